@@ -1,0 +1,27 @@
+// Imports point down this list only.
+const layers = ["cli", "api", "report", "catalogue", "originality", "match", "formats", "music"];
+const portable = "^src/(originality|match|formats|music)/";
+
+export default {
+  forbidden: [
+    ...layers.slice(1).map((layer, above) => ({
+      name: `${layer}-imports-upwards`,
+      severity: "error",
+      from: { path: `^src/${layer}/` },
+      to: { path: `^src/(${layers.slice(0, above + 1).join("|")})/` },
+    })),
+    {
+      name: "core-must-run-in-a-browser",
+      severity: "error",
+      from: { path: portable },
+      to: { dependencyTypes: ["core"] },
+    },
+    {
+      name: "no-cycles",
+      severity: "error",
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    },
+  ],
+  options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
+};

@@ -1,0 +1,3 @@
+import { runSections } from "./support/section.ts";
+
+await runSections({});

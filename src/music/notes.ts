@@ -1,0 +1,72 @@
+/** Times and lengths are in quarter notes from the start of the file, as written. */
+export type Quarters = number;
+
+/** Notes as columns, ordered by onset. */
+export interface Notes {
+  readonly length: number;
+  readonly onset: Float64Array;
+  readonly duration: Float64Array;
+  /** MIDI numbers, as they sound. */
+  readonly pitch: Uint8Array;
+  /** 1 to 127; scores use `DEFAULT_VELOCITY`. */
+  readonly velocity: Uint8Array;
+}
+
+export type Note = readonly [onset: Quarters, duration: Quarters, pitch: number, velocity?: number];
+
+export const DEFAULT_VELOCITY = 80;
+
+/** Zeroed columns that share one buffer, since each allocation costs more than filling it. */
+export function allocateNotes(length: number): Notes {
+  const buffer = new ArrayBuffer(length * 18);
+  return {
+    length,
+    onset: new Float64Array(buffer, 0, length),
+    duration: new Float64Array(buffer, length * 8, length),
+    pitch: new Uint8Array(buffer, length * 16, length),
+    velocity: new Uint8Array(buffer, length * 17, length),
+  };
+}
+
+/** Columns from rows in any order. */
+export function notesFrom(rows: readonly Note[]): Notes {
+  const notes = allocateNotes(rows.length);
+  rows
+    .toSorted((a, b) => a[0] - b[0])
+    .forEach(([onset, duration, pitch, velocity], i) => {
+      notes.onset[i] = onset;
+      notes.duration[i] = duration;
+      notes.pitch[i] = pitch;
+      notes.velocity[i] = velocity ?? DEFAULT_VELOCITY;
+    });
+  return notes;
+}
+
+export function noteRows(notes: Notes): [onset: Quarters, duration: Quarters, pitch: number][] {
+  return Array.from(notes.onset, (onset, i) => [onset, notes.duration[i]!, notes.pitch[i]!]);
+}
+
+/** The notes at `indices`, which must keep the onsets in order. */
+export function pickNotes(notes: Notes, indices: ArrayLike<number>): Notes {
+  const picked = allocateNotes(indices.length);
+  for (let i = 0; i < indices.length; i++) {
+    const from = indices[i]!;
+    picked.onset[i] = notes.onset[from]!;
+    picked.duration[i] = notes.duration[from]!;
+    picked.pitch[i] = notes.pitch[from]!;
+    picked.velocity[i] = notes.velocity[from]!;
+  }
+  return picked;
+}
+
+/** How many of the ascending `values` are at most `limit`. */
+export function countUpTo(values: ArrayLike<number>, limit: number): number {
+  let low = 0;
+  let high = values.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle]! <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,57 @@
+import type { Notes, Quarters } from "./notes.ts";
+
+export interface Part {
+  /** As the file names it; empty when it does not. */
+  readonly name: string;
+  readonly notes: Notes;
+  /** Unpitched: its notes are counted and mark time, but never count as pitch. */
+  readonly drums: boolean;
+  /** General MIDI program, from 0. */
+  readonly program?: number;
+  /** MIDI track and channel, from 0. */
+  readonly track?: number;
+  readonly channel?: number;
+}
+
+export interface Meter {
+  readonly time: Quarters;
+  readonly beats: number;
+  /** The beat's note value: 4 is a quarter, 8 an eighth. */
+  readonly unit: number;
+}
+
+export interface Tempo {
+  readonly time: Quarters;
+  readonly quartersPerMinute: number;
+}
+
+/** One piece of music as its file gives it, whatever the format. */
+export interface Piece {
+  readonly format: "midi" | "musicxml" | "abc" | "kern";
+  readonly title: string;
+  /** Only parts that have notes. */
+  readonly parts: readonly Part[];
+  /** In time order; empty when the file declares none. */
+  readonly meters: readonly Meter[];
+  /** In time order; empty when the file declares none. */
+  readonly tempos: readonly Tempo[];
+  /** A score's printed downbeats. Notes before the first are a pickup. MIDI has none. */
+  readonly downbeats?: readonly Quarters[];
+  /** When sung syllables begin, in order. */
+  readonly syllables: readonly Quarters[];
+  /** What was wrong with the file and how it was read, in plain words. */
+  readonly repairs: readonly string[];
+}
+
+export const DEFAULT_QUARTERS_PER_MINUTE = 120;
+
+export const pitchedParts = (piece: Piece): Part[] => piece.parts.filter((part) => !part.drums);
+
+export const barLength = (meter: Meter): Quarters => (meter.beats * 4) / meter.unit;
+
+export const noteCount = (parts: readonly Part[]): number =>
+  parts.reduce((sum, part) => sum + part.notes.length, 0);
+
+/** When the last note begins. */
+export const lastOnset = (piece: Piece): Quarters =>
+  piece.parts.reduce((last, { notes }) => Math.max(last, notes.onset[notes.length - 1] ?? 0), 0);

@@ -1,0 +1,38 @@
+import { type Barlines, findGrid } from "./barlines/index.ts";
+import { InputError } from "./errors.ts";
+import type { Grid } from "./grid.ts";
+import type { Lines } from "./line.ts";
+import { findLines } from "./melody/index.ts";
+import { type Piece, pitchedParts } from "./piece.ts";
+
+/** A piece with its bars and its lines. */
+export interface Song {
+  readonly piece: Piece;
+  readonly grid: Grid;
+  readonly melody: Lines;
+}
+
+export interface AnalysisOptions {
+  readonly barlines?: Barlines;
+  /** The text of a `beat_midi.txt` that lies beside the file. */
+  readonly beatAnnotation?: string;
+}
+
+/** The lines are found on first use, since a search of bars does not need them. */
+export function analyse(piece: Piece, options: AnalysisOptions = {}): Song {
+  if (!pitchedParts(piece).length) {
+    throw new InputError(
+      piece.parts.length ? "it has drums, but no pitched notes" : "it has no notes",
+    );
+  }
+  const grid = findGrid(piece, options.barlines ?? "auto", options.beatAnnotation);
+  let melody: Lines | undefined;
+  return {
+    piece,
+    grid,
+    get melody() {
+      melody ??= findLines(piece, grid);
+      return melody;
+    },
+  };
+}

@@ -1,0 +1,25 @@
+/** Compiles an embedded kernel on first use. Each call of the result gives it a fresh memory. */
+export function kernelFactory<Exports>(
+  base64: string,
+): () => Exports & { memory: WebAssembly.Memory } {
+  let module: WebAssembly.Module | undefined;
+  return () => {
+    module ??= new WebAssembly.Module(decodeBase64(base64));
+    return new WebAssembly.Instance(module).exports as Exports & { memory: WebAssembly.Memory };
+  };
+}
+
+export function decodeBase64(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+const PAGE_BYTES = 65_536;
+
+/** Grows a kernel's memory to at least `bytes`. Views made before growth become empty. */
+export function reserve(memory: WebAssembly.Memory, bytes: number): void {
+  const missing = bytes - memory.buffer.byteLength;
+  if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+}
