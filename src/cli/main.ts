@@ -1,8 +1,30 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { InputError } from "../music/errors.ts";
+import { notice } from "./output.ts";
 
-await new Command("reprise")
+const program = new Command("reprise")
   .description(manifest.description)
   .version(manifest.version)
-  .parseAsync();
+  .exitOverride();
+
+// Each command's file declares its flags, and imports its library function only when it runs.
+
+// A reader that has seen enough, such as `head`, closes the pipe; that is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") process.exit();
+  notice(`reprise: cannot write the results: ${error.message}`);
+  process.exit(2);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  if (error instanceof InputError) notice(`reprise: ${error.message}`);
+  else if (process.env.REPRISE_DEBUG) console.error(error);
+  else if (!(error instanceof CommanderError)) {
+    notice(`reprise: ${(error as Error).message} (set REPRISE_DEBUG=1 to see where)`);
+  }
+}

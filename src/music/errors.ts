@@ -2,3 +2,6 @@
 export class InputError extends Error {
   override name = "InputError";
 }
+
+/** The file is not music at all. In a folder or an archive it is passed over quietly. */
+export class NotMusicError extends InputError {}

@@ -1,0 +1,76 @@
+// Reads the works of one entry.
+import { readFileSync } from "node:fs";
+import { readPieces } from "../formats/index.ts";
+import type { Barlines } from "../music/barlines/index.ts";
+import { NotMusicError } from "../music/errors.ts";
+import { analyse, type Song } from "../music/song.ts";
+import { reasonFor } from "./disk.ts";
+import type { Skipped } from "./run.ts";
+import type { Entry } from "./sources.ts";
+import type { StartTask } from "./tasks.ts";
+
+/** What a catalogue's owner has said about a work. */
+export interface Metadata {
+  readonly title?: string;
+  readonly artist?: string;
+  readonly year?: number;
+}
+
+export interface Work {
+  readonly id: string;
+  /** The real path of its file, which the tunes of a tunebook share. */
+  readonly file: string;
+  readonly song: Song;
+  readonly metadata?: Metadata;
+}
+
+export interface Loaded<T> {
+  readonly works: T[];
+  readonly skipped: Skipped[];
+}
+
+/** An entry's works, and the reason for each that cannot be read. */
+export async function loadEntry(entry: Entry, barlines?: Barlines): Promise<Loaded<Work>> {
+  const works: Work[] = [];
+  const skipped: Skipped[] = [];
+  try {
+    const pieces = await readPieces(readFileSync(entry.file));
+    const beatAnnotation = entry.beats && readFileSync(entry.beats, "utf8");
+    const wanted = entry.pieces ? new Set(entry.pieces) : pieces.map((_, i) => i + 1);
+    for (const number of wanted) {
+      const piece = pieces[number - 1];
+      const id = piece && pieces.length === 1 ? entry.id : `${entry.id}#${number}`;
+      try {
+        if (!piece) skipped.push({ work: id, reason: `the file holds only ${pieces.length}` });
+        else
+          works.push({ id, file: entry.file, song: analyse(piece, { barlines, beatAnnotation }) });
+      } catch (error) {
+        skipped.push({ work: id, reason: reasonFor(error) });
+      }
+    }
+  } catch (error) {
+    const stray = error instanceof NotMusicError && !entry.named;
+    if (!stray) skipped.push({ work: entry.id, reason: reasonFor(error) });
+  }
+  return { works, skipped };
+}
+
+/** The task that loads entries and puts each work through another task. */
+export async function eachWork(
+  inner: { name: string; setup: unknown; barlines?: Barlines },
+  startTask: StartTask,
+) {
+  const reduce: (work: Work) => unknown = await startTask(inner.name, inner.setup);
+  return async (entry: Entry): Promise<Loaded<unknown>> => {
+    const { works, skipped } = await loadEntry(entry, inner.barlines);
+    const results = [];
+    for (const work of works) {
+      try {
+        results.push(await reduce(work));
+      } catch (error) {
+        skipped.push({ work: work.id, reason: reasonFor(error) });
+      }
+    }
+    return { works: results, skipped };
+  };
+}

@@ -1,0 +1,147 @@
+// Runs a task's jobs on several threads. The calling thread works too, and starts the others only
+// once its own pace shows that they will pay, so a small job never waits for a thread to start.
+import type { Worker } from "node:worker_threads";
+import { InputError } from "../music/errors.ts";
+import type { RunOptions } from "./run.ts";
+import { type JobOf, type ResultOf, type SetupOf, startTask, type TaskName } from "./tasks.ts";
+
+export interface Batch {
+  readonly first: number;
+  readonly jobs: readonly unknown[];
+}
+
+export type Reply =
+  | { readonly ready: true }
+  | { readonly inputError: string }
+  | { readonly first: number; readonly results: unknown[] };
+
+export interface PoolOptions extends Pick<RunOptions, "threads" | "onProgress"> {
+  /** Names the work in progress reports. */
+  readonly stage?: string;
+}
+
+/** The first jobs run on cold code, and overstate what the rest will cost. */
+const TRIAL_MS = 40;
+/** Each thread must have this much to do, to make up for starting and warming it. */
+const WORTH_A_THREAD_MS = 200;
+const BATCH_MS = 10;
+/** Threads are fed between the caller's own jobs, so each holds this much work in reserve. */
+const RESERVE_MS = 60;
+
+/** The results of all jobs, in their order. */
+export async function runJobs<Name extends TaskName>(
+  name: Name,
+  setup: SetupOf<Name>,
+  jobs: readonly JobOf<Name>[],
+  options: PoolOptions = {},
+): Promise<ResultOf<Name>[]> {
+  const results: ResultOf<Name>[] = [];
+  await streamJobs(name, setup, jobs, (result) => results.push(result), options);
+  return results;
+}
+
+/** Hands each result to `take` in the jobs' order, as soon as those before it are done. */
+export async function streamJobs<Name extends TaskName>(
+  name: Name,
+  setup: SetupOf<Name>,
+  jobs: readonly JobOf<Name>[],
+  take: (result: ResultOf<Name>, index: number) => void,
+  { threads, onProgress, stage = "Working" }: PoolOptions = {},
+): Promise<void> {
+  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
+    throw new InputError(`threads must be a whole number of at least 1, not ${threads}`);
+  }
+  const run = await startTask(name, setup);
+  const finished = new Map<number, unknown>();
+  const workers: Worker[] = [];
+  let claimed = 0;
+  let taken = 0;
+  let ownJobs = 0;
+  let ownMs = 0;
+  let failure: Error | undefined;
+  let wake = () => {};
+
+  function claim(count: number): Batch {
+    const first = claimed;
+    claimed = Math.min(first + count, jobs.length);
+    return { first, jobs: jobs.slice(first, claimed) };
+  }
+
+  function deliver(): void {
+    if (failure) throw failure;
+    for (; finished.has(taken); taken++) {
+      take(finished.get(taken) as ResultOf<Name>, taken);
+      finished.delete(taken);
+    }
+    onProgress?.({ stage, done: taken + finished.size, total: jobs.length });
+  }
+
+  function employ(worker: Worker): void {
+    let held = 0;
+    const stop = (error: Error) => {
+      failure ??= error;
+      wake();
+    };
+    worker.on("error", (cause) => stop(new Error(`a thread failed: ${cause.message}`, { cause })));
+    worker.on("exit", (status) => stop(new Error(`a thread ended early, with status ${status}`)));
+    worker.on("message", (reply: Reply) => {
+      if ("inputError" in reply) return stop(new InputError(reply.inputError));
+      if ("results" in reply) {
+        for (const [i, result] of reply.results.entries()) finished.set(reply.first + i, result);
+        held -= reply.results.length;
+      }
+      const jobsIn = (ms: number) => Math.ceil((ms * ownJobs) / ownMs);
+      const fairShare = Math.ceil((jobs.length - claimed) / (workers.length + 1));
+      const reserve = Math.min(jobsIn(RESERVE_MS) + 2, fairShare);
+      while (held < reserve && claimed < jobs.length) {
+        const batch = claim(Math.min(jobsIn(BATCH_MS), reserve));
+        held += batch.jobs.length;
+        worker.postMessage(batch);
+      }
+      wake();
+    });
+    workers.push(worker);
+  }
+
+  async function hire(): Promise<void> {
+    const left = jobs.length - claimed;
+    const worthwhile = Math.min(Math.floor((left * ownMs) / ownJobs / WORTH_A_THREAD_MS), left - 1);
+    if (ownMs < TRIAL_MS || worthwhile <= workers.length) return;
+    threads ??= (await import("node:os")).availableParallelism();
+    while (workers.length < Math.min(worthwhile, threads - 1)) {
+      employ(await startWorker({ name, setup }));
+    }
+  }
+
+  try {
+    while (claimed < jobs.length) {
+      const start = performance.now();
+      do {
+        const index = claimed++;
+        finished.set(index, await run(jobs[index]));
+        ownJobs++;
+      } while (claimed < jobs.length && performance.now() - start < BATCH_MS);
+      ownMs += performance.now() - start;
+      await hire();
+      deliver();
+      await new Promise((resolve) => setImmediate(resolve));
+    }
+    for (deliver(); taken < jobs.length; deliver()) {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    }
+  } finally {
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+}
+
+async function startWorker(workerData: unknown): Promise<Worker> {
+  const { Worker } = await import("node:worker_threads");
+  const { createRequire } = await import("node:module");
+  // The caller's own flags, such as --input-type or a loader, do not apply to the built worker.
+  return new Worker(createRequire(import.meta.url).resolve("#worker"), {
+    workerData,
+    execArgv: [],
+  });
+}

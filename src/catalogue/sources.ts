@@ -1,0 +1,147 @@
+// Turns SOURCEs (files, folders, lists) into the entries that hold their works, without reading music.
+import {
+  type Dirent,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
+import { dirname, isAbsolute, join, sep } from "node:path";
+import { InputError } from "../music/errors.ts";
+import { naming, reasonFor } from "./disk.ts";
+import type { RunOptions } from "./run.ts";
+
+/** A file that may hold works. It is plain data, so any thread can load it. */
+export interface Entry {
+  /** Its path, beginning with the SOURCE as typed. */
+  readonly id: string;
+  /** Its real, absolute path. */
+  readonly file: string;
+  /** The SOURCE that led to it. */
+  readonly source: string;
+  /** The user named this very file, so it is reported if it turns out not to be music. */
+  named: boolean;
+  /** The path of the `beat_midi.txt` beside it. */
+  readonly beats?: string;
+  /** Only these of its pieces, counted from 1, as `book.abc#3` asks. */
+  pieces?: number[];
+}
+
+const BEATS_FILE = "beat_midi.txt";
+
+/** What operating systems and version control leave among music. */
+const CLUTTER = /^(\._.*|__MACOSX|\.git|\.DS_Store)$/;
+
+const byName = (a: { name: string }, b: { name: string }) => (a.name < b.name ? -1 : 1);
+const below = (folder: string, name: string) =>
+  folder.endsWith("/") || folder.endsWith(sep) ? folder + name : folder + sep + name;
+
+/** Every file of the SOURCEs once, in a fixed order. Throws if one is missing or empty. */
+export function listSources(sources: readonly string[], options: RunOptions = {}): Entry[] {
+  if (!sources.length) throw new InputError("no file or folder was given");
+  const listing = new Listing(options);
+  for (const source of sources) listing.addSource(source);
+  return [...listing.entries.values()];
+}
+
+class Listing {
+  readonly entries = new Map<string, Entry>();
+  /** The real paths of the folders entered, which ends loops of links. */
+  readonly #entered = new Set<string>();
+  readonly #options: RunOptions;
+  #source = "";
+  #found = 0;
+
+  constructor(options: RunOptions) {
+    this.#options = options;
+  }
+
+  addSource(source: string): void {
+    this.#source = source;
+    this.#found = 0;
+    this.#entered.clear();
+    const isList = source.startsWith("@") && !existsSync(source);
+    naming(source, () => {
+      if (isList) this.#addList(source.slice(1));
+      else this.#addPath(source);
+      if (this.#found) return;
+      throw new InputError(isList ? "the list names no file that exists" : "it holds no files");
+    });
+  }
+
+  #addList(list: string): void {
+    for (const line of new TextDecoder().decode(readFileSync(list)).split(/\r\n?|\n/)) {
+      if (!line.trim()) continue;
+      const spellings = [line, line.trim()];
+      if (!isAbsolute(line)) spellings.push(join(dirname(list), line.trim()));
+      const path = spellings.find((path) => existsSync(path.replace(/#\d+$/, ""))) ?? line;
+      this.#orSkip(path, () => this.#addPath(path));
+    }
+  }
+
+  #addPath(typed: string): void {
+    const numbered = existsSync(typed) ? null : typed.match(/^(.+)#([1-9]\d*)$/s);
+    const id = numbered?.[1] ?? typed;
+    const stats = statSync(id);
+    // A pipe, such as /dev/stdin, has no real path.
+    const file = stats.isFIFO() || stats.isSocket() ? id : realpathSync.native(id);
+    if (stats.isDirectory()) {
+      this.#addFolder(id, file);
+      return;
+    }
+    const pieces = numbered ? [Number(numbered[2])] : undefined;
+    this.#add({ id, file, source: this.#source, named: true, beats: beatsBeside(file), pieces });
+  }
+
+  #addFolder(id: string, real: string): void {
+    if (this.#entered.has(real)) return;
+    this.#entered.add(real);
+    const children = readdirSync(real, { withFileTypes: true }).sort(byName);
+    const beats = children.some(({ name }) => name === BEATS_FILE)
+      ? below(real, BEATS_FILE)
+      : undefined;
+    for (const child of children) {
+      if (CLUTTER.test(child.name) || child.name === BEATS_FILE) continue;
+      const childId = below(id, child.name);
+      this.#orSkip(childId, () => this.#addChild(childId, below(real, child.name), child, beats));
+    }
+  }
+
+  #addChild(id: string, path: string, child: Dirent, beats: string | undefined): void {
+    const linked = child.isSymbolicLink();
+    const file = linked ? realpathSync.native(path) : path;
+    const kind = linked ? statSync(file) : child;
+    if (kind.isDirectory()) this.#addFolder(id, file);
+    else if (kind.isFile()) {
+      const beside = linked ? (beatsBeside(file) ?? beats) : beats;
+      this.#add({ id, file, source: this.#source, named: false, beats: beside });
+    }
+  }
+
+  #add(entry: Entry): void {
+    this.#found++;
+    const earlier = this.entries.get(entry.file);
+    if (!earlier) {
+      this.entries.set(entry.file, entry);
+      return;
+    }
+    earlier.named ||= entry.named;
+    if (entry.pieces) earlier.pieces?.push(...entry.pieces);
+    else earlier.pieces = undefined;
+  }
+
+  #orSkip(work: string, action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      const reason = reasonFor(error);
+      this.#options.onSkip?.({ work, reason });
+    }
+  }
+}
+
+function beatsBeside(file: string): string | undefined {
+  const path = join(dirname(file), BEATS_FILE);
+  return existsSync(path) ? path : undefined;
+}

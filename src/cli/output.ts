@@ -1,0 +1,45 @@
+// Results go to stdout; progress and notices go to stderr.
+import type { Progress } from "../catalogue/run.ts";
+import { count, printable } from "../report/text.ts";
+
+/** Milliseconds between progress reports: a terminal redraws one line, a log gains one each time. */
+const PROGRESS_MS = { terminal: 200, log: 10_000 };
+
+let progressShownAt = 0;
+let progressOnScreen = false;
+
+export function showProgress({ stage, done, total }: Progress): void {
+  if (done === total) {
+    clearProgress();
+    return;
+  }
+  const waited = performance.now() - progressShownAt;
+  if (waited < PROGRESS_MS.terminal) return;
+  if (!process.stderr.isTTY && waited < PROGRESS_MS.log) return;
+  progressShownAt += waited;
+  progressOnScreen = process.stderr.isTTY;
+  const text = `${stage}: ${count(done)} of ${count(total)} (${Math.floor((100 * done) / total)}%)`;
+  process.stderr.write(progressOnScreen ? `\r${text}\x1b[K` : `${text}\n`);
+}
+
+function clearProgress(): void {
+  if (progressOnScreen) process.stderr.write("\r\x1b[K");
+  progressOnScreen = false;
+}
+
+/** One line on stderr. */
+export function notice(message: string): void {
+  clearProgress();
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** Lines on stdout. Users' text in them must have been through `printable`. */
+export function print(text: string): void {
+  clearProgress();
+  process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+}
+
+/** One line of JSON. The control characters that JSON leaves bare are escaped as well. */
+export function printJson(value: unknown): void {
+  print(printable(JSON.stringify(value)));
+}
