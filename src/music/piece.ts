@@ -8,6 +8,10 @@ export interface Part {
   readonly drums: boolean;
   /** General MIDI program, from 0. */
   readonly program?: number;
+  /** MIDI channel volume, 0 to 127. */
+  readonly volume?: number;
+  /** How many MIDI pitch-bend events it has. */
+  readonly bends?: number;
   /** MIDI track and channel, from 0. */
   readonly track?: number;
   readonly channel?: number;

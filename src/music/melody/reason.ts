@@ -1,0 +1,49 @@
+import type { Piece } from "../piece.ts";
+import type { Candidate } from "./candidate.ts";
+import type { Told } from "./relay.ts";
+import { partLabel } from "./select.ts";
+import type { Setting } from "./setting.ts";
+
+interface Finding {
+  readonly piece: Piece;
+  readonly setting: Setting;
+  readonly leader: Candidate;
+  /** Every part that the melody passes through. */
+  readonly parts: readonly number[];
+  readonly told: Told;
+  readonly tuneful: boolean;
+}
+
+/** Why a melody was chosen, as a clause for a person. */
+export function reasonFor(finding: Finding): string {
+  const { piece, leader, parts } = finding;
+  const clauses = [`${partLabel(piece, leader.part)} ${grounds(finding)}`];
+  if (leader.kind === "top") clauses.push("its top line is taken");
+  if (leader.kind === "separated") clauses.push("the tune is told apart from its accompaniment");
+  const others = parts.filter((part) => part !== leader.part).map((part) => partLabel(piece, part));
+  if (others.length) clauses.push(`the tune also passes to ${others.join(" and ")}`);
+  return clauses.join("; ");
+}
+
+function grounds({ leader, told, tuneful, setting }: Finding): string {
+  if (told.named) return `is named as the melody${told.sung ? ", and fits the lyrics" : ""}`;
+  if (told.sung) return "fits the lyrics";
+  if (setting.voices === 1) return "is the only pitched part";
+  if (!tuneful) return "comes closest to a tune";
+  const signs = signsOfTune(leader, setting);
+  return `is most like a tune${signs.length ? ` (${signs.join(", ")})` : ""}`;
+}
+
+function signsOfTune({ notes, kind, survey }: Candidate, setting: Setting): string[] {
+  let close = 0;
+  for (let i = 1; i < notes.length; i++) {
+    if (Math.abs(notes.pitch[i]! - notes.pitch[i - 1]!) <= 2) close++;
+  }
+  const signs: [boolean, string][] = [
+    [kind === "whole", "one note at a time"],
+    [close > notes.length / 2, "mostly by step"],
+    [survey.breaths > survey.activeBars / 8, "in phrases with rests"],
+    [survey.meanVelocity > setting.velocity + 5, "louder than the rest"],
+  ];
+  return signs.filter(([shown]) => shown).map(([, sign]) => sign);
+}

@@ -1,0 +1,32 @@
+import { InputError } from "../errors.ts";
+import { noteCount, type Piece } from "../piece.ts";
+
+/** A part as messages call it: `part 3 (Flute)`. */
+export function partLabel({ parts }: Piece, index: number): string {
+  const name = parts[index]!.name.trim();
+  return name ? `part ${index + 1} (${name})` : `part ${index + 1}`;
+}
+
+const folded = (name: string): string => name.trim().normalize("NFC").toLowerCase();
+
+/** The index of the pitched part with this number, counted from 1, or this name in any case. */
+export function selectPart(piece: Piece, selector: string): number {
+  const { parts } = piece;
+  const wanted = folded(selector);
+  const numbered = /^\d+$/.test(wanted) && parts[Number(wanted) - 1];
+  const matches = numbered
+    ? [Number(wanted) - 1]
+    : [...parts.keys()].filter((i) => wanted && folded(parts[i]!.name) === wanted);
+  const list = (indices: number[]) =>
+    indices.map((i) => `${partLabel(piece, i)}, ${noteCount([parts[i]!])} notes`).join("; ");
+  const pitched = matches.filter((i) => !parts[i]!.drums);
+  if (pitched.length === 1) return pitched[0]!;
+  if (pitched.length) {
+    throw new InputError(`several parts are named "${selector}"; give a number: ${list(pitched)}`);
+  }
+  const fault = matches.length
+    ? `${partLabel(piece, matches[0]!)} is drums, which have no pitch`
+    : `it has no part "${selector}"`;
+  const choices = [...parts.keys()].filter((i) => !parts[i]!.drums);
+  throw new InputError(`${fault}; choose from: ${list(choices)}`);
+}

@@ -1,0 +1,85 @@
+import { EARLY, type Grid } from "../grid.ts";
+import { countUpTo, type Quarters } from "../notes.ts";
+import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, type Piece } from "../piece.ts";
+import type { Voice } from "./voice.ts";
+
+/** What a voice is judged against: the piece's time, and what the whole band plays. */
+export interface Setting {
+  readonly secondsPerQuarter: number;
+  /** When each bar ends, the pickup first; the last never does. */
+  readonly barEnds: Float64Array;
+  /** The first and the last bar in which a pitched note begins. */
+  readonly firstBar: number;
+  readonly lastBar: number;
+  /** For each sixteenth, the pitch classes that two or more voices strike, as bits. */
+  readonly doubled: Uint16Array;
+  /** For each sixteenth, how many voices strike a note. */
+  readonly struck: Uint8Array;
+  readonly voices: number;
+  /** Means over the voices. */
+  readonly velocity: number;
+  readonly volume: number;
+}
+
+/** General MIDI's channel volume until a file sets it. */
+export const DEFAULT_VOLUME = 100;
+
+export const sixteenthAt = (time: Quarters): number => (time * 4 + 0.5) | 0;
+
+/** `voices` has an entry for each of the piece's parts, and none for drums. */
+export function settingOf(
+  piece: Piece,
+  { downbeats }: Grid,
+  voices: readonly (Voice | undefined)[],
+): Setting {
+  const end = lastOnset(piece);
+  const slots = sixteenthAt(end) + 1;
+  const sounded = new Uint16Array(slots);
+  const doubled = new Uint16Array(slots);
+  const struck = new Uint8Array(slots);
+  let count = 0;
+  let velocity = 0;
+  let volume = 0;
+  let first = end;
+  let last = 0;
+  for (let part = 0; part < voices.length; part++) {
+    const notes = voices[part]?.notes;
+    if (!notes) continue;
+    const { length, onset, pitch, velocity: velocities } = notes;
+    let sum = 0;
+    let previous = -1;
+    for (let i = 0; i < length; i++) {
+      sum += velocities[i]!;
+      const slot = sixteenthAt(onset[i]!);
+      if (slot === previous) continue;
+      previous = slot;
+      const bit = 1 << (pitch[i]! % 12);
+      doubled[slot]! |= sounded[slot]! & bit;
+      sounded[slot]! |= bit;
+      struck[slot]!++;
+    }
+    count++;
+    velocity += sum / length;
+    volume += piece.parts[part]!.volume ?? DEFAULT_VOLUME;
+    first = Math.min(first, onset[0]!);
+    last = Math.max(last, onset[length - 1]!);
+  }
+  const barEnds = new Float64Array(downbeats.length + 1).fill(Infinity);
+  for (let bar = 0; bar < downbeats.length; bar++) barEnds[bar] = downbeats[bar]! - 2 * EARLY;
+  return {
+    secondsPerQuarter: secondsPerQuarter(piece, end / 2),
+    barEnds,
+    firstBar: countUpTo(barEnds, first),
+    lastBar: countUpTo(barEnds, last),
+    doubled,
+    struck,
+    voices: count,
+    velocity: velocity / count,
+    volume: volume / count,
+  };
+}
+
+function secondsPerQuarter({ tempos }: Piece, time: Quarters): number {
+  const tempo = tempos.findLast((change) => change.time <= time)?.quartersPerMinute;
+  return 60 / Math.min(Math.max(tempo ?? DEFAULT_QUARTERS_PER_MINUTE, 30), 300);
+}
