@@ -1,5 +1,11 @@
+export { type CompareOptions, type Comparison, compare } from "../catalogue/compare.ts";
+export type { MethodName } from "../catalogue/methods.ts";
 export type { Progress, RunOptions, Skipped } from "../catalogue/run.ts";
+export { type Hit, type Scan, type ScanOptions, scan } from "../catalogue/scan.ts";
 export { readPieces } from "../formats/index.ts";
+export type { Method } from "../match/method.ts";
+export type { NotePair, Passage, Place, Span } from "../match/passage.ts";
+export type { Level } from "../match/significance.ts";
 export { InputError } from "../music/errors.ts";
 export type { Notes, Quarters } from "../music/notes.ts";
 export type { Meter, Part, Piece, Tempo } from "../music/piece.ts";

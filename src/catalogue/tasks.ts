@@ -6,6 +6,7 @@
  */
 const tasks = {
   eachWork: async () => (await import("./load.ts")).eachWork,
+  scoreWork: async () => (await import("./score.ts")).scoreWork,
 };
 
 type Tasks = { [Name in TaskName]: Awaited<ReturnType<(typeof tasks)[Name]>> };

@@ -2,7 +2,9 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../music/errors.ts";
+import { compareCommand } from "./compare.ts";
 import { notice } from "./output.ts";
+import { scanCommand } from "./scan.ts";
 
 const program = new Command("reprise")
   .description(manifest.description)
@@ -10,6 +12,8 @@ const program = new Command("reprise")
   .exitOverride();
 
 // Each command's file declares its flags, and imports its library function only when it runs.
+compareCommand(program);
+scanCommand(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe; that is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,106 @@
+// Related and unrelated pairs to fit the matcher on. None comes from a set that it is measured on.
+import { type Random, randomIndex, shuffled } from "../../src/music/random.ts";
+import { type Labelled, melodiesOf, rootOf, songsOf, withMelody } from "../accuracy/melodies.ts";
+import { type Disguise, plant, someBars } from "../accuracy/plant.ts";
+
+export interface Case {
+  readonly kind: string;
+  readonly query: Labelled;
+  readonly related: Labelled[];
+  readonly unrelated: Labelled[];
+}
+
+export interface Pools {
+  readonly pop: Labelled[];
+  readonly sheets: Labelled[];
+  readonly folk: Labelled[];
+}
+
+export async function fittingPools(data: string): Promise<Pools> {
+  return {
+    pop: await melodiesOf(data, "pop909", "fit"),
+    sheets: await melodiesOf(data, "lead-sheets", "fit"),
+    folk: await songsOf(data, "folk", "fit"),
+  };
+}
+
+export const pick = <T>(items: readonly T[], random: Random): T =>
+  items[randomIndex(random, items.length)]!;
+
+/** Some bars of a melody as a song of their own. */
+export function clip(song: Labelled, bars: number, random: Random): Labelled {
+  const passage = someBars(song, bars, random);
+  return passage ? withMelody(song, passage.inside) : song;
+}
+
+export function casesFrom(
+  { pop, sheets, folk }: Pools,
+  each: number,
+  others: number,
+  random: Random,
+): Case[] {
+  const cases: Case[] = [];
+  const add = (
+    kind: string,
+    query: Labelled,
+    related: Labelled[],
+    pool: Labelled[],
+    count = others,
+  ) => {
+    const kin = [query, ...related].map(({ family }) => rootOf(family));
+    const unrelated = Array.from({ length: count }, () => pick(pool, random));
+    cases.push({
+      kind,
+      query,
+      related,
+      unrelated: unrelated.filter(({ family }) => !kin.includes(rootOf(family))),
+    });
+  };
+
+  const members = new Map<string, Labelled[]>();
+  for (const song of folk) members.set(song.family, [...(members.get(song.family) ?? []), song]);
+  // Large families, passed on by ear, hold the distant variants that are worth learning from.
+  const families = [...members.values()].filter(({ length }) => length > 1);
+  const tickets = families.flatMap((family) => family.slice(1, 12).map(() => family));
+  for (let n = 0; n < 3 * each; n++) {
+    const [query, ...related] = shuffled(pick(tickets, random), random).slice(0, 4);
+    const sung = query!.piece.syllables.length > 0;
+    add(
+      "variant",
+      query!,
+      related,
+      folk.filter(({ piece }) => piece.syllables.length > 0 === sung),
+    );
+  }
+  for (let n = 0; n < each; n++) {
+    const [variant, ...related] = shuffled(pick(tickets, random), random).slice(0, 3);
+    const planted = plant(
+      variant!,
+      pick(folk, random),
+      { bars: pick([4, 6, 8], random), varied: 0, slowed: 0 },
+      random,
+    );
+    if (planted) add("variant passage", planted.song, related, folk);
+    add("variant clip", clip(variant!, pick([4, 6, 8], random), random), related, folk);
+  }
+
+  const clips = [...pop, ...sheets, ...sheets, ...sheets].map((song) =>
+    clip(song, pick([8, 8, 12, 16], random), random),
+  );
+  const disguises: [string, Labelled[], Disguise][] = [
+    ["4 bars", pop, { bars: 4, varied: 0.25, slowed: 0.25 }],
+    ["8 bars", pop, { bars: 8, varied: 0.45, slowed: 0.25 }],
+    ["2 bars", pop, { bars: 2, varied: 0, slowed: 0 }],
+    ["minor", [...pop, ...sheets], { bars: 6, varied: 0.1, slowed: 0, minor: true }],
+    ["4 bars of a standard", sheets, { bars: 4, varied: 0.15, slowed: 0.25 }],
+    ["clips", clips, { bars: 4, varied: 0.4, slowed: 0.1 }],
+  ];
+  for (const [kind, pool, disguise] of disguises) {
+    for (let n = 0; n < each / 2; n++) {
+      const [source, host] = [pick(pool, random), pick(pool, random)];
+      const planted = source.family !== host.family && plant(source, host, disguise, random);
+      if (planted) add(kind, planted.song, [source], pool, pool === clips ? others : others / 2);
+    }
+  }
+  return cases;
+}

@@ -1,0 +1,110 @@
+// Fits how each method scores unrelated pairs: npx tsx bench/fit/chance.ts DATA_FOLDER [METHOD...]
+import { readFileSync, writeFileSync } from "node:fs";
+import { loadMethod, METHOD_NAMES, type MethodName } from "../../src/catalogue/methods.ts";
+import { type Sized, sizeTraits } from "../../src/match/baselines.ts";
+import { chanceTraits } from "../../src/match/chance.ts";
+import { examine, logOdds } from "../../src/match/odds.ts";
+import { shortlist } from "../../src/match/search.ts";
+import { type ChanceModel, dot, standardised } from "../../src/match/significance.ts";
+import type { Strand } from "../../src/match/strand.ts";
+import { seededRandom } from "../../src/music/random.ts";
+import { type Labelled, rootOf } from "../accuracy/melodies.ts";
+import { clip, fittingPools, pick } from "./cases.ts";
+import { minimise } from "./minimise.ts";
+
+const [data, ...names] = process.argv.slice(2) as [string, ...MethodName[]];
+const random = seededRandom(2);
+const { pop, sheets, folk } = await fittingPools(data);
+const clips = (songs: Labelled[], bars: number[]) =>
+  songs.map((song) => clip(song, pick(bars, random), random));
+
+/** Queries, sources, and thousands of pairs. */
+const MIXES: [Labelled[], Labelled[], number][] = [
+  [pop, pop, 30],
+  [clips(pop, [2, 4, 4]), pop, 50],
+  [clips([...pop, ...sheets], [4, 8, 16]), clips([...pop, ...sheets], [4, 8, 16]), 60],
+  [sheets, [...sheets, ...pop], 20],
+  [folk, folk, 120],
+  [clips(folk, [2, 4, 4]), folk, 100],
+  [folk, pop, 20],
+];
+
+interface Sample {
+  readonly statistic: number;
+  readonly traits: number[];
+}
+
+function tail(samples: Sample[]): ChanceModel {
+  const size = samples[0]!.traits.length;
+  const sorted = samples.map(({ statistic }) => statistic).sort((a, b) => b - a);
+  const upper = (share: number) => sorted[Math.floor(share * sorted.length)]!;
+  const values = new Float64Array(2 * size);
+  const model = { centre: values.subarray(0, size), logSpread: values.subarray(size) };
+  const unit = upper(0.002) - upper(0.1);
+  [values[0], values[size]] = [upper(0.1), Math.log(unit)];
+  // Quantile regression: the centre is reached by 1 pair in 10, and centre plus spread by 1 in 500.
+  const rates = Array.from(values, (_, i) => (i < size ? 0.01 * unit : 0.01));
+  minimise(values, rates, 1500, (slope) => {
+    for (let n = 0; n < 10_000; n++) {
+      const { statistic, traits } = pick(samples, random);
+      const spread = Math.exp(dot(traits, model.logSpread));
+      const excess = statistic - dot(traits, model.centre);
+      for (let i = 0; i < size; i++) {
+        slope[i]! += (0.1 - +(excess > 0)) * traits[i]!;
+        slope[size + i]! += (0.002 - +(excess > spread)) * traits[i]!;
+      }
+    }
+  });
+  const rounded = (numbers: ArrayLike<number>) =>
+    Array.from(numbers, (value) => Number(value.toFixed(4)));
+  const fitted = { centre: rounded(model.centre), logSpread: rounded(model.logSpread) };
+  const spread = samples
+    .map(({ statistic, traits }) => standardised(fitted, statistic, traits))
+    .sort((a, b) => b - a);
+  const shares = [0.7, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0001];
+  const knots = shares.map((share) => spread[Math.floor(share * spread.length)]!);
+  console.log(
+    [0.001, 3e-4, 1e-4, 3e-5, 1e-5]
+      .map((s) => spread[Math.floor(s * spread.length)]!.toFixed(2))
+      .join(" "),
+  );
+  return { ...fitted, knots: rounded(knots), logShares: rounded(shares.map(Math.log)) };
+}
+
+const tablePath = (name: string) => new URL(`../../src/match/${name}.table.json`, import.meta.url);
+
+for (const name of names.length ? names : METHOD_NAMES) {
+  const method = await loadMethod(name);
+  const prepared = new Map<Labelled, unknown>();
+  const prepare = (song: Labelled) =>
+    prepared.get(song) ?? prepared.set(song, method.prepare(song)).get(song);
+  const samples: Sample[] = [];
+  for (const [queries, sources, thousands] of MIXES) {
+    for (let n = 0; n < 25 * thousands; n++) {
+      const query = pick(queries, random);
+      for (let k = 0; k < 40; k++) {
+        const source = pick(sources, random);
+        if (rootOf(source.family) === rootOf(query.family)) continue;
+        const [a, b] = [prepare(query), prepare(source)];
+        if (name !== "reprise") {
+          samples.push({
+            statistic: method.score(a, b).score,
+            traits: sizeTraits(a as Sized, b as Sized),
+          });
+          continue;
+        }
+        const pairing = shortlist(a as Strand[], b as Strand[])[0]!;
+        samples.push({
+          statistic: logOdds(examine(pairing.query, pairing.source, pairing.leads)),
+          traits: chanceTraits(pairing),
+        });
+      }
+    }
+  }
+  const model = tail(samples);
+  const path = tablePath(name === "reprise" ? "chance" : "baselines");
+  const table =
+    name === "reprise" ? model : { ...JSON.parse(readFileSync(path, "utf8")), [name]: model };
+  writeFileSync(path, `${JSON.stringify(table)}\n`);
+  console.log(`${name}: ${samples.length} unrelated pairs`);
+}

@@ -1,0 +1,148 @@
+// Fits the weights of the matcher's evidence: npx tsx bench/fit/weights.ts DATA_FOLDER
+// Paths depend on the weights, so each run starts from the last; two or three runs settle.
+import { writeFileSync } from "node:fs";
+import {
+  examine,
+  type Features,
+  logOdds,
+  PASSAGE_FEATURES,
+  VERSION_FEATURES,
+  weights,
+} from "../../src/match/odds.ts";
+import { reprise } from "../../src/match/reprise.ts";
+import { shortlist } from "../../src/match/search.ts";
+import { dot } from "../../src/match/significance.ts";
+import type { Strand } from "../../src/match/strand.ts";
+import { seededRandom } from "../../src/music/random.ts";
+import type { Song } from "../../src/music/song.ts";
+import { casesFrom, fittingPools, pick } from "./cases.ts";
+import { minimise } from "./minimise.ts";
+
+const random = seededRandom(1);
+const cases = casesFrom(
+  await fittingPools(process.argv[2]!),
+  Number(process.env.EACH ?? 500),
+  50,
+  random,
+);
+
+const prepared = new Map<Song, Strand[]>();
+function featuresOf(query: Strand[], song: Song): Features {
+  if (!prepared.has(song)) prepared.set(song, reprise.prepare(song));
+  const pairing = shortlist(query, prepared.get(song)!)[0]!;
+  return examine(pairing.query, pairing.source, pairing.leads);
+}
+const t0 = process.cpuUsage();
+const examined = cases.map(({ kind, query, related, unrelated }) => {
+  const strands = reprise.prepare(query);
+  const against = (songs: Song[]) => songs.map((song) => featuresOf(strands, song));
+  return { kind, related: against(related), unrelated: against(unrelated) };
+});
+console.log("cpu", process.cpuUsage(t0).user / 1e6);
+
+const SPLIT = weights.passage.length;
+const values = Float64Array.from([...weights.passage, ...weights.version]);
+weights.passage = values.subarray(0, SPLIT);
+weights.version = values.subarray(SPLIT);
+
+function addSlope(slope: Float64Array, features: Features, odds: number, amount: number): void {
+  if (Math.abs(amount) < 1e-4) return;
+  const ofPassage = Math.exp(dot(features.passage, weights.passage) - odds);
+  for (let i = 0; i < SPLIT; i++) slope[i]! += amount * ofPassage * features.passage[i]!;
+  const { version = [] } = features;
+  for (let i = 0; i < version.length; i++)
+    slope[SPLIT + i]! += amount * (1 - ofPassage) * version[i]!;
+}
+
+/** Some pairs labelled related share nothing that can be heard; they must not steer the fit. */
+const HOPELESS = Number(process.env.HOPE ?? 0.002);
+/** The log of the size of catalogue in which a related pair should stand out. */
+const CATALOGUE = 5;
+const DECAY = Number(process.env.DECAY ?? 0.002);
+const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
+
+// Each related pair should outrank the case's unrelated ones, and both should fall on their side of
+// one threshold, which makes the odds comparable from query to query.
+function caseSlope(slope: Float64Array, { related, unrelated }: (typeof examined)[number]): void {
+  const rivals = unrelated.map(logOdds);
+  const top = Math.max(...rivals);
+  const crowd = top + Math.log(rivals.reduce((sum, odds) => sum + Math.exp(odds - top), 0));
+  const perRival = Math.exp(CATALOGUE) / rivals.length;
+  const loss = (margin: number) =>
+    (sigmoid(margin) * sigmoid(-margin)) / (sigmoid(margin) + HOPELESS) / related.length;
+  let pressure = 0;
+  for (const features of related) {
+    const odds = logOdds(features);
+    const ranking = loss(odds - crowd - Math.log(perRival));
+    pressure += ranking;
+    addSlope(slope, features, odds, -ranking - loss(odds - CATALOGUE));
+  }
+  for (const [i, odds] of rivals.entries()) {
+    addSlope(
+      slope,
+      unrelated[i]!,
+      odds,
+      pressure * Math.exp(odds - crowd) + perRival * sigmoid(odds - CATALOGUE),
+    );
+  }
+}
+
+const sample = examined.flatMap(({ unrelated }) => unrelated.slice(0, 1));
+const sizes = Array.from(values, (_, i) => {
+  const column = sample.map(({ passage, version }) =>
+    i < SPLIT ? passage[i]! : (version?.[i - SPLIT] ?? 0),
+  );
+  return Math.max(0.1, Math.sqrt(dot(column, column) / column.length));
+});
+const training = examined.filter((_, i) => i % 4 > 0);
+const BATCH = 32;
+minimise(
+  values,
+  sizes.map((size) => 0.04 / size),
+  2500,
+  (slope) => {
+    for (let n = 0; n < BATCH; n++) caseSlope(slope, pick(training, random));
+    for (const [i, value] of values.entries())
+      slope[i]! +=
+        BATCH * DECAY * Math.min(sizes[i]!, 5) ** 2 * value * (Math.abs(value) > 3 ? 0.1 : 1);
+  },
+);
+
+const summary: string[] = [];
+for (const kind of new Set(examined.map((each) => each.kind))) {
+  const margins = examined
+    .filter((each, i) => each.kind === kind && (process.env.ALL || i % 4 === 0))
+    .flatMap(({ related, unrelated }) => {
+      const rivals = unrelated.map(logOdds);
+      return related.map(
+        (features) => 1 / (1 + rivals.filter((odds) => odds >= logOdds(features)).length),
+      );
+    });
+  summary.push(`${kind} ${(margins.reduce((a, b) => a + b) / margins.length).toFixed(3)}`);
+}
+console.log(`Mean reciprocal rank in the quarter of cases left out: ${summary.join(", ")}`);
+let total = 0;
+for (const { related, unrelated } of examined) {
+  const rivals = unrelated.map(logOdds);
+  for (const f of related) {
+    const o = logOdds(f);
+    total +=
+      -Math.log(
+        HOPELESS +
+          1 / (1 + (148 / rivals.length) * rivals.reduce((s, r) => s + Math.exp(r - o), 0)),
+      ) / related.length;
+  }
+}
+console.log("loss", (total / examined.length).toFixed(4));
+
+const named = (names: string[], fitted: Float64Array) =>
+  Object.fromEntries(names.map((name, i) => [name, Number(fitted[i]!.toFixed(3))]));
+const table = {
+  passage: named(PASSAGE_FEATURES, weights.passage),
+  version: named(VERSION_FEATURES, weights.version),
+};
+if (!process.env.DRY)
+  writeFileSync(
+    new URL("../../src/match/weights.table.json", import.meta.url),
+    `${JSON.stringify(table, null, 1)}\n`,
+  );

@@ -1,0 +1,24 @@
+import type { Method } from "../match/method.ts";
+import { InputError } from "../music/errors.ts";
+
+const baselines = () => import("../match/baselines.ts");
+
+/** The methods that any thread can load by name. */
+const methods = {
+  reprise: async () => (await import("../match/reprise.ts")).reprise,
+  edit: async () => (await baselines()).edit,
+  ukkonen: async () => (await baselines()).ukkonen,
+  "sum-common": async () => (await baselines()).sumCommon,
+  tversky: async () => (await baselines()).tversky,
+} satisfies Record<string, () => Promise<Method>>;
+
+export type MethodName = keyof typeof methods;
+export const METHOD_NAMES = Object.keys(methods) as MethodName[];
+
+export async function loadMethod(method: MethodName | Method = "reprise"): Promise<Method> {
+  if (typeof method !== "string") return method;
+  if (!METHOD_NAMES.includes(method)) {
+    throw new InputError(`there is no method "${method}"; choose ${METHOD_NAMES.join(", ")}`);
+  }
+  return methods[method]();
+}

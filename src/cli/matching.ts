@@ -1,0 +1,57 @@
+// What `compare` and `scan` share.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { MatchOptions } from "../catalogue/compare.ts";
+import { METHOD_NAMES, type MethodName } from "../catalogue/methods.ts";
+import { LEVELS, type Level, reaches } from "../match/significance.ts";
+import type { BarRange } from "../music/excerpt.ts";
+import {
+  barlinesFlag,
+  type CommonFlags,
+  jsonFlag,
+  runOptions,
+  sourceFlag,
+  threadsFlag,
+} from "./flags.ts";
+
+export interface MatchFlags extends CommonFlags {
+  method: MethodName;
+  bars?: BarRange;
+  part?: string;
+  ignore?: string[];
+  failOn?: Level;
+}
+
+export function barRange(text: string): BarRange {
+  const [, from, to = from] = text.match(/^(\d+)(?:[-–](\d+))?$/) ?? [];
+  if (Number(from) <= Number(to)) return [Number(from), Number(to)];
+  throw new InvalidArgumentError("It must be two bar numbers in order, such as 9-16.");
+}
+
+export const withMatchFlags = (command: Command): Command =>
+  command
+    .option("--bars <from-to>", "only these bars of the query", barRange)
+    .option("--part <P>", "only this part of the query: its number or name, as inspect lists them")
+    .addOption(sourceFlag("ignore", "music that is free to use: shown, but not counted"))
+    .addOption(
+      new Option("--method <M>", "how to measure likeness")
+        .choices(METHOD_NAMES)
+        .default("reprise"),
+    )
+    .addOption(
+      new Option(
+        "--fail-on <level>",
+        "exit with status 1 on a finding at this level or above",
+      ).choices(LEVELS),
+    )
+    .addOption(barlinesFlag())
+    .addOption(threadsFlag())
+    .addOption(jsonFlag());
+
+export function matchOptions(flags: MatchFlags): MatchOptions {
+  const { method, bars, part, ignore } = flags;
+  return { ...runOptions(flags), method, bars, part, ignore };
+}
+
+export function failOn({ failOn }: MatchFlags, findings: readonly { level: Level }[]): void {
+  if (failOn && findings.some(({ level }) => reaches(level, failOn))) process.exitCode = 1;
+}

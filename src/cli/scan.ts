@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import { sourceFlag, wholeNumber } from "./flags.ts";
+import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
+import { print, printJson } from "./output.ts";
+
+interface Flags extends MatchFlags {
+  in: string[];
+  top?: number;
+  all?: boolean;
+  exhaustive?: boolean;
+}
+
+export function scanCommand(program: Command): void {
+  const command = program
+    .command("scan")
+    .description("search a folder or a catalogue for what a song may have borrowed from")
+    .argument("<query...>", "the songs to check")
+    .addOption(sourceFlag("in", "where to search").makeOptionMandatory())
+    .option("--top <N>", "the most hits for a query (default: 10)", wholeNumber(1))
+    .option("--all", "keep hits at the level of chance too")
+    .option("--exhaustive", "align against every work, even where an index would be quicker");
+  withMatchFlags(command)
+    .addHelpText(
+      "after",
+      "\nExamples:\n  reprise scan new.mid --in songs/\n  reprise scan demos/ --in songs/ --ignore traditional/ --fail-on strong",
+    )
+    .action(async (queries: string[], flags: Flags) => {
+      const { scan } = await import("../catalogue/scan.ts");
+      const { top, all, exhaustive } = flags;
+      const scans = await scan(queries, {
+        ...matchOptions(flags),
+        in: flags.in,
+        top,
+        all,
+        exhaustive,
+      });
+      if (flags.json) for (const result of scans) printJson(result);
+      else print((await import("../report/scan.ts")).scansText(scans));
+      failOn(
+        flags,
+        scans.flatMap(({ hits }) => hits),
+      );
+    });
+}

@@ -1,0 +1,32 @@
+import type { Song } from "../music/song.ts";
+import type { Explanation } from "./passage.ts";
+
+/** A song to be matched. For each of its lines, `ignored` holds the notes that are free to use. */
+export interface Query extends Song {
+  readonly ignored?: readonly ReadonlySet<number>[];
+}
+
+export interface Similarity {
+  /** Higher is more alike. It depends on the pair alone. */
+  readonly score: number;
+  /** How often one unrelated pair of such songs scores this high. */
+  readonly chance: number;
+}
+
+export interface ExplainOptions {
+  /** Give the best alignment even where it is no more than chance. */
+  readonly always?: boolean;
+}
+
+/** A way to compare songs. Every `--method` is one, so a scan need not know which it was handed. */
+export interface Method<Prepared = unknown> {
+  readonly name: string;
+  /** What the chance figures rest on. */
+  readonly background: string;
+  /** Done once a song, for queries and sources alike. */
+  prepare(song: Query): Prepared | Promise<Prepared>;
+  /** Fastest when one query meets many sources in a row. */
+  score(query: Prepared, source: Prepared): Similarity;
+  /** Slower than `score`: for the hits that will be shown. */
+  explain(query: Query, source: Song, options?: ExplainOptions): Explanation | Promise<Explanation>;
+}

@@ -1,0 +1,75 @@
+// The default method: survey, align, weigh the evidence, and set it against chance.
+import type { Song } from "../music/song.ts";
+import { logAtLeastOne, logExpected } from "./chance.ts";
+import { findPassages } from "./findings.ts";
+import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
+import { examine, logOdds, weights } from "./odds.ts";
+import { type Explanation, passageOf } from "./passage.ts";
+import { shortlist } from "./search.ts";
+import { BACKGROUND, dot, POSSIBLE, STRONG } from "./significance.ts";
+import { type Strand, strandsOf } from "./strand.ts";
+
+/** Two lines are the same when this share of each one's notes is found in the other. */
+const SAME_SHARE = 0.8;
+
+const strands = ({ melody, grid }: Song, fold: boolean, ignored?: Query["ignored"]): Strand[] =>
+  melody.lines.flatMap((line, i) => strandsOf(line, i, grid, { fold, ignored: ignored?.[i] }));
+
+const prepare = (song: Query): Strand[] => strands(song, true, song.ignored);
+
+function judge(queries: Strand[], sources: Strand[]): Similarity & { versions: boolean } {
+  let least = Infinity;
+  let versions = false;
+  for (const pairing of shortlist(queries, sources)) {
+    const features = examine(pairing.query, pairing.source, pairing.leads);
+    const odds = logOdds(features);
+    const expected = logExpected(pairing, odds);
+    if (expected >= least) continue;
+    least = expected;
+    versions = odds > dot(features.passage, weights.passage) + Math.LN2;
+  }
+  const logChance = logAtLeastOne(least);
+  return { score: Math.abs(logChance) / Math.LN10, chance: Math.exp(logChance), versions };
+}
+
+function score(queries: Strand[], sources: Strand[]): Similarity {
+  const { score, chance } = judge(queries, sources);
+  return { score, chance };
+}
+
+function explain(query: Query, source: Song, { always = false }: ExplainOptions = {}): Explanation {
+  // Ignored material is shown, so the search runs on the query as it stands.
+  const { chance, versions } = judge(strands(query, true), prepare(source));
+  if (chance > POSSIBLE && !always) return { passages: [], same: false };
+  const ours = strands(query, false);
+  const theirs = strands(source, false);
+  const options = { keepBest: true, wholePath: versions };
+  const discounted = query.ignored && strands(query, false, query.ignored);
+  const { findings, tally } = findPassages(ours, theirs, { ...options, discounted });
+
+  const sameLines = (ourLine: number, theirLine: number) => {
+    if (tally.share(ourLine) < SAME_SHARE) return false;
+    const only = (all: Strand[], number: number) => all.filter(({ line }) => line === number);
+    const back = findPassages(only(theirs, theirLine), only(ours, ourLine), options);
+    return back.tally.share(theirLine) >= SAME_SHARE;
+  };
+  // One song's melody may have been taken for a second line in the other.
+  const ourMelody = findings.find((finding) => finding.query.line === 0);
+  const theirMelody = findings.find((finding) => finding.source.line === 0);
+  const same =
+    chance <= STRONG &&
+    [...new Set([ourMelody, theirMelody])].some(
+      (finding) => finding && sameLines(finding.query.line, finding.source.line),
+    );
+
+  const passages = findings.map((finding) => passageOf(query, source, finding));
+  return { passages: passages.sort((a, b) => a.chance - b.chance), same };
+}
+
+export const reprise = {
+  name: "reprise",
+  background: BACKGROUND,
+  prepare,
+  score,
+  explain,
+} satisfies Method<Strand[]>;

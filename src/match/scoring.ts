@@ -1,0 +1,67 @@
+/**
+ * The scores that steer the alignment. They only propose a path: what that path is worth as
+ * evidence is weighed afterwards, in evidence.ts. All are in nats until scaled for the kernel.
+ */
+const env = (name: string, value: number) => Number(process.env[name] ?? value);
+
+/** Kernel units in a nat. */
+export const SURVEY_UNIT = 4;
+export const ALIGN_UNIT = 8;
+
+/** By how many gap classes two gaps differ; the last entry holds for all that are further apart. */
+const SURVEY_RHYTHM = [0, -0.5, -1, -1.25, -1.25, -1.5, -1.75];
+/** A note added on one side; one changed on both; two changed on both. */
+const SURVEY_STEPS = [env("S1", -0.5), env("S2", 0), env("S3", -0.5)];
+const RW = env("RW", 1);
+const STEP_RHYTHM = [Infinity, -0.1, -0.3, -0.6, -0.7, -1, -1.1, -1.3].map((x) => x * RW);
+const SKIP_RHYTHM = [env("SK0", 0.3), -0.3, -0.6, -1, -1.1, -1.4, -1.6, -1.8].map((x) => x * RW);
+/** By how many semitones two notes differ, octaves aside. */
+const PITCH = [
+  env("P0", 0.6),
+  env("P1", -0.6),
+  env("P2", -0.7),
+  env("P3", -1),
+  env("P3", -1),
+  env("P3", -1),
+  -1.6,
+];
+
+export const STEERING = {
+  surveyGain: (pitch: number, rhythm: number) => env("SG", 0.6) * pitch + env("SR", 0.4) * rhythm,
+  pitchGain: (surprise: number, weight: number) =>
+    Math.min(env("PG", 0.35) * surprise - (1 - weight) * PITCH[0]!, 1.6),
+  rhythmGain: (surprise: number) => Math.min(env("RG", 0.3) * surprise, 1),
+  skipCost: (repeated: boolean, accent: number) =>
+    (repeated ? env("SKR", 0.3) : env("SKN", 0.7)) + env("SKA", 0.15) * (3 - accent),
+};
+export { env };
+
+function nodeScore(apart: number, accentA: number, accentB: number): number {
+  const prominence = 1 + env("PROM", 0.1) * (3 - accentA - accentB);
+  return PITCH[apart]! * prominence - env("ACC", 0.12) * Math.abs(accentA - accentB);
+}
+
+function leapScore(a: number, b: number): number {
+  if ((a - b) % 12 === 0) return Infinity;
+  if (Math.sign(a) !== Math.sign(b)) return a * b < 0 ? env("L0", -0.3) : -0.1;
+  return Math.abs(a - b) === 1 ? env("L1", 0.3) : 0.1;
+}
+
+export const toUnits = (nats: number, unit: number): number =>
+  Math.max(-127, Math.min(127, Math.round(nats * unit)));
+
+/** The score tables, at the offsets where the kernel reads them. */
+export function scoreTables(): Int8Array {
+  const tables = new Int8Array(256 + 25 * 25);
+  const put = (at: number, count: number, unit: number, score: (i: number) => number) => {
+    for (let i = 0; i < count; i++) tables[at + i] = toUnits(score(i), unit);
+  };
+  const padded = (scores: number[]) => (i: number) => scores[Math.min(i, scores.length - 1)]!;
+  put(0, 16, SURVEY_UNIT, padded(SURVEY_RHYTHM));
+  put(16, 3, SURVEY_UNIT, padded(SURVEY_STEPS));
+  put(32, 16, ALIGN_UNIT, padded(STEP_RHYTHM));
+  put(48, 16, ALIGN_UNIT, padded(SKIP_RHYTHM));
+  put(64, 7 * 16, ALIGN_UNIT, (i) => nodeScore(i >> 4, (i >> 2) & 3, i & 3));
+  put(256, 25 * 25, ALIGN_UNIT, (i) => leapScore(Math.floor(i / 25) - 12, (i % 25) - 12));
+  return tables;
+}

@@ -1,0 +1,186 @@
+import type { Grid } from "../music/grid.ts";
+import type { Line } from "../music/line.ts";
+import { scramble } from "../music/random.ts";
+import { type Contour, contourOf, gapClass, leapTo, pitchClass } from "./contour.ts";
+import { rarityOf } from "./rarity.ts";
+import { ALIGN_UNIT, env, STEERING, SURVEY_UNIT, toUnits } from "./scoring.ts";
+
+/** The most notes in a strand: more could overflow the kernel's 16-bit scores. */
+export const STRAND_NOTES = 1000;
+/** Strands of one long line share this many notes, so that a cut hides no passage. */
+const OVERLAP = 64;
+
+/** Offsets in the kernel's 16-byte record of a note. A span is a step back over that many notes. */
+export const FIELD = {
+  /** Pitch classes risen over spans of 1 to 3; 12 where the strand has not begun. */
+  interval: 0,
+  /** The interval from the note before, plus 12. */
+  leap: 3,
+  /** Gap classes over spans of 1 to 4. */
+  gap: 4,
+  pitchClass: 8,
+  accent: 9,
+  surveyGain: 10,
+  pitchGain: 11,
+  rhythmGain: 12,
+  /** What it costs to pass over the notes inside spans of 2 to 4. */
+  skipCost: 13,
+} as const;
+export const RECORD = 16;
+
+/** Offsets in a note's row of `Strand.traits`. */
+export const TRAIT = {
+  /** The note's place in its line. */
+  index: 0,
+  pitch: 1,
+  place: 2,
+  pitchSurprise: 3,
+  rhythmSurprise: 4,
+  weight: 5,
+  /** Where in the line the figure that ends on this note was first played. */
+  figure: 6,
+  /** −1 to 1: how much shorter or longer than its neighbours the note is held. */
+  hold: 7,
+  /** Nats of surprise in the pitch class, among the notes around it. */
+  classSurprise: 8,
+} as const;
+export const TRAITS = 9;
+
+/** A line, or a stretch of a very long one, ready to be aligned. */
+export interface Strand {
+  /** Which of the song's lines; 0 is the melody. */
+  readonly line: number;
+  readonly length: number;
+  readonly records: Int8Array;
+  readonly traits: Float32Array;
+  /** How many notes are new: neither stock nor a repeat. At least 1. */
+  readonly novelty: number;
+  /** Nats of surprise in an average new note. */
+  readonly surprise: number;
+}
+
+export interface StrandOptions {
+  /** Leave out the middles of long repeats, which add time and no evidence. */
+  readonly fold: boolean;
+  /** Notes of the line that are free to use, and so count for nothing. */
+  readonly ignored?: ReadonlySet<number>;
+}
+
+/** Steps in a figure. */
+export const FIGURE = env("FIG", 4);
+/** A folded repeat keeps this many notes at each end. */
+const CONTEXT = 12;
+const REPEAT_GAIN = env("RPG", 0.5);
+
+/** For each note, where the `steps` intervals and gaps that lead to it first occur. */
+function firstOccurrences({ length, pitch, time }: Contour, steps: number): number[] {
+  const mask = (4 << Math.ceil(Math.log2(length))) - 1;
+  const slots: number[] = new Array(mask + 1).fill(-1);
+  const hashes: number[] = [];
+  const first: number[] = [];
+  let rolling = 0;
+  let power = 1;
+  for (let i = 0; i < steps; i++) power = Math.imul(power, 0x01000193);
+  const stepCode = (i: number) =>
+    scramble((pitch[i]! - pitch[i - 1]! + 128) * 32 + gapClass(time[i]! - time[i - 1]!));
+  for (let i = 0; i < length; i++) {
+    if (i > 0) rolling = (Math.imul(rolling, 0x01000193) + stepCode(i)) | 0;
+    if (i > steps) rolling = (rolling - Math.imul(power, stepCode(i - steps))) | 0;
+    hashes.push(rolling);
+    let slot = (rolling ^ (rolling >>> 15)) & mask;
+    while (slots[slot]! >= 0 && hashes[slots[slot]!] !== rolling) slot = (slot + 1) & mask;
+    if (slots[slot]! < 0) slots[slot] = i;
+    first.push(slots[slot]!);
+  }
+  return first;
+}
+
+function unrepeated(contour: Contour): number[] {
+  const first = contour.length > 4 * CONTEXT ? firstOccurrences(contour, 2 * CONTEXT) : [];
+  const kept: number[] = [];
+  for (let i = 0; i < contour.length; i++) {
+    if ((first[i + CONTEXT] ?? Infinity) >= i + CONTEXT) kept.push(i);
+  }
+  return kept;
+}
+
+export function strandsOf(
+  line: Line,
+  number: number,
+  grid: Grid,
+  options: StrandOptions,
+): Strand[] {
+  const contour = contourOf(line.notes, grid);
+  if (!contour.length) return [];
+  const { pitch, time, accent, index, place } = contour;
+  const rarity = rarityOf(contour);
+  const figures = firstOccurrences(contour, FIGURE);
+  const kept = options.fold ? unrepeated(contour) : index.map((_, i) => i);
+
+  const strands: Strand[] = [];
+  for (let from = 0; from === 0 || from + OVERLAP < kept.length; from += STRAND_NOTES - OVERLAP) {
+    const length = Math.min(STRAND_NOTES, kept.length - from);
+    const buffer = new ArrayBuffer(length * (RECORD + 4 * TRAITS));
+    const records = new Int8Array(buffer, 0, length * RECORD);
+    const traits = new Float32Array(buffer, length * RECORD);
+    let novelty = 1;
+    let nats = 3;
+    for (let n = 0; n < length; n++) {
+      const i = kept[from + n]!;
+      const at = n * RECORD;
+      const counted = options.ignored?.has(index[i]!) ? 0 : 1;
+      const weight = counted * rarity.weight[i]!;
+      const pitchSurprise = counted * rarity.pitch[i]!;
+      const rhythmSurprise = counted * rarity.rhythm[i]!;
+      const isNew = figures[i] === i;
+      if (isNew) {
+        novelty += weight;
+        nats += Math.min(pitchSurprise, 5) + Math.min(rhythmSurprise, 4);
+      }
+
+      let skipped = 0;
+      for (let span = 1; span <= 4; span++) {
+        const before = span <= n ? kept[from + n - span]! : -1;
+        if (span < 4) {
+          records[at + span - 1] = before < 0 ? 12 : pitchClass(pitch[i]! - pitch[before]!);
+        }
+        if (before < 0) continue;
+        records[at + FIELD.gap + span - 1] = gapClass(time[i]! - time[before]!);
+        if (span > 1) records[at + FIELD.skipCost + span - 2] = toUnits(skipped, ALIGN_UNIT);
+        const repeated = pitch[before] === pitch[before - 1] || pitch[before] === pitch[i];
+        skipped += STEERING.skipCost(repeated, accent[before]!);
+      }
+      records[at + FIELD.leap] = leapTo(contour, i) + 12;
+      records[at + FIELD.pitchClass] = pitch[i]! % 12;
+      records[at + FIELD.accent] = accent[i]!;
+      const surveyGain = STEERING.surveyGain(pitchSurprise, rhythmSurprise);
+      records[at + FIELD.surveyGain] = toUnits(surveyGain * (isNew ? 1 : REPEAT_GAIN), SURVEY_UNIT);
+      records[at + FIELD.pitchGain] = toUnits(
+        STEERING.pitchGain(pitchSurprise, weight),
+        ALIGN_UNIT,
+      );
+      records[at + FIELD.rhythmGain] = toUnits(STEERING.rhythmGain(rhythmSurprise), ALIGN_UNIT);
+
+      const row = n * TRAITS;
+      traits[row + TRAIT.index] = index[i]!;
+      traits[row + TRAIT.pitch] = pitch[i]!;
+      traits[row + TRAIT.place] = place[i]!;
+      traits[row + TRAIT.pitchSurprise] = pitchSurprise;
+      traits[row + TRAIT.rhythmSurprise] = rhythmSurprise;
+      traits[row + TRAIT.weight] = weight;
+      traits[row + TRAIT.figure] = figures[i]!;
+      traits[row + TRAIT.hold] = holdOf(contour, i);
+      traits[row + TRAIT.classSurprise] = rarity.pitchClass[i]!;
+    }
+    strands.push({ line: number, length, records, traits, novelty, surprise: nats / novelty });
+  }
+  return strands;
+}
+
+function holdOf({ length, time }: Contour, i: number): number {
+  if (i === length - 1) return 1;
+  const first = Math.max(0, i - 4);
+  const last = Math.min(length - 1, i + 4);
+  const usual = gapClass(Math.round((time[last]! - time[first]!) / (last - first)));
+  return Math.max(-1, Math.min(1, (gapClass(time[i + 1]! - time[i]!) - usual) / 4));
+}

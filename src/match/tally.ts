@@ -1,0 +1,96 @@
+import type { NoteRange } from "./findings.ts";
+import { FIGURE, type Strand, TRAIT, TRAITS } from "./strand.ts";
+
+interface Stretch {
+  readonly line: number;
+  readonly notes: readonly number[];
+}
+
+interface LineTally {
+  /** By the note's place in the line; −1 for a grace note. */
+  readonly figures: number[];
+  readonly taken: boolean[];
+  readonly matched: boolean[];
+}
+
+/** A stretch that has this share of a passage's figures, in their places, states it again. */
+const AGAIN = 0.7;
+
+/** Which notes of a song the passages found so far account for. */
+export class Tally {
+  readonly #lines: LineTally[] = [];
+
+  /** The strands must be unfolded. */
+  constructor(strands: readonly Strand[]) {
+    for (const { line, length, traits } of strands) {
+      this.#lines[line] ??= { figures: [], taken: [], matched: [] };
+      const { figures, taken, matched } = this.#lines[line];
+      for (let n = 0; n < length; n++) {
+        const index = traits[n * TRAITS + TRAIT.index]!;
+        while (figures.length <= index) {
+          figures.push(-1);
+          taken.push(false);
+          matched.push(false);
+        }
+        figures[index] = traits[n * TRAITS + TRAIT.figure]!;
+      }
+    }
+  }
+
+  /** 1 for each note of a strand that lies in a passage already. */
+  taken({ line, length, traits }: Strand): Uint8Array {
+    const { taken } = this.#lines[line]!;
+    return new Uint8Array(length).map((_, n) => +taken[traits[n * TRAITS + TRAIT.index]!]!);
+  }
+
+  /** Takes a passage's notes and those of its repeats, and returns the repeats. */
+  add(passage: Stretch, equalPitch: readonly boolean[]): NoteRange[] {
+    const { taken, matched } = this.#lines[passage.line]!;
+    const repeats = this.repeatsOf(passage);
+    const start = passage.notes[0]!;
+    for (const [first, last] of [[start, passage.notes.at(-1)!] as const, ...repeats]) {
+      taken.fill(true, first, last + 1);
+      for (const [k, note] of passage.notes.entries()) {
+        if (equalPitch[k]) matched[note - start + first] = true;
+      }
+    }
+    return repeats;
+  }
+
+  /** The other places where a line plays a passage, in any key, in time linear in the line. */
+  repeatsOf({ line, notes }: Stretch): NoteRange[] {
+    const { figures, taken } = this.#lines[line]!;
+    const first = notes[0]!;
+    const last = notes.at(-1)!;
+    const places = new Map<number, number>();
+    for (let i = last; i >= first + FIGURE; i--) if (figures[i]! >= 0) places.set(figures[i]!, i);
+    const votes = new Map<number, number>();
+    for (const [i, figure] of figures.entries()) {
+      const offset = i - (places.get(figure) ?? i);
+      if (offset !== 0) votes.set(offset, (votes.get(offset) ?? 0) + 1);
+    }
+    const used = taken.slice().fill(true, first, last + 1);
+    const repeats: NoteRange[] = [];
+    for (const [offset, count] of [...votes].sort((a, b) => b[1] - a[1] || a[0] - b[0])) {
+      if (count < AGAIN * places.size) break;
+      const [from, to] = [first + offset, last + offset];
+      // A note or two may be shared, as when a phrase ends on the first note of its repeat.
+      if (from < 0 || to >= figures.length || used[from + 2] || used[to - 2]) continue;
+      let agreeing = 0;
+      for (let i = first + FIGURE; i <= last; i++)
+        agreeing += +(figures[i] === figures[i + offset]);
+      if (agreeing < AGAIN * (last - first + 1 - FIGURE)) continue;
+      used.fill(true, from, to + 1);
+      repeats.push([from, to]);
+    }
+    return repeats.sort((a, b) => a[0] - b[0]);
+  }
+
+  /** The share of a line's notes that were matched in pitch, here or wherever their figure recurs. */
+  share(line: number): number {
+    const { figures, matched } = this.#lines[line]!;
+    const known = new Set(figures.filter((_, i) => matched[i]));
+    const notes = figures.filter((figure) => figure >= 0);
+    return notes.filter((figure) => known.has(figure)).length / notes.length;
+  }
+}

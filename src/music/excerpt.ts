@@ -1,0 +1,37 @@
+import { InputError } from "./errors.ts";
+import { barAt, type Grid } from "./grid.ts";
+import { type Notes, pickNotes } from "./notes.ts";
+import type { Song } from "./song.ts";
+
+/** From one bar to another, both included. */
+export type BarRange = readonly [from: number, to: number];
+
+function within(notes: Notes, grid: Grid, [from, to]: BarRange): Notes {
+  const kept = [...notes.onset.keys()].filter((i) => {
+    const bar = barAt(grid, notes.onset[i]!);
+    return bar >= from && bar <= to;
+  });
+  return pickNotes(notes, kept);
+}
+
+/** Only the notes that begin in some bars. Times, bar numbers and the order of lines stay. */
+export function excerpt({ piece, grid, melody }: Song, bars: BarRange): Song {
+  const [from, to] = bars;
+  if (!(Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from <= to)) {
+    throw new InputError(`bars ${from}-${to} are not a range of bars`);
+  }
+  const cut = <T extends { notes: Notes }>(whole: T): T => ({
+    ...whole,
+    notes: within(whole.notes, grid, bars),
+  });
+  const lines = melody.lines.map(cut);
+  if (!lines.some(({ notes }) => notes.length)) {
+    const total = grid.downbeats.length;
+    throw new InputError(
+      from > total
+        ? `it has only ${total} bars, so there is no bar ${from}`
+        : `it has no tune in bars ${from}-${to}`,
+    );
+  }
+  return { piece: { ...piece, parts: piece.parts.map(cut) }, grid, melody: { ...melody, lines } };
+}
