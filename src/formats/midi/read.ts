@@ -1,47 +1,114 @@
-import { parseMidi } from "midi-file";
-import { notesFrom } from "../../music/notes.ts";
-import type { Meter, Part, Piece, Tempo } from "../../music/piece.ts";
+/**
+ * Standard MIDI files, read as leniently as a player reads them, straight into typed arrays.
+ * chunks.ts finds the tracks, track.ts decodes their events, and this file makes the parts.
+ */
+import { InputError } from "../../music/errors.ts";
+import { allocateNotes, countUpTo, type Notes, type Quarters } from "../../music/notes.ts";
+import { DEFAULT_QUARTERS_PER_MINUTE, type Part, type Piece } from "../../music/piece.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
+import { distinctTimes, inTimeOrder } from "../timeline.ts";
+import { readChunks } from "./chunks.ts";
+import { DRUM_CHANNEL } from "./instruments.ts";
+import { NoteTable } from "./notes.ts";
+import { Sequence } from "./sequence.ts";
 
-type Row = [onset: number, duration: number, pitch: number, velocity: number];
+type Clock = (tick: number) => Quarters;
 
-export function readMidi(bytes: Uint8Array): Piece[] {
-  const { header, tracks } = parseMidi(bytes);
+/** Shared by all files, since allocating it takes longer than reading a small one. */
+let table: NoteTable | undefined;
+
+export function readMidi(bytes: Uint8Array): Piece {
+  table ??= new NoteTable();
+  table.length = 0;
+  const sequence = new Sequence(table);
+  const { format, division } = readChunks(bytes, sequence);
+  const clock = clockOf(division, sequence);
+  const inQuarters = <T extends { time: number }>(changes: T[]): T[] =>
+    inTimeOrder(changes).map((change) => ({ ...change, time: clock(change.time) }));
+
   const parts: Part[] = [];
-  const meters: Meter[] = [];
-  const tempos: Tempo[] = [];
-  tracks.forEach((events, track) => {
-    const channels = new Map<number, Row[]>();
-    const sounding = new Map<number, Row[]>();
-    const programs: number[] = [];
-    let name = "";
-    let tick = 0;
-    for (const event of events) {
-      tick += event.deltaTime;
-      const time = tick / (header.ticksPerBeat ?? 480);
-      if (event.type === "trackName") name ||= event.text;
-      if (event.type === "programChange") programs[event.channel] ??= event.programNumber;
-      if (event.type === "timeSignature") {
-        meters.push({ time, beats: event.numerator || 4, unit: Math.min(event.denominator, 64) });
-      }
-      if (event.type === "setTempo") {
-        tempos.push({ time, quartersPerMinute: 6e7 / event.microsecondsPerBeat });
-      }
-      if (event.type !== "noteOn" && event.type !== "noteOff") continue;
-      const key = event.channel * 128 + event.noteNumber;
-      if (event.type === "noteOn") {
-        const row: Row = [time, 1, event.noteNumber, event.velocity];
-        if (!channels.get(event.channel)?.push(row)) channels.set(event.channel, [row]);
-        if (!sounding.get(key)?.push(row)) sounding.set(key, [row]);
-      } else {
-        const row = sounding.get(key)?.shift();
-        if (row) row[1] = time - row[0];
-      }
-    }
-    for (const [channel, rows] of channels) {
-      const program = programs[channel];
-      parts.push({ name, notes: notesFrom(rows), drums: channel === 9, track, channel, program });
-    }
+  sequence.tracks.forEach((_, track) => {
+    parts.push(...partsOf(sequence, track, clock));
+    checkLimit("parts", parts.length);
   });
-  for (const list of [meters, tempos]) list.sort((a, b) => a.time - b.time);
-  return [{ format: "midi", title: "", parts, meters, tempos, syllables: [], repairs: [] }];
+  // The first track's name is the title, unless that track is one instrument among several.
+  const firstIsPart = format === 1 && sequence.tracks.length > 1 && parts[0]?.track === 0;
+  return {
+    format: "midi",
+    title: sequence.karaokeTitle || (firstIsPart ? "" : sequence.tracks[0]!.name),
+    parts,
+    meters: inQuarters(sequence.meters),
+    tempos: inQuarters(sequence.tempos),
+    syllables: distinctTimes(sequence.syllables).map(clock),
+    repairs: [...sequence.repairs],
+  };
+}
+
+function clockOf(division: number, sequence: Sequence): Clock {
+  const isSmpte = division >= 0x8000;
+  if ((isSmpte ? division & 255 : division) === 0) {
+    throw new InputError("it is a damaged MIDI file: its header gives no unit of time");
+  }
+  if (!isSmpte) return (tick) => tick / division;
+
+  sequence.repairs.add("its times are in SMPTE frames; they were turned into beats by its tempo");
+  const frames = 256 - (division >> 8);
+  const ticksPerMinute = (frames === 29 ? 30_000 / 1001 : frames) * (division & 255) * 60;
+  const tempos = inTimeOrder([
+    { time: 0, quartersPerMinute: DEFAULT_QUARTERS_PER_MINUTE },
+    ...sequence.tempos,
+  ]);
+  const ticks = tempos.map((tempo) => tempo.time);
+  const starts = [0];
+  const since = (i: number, tick: number): Quarters =>
+    starts[i]! + ((tick - ticks[i]!) * tempos[i]!.quartersPerMinute) / ticksPerMinute;
+  for (let i = 1; i < ticks.length; i++) starts.push(since(i - 1, ticks[i]!));
+  return (tick) => since(countUpTo(ticks, tick) - 1, tick);
+}
+
+/** One part for each channel of a track, or two where a channel plays both pitches and drums. */
+function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
+  const { name, instrument, port, firstNote, endNote } = sequence.tracks[track]!;
+  if (firstNote === endNote) return [];
+  const { instruments } = sequence;
+  const { start, end, key, velocity } = sequence.notes;
+
+  // A slot is channel × 2, plus 1 for drums. The pitch is all that later steps need of the key.
+  let changeable = 0;
+  for (let channel = 0; channel < 16; channel++) {
+    if (instruments.mayChangeKind(port * 16 + channel)) changeable |= 1 << channel;
+  }
+  const counts: number[] = new Array(32).fill(0);
+  for (let note = firstNote; note < endNote; note++) {
+    const channel = key[note]! >> 7;
+    const drums =
+      (changeable >> channel) & 1
+        ? instruments.isDrums(port * 16 + channel, start[note]!)
+        : channel === DRUM_CHANNEL;
+    const slot = channel * 2 + (drums ? 1 : 0);
+    key[note] = (slot << 7) | (key[note]! & 127);
+    counts[slot]!++;
+  }
+
+  const columns: (Notes | undefined)[] = counts.map((n) => (n ? allocateNotes(n) : undefined));
+  const middleTicks: number[] = [];
+  counts.fill(0);
+  for (let note = firstNote; note < endNote; note++) {
+    const slot = key[note]! >> 7;
+    const notes = columns[slot]!;
+    const row = counts[slot]!++;
+    const onset = clock(start[note]!);
+    notes.onset[row] = onset;
+    notes.duration[row] = Math.min(clock(end[note]!) - onset, LIMITS.quarters);
+    notes.pitch[row] = key[note]! & 127;
+    notes.velocity[row] = velocity[note]!;
+    if (row === notes.length >> 1) middleTicks[slot] = start[note]!;
+  }
+
+  return columns.flatMap((notes, slot) => {
+    if (!notes) return [];
+    const channel = slot >> 1;
+    const program = instruments.programs.at(port * 16 + channel, middleTicks[slot]!);
+    return { name: name || instrument, notes, drums: slot % 2 === 1, program, track, channel };
+  });
 }
