@@ -1,4 +1,4 @@
-import { type MidiEvent, writeMidi as encode } from "midi-file";
+import { writeMidi as encode, type MidiEvent } from "midi-file";
 import { countUpTo, type Quarters } from "../../music/notes.ts";
 import { barLength, type Meter, type Part, type Piece } from "../../music/piece.ts";
 import { DRUM_CHANNEL } from "./instruments.ts";

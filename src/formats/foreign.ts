@@ -1,0 +1,65 @@
+// Files that hold music which Reprise cannot read, and how to get notes out of each.
+import { hasTag } from "./bytes.ts";
+
+const audio = (kind: string) =>
+  `it is audio (${kind}), and Reprise reads notes. Export MIDI from the song's project, or transcribe the recording to MIDI, for example with Basic Pitch`;
+const project = (program: string) =>
+  `it is a project of ${program}. Open it there and export a MIDI file`;
+const score = (program: string) =>
+  `it is a ${program} score. Open it there and export MusicXML or MIDI`;
+
+const SIGNATURES: [offset: number, tag: string, message: string][] = [
+  [8, "WAVE", audio("WAV")],
+  [8, "AIF", audio("AIFF")],
+  [0, "fLaC", audio("FLAC")],
+  [0, "OggS", audio("Ogg")],
+  [0, "ID3", audio("MP3")],
+  [0, "\xff\xfb", audio("MP3")],
+  [0, "\xff\xfa", audio("MP3")],
+  [0, "\xff\xf3", audio("MP3")],
+  [0, "\xff\xf1", audio("AAC")],
+  [0, "caff", audio("CAF")],
+  [0, "0&\xb2u", audio("WMA")],
+  [4, "ftypM4A", audio("M4A")],
+  [4, "ftypmp4", audio("MP4")],
+  [4, "ftypisom", audio("MP4")],
+  [0, "FLhd", project("FL Studio")],
+  [0, "<REAPER_PROJECT", project("REAPER")],
+  [8, "NUND", project("Cubase or Nuendo")],
+  [0, "BtWg", project("Bitwig Studio")],
+  [0, "#G\xc0\xab", project("Logic or GarageBand")],
+  [1, "0010111100101011", project("Pro Tools")],
+  [1, "SIBELIUS", score("Sibelius")],
+  [0, "ENIGMA BINARY", score("Finale")],
+  [1, "FICHIER GUITAR", score("Guitar Pro")],
+  [0, "BCFZ", score("Guitar Pro")],
+];
+
+const MARKS: [RegExp, message: string][] = [
+  [/<museScore[\s>]|\.mscx$/m, score("MuseScore")],
+  [/^Content\/score\.gpif$/m, score("Guitar Pro")],
+  [/<Ableton\s/, project("Ableton Live")],
+  [/<lmms-project\s/, project("LMMS")],
+  [/^metainfo\.xml$/m, project("Studio One")],
+];
+
+export const foreignBySignature = (bytes: Uint8Array): string | undefined =>
+  SIGNATURES.find(([offset, tag]) => hasTag(bytes, offset, tag))?.[2];
+
+/** `text` is the start of a file, or the names in a zip, one to a line. */
+export const foreignByText = (text: string): string | undefined =>
+  MARKS.find(([mark]) => mark.test(text))?.[1];
+
+/** Ableton Live saves its XML gzipped. */
+export async function foreignInGzip(bytes: Uint8Array): Promise<string | undefined> {
+  const { Gunzip, strFromU8 } = await import("fflate");
+  let start = "";
+  try {
+    new Gunzip((chunk) => {
+      start += strFromU8(chunk.subarray(0, 1024), true);
+    }).push(bytes.subarray(0, 4096));
+  } catch {
+    return undefined;
+  }
+  return foreignByText(start);
+}

@@ -1,0 +1,149 @@
+// What the printed formats share: ties, pickups and bars split by a repeat sign.
+import { countUpTo, type Note, notesFrom, type Quarters } from "../music/notes.ts";
+import { barLength, type Meter, type Part, type Piece, type Tempo } from "../music/piece.ts";
+import { cleanName } from "./bytes.ts";
+import { checkLimit } from "./limits.ts";
+import { distinctTimes, inTimeOrder } from "./timeline.ts";
+
+export const SEMITONES: Readonly<Record<string, number>> = {
+  C: 0,
+  D: 2,
+  E: 4,
+  F: 5,
+  G: 7,
+  A: 9,
+  B: 11,
+};
+
+/** Sums of tuplets drift in floating point. This many parts hold every division up to 16. */
+const PARTS_OF_A_QUARTER = 720_720 * 16;
+const exact = (time: Quarters): Quarters =>
+  Math.round(time * PARTS_OF_A_QUARTER) / PARTS_OF_A_QUARTER;
+/** Times closer than this are one: a file's divisions may round a tuplet. */
+const SAME_TIME: Quarters = 0.02;
+
+type Written = [onset: Quarters, duration: Quarters, pitch: number, tiedOn: boolean];
+
+export interface Staff {
+  name: string;
+  drums: boolean;
+  program?: number;
+  readonly written: Written[];
+}
+
+/** A piece as a reader gathers it, in any order. */
+export class Score {
+  title = "";
+  readonly repairs = new Set<string>();
+  readonly syllables: Quarters[] = [];
+  readonly #staves: Staff[] = [];
+  readonly #meters: Meter[] = [];
+  readonly #tempos: Tempo[] = [];
+  readonly #barlines: Quarters[] = [];
+  #notes = 0;
+
+  /** The length of a bar in the latest meter. */
+  get barLength(): Quarters {
+    return barLength(this.#meters.at(-1) ?? { time: 0, beats: 4, unit: 4 });
+  }
+
+  addStaff(name = ""): Staff {
+    const staff = { name, drums: false, written: [] };
+    checkLimit("parts", this.#staves.push(staff));
+    return staff;
+  }
+
+  /** `tiedOn` joins it to the next note of its pitch. A microtone goes to the nearest semitone. */
+  addNote(staff: Staff, onset: Quarters, duration: Quarters, pitch: number, tiedOn: boolean): void {
+    checkLimit("notes", ++this.#notes);
+    const nearest = Math.round(pitch);
+    if (nearest >= 0 && nearest <= 127 && onset >= 0 && duration > 0) {
+      checkLimit("quarters", onset + duration);
+      staff.written.push([exact(onset), exact(duration), nearest, tiedOn]);
+    } else this.repairs.add("a note without a playable pitch or length was left out");
+  }
+
+  addMeter(time: Quarters, beats: number, unit: number): void {
+    if (beats > 0 && unit > 0 && Number.isFinite(beats + unit))
+      this.#meters.push({ time: exact(time), beats, unit });
+  }
+
+  addTempo(time: Quarters, quartersPerMinute: number): void {
+    if (quartersPerMinute > 0 && quartersPerMinute < Infinity)
+      this.#tempos.push({ time: exact(time), quartersPerMinute });
+  }
+
+  addBarline(time: Quarters): void {
+    if (time > 0) this.#barlines.push(exact(time));
+  }
+
+  piece(format: Piece["format"]): Piece {
+    const parts = this.#staves
+      .filter(({ written }) => written.length)
+      .map(
+        ({ name, written, ...rest }): Part => ({
+          name: cleanName(name),
+          notes: notesFrom(joinTies(written)),
+          ...rest,
+        }),
+      );
+    const meters = inTimeOrder(this.#meters).filter(
+      (meter, i, all) => meter.beats !== all[i - 1]?.beats || meter.unit !== all[i - 1]?.unit,
+    );
+    const last = Math.max(0, ...parts.map(({ notes }) => notes.onset[notes.length - 1]!));
+    return {
+      format,
+      title: cleanName(this.title),
+      parts,
+      meters,
+      tempos: inTimeOrder(this.#tempos),
+      downbeats: downbeatsOf(distinctTimes(this.#barlines), meters, last),
+      syllables: distinctTimes(this.syllables.map(exact)),
+      repairs: [...this.repairs],
+    };
+  }
+}
+
+/** In order of time, not of the file, and by both pitch and time, since voices may cross. */
+function joinTies(written: Written[]): Note[] {
+  const notes: [Quarters, Quarters, number][] = [];
+  const open = new Map<number, [Quarters, Quarters, number][]>();
+  for (const [onset, duration, pitch, tiedOn] of written.sort((a, b) => a[0] - b[0])) {
+    const waiting = open.get(pitch) ?? [];
+    // Only a few voices can hold one pitch at once; older ties were never ended.
+    if (waiting.length > 16) waiting.shift();
+    const at = waiting.findIndex(([start, length]) => Math.abs(start + length - onset) < SAME_TIME);
+    let note = at < 0 ? undefined : waiting.splice(at, 1)[0];
+    if (note) note[1] = exact(onset + duration - note[0]);
+    else {
+      note = [onset, duration, pitch];
+      notes.push(note);
+    }
+    if (tiedOn) open.set(pitch, [...waiting, note]);
+  }
+  return notes;
+}
+
+/** Undefined for a score without barlines. */
+function downbeatsOf(
+  barlines: Quarters[],
+  meters: Meter[],
+  lastOnset: Quarters,
+): Quarters[] | undefined {
+  if (!barlines.length) return undefined;
+  const starts = [0, ...barlines];
+  const meterTimes = meters.map(({ time }) => time);
+  const fullBar = (i: number): Quarters => {
+    const meter = meters[countUpTo(meterTimes, starts[i]! + SAME_TIME) - 1];
+    return meter ? barLength(meter) : (starts[i + 2] ?? 0) - starts[i + 1]!;
+  };
+  const downbeats: Quarters[] = [];
+  const hasPickup = starts[1]! < fullBar(0) - SAME_TIME && starts[1]! <= lastOnset;
+  for (let i = hasPickup ? 1 : 0; i < starts.length && starts[i]! <= lastOnset; i++) {
+    downbeats.push(starts[i]!);
+    const splitInTwo =
+      meters.length > 0 && Math.abs((starts[i + 2] ?? 0) - starts[i]! - fullBar(i)) < SAME_TIME;
+    if (splitInTwo) i++;
+  }
+  return downbeats;
+}
