@@ -1,3 +1,15 @@
 import { runSections } from "./support/section.ts";
 
-await runSections({});
+const only = async <Name extends string, T>(module: Promise<Record<Name, T>>, name: Name) => ({
+  default: (await module)[name],
+});
+
+await runSections({
+  disputes: () => import("./accuracy/disputes.ts"),
+  "mtc-ann": () => only(import("./accuracy/families.ts"), "annotatedFamilies"),
+  "mtc-fs-inst": () => only(import("./accuracy/families.ts"), "allFamilies"),
+  cocopops: () => import("./accuracy/arrangements.ts"),
+  planted: () => import("./accuracy/planted.ts"),
+  calibration: () => only(import("./accuracy/significance.ts"), "calibration"),
+  "false-alarms": () => only(import("./accuracy/significance.ts"), "falseAlarms"),
+});

@@ -41,6 +41,9 @@ export const TERM = {
   skipOnBothSides: 31,
   holdApart: 32,
   leapSizeAlike: 33,
+  /** The path has met this rhythm before, on other pitches. */
+  gapAgain: 34,
+  gapRareAgain: 35,
 } as const;
 export const TERMS = Object.keys(TERM).length;
 
@@ -58,6 +61,7 @@ export function termsOf(query: Strand, source: Strand, path: Path): Float32Array
   const changedTo = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
   countedInQuery.reset(query);
   countedInSource.reset(source);
+  countedRhythms.reset(query);
   let leapRun = 0;
   let gapRun = 0;
   let lastDistance = 0;
@@ -150,6 +154,10 @@ export function termsOf(query: Strand, source: Strand, path: Path): Float32Array
       terms[at + TERM.gapEqual] = weight;
       terms[at + TERM.gapRare] = rare;
       if (gapRun > 2) terms[at + TERM.gapRareInRun] = rare;
+      if (gapRun >= 4 && countedRhythms.mark(qt[qi + TRAIT.rhythm]!)) {
+        terms[at + TERM.gapAgain] = weight;
+        terms[at + TERM.gapRareAgain] = rare;
+      }
     }
     if (leapRun && gapRun) terms[at + TERM.bothEqual] = weight;
     if (leapRun > 4 && gapRun > 4) terms[at + TERM.bothEqualInRun] = weight;
@@ -179,6 +187,7 @@ class Counted {
 let scratch = new Float32Array(0);
 const countedInQuery = new Counted();
 const countedInSource = new Counted();
+const countedRhythms = new Counted();
 
 /** The stretch of a path that is worth most, from pair `first` up to but not including `end`. */
 export interface Stretch {

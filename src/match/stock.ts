@@ -1,12 +1,50 @@
-import { type Contour, paceTo } from "./contour.ts";
+// Formulas that belong to nobody. Each finder lowers the weights of the notes that it explains.
+import { type Contour, TICKS } from "./contour.ts";
 
-/** What a note is still worth when a formula predicts it. */
+/** What a note is still worth when a formula explains it. */
 const STOCK = 0.05;
-/** Accompaniment figures come round after this many notes. */
-const PERIODS = [1, 2, 3, 4, 6, 8];
 
-/** Sets of pitch classes, as bits, that lie within one major, minor or seventh chord. */
-const CHORDS = [0x491, 0x489, 0x891, 0x449, 0x249, 0x111];
+/** Each note's interval and gap from the note before; 0 for the first. */
+interface Steps {
+  readonly pitch: number[];
+  readonly leap: number[];
+  readonly gap: number[];
+  readonly weight: number[];
+}
+
+function lower({ weight }: Steps, from: number, end: number, to: number): void {
+  for (let i = from; i < end; i++) weight[i] = Math.min(weight[i]!, to);
+}
+
+/** Runs up or down a scale in a regular rhythm. A short run is melody, unless another adjoins it. */
+function scales(steps: Steps): void {
+  const { leap, gap } = steps;
+  const isStep = (i: number) => leap[i] !== 0 && Math.abs(leap[i]!) <= 3;
+  let before = { from: 0, end: 0 };
+  for (let from = 1, end = 2; from < leap.length; from = end++) {
+    if (!isStep(from)) continue;
+    const carriesOn = (i: number) =>
+      isStep(i) &&
+      leap[i]! * leap[from]! > 0 &&
+      (i < from + 2 || gap[i] === gap[i - 1] || gap[i] === gap[i - 2]);
+    while (end < leap.length && carriesOn(end)) end++;
+    if (end - from < 4) continue;
+    if (end - from >= 7) lower(steps, from + 1, end, STOCK);
+    else lower(steps, from + 3, end, 0.4);
+    if (before.end > 0 && from - before.end <= 1 && gap[from + 1] === gap[before.end - 2]) {
+      lower(
+        steps,
+        before.from + 1,
+        end,
+        Math.min(end - from, before.end - before.from) > 4 ? STOCK : 0.3,
+      );
+    }
+    before = { from, end };
+  }
+}
+
+/** Pitch classes as bits: sixth and seventh chords, the augmented triad, and the boogie's 1-3-5-6-♭7. */
+const CHORDS = [0x691, 0x489, 0x891, 0x449, 0x249, 0x111];
 let withinChord: Uint8Array | undefined;
 
 function chordSubsets(): Uint8Array {
@@ -20,58 +58,96 @@ function chordSubsets(): Uint8Array {
   return subsets;
 }
 
-/**
- * Weighs each note from 1 down to `STOCK` by whether a formula that belongs to nobody predicts it:
- * a scale, a broken chord, or a short figure played again on the same or another chord, which
- * covers repeated notes, trills, Alberti and boogie basses.
- */
-export function stockWeights(contour: Contour): number[] {
+/** Broken chords become a formula after this many notes. */
+const BROKEN_NOTES = 8;
+
+/** Chord after chord, each broken up mostly by skips: arpeggios, Alberti and boogie basses. */
+function brokenChords(steps: Steps, first: number, last: number): void {
   withinChord ??= chordSubsets();
-  const { pitch, time } = contour;
-  const weights = [1];
-  const echoes = PERIODS.map(() => 0);
-  let scale = 0;
-  let brokenChord = 0;
-  let steady = 0;
-  for (let i = 1; i < contour.length; i++) {
-    const leap = pitch[i]! - pitch[i - 1]!;
-    const previous = i > 1 ? pitch[i - 1]! - pitch[i - 2]! : 0;
-    const even = paceTo(contour, i) === 0;
-    steady = even ? steady + 1 : 0;
-
-    const isStep = leap !== 0 && Math.abs(leap) <= 2;
-    // Turning round costs a scale some of its length, so that a winding melody never builds any.
-    if (!isStep) scale = 0;
-    else if (even && leap * previous > 0) scale++;
-    else scale = scale >= 6 ? 4 : 1;
-
-    const isSkip = Math.abs(leap) >= 3;
-    const tones =
-      i > 1
-        ? (1 << (pitch[i]! % 12)) | (1 << (pitch[i - 1]! % 12)) | (1 << (pitch[i - 2]! % 12))
-        : 0;
-    if (even && isSkip && withinChord[tones]) brokenChord = Math.min(brokenChord + 1, 9);
-    else brokenChord = even ? Math.max(brokenChord - 1, 0) : 0;
-
-    let figure = 0;
-    for (let p = 0; p < PERIODS.length; p++) {
-      const period = PERIODS[p]!;
-      const j = i - period;
-      if (j < 1 || time[i]! - time[i - 1]! !== time[j]! - time[j - 1]!) {
-        echoes[p] = 0;
-        continue;
-      }
-      const model = pitch[j]! - pitch[j - 1]!;
-      // Over another chord, a figure keeps its shape and bends its intervals.
-      const bent = period > 2 && leap * model > 0 && Math.abs(leap - model) <= (isSkip ? 2 : 1);
-      if (leap === model || bent) echoes[p]!++;
-      else
-        echoes[p] = steady >= 2 * period && echoes[p]! >= period - 1 && period > 2 ? period - 2 : 0;
-      if (leap === model || bent) figure = Math.max(figure, echoes[p]! - 1);
+  const { pitch, leap } = steps;
+  let start = first;
+  let lowered = first;
+  for (let from = first, end = from; from <= last; from = end) {
+    let tones = 0;
+    let skips = 0;
+    for (; end <= last && withinChord[tones | (1 << (pitch[end]! % 12))]; end++) {
+      tones |= 1 << (pitch[end]! % 12);
+      if (end > from && Math.abs(leap[end]!) >= 3) skips++;
     }
-
-    const predicted = Math.max(scale - 3, brokenChord - 2, figure);
-    weights.push(predicted <= 0 ? 1 : Math.max(STOCK, 0.4 ** predicted));
+    if (skips < 0.4 * (end - from - 1) || (skips < 2 && end <= last)) start = end;
+    else if (end - start >= BROKEN_NOTES) {
+      lower(steps, Math.max(start + 1, lowered), end, STOCK);
+      lowered = end;
+    }
   }
-  return weights;
+}
+
+const WALKING_NOTES = 16;
+/** A bass lies below this pitch on average. */
+const BASS_PITCH = 53;
+
+/** Whatever holds in a stretch of equal note values. */
+function evenStretches(steps: Steps): void {
+  const { pitch, gap } = steps;
+  for (let first = 0, last = 1; last < gap.length; first = last++) {
+    let sum = pitch[first]! + pitch[last]!;
+    while (gap[last + 1] === gap[last]) sum += pitch[++last]!;
+    const notes = last - first + 1;
+    if (notes >= BROKEN_NOTES) brokenChords(steps, first, last);
+    const walks = notes >= WALKING_NOTES && gap[last]! >= TICKS && sum / notes < BASS_PITCH;
+    if (walks) lower(steps, first + 1, last + 1, STOCK);
+  }
+}
+
+/** Short figures come round after this many notes. */
+const PERIODS = [1, 2, 3, 4, 5, 6, 8];
+
+/** A short figure played again, perhaps bent to another chord: trills, ostinatos and sequences. */
+function echoes(steps: Steps): void {
+  const { leap, gap, weight } = steps;
+  for (const period of PERIODS) {
+    let run = 0;
+    for (let i = period + 1; i < leap.length; i++) {
+      const now = leap[i]!;
+      const then = leap[i - period]!;
+      const bent =
+        period > 2 && now * then > 0 && Math.abs(now - then) <= (Math.abs(now) > 2 ? 2 : 1);
+      if (gap[i] !== gap[i - period]) run = 0;
+      else if (now === then || bent) run++;
+      // The leap onto a new chord is news, but the figure goes on after it.
+      else run = period > 2 && run >= period - 1 ? -period : 0;
+      if (run < 0) run = 2;
+      else if (run > 2) weight[i] = Math.min(weight[i]!, Math.max(STOCK, 0.4 ** (run - 2)));
+    }
+  }
+}
+
+/** One pitch struck again and again has only its rhythm to offer. */
+function repeatedNotes(steps: Steps): void {
+  const { leap, gap } = steps;
+  for (let i = 1, run = 0; i < leap.length; i++) {
+    run = leap[i] === 0 ? run + 1 : 0;
+    if (run > 1)
+      lower(
+        steps,
+        i,
+        i + 1,
+        gap[i] === gap[i - 1] ? Math.max(STOCK, 0.5 ** (run - 1)) : 1 / Math.sqrt(run),
+      );
+  }
+}
+
+/** Weighs each note, from 1 for free melody down to almost nothing. */
+export function stockWeights({ pitch, time }: Contour): number[] {
+  const steps: Steps = {
+    pitch,
+    leap: pitch.map((now, i) => now - (pitch[i - 1] ?? now)),
+    gap: time.map((now, i) => now - (time[i - 1] ?? now)),
+    weight: pitch.map(() => 1),
+  };
+  scales(steps);
+  evenStretches(steps);
+  echoes(steps);
+  repeatedNotes(steps);
+  return steps.weight;
 }

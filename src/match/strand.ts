@@ -43,8 +43,10 @@ export const TRAIT = {
   hold: 7,
   /** Nats of surprise in the pitch class, among the notes around it. */
   classSurprise: 8,
+  /** Like `figure`, for the rhythm alone. */
+  rhythm: 9,
 } as const;
-export const TRAITS = 9;
+export const TRAITS = 10;
 
 /** A line, or a stretch of a very long one, ready to be aligned. */
 export interface Strand {
@@ -68,12 +70,14 @@ export interface StrandOptions {
 
 /** Steps in a figure. */
 export const FIGURE = env("FIG", 4);
+const RHYTHM = env("RHY", 4);
 /** A folded repeat keeps this many notes at each end. */
 const CONTEXT = 12;
 const REPEAT_GAIN = env("RPG", 0.5);
 
-/** For each note, where the `steps` intervals and gaps that lead to it first occur. */
-function firstOccurrences({ length, pitch, time }: Contour, steps: number): number[] {
+/** For each note, where the `steps` codes that lead to it first occur. */
+function firstOccurrences(codes: number[], steps: number): number[] {
+  const { length } = codes;
   const mask = (4 << Math.ceil(Math.log2(length))) - 1;
   const slots: number[] = new Array(mask + 1).fill(-1);
   const hashes: number[] = [];
@@ -81,11 +85,9 @@ function firstOccurrences({ length, pitch, time }: Contour, steps: number): numb
   let rolling = 0;
   let power = 1;
   for (let i = 0; i < steps; i++) power = Math.imul(power, 0x01000193);
-  const stepCode = (i: number) =>
-    scramble((pitch[i]! - pitch[i - 1]! + 128) * 32 + gapClass(time[i]! - time[i - 1]!));
   for (let i = 0; i < length; i++) {
-    if (i > 0) rolling = (Math.imul(rolling, 0x01000193) + stepCode(i)) | 0;
-    if (i > steps) rolling = (rolling - Math.imul(power, stepCode(i - steps))) | 0;
+    if (i > 0) rolling = (Math.imul(rolling, 0x01000193) + codes[i]!) | 0;
+    if (i > steps) rolling = (rolling - Math.imul(power, codes[i - steps]!)) | 0;
     hashes.push(rolling);
     let slot = (rolling ^ (rolling >>> 15)) & mask;
     while (slots[slot]! >= 0 && hashes[slots[slot]!] !== rolling) slot = (slot + 1) & mask;
@@ -95,10 +97,10 @@ function firstOccurrences({ length, pitch, time }: Contour, steps: number): numb
   return first;
 }
 
-function unrepeated(contour: Contour): number[] {
-  const first = contour.length > 4 * CONTEXT ? firstOccurrences(contour, 2 * CONTEXT) : [];
+function unrepeated(steps: number[]): number[] {
+  const first = steps.length > 4 * CONTEXT ? firstOccurrences(steps, 2 * CONTEXT) : [];
   const kept: number[] = [];
-  for (let i = 0; i < contour.length; i++) {
+  for (let i = 0; i < steps.length; i++) {
     if ((first[i + CONTEXT] ?? Infinity) >= i + CONTEXT) kept.push(i);
   }
   return kept;
@@ -114,8 +116,11 @@ export function strandsOf(
   if (!contour.length) return [];
   const { pitch, time, accent, index, place } = contour;
   const rarity = rarityOf(contour);
-  const figures = firstOccurrences(contour, FIGURE);
-  const kept = options.fold ? unrepeated(contour) : index.map((_, i) => i);
+  const gaps = time.map((now, i) => scramble(1 + gapClass(now - (time[i - 1] ?? now))));
+  const steps = pitch.map((now, i) => scramble(gaps[i]! + now - (pitch[i - 1] ?? now)));
+  const figures = firstOccurrences(steps, FIGURE);
+  const rhythms = firstOccurrences(gaps, RHYTHM);
+  const kept = options.fold ? unrepeated(steps) : index.map((_, i) => i);
 
   const strands: Strand[] = [];
   for (let from = 0; from === 0 || from + OVERLAP < kept.length; from += STRAND_NOTES - OVERLAP) {
@@ -169,6 +174,7 @@ export function strandsOf(
       traits[row + TRAIT.rhythmSurprise] = rhythmSurprise;
       traits[row + TRAIT.weight] = weight;
       traits[row + TRAIT.figure] = figures[i]!;
+      traits[row + TRAIT.rhythm] = rhythms[i]!;
       traits[row + TRAIT.hold] = holdOf(contour, i);
       traits[row + TRAIT.classSurprise] = rarity.pitchClass[i]!;
     }
