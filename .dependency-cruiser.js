@@ -1,5 +1,15 @@
 // Imports point down this list only.
-const layers = ["cli", "api", "report", "catalogue", "originality", "match", "formats", "music"];
+const layers = [
+  "cli",
+  "server",
+  "api",
+  "report",
+  "catalogue",
+  "originality",
+  "match",
+  "formats",
+  "music",
+];
 const portable = "^src/(originality|match|formats|music)/";
 
 export default {

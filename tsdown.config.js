@@ -1,14 +1,41 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "tsdown";
 
 const common = { platform: "node", target: "node20", fixedExtension: false, logLevel: "warn" };
 
+// Reports are passed on, so each carries the licences of the code in it.
+const inPage = ["abcjs", "fflate", "preact"];
+const licences = `/*!\n${inPage
+  .map((name) => {
+    const file = readdirSync(`node_modules/${name}`).find((each) => /^LICENSE/.test(each));
+    return `${name}:\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+  })
+  .join("\n")}*/`;
+
 export default defineConfig([
-  { ...common, entry: { index: "src/api/index.ts" }, dts: !process.env.SKIP_TYPES },
+  {
+    ...common,
+    entry: { index: "src/index.ts", runner: "src/server/runner.ts" },
+    dts: !process.env.SKIP_TYPES,
+  },
   // The argument parser is bundled, since resolving it would be a tenth of a comparison's time.
   {
     ...common,
     entry: { cli: "src/cli/main.ts", worker: "src/catalogue/worker.ts" },
     dts: false,
     deps: { onlyBundle: ["commander"] },
+  },
+  // The browser views, as one script with all that it needs, to be placed inside a page.
+  {
+    entry: { page: "web/main.tsx" },
+    format: "iife",
+    platform: "browser",
+    target: "es2022",
+    minify: true,
+    dts: false,
+    logLevel: "warn",
+    css: { minify: true },
+    deps: { alwaysBundle: [/./], onlyBundle: inPage },
+    outputOptions: { entryFileNames: "page.js", postBanner: licences },
   },
 ]);

@@ -9,3 +9,4 @@ export type { Level } from "../match/significance.ts";
 export { InputError } from "../music/errors.ts";
 export type { Notes, Quarters } from "../music/notes.ts";
 export type { Meter, Part, Piece, Tempo } from "../music/piece.ts";
+export * from "./reports/index.ts";

@@ -1,11 +1,15 @@
 import type { Command } from "commander";
+import { InputError } from "../music/errors.ts";
 import type { BarRange } from "../music/excerpt.ts";
+import { sourceFlag } from "./flags.ts";
 import { barRange, failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
-import { print, printJson } from "./output.ts";
+import { print, printJson, stdoutPaint } from "./output.ts";
+import { writeReports } from "./reports.ts";
 
 interface Flags extends MatchFlags {
   sourceBars?: BarRange;
   sourcePart?: string;
+  priorArt?: string[];
 }
 
 export function compareCommand(program: Command): void {
@@ -15,16 +19,26 @@ export function compareCommand(program: Command): void {
     .argument("<B>", "the source")
     .option("--source-bars <from-to>", "only these bars of B", barRange)
     .option("--source-part <P>", "only this part of B")
+    .addOption(
+      sourceFlag("prior-art", "for --html: where to look for other works with the passages"),
+    )
     .addHelpText(
       "after",
-      "\nExamples:\n  reprise compare new.mid old.mid\n  reprise compare new.mid old.mid --bars 9-16 --source-bars 1-8",
+      "\nExamples:\n  reprise compare new.mid old.mid\n  reprise compare new.mid old.mid --html report.html\n  reprise compare new.mid old.mid --bars 9-16 --source-bars 1-8",
     )
     .action(async (a: string, b: string, flags: Flags) => {
       const { compare } = await import("../catalogue/compare.ts");
-      const { sourceBars, sourcePart } = flags;
-      const result = await compare(a, b, { ...matchOptions(flags), sourceBars, sourcePart });
+      const { sourceBars, sourcePart, priorArt } = flags;
+      if (priorArt && !flags.html) throw new InputError("--prior-art is shown only with --html");
+      const options = { ...matchOptions(flags), sourceBars, sourcePart };
+      const result = await compare(a, b, options);
       if (flags.json) printJson(result);
-      else print((await import("../report/compare.ts")).comparisonText(result));
+      else print((await import("../report/compare.ts")).comparisonText(result, stdoutPaint()));
+      await writeReports(flags, {
+        html: ({ comparisonReport }, more) =>
+          comparisonReport(result, { ...options, ...more, priorArt }),
+        csv: ({ comparisonCsv }) => comparisonCsv(result),
+      });
       failOn(flags, [result]);
     });
 }

@@ -5,6 +5,7 @@ import { InputError } from "../music/errors.ts";
 import { compareCommand } from "./compare.ts";
 import { notice } from "./output.ts";
 import { scanCommand } from "./scan.ts";
+import { serveCommand } from "./serve.ts";
 
 const program = new Command("reprise")
   .description(manifest.description)
@@ -14,6 +15,7 @@ const program = new Command("reprise")
 // Each command's file declares its flags, and imports its library function only when it runs.
 compareCommand(program);
 scanCommand(program);
+serveCommand(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe; that is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { MatchOptions } from "../catalogue/compare.ts";
 import { METHOD_NAMES, type MethodName } from "../catalogue/methods.ts";
 import { LEVELS, type Level, reaches } from "../match/significance.ts";
-import type { BarRange } from "../music/excerpt.ts";
+import { type BarRange, parseBars } from "../music/excerpt.ts";
 import {
   barlinesFlag,
   type CommonFlags,
@@ -12,8 +12,9 @@ import {
   sourceFlag,
   threadsFlag,
 } from "./flags.ts";
+import { type ReportFlags, withReportFlags } from "./reports.ts";
 
-export interface MatchFlags extends CommonFlags {
+export interface MatchFlags extends CommonFlags, ReportFlags {
   method: MethodName;
   bars?: BarRange;
   part?: string;
@@ -22,13 +23,13 @@ export interface MatchFlags extends CommonFlags {
 }
 
 export function barRange(text: string): BarRange {
-  const [, from, to = from] = text.match(/^(\d+)(?:[-–](\d+))?$/) ?? [];
-  if (Number(from) <= Number(to)) return [Number(from), Number(to)];
+  const bars = parseBars(text);
+  if (bars) return bars;
   throw new InvalidArgumentError("It must be two bar numbers in order, such as 9-16.");
 }
 
 export const withMatchFlags = (command: Command): Command =>
-  command
+  withReportFlags(command)
     .option("--bars <from-to>", "only these bars of the query", barRange)
     .option("--part <P>", "only this part of the query: its number or name, as inspect lists them")
     .addOption(sourceFlag("ignore", "music that is free to use: shown, but not counted"))

@@ -1,5 +1,6 @@
 // Results go to stdout; progress and notices go to stderr.
 import type { Progress } from "../catalogue/run.ts";
+import { coloured, type Paint, plain } from "../report/paint.ts";
 import { count, printable } from "../report/text.ts";
 
 /** Milliseconds between progress reports: a terminal redraws one line, a log gains one each time. */
@@ -27,8 +28,16 @@ function clearProgress(): void {
   progressOnScreen = false;
 }
 
+/** For a report to repeat. */
+export const noticesGiven: string[] = [];
+
+/** Colour only on a terminal, and not where NO_COLOR or the like says otherwise. */
+export const stdoutPaint = (): Paint =>
+  process.stdout.isTTY && process.stdout.hasColors() ? coloured : plain;
+
 /** One line on stderr. */
 export function notice(message: string): void {
+  noticesGiven.push(message);
   clearProgress();
   process.stderr.write(`${printable(message)}\n`);
 }

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { sourceFlag, wholeNumber } from "./flags.ts";
 import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
-import { print, printJson } from "./output.ts";
+import { print, printJson, stdoutPaint } from "./output.ts";
+import { writeReports } from "./reports.ts";
 
 interface Flags extends MatchFlags {
   in: string[];
@@ -27,15 +28,20 @@ export function scanCommand(program: Command): void {
     .action(async (queries: string[], flags: Flags) => {
       const { scan } = await import("../catalogue/scan.ts");
       const { top, all, exhaustive } = flags;
-      const scans = await scan(queries, {
+      const options = {
         ...matchOptions(flags),
         in: flags.in,
         top,
         all,
         exhaustive,
-      });
+      };
+      const scans = await scan(queries, options);
       if (flags.json) for (const result of scans) printJson(result);
-      else print((await import("../report/scan.ts")).scansText(scans));
+      else print((await import("../report/scan.ts")).scansText(scans, stdoutPaint()));
+      await writeReports(flags, {
+        html: ({ scanReport }, more) => scanReport(scans, queries, { ...options, ...more }),
+        csv: ({ scanCsv }) => scanCsv(scans),
+      });
       failOn(
         flags,
         scans.flatMap(({ hits }) => hits),

@@ -6,6 +6,12 @@ import type { Song } from "./song.ts";
 /** From one bar to another, both included. */
 export type BarRange = readonly [from: number, to: number];
 
+/** The range in text such as "9-16" or "9", if it holds one. */
+export function parseBars(text: string): BarRange | undefined {
+  const [, from, to = from] = text.match(/^(\d+)(?:[-–](\d+))?$/) ?? [];
+  return Number(from) <= Number(to) ? [Number(from), Number(to)] : undefined;
+}
+
 function within(notes: Notes, grid: Grid, [from, to]: BarRange): Notes {
   const kept = [...notes.onset.keys()].filter((i) => {
     const bar = barAt(grid, notes.onset[i]!);

@@ -1,7 +1,9 @@
 import type { Comparison } from "../catalogue/compare.ts";
 import type { Level } from "../match/significance.ts";
-import { closing, ignoredLines, numbered, oneIn, passageLines } from "./passages.ts";
+import { type Paint, paintLevel, plain } from "./paint.ts";
+import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
 import { printable } from "./text.ts";
+import { pairOdds } from "./words.ts";
 
 const FINDINGS: Record<Level, string> = {
   same: "Same: A and B have the same melody, nearly throughout.",
@@ -10,18 +12,17 @@ const FINDINGS: Record<Level, string> = {
   chance: "Chance: A and B share no more than unrelated music does.",
 };
 
-export function comparisonText(result: Comparison): string {
+const PASSAGES_SKETCHED = 3;
+
+export function comparisonText(result: Comparison, paint: Paint = plain): string {
   const { level, expect, score, method, passages } = result;
-  const often =
-    expect > 0.5
-      ? "Most unrelated pairs score this high"
-      : `Of unrelated pairs, ${oneIn(expect)} scores this high`;
+  const scored = `${method === "reprise" ? "Score" : `The ${method} score is`} ${score.toFixed(2)}.`;
   return [
     `A  ${printable(result.query)}\nB  ${printable(result.source)}`,
-    `${FINDINGS[level]}\n${often} (${method === "reprise" ? "" : `${method} `}score ${score.toFixed(2)}).`,
-    numbered(passages.map((passage) => passageLines(passage, "A", "B"))),
-    ignoredLines(result.ignored, "A").join("\n"),
-    closing(result.background),
+    `${paintLevel(paint, level, FINDINGS[level])}\n${pairOdds(expect)} ${scored}`,
+    numbered(passages.map((passage, i) => passageLines(passage, paint, i < PASSAGES_SKETCHED))),
+    ignoredLines(result.ignored).join("\n"),
+    closing(result.background, passages.length > 0, paint),
   ]
     .filter(Boolean)
     .join("\n\n");

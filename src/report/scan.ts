@@ -1,7 +1,9 @@
 import type { Hit, Scan } from "../catalogue/scan.ts";
-import { bars, closing, ignoredLines, numbered, oneIn, passageLines, shift } from "./passages.ts";
+import { type Paint, paintLevel, plain } from "./paint.ts";
+import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
 import { table } from "./table.ts";
 import { plural, printable } from "./text.ts";
+import { bars, expectText, scanFinding, searchOdds, shift } from "./words.ts";
 
 /** Passages are spelled out for this many hits, and this many of each. `compare` shows them all. */
 const HITS_IN_FULL = 3;
@@ -12,55 +14,56 @@ function nameOf({ work, metadata }: Hit): string {
   return known ? `${work} (${known})` : work;
 }
 
-const figure = (expect: number) =>
-  expect < 1e-9
-    ? "<1e-9"
-    : expect < 0.001
-      ? expect.toExponential(0)
-      : String(Number(expect.toPrecision(2)));
-
-function ranking(hits: readonly Hit[]): string {
+function ranking(hits: readonly Hit[], paint: Paint): string {
   const rows = hits.map((hit, i) => {
     const [best] = hit.passages;
     const where = best ? [bars(best.query), bars(best.source), shift(best)] : ["", "", ""];
-    return [i + 1, hit.level, hit.score.toFixed(2), figure(hit.expect), ...where, nameOf(hit)];
+    return [i + 1, hit.level, hit.score.toFixed(2), expectText(hit.expect), ...where, nameOf(hit)];
   });
-  return table(
-    [["", "Level", "Score", "Expect", "Query", "Source", "Shift", "Work"], ...rows],
-    "rlrr",
-  );
+  const head = ["", "Level", "Score", "Expect", "In A", "In the work", "A has it", "Work"];
+  // Colour goes on after the columns are measured.
+  return table([head, ...rows], "rlrr")
+    .split("\n")
+    .map((line, i) => {
+      const level = hits[i - 1]?.level;
+      return level ? line.replace(level, paintLevel(paint, level)) : paint("dim", line);
+    })
+    .join("\n");
 }
 
-function detail(hit: Hit): string {
+function detail(hit: Hit, paint: Paint): string {
   const blocks = hit.passages
     .slice(0, PASSAGES_IN_FULL)
-    .map((passage) => passageLines(passage, "the query", "this work"));
+    .map((passage, i) => passageLines(passage, paint, i === 0));
   const more = hit.passages.length - blocks.length;
   return [
-    `${printable(nameOf(hit))}: ${hit.level}`,
-    `  Chance gives a hit this good in ${oneIn(hit.expect)} searches of this size.`,
-    numbered(blocks, "  "),
-    more > 0 ? `  And ${plural(more, "more passage")}; compare lists them.` : "",
+    `B  ${paint("bold", printable(nameOf(hit)))}: ${paintLevel(paint, hit.level)}`,
+    `   ${searchOdds(hit.expect)}`,
+    numbered(blocks, "   "),
+    more > 0 ? `   And ${plural(more, "more passage")}; compare lists them.` : "",
   ]
     .filter(Boolean)
     .join("\n");
 }
 
-function scanText({ query, hits, searched, ignored }: Scan): string {
-  const found = hits.filter(({ level }) => level !== "chance");
-  const works = plural(searched, "work");
-  const heading = found.length
-    ? `${plural(found.length, "hit")} among ${works} searched.`
-    : `nothing beyond chance among ${works} searched. This clears nothing outside them.`;
+const beyondChance = ({ hits }: Scan) => hits.filter(({ level }) => level !== "chance");
+
+function scanText(scan: Scan, paint: Paint): string {
+  const { query, hits, ignored } = scan;
   return [
-    `${printable(query)}: ${heading}`,
-    hits.length ? ranking(hits) : "",
-    ...found.slice(0, HITS_IN_FULL).map(detail),
-    ignoredLines(ignored, "the query").join("\n"),
+    `A  ${paint("bold", printable(query))}\n${scanFinding(scan)}`,
+    hits.length ? ranking(hits, paint) : "",
+    ...beyondChance(scan)
+      .slice(0, HITS_IN_FULL)
+      .map((hit) => detail(hit, paint)),
+    ignoredLines(ignored).join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-export const scansText = (scans: readonly Scan[]): string =>
-  [...scans.map(scanText), closing(scans[0]!.background)].join("\n\n");
+export function scansText(scans: readonly Scan[], paint: Paint = plain): string {
+  const sketched = scans.flatMap(beyondChance).some(({ passages }) => passages.length);
+  const end = closing(scans[0]!.background, sketched, paint);
+  return [...scans.map((scan) => scanText(scan, paint)), end].join("\n\n");
+}

@@ -1,0 +1,49 @@
+// What a report records so that its result can be made again.
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import manifest from "../../../package.json" with { type: "json" };
+import { listSources } from "../../catalogue/sources.ts";
+import type { Provenance } from "../../report/html/model.ts";
+
+export interface ReportOptions {
+  /** Shown at the top, such as the files that the run skipped. */
+  readonly notices?: readonly string[];
+}
+
+async function hashOf(file: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(file)) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+/** A file's own hash. For several files, the hash of their hashes, sorted, one a line. */
+async function digest(source: string): Promise<{ sha256: string; files?: number }> {
+  const entries = listSources([source]);
+  if (entries.length === 1 && entries[0]!.named) return { sha256: await hashOf(entries[0]!.file) };
+  const lines: string[] = [];
+  for (const file of new Set(
+    entries.flatMap(({ file, beats }) => (beats ? [file, beats] : file)),
+  )) {
+    lines.push(`${await hashOf(file)}\n`);
+  }
+  const sha256 = createHash("sha256").update(lines.sort().join("")).digest("hex");
+  return { sha256, files: lines.length };
+}
+
+type Setting = string | number | boolean | readonly number[] | undefined;
+
+/** `inputs` lists the SOURCEs in each role. Settings that were not given are left out. */
+export async function provenanceOf(
+  settings: Record<string, Setting>,
+  inputs: Record<string, readonly string[] | undefined>,
+): Promise<Provenance> {
+  const hashed = [];
+  for (const [role, sources = []] of Object.entries(inputs)) {
+    for (const name of sources) hashed.push({ role, name, ...(await digest(name)) });
+  }
+  const given = Object.entries(settings).flatMap(([name, value]) => {
+    if (value === undefined || value === false) return [];
+    return [[name, value === true ? "yes" : [value].flat().join("–")]];
+  });
+  return { version: manifest.version, settings: Object.fromEntries(given), inputs: hashed };
+}

@@ -1,0 +1,115 @@
+// What the browser views show. It is plain JSON, and times in it are musical quarter notes.
+import type { Hit } from "../../catalogue/scan.ts";
+import type { Span } from "../../match/passage.ts";
+import type { Level } from "../../match/significance.ts";
+
+/** Times are stored in whole ticks, this many to a quarter note. */
+export const TICKS = 48;
+
+/** Notes as columns of small integers, which compress well. */
+export interface PackedNotes {
+  /** Ticks since the note before. */
+  readonly gaps: readonly number[];
+  readonly lengths: readonly number[];
+  readonly pitches: readonly number[];
+}
+
+export interface Named {
+  readonly work: string;
+  /** Its title where that can be trusted, or else its file's name. */
+  readonly name: string;
+  /** Whatever else is known, such as its artist and year. */
+  readonly about: string;
+  readonly year?: number;
+}
+
+/** A song, or some bars of it. */
+export interface PackedTune extends Named {
+  readonly quartersPerMinute: number;
+  /** In 6/8 or the like, where a beat is three eighths. */
+  readonly compound: boolean;
+  readonly firstBar: number;
+  /** The start of each bar and the end of the last, each in ticks since the one before. */
+  readonly barlines: readonly number[];
+  /** By line number. A line that the report does not use is null. */
+  readonly lines: readonly (PackedNotes | null)[];
+}
+
+/** The bits of a pair's `traits`. */
+export const PAIR = { equalPitch: 1, equalRhythm: 2, telling: 4 } as const;
+
+export interface ShownPassage extends Omit<Hit["passages"][number], "pairs"> {
+  /** The aligned notes by their places in their lines, each as the step from the pair before. */
+  readonly pairs: Readonly<Record<"query" | "source" | "traits", readonly number[]>>;
+}
+
+export interface ShownHit {
+  readonly tune: PackedTune;
+  readonly score: number;
+  readonly expect: number;
+  readonly level: Level;
+  readonly passages: readonly ShownPassage[];
+  readonly bars?: ShownQuery["bars"];
+}
+
+export interface ShownQuery {
+  readonly tune: PackedTune;
+  readonly ignored: readonly (Span & { readonly work: string; readonly line: number })[];
+  /** Only these bars were checked. */
+  readonly bars?: readonly [from: number, to: number];
+}
+
+export interface Provenance {
+  readonly version: string;
+  readonly settings: Readonly<Record<string, string>>;
+  readonly inputs: readonly {
+    readonly role: string;
+    readonly name: string;
+    readonly sha256: string;
+    /** How many files the hash covers, for a folder or a list. */
+    readonly files?: number;
+  }[];
+}
+
+interface Common {
+  readonly title: string;
+  /** In one plain sentence. */
+  readonly finding: string;
+  /** What the reader should know, such as files that were skipped. */
+  readonly notices: readonly string[];
+  readonly provenance: Provenance;
+}
+
+export interface ComparisonReport extends Common {
+  readonly kind: "compare";
+  readonly query: ShownQuery;
+  readonly source: ShownHit;
+  /** Other works that have the shared passages, where any were searched. */
+  readonly priorArt?: { readonly searched: number; readonly hits: readonly ShownHit[] };
+}
+
+export interface ShownScan {
+  readonly query: ShownQuery;
+  readonly finding: string;
+  readonly searched: number;
+  readonly hits: readonly ShownHit[];
+}
+
+export interface ScanReport extends Common {
+  readonly kind: "scan";
+  readonly scans: readonly ShownScan[];
+}
+
+export type Report = ComparisonReport | ScanReport;
+
+/** A song as the web app shows it before any search. */
+export interface Preview {
+  readonly tune: PackedTune;
+  /** Why that melody was chosen. */
+  readonly reason: string;
+  readonly tuneful: boolean;
+  /** The pitched parts. */
+  readonly parts: readonly { number: number; name: string; notes: number }[];
+  /** The file's tunes, if it is a tunebook. */
+  readonly tunes: readonly { number: number; title: string }[];
+}

@@ -1,0 +1,135 @@
+// Songs and passages, cut down to what the views draw.
+import type { Work } from "../../catalogue/load.ts";
+import type { Hit } from "../../catalogue/scan.ts";
+import type { Passage, Place, Span } from "../../match/passage.ts";
+import type { Verdict } from "../../match/verdict.ts";
+import { type Grid, musicalTime } from "../../music/grid.ts";
+import { countUpTo, type Notes } from "../../music/notes.ts";
+import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset } from "../../music/piece.ts";
+import type { Song } from "../../music/song.ts";
+import { fileName } from "../words.ts";
+import {
+  type Named,
+  PAIR,
+  type PackedNotes,
+  type PackedTune,
+  type ShownHit,
+  type ShownPassage,
+  TICKS,
+} from "./model.ts";
+
+const ticks = (grid: Grid, time: number) => Math.round(TICKS * musicalTime(grid, time));
+const steps = (values: readonly number[]) => values.map((value, i) => value - (values[i - 1] ?? 0));
+
+function packNotes(grid: Grid, { onset, duration, pitch }: Notes): PackedNotes {
+  const starts = Array.from(onset, (time) => ticks(grid, time));
+  return {
+    gaps: steps(starts),
+    lengths: starts.map((start, i) => Math.max(1, ticks(grid, onset[i]! + duration[i]!) - start)),
+    pitches: [...pitch],
+  };
+}
+
+/** The ticks at which each bar begins, from the pickup, and at which the last one ends. */
+function barlinesOf({ grid, piece }: Song): number[] {
+  const starts = Array.from(grid.downbeats, (time) => ticks(grid, time));
+  const several = starts.length > 1;
+  const firstLength = several ? starts[1]! - starts[0]! : 4 * TICKS;
+  const lastLength = several ? starts.at(-1)! - starts.at(-2)! : 4 * TICKS;
+  const earliest = Math.min(...piece.parts.map(({ notes }) => notes.onset[0] ?? Infinity));
+  const pickup = starts[0]! - ticks(grid, earliest);
+  const tail = ticks(grid, lastOnset(piece)) + 1 - starts.at(-1)!;
+  const wholeBars = (span: number, bar: number) => bar * Math.max(1, Math.ceil(span / bar));
+  return [
+    starts[0]! - wholeBars(pickup, firstLength),
+    ...starts,
+    starts.at(-1)! + wholeBars(tail, lastLength),
+  ];
+}
+
+/** The tempo half-way through, kept to a range in which a phrase can be followed. */
+function tempoOf({ piece, grid }: Song): number {
+  const end = Math.max(lastOnset(piece), 1);
+  const tempo = piece.tempos.findLast(({ time }) => time <= end / 2) ?? piece.tempos[0];
+  const pace = (musicalTime(grid, end) - musicalTime(grid, 0)) / end;
+  const perMinute = pace * (tempo?.quartersPerMinute ?? DEFAULT_QUARTERS_PER_MINUTE);
+  return Math.round(Math.min(Math.max(perMinute, 40), 240));
+}
+
+export function namedOf({ id, song: { piece }, metadata }: Work): Named {
+  const title = piece.title.trim();
+  // What passes for a MIDI file's title is often a track's name or a sequencer's advertisement.
+  const name = metadata?.title || (piece.format !== "midi" && title) || fileName(id);
+  const about = [title !== name && title, metadata?.artist, metadata?.year];
+  return { work: id, name, about: about.filter(Boolean).join(", "), year: metadata?.year };
+}
+
+function packBars(work: Work, lines: (Notes | undefined)[], from = 0, to = Infinity): PackedTune {
+  const { song } = work;
+  const meter = song.piece.meters.findLast(({ time }) => time <= lastOnset(song.piece) / 2);
+  return {
+    ...namedOf(work),
+    quartersPerMinute: tempoOf(song),
+    compound: meter?.unit === 8 && meter.beats % 3 === 0,
+    firstBar: from,
+    barlines: steps(barlinesOf(song).slice(from, to + 2)),
+    lines: lines.map((notes) => (notes ? packNotes(song.grid, notes) : null)),
+  };
+}
+
+/** A work's melody, and those of its other lines that `places` lie in. */
+export function packTune(work: Work, places: readonly { line: number }[] = []): PackedTune {
+  const used = new Set([0, ...places.map(({ line }) => line)]);
+  return packBars(
+    work,
+    work.song.melody.lines.map(({ notes }, line) => (used.has(line) ? notes : undefined)),
+  );
+}
+
+/** A span in musical time. */
+export const packSpan = <T extends Span>({ grid }: Song, span: T): T => ({
+  ...span,
+  from: ticks(grid, span.from) / TICKS,
+  to: ticks(grid, span.to) / TICKS,
+});
+
+function packPassage(query: Song, source: Song, passage: Passage): ShownPassage {
+  const place = (song: Song, at: Place): Place => ({
+    ...packSpan(song, at),
+    repeats: at.repeats.map((span) => packSpan(song, span)),
+  });
+  const indices = (song: Song, side: "query" | "source") => {
+    const { onset } = song.melody.lines[passage[side].line]!.notes;
+    return steps(passage.pairs.map((pair) => countUpTo(onset, pair[side][0]) - 1));
+  };
+  return {
+    ...passage,
+    query: place(query, passage.query),
+    source: place(source, passage.source),
+    pairs: {
+      query: indices(query, "query"),
+      source: indices(source, "source"),
+      traits: passage.pairs.map(
+        ({ equalPitch, equalRhythm, telling }) =>
+          (equalPitch ? PAIR.equalPitch : 0) |
+          (equalRhythm ? PAIR.equalRhythm : 0) |
+          (telling ? PAIR.telling : 0),
+      ),
+    },
+  };
+}
+
+/** Both works must have the lines that were matched. */
+export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit {
+  const { score, expect, level, passages } = hit;
+  return {
+    tune: packTune(
+      source,
+      passages.map((passage) => passage.source),
+    ),
+    score,
+    expect,
+    level,
+    passages: passages.map((passage) => packPassage(query.song, source.song, passage)),
+  };
+}

@@ -1,0 +1,101 @@
+// Findings in a musician's words, for the terminal and the page alike.
+import type { Scan } from "../catalogue/scan.ts";
+import type { Passage, Place, Span } from "../match/passage.ts";
+import type { Verdict } from "../match/verdict.ts";
+import { count, plural } from "./text.ts";
+
+export const fileName = (work: string): string => work.replace(/^.*[\\/](?=.)/s, "");
+
+export const bars = ({ fromBar, toBar }: Pick<Span, "fromBar" | "toBar">): string =>
+  fromBar === toBar ? `bar ${fromBar}` : `bars ${fromBar}–${toBar}`;
+
+/** The fit is checked down to about here; rarer figures are extrapolated. */
+const RAREST = 1e-9;
+
+/** "about 1 in 4,000", to the one digit that the fit supports. */
+export function oneIn(chance: number): string {
+  if (chance < RAREST) return "fewer than 1 in a billion";
+  return `about 1 in ${count(Math.round(Number((1 / chance).toPrecision(1))))}`;
+}
+
+export const pairOdds = (chance: number): string =>
+  chance > 0.5
+    ? "Most pairs of unrelated songs are this alike."
+    : `Among unrelated songs, ${oneIn(chance)} pairs is this alike.`;
+
+export const searchOdds = (expect: number): string =>
+  expect > 0.5
+    ? "A search of this size usually finds such a hit by chance."
+    : `Chance gives a hit this good in ${oneIn(expect)} searches of this size.`;
+
+export function expectText(expect: number): string {
+  if (expect < RAREST) return "<1e-9";
+  return expect < 0.001 ? expect.toExponential(0) : String(Number(expect.toPrecision(2)));
+}
+
+export function shift({ semitones, stretch = 1 }: { semitones: number; stretch?: number }): string {
+  const key =
+    semitones === 0
+      ? "at the same pitch"
+      : `${plural(Math.abs(semitones), "semitone")} ${semitones > 0 ? "higher" : "lower"}`;
+  if (stretch === 1) return key;
+  const values = { 2: "doubled", 0.5: "halved" }[stretch] ?? (stretch > 1 ? "longer" : "shorter");
+  return `${key}, note values ${values}`;
+}
+
+/** Such as "bars 9–16 of A", with the part if that is not the melody. */
+export function place(at: Place, song: string): string {
+  const line = at.role === "bass" ? "bass" : "another line";
+  return `${bars(at)} of ${song}${at.role === "melody" ? "" : ` (${line}, part ${at.part})`}`;
+}
+
+const MOST_REPEATS = 6;
+
+export function recurrence({ repeats, recurring }: Place, song: string): string[] {
+  if (!repeats.length) return recurring ? [`It involves a phrase that recurs in ${song}.`] : [];
+  const listed = repeats.slice(0, MOST_REPEATS).map(bars).join(", ");
+  const more =
+    repeats.length > MOST_REPEATS ? ` and ${count(repeats.length - MOST_REPEATS)} more times` : "";
+  return [`It recurs in ${song}: ${listed}${more}.`];
+}
+
+export const agreement = ({ notes, equalPitches, equalRhythms }: Omit<Passage, "pairs">): string =>
+  `Of ${plural(notes, "note")} aligned, ${equalPitches} agree in pitch and ${equalRhythms} in rhythm.`;
+
+export function commonness(others: number | undefined): string[] {
+  if (others === undefined) return [];
+  return [
+    others
+      ? `It is also in ${plural(others, "other work")} searched.`
+      : "No other work searched has it.",
+  ];
+}
+
+interface Judged extends Pick<Verdict, "level"> {
+  readonly passages: readonly Omit<Passage, "pairs">[];
+}
+
+/** What two songs share, in one sentence. */
+export function pairFinding({ level, passages }: Judged, query: string, source: string): string {
+  const best = passages.find(({ ignored }) => !ignored);
+  if (level === "same") return `${query} and ${source} have the same melody, nearly throughout.`;
+  if (level === "chance") {
+    const apart = passages.some(({ ignored }) => ignored) ? ", ignored material aside" : "";
+    return `${query} and ${source} share no more than unrelated music does${apart}.`;
+  }
+  const how =
+    level === "strong" ? "more closely than chance explains" : "enough to be worth a listen";
+  if (!best) return `${query} resembles ${source} ${how}.`;
+  const verb = best.query.fromBar === best.query.toBar ? "resembles" : "resemble";
+  return `B${bars(best.query).slice(1)} of ${query} ${verb} ${bars(best.source)} of ${source} ${how}.`;
+}
+
+export function scanFinding({ hits, searched }: Scan): string {
+  const found = hits.filter(({ level }) => level !== "chance").length;
+  const among = `among ${plural(searched, "work")} searched`;
+  return found
+    ? `${plural(found, "hit")} ${among}.`
+    : `Nothing beyond chance ${among}. This clears nothing outside them.`;
+}
+
+export const CAUTION = "This measures similarity; it is not proof of copying, nor a legal verdict.";

@@ -1,0 +1,111 @@
+// The pool that does the server's jobs. Its members are processes, each with threads of its own, so
+// that a job can be stopped at any point, and one that runs out of memory takes nothing with it.
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { createRequire } from "node:module";
+import type { Progress, Skipped } from "../catalogue/run.ts";
+import type { Job } from "./jobs.ts";
+import { Refusal } from "./refusal.ts";
+
+/** What a job says while it runs. */
+export type News = { progress: Progress } | { skipped: Skipped } | { notice: string };
+export type Message = News | { body: string } | { status: 422 | 500; error: string };
+
+/** A cancelled job may finish within this time, which keeps its process warm for the next. */
+const GRACE_MS = 250;
+
+export class Crew {
+  readonly #all = new Set<ChildProcess>();
+  readonly #idle: ChildProcess[] = [];
+  readonly #waiting = new Set<() => void>();
+  #vacancies: number;
+  #closed = false;
+
+  constructor(size: number) {
+    this.#vacancies = size;
+    this.#idle.push(this.#hire());
+  }
+
+  /** The body of the job's reply. When it settles, no process is reading the job's files. */
+  async run(job: Job, onNews: (news: News) => void, signal: AbortSignal): Promise<string> {
+    await this.#turn(signal);
+    try {
+      if (this.#closed) throw new Refusal(503, "The server is stopping.");
+      return await this.#assign(this.#idle.pop() ?? this.#hire(), job, onNews, signal);
+    } finally {
+      const [next] = this.#waiting;
+      if (next) next();
+      else this.#vacancies++;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all(
+      [...this.#all].map((member) => member.kill("SIGKILL") && once(member, "exit")),
+    );
+  }
+
+  #turn(signal: AbortSignal): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const leave = () => {
+        this.#waiting.delete(start);
+        reject(new Refusal(400, "The request was cancelled."));
+      };
+      const start = () => {
+        this.#waiting.delete(start);
+        signal.removeEventListener("abort", leave);
+        resolve();
+      };
+      if (signal.aborted) return leave();
+      if (this.#vacancies) {
+        this.#vacancies--;
+        return resolve();
+      }
+      this.#waiting.add(start);
+      signal.addEventListener("abort", leave);
+    });
+  }
+
+  #hire(): ChildProcess {
+    const member = fork(createRequire(import.meta.url).resolve("#runner"), {
+      execArgv: [],
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    this.#all.add(member);
+    member.on("error", () => member.kill("SIGKILL"));
+    member.on("close", () => {
+      this.#all.delete(member);
+      if (this.#idle.includes(member)) this.#idle.splice(this.#idle.indexOf(member), 1);
+    });
+    return member;
+  }
+
+  #assign(member: ChildProcess, job: Job, onNews: (news: News) => void, signal: AbortSignal) {
+    return new Promise<string>((resolve, reject) => {
+      let grace: NodeJS.Timeout | undefined;
+      const cancel = () => {
+        grace = setTimeout(() => member.off("message", hear).kill("SIGKILL"), GRACE_MS);
+      };
+      const release = () => {
+        clearTimeout(grace);
+        signal.removeEventListener("abort", cancel);
+        member.off("message", hear).off("close", died);
+      };
+      const died = () => {
+        release();
+        reject(new Refusal(500, "The job ended early. It may have run out of memory."));
+      };
+      const hear = (message: Message) => {
+        if (!("body" in message || "error" in message)) return onNews(message);
+        release();
+        this.#idle.push(member);
+        if ("body" in message) resolve(message.body);
+        else reject(new Refusal(message.status, message.error));
+      };
+      signal.addEventListener("abort", cancel);
+      member.on("message", hear).on("close", died).send(job);
+    });
+  }
+}

@@ -1,0 +1,46 @@
+// The entry of a process that does the server's jobs, one at a time.
+import { rmSync } from "node:fs";
+import { InputError } from "../music/errors.ts";
+import type { Message } from "./crew.ts";
+import { asSent, type Job, perform } from "./jobs.ts";
+
+const PROGRESS_MS = 100;
+
+const send = (message: Message) => process.connected && process.send!(message);
+let folder: string | undefined;
+
+process.on("message", async (job: Job) => {
+  folder = job.folder;
+  const sent = (text: string) => asSent(text, job.folder);
+  const notices: string[] = [];
+  let reportedAt = performance.now();
+  try {
+    const body = await perform(job, {
+      notices,
+      onProgress(progress) {
+        if (performance.now() - reportedAt < PROGRESS_MS) return;
+        reportedAt = performance.now();
+        send({ progress });
+      },
+      onSkip({ work, reason }) {
+        notices.push(`Skipped ${work}: ${reason}`);
+        send({ skipped: { work: sent(work), reason: sent(reason) } });
+      },
+      onNotice(notice) {
+        notices.push(notice);
+        send({ notice: sent(notice) });
+      },
+    });
+    send({ body });
+  } catch (error) {
+    if (error instanceof InputError) return send({ status: 422, error: sent(error.message) });
+    console.error(error);
+    send({ status: 500, error: "Reprise failed on this request. The server's log says where." });
+  }
+});
+
+// A server that was killed cannot remove the upload itself.
+process.on("disconnect", () => {
+  if (folder) rmSync(folder, { recursive: true, force: true });
+  process.exit();
+});

@@ -1,0 +1,149 @@
+// One shared passage: to see, to hear, to read, and how common it is.
+import { useMemo, useState } from "preact/hooks";
+import type { ShownHit, ShownPassage, ShownQuery } from "../../src/report/html/model.ts";
+import { estimateKey, keyName } from "../../src/report/key.ts";
+import { agreement, bars, place, recurrence, shift } from "../../src/report/words.ts";
+import { type Layer, queryLayer, runsOf, sourceLayer } from "../music/layers.ts";
+import { writtenStretch } from "../music/score.ts";
+import { alone, together } from "../music/takes.ts";
+import { type Bar, barsOf, extent, startsIn, unpack } from "../music/tune.ts";
+import { usePlayer } from "../parts/hooks.ts";
+import { Legend, Rolls } from "../parts/rolls.tsx";
+import { Check, Choice, capital, PlayButton } from "../parts/small.tsx";
+import { Staff, saveNotation } from "../parts/staff.tsx";
+import { Commonness, type Others } from "./commonness.tsx";
+
+export interface PassageProps {
+  readonly query: ShownQuery;
+  readonly hit: ShownHit;
+  readonly passage: ShownPassage;
+  readonly others?: Others;
+  /** Lay out all of a long passage, as for printing. */
+  readonly whole: boolean;
+}
+
+const BARS_AT_ONCE = 16;
+/** The key is estimated from this many quarters on each side as well. */
+const KEY_CONTEXT = 16;
+const DEGREES_LEGEND =
+  "Figures are scale degrees: 5 is equal in both, ≈5 differs in rhythm, ≠5 in pitch, and (5) is unmatched.";
+
+const rangeOf = (run: readonly Bar[]) =>
+  bars({ fromBar: run[0]!.number, toBar: run.at(-1)!.number });
+
+function keyAround([ours]: readonly Layer[], line: number) {
+  const { from, to } = extent(ours!.bars);
+  const around = { from: from - KEY_CONTEXT, to: to + KEY_CONTEXT };
+  const context = ours!.tune.lines[line]!.filter((note) => startsIn(note, around));
+  return estimateKey([...context, ...ours!.marks]);
+}
+
+function Excerpt(props: PassageProps & { run: readonly Bar[]; last: boolean }) {
+  const { query, hit, passage, run } = props;
+  const [moved, setMoved] = useState(true);
+  const { layers, musicKey } = useMemo(() => {
+    const both = [
+      queryLayer(query, passage, run),
+      sourceLayer(query, unpack(hit.tune), passage, run),
+    ];
+    return { layers: both, musicKey: keyAround(both, passage.query.line) };
+  }, [query, hit, passage, run]);
+  const [a, b] = layers as [Layer, Layer];
+  const player = usePlayer(layers);
+  const change = { semitones: b.semitones, stretch: writtenStretch(b) };
+  const caption = `Both in ${keyName(musicKey)}, as estimated from A.${
+    change.semitones || change.stretch !== 1 ? ` B is written ${shift(change)}.` : ""
+  }`;
+  const staff = {
+    layers: useMemo(() => layers.filter(({ bars }) => bars.length), [layers]),
+    musicKey,
+    caption,
+  };
+  const heading = [
+    ...staff.layers.map(({ tune, bars }, i) => `${"AB"[i]}: ${tune.name}, ${rangeOf(bars)}`),
+    caption,
+    DEGREES_LEGEND,
+  ];
+  const present = (test: (mark: Layer["marks"][number]) => unknown) =>
+    layers.some(({ marks }) => marks.some(test));
+  return (
+    <>
+      <div class="controls">
+        <PlayButton player={player} name="A" take={alone(a)} />
+        <PlayButton player={player} name="B" take={alone(b, moved ? a : undefined)} />
+        <PlayButton player={player} name="both" take={together(a, b)} primary />
+        <Check checked={moved} onChange={setMoved}>
+          Put B in A’s key and tempo
+        </Check>
+      </div>
+      <Rolls layers={layers} musicKey={musicKey} ownNames={!moved} playing={player.now} />
+      <Legend
+        entries={[
+          [{ kind: "equal" }, "Equal"],
+          [{ kind: "retimed" }, "Same pitch, other rhythm"],
+          [{ kind: "repitched" }, "Other pitch"],
+          [{ kind: "unmatched" }, "Unmatched"],
+          ...(present((mark) => mark.kind === "outside")
+            ? [[{ kind: "outside" }, "Outside the passage"] as const]
+            : []),
+          ...(present((mark) => mark.ignored)
+            ? [[{ kind: "equal", ignored: true }, "Ignored: free to use"] as const]
+            : []),
+          ...(present((mark) => mark.telling)
+            ? [[{ telling: true }, "Weighs most: the notes to change"] as const]
+            : []),
+        ]}
+      />
+      <div class="heading-row">
+        <h4>In notation</h4>
+        <button type="button" onClick={() => saveNotation(staff, heading)}>
+          Save as SVG
+        </button>
+      </div>
+      <p class="quiet">
+        {caption} Notes in colour have the same pitch. {DEGREES_LEGEND} Rhythms are rounded to
+        written values.
+      </p>
+      <Staff {...staff} />
+      {props.last && <Commonness {...props} layer={a} musicKey={musicKey} />}
+    </>
+  );
+}
+
+export function PassageView(props: PassageProps & { number: number }) {
+  const { query, passage, number, whole } = props;
+  const runs = useMemo(
+    () =>
+      runsOf(barsOf(unpack(query.tune), passage.query.fromBar, passage.query.toBar), BARS_AT_ONCE),
+    [query, passage],
+  );
+  const [wanted, setWanted] = useState(0);
+  const page = Math.min(wanted, runs.length - 1);
+  const shown = whole ? runs : [runs[page]!];
+  const facts = [
+    `A has it ${shift(passage)}.`,
+    agreement(passage),
+    ...recurrence(passage.query, "A"),
+    ...recurrence(passage.source, "B"),
+    ...(passage.ignored ? ["It is material that is free to use, and was not counted."] : []),
+  ];
+  return (
+    <section class="passage">
+      <h3>
+        Passage {number}: {place(passage.query, "A")} and {place(passage.source, "B")}
+      </h3>
+      <p>{facts.join(" ")}</p>
+      {runs.length > 1 && !whole && (
+        <Choice
+          label="Showing"
+          value={page}
+          options={runs.map((run, i) => [i, `${capital(rangeOf(run))} of A`])}
+          onChange={setWanted}
+        />
+      )}
+      {shown.map((run, i) => (
+        <Excerpt key={i} {...props} run={run} last={i === shown.length - 1} />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,67 @@
+// Any report: its view, what the reader should know, and how it was made.
+import type { Provenance, Report } from "../../src/report/html/model.ts";
+import { plural } from "../../src/report/text.ts";
+import { CAUTION } from "../../src/report/words.ts";
+import { ComparisonView } from "./comparison.tsx";
+import { ScanView } from "./scan.tsx";
+
+function View({ report }: { report: Report }) {
+  switch (report.kind) {
+    case "compare":
+      return <ComparisonView report={report} />;
+    case "scan":
+      return <ScanView report={report} />;
+  }
+}
+
+const NOTICES_IN_VIEW = 3;
+
+function Notices({ notices }: { notices: readonly string[] }) {
+  const list = (
+    <ul>
+      {notices.map((notice) => (
+        <li key={notice}>{notice}</li>
+      ))}
+    </ul>
+  );
+  if (notices.length <= NOTICES_IN_VIEW) return <div class="notices">{list}</div>;
+  return (
+    <details class="notices">
+      <summary>{plural(notices.length, "notice")}, such as files that were skipped</summary>
+      {list}
+    </details>
+  );
+}
+
+const Record = ({ provenance: { version, settings, inputs } }: { provenance: Provenance }) => (
+  <section class="record">
+    <h3>How this report was made</h3>
+    <p>{CAUTION}</p>
+    <dl>
+      {[["Program", `Reprise ${version}`], ...Object.entries(settings)].map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+      {inputs.map(({ role, name, sha256, files }) => (
+        <div key={role + name}>
+          <dt>{role}</dt>
+          <dd>
+            <bdi>{name}</bdi>
+            {files !== undefined && ` (${plural(files, "file")})`}
+            <code>SHA-256 {sha256}</code>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  </section>
+);
+
+export const ReportView = ({ report }: { report: Report }) => (
+  <article class="report">
+    {report.notices.length > 0 && <Notices notices={report.notices} />}
+    <View report={report} />
+    <Record provenance={report.provenance} />
+  </article>
+);

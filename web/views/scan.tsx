@@ -1,0 +1,192 @@
+// A query's hits, to sort and filter. Each opens into its comparison.
+import { useMemo, useState } from "preact/hooks";
+import { LEVELS, type Level, reaches } from "../../src/match/significance.ts";
+import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
+import { count, plural } from "../../src/report/text.ts";
+import { bars, expectText, pairFinding, searchOdds } from "../../src/report/words.ts";
+import { unpack } from "../music/tune.ts";
+import { useWidth } from "../parts/hooks.ts";
+import { Choice, isNamed, LEVEL_NAMES, LevelBadge, Search, SongName } from "../parts/small.tsx";
+import {
+  Boxes,
+  RULER,
+  type Scale,
+  STRIP_HEIGHT,
+  Strip,
+  scaleOf,
+  uncounted,
+} from "../parts/timeline.tsx";
+import { Pair, Uncounted } from "./comparison.tsx";
+
+const FAR = Number.MAX_SAFE_INTEGER;
+const notesOf = ({ passages }: ShownHit) => passages.reduce((sum, { notes }) => sum + notes, 0);
+const startOf = ({ passages }: ShownHit) => passages[0]?.query.from ?? FAR;
+
+const ORDERS = {
+  "Strongest first": (a, b) => b.score - a.score,
+  "Most notes shared": (a, b) => notesOf(b) - notesOf(a),
+  "Place in the song": (a, b) => startOf(a) - startOf(b),
+  "Earliest year": (a, b) => (a.tune.year ?? FAR) - (b.tune.year ?? FAR),
+  Name: (a, b) => a.tune.name.localeCompare(b.tune.name),
+} satisfies Record<string, (a: ShownHit, b: ShownHit) => number>;
+type Order = keyof typeof ORDERS;
+
+/** The most passages that shade the query's strip; more would only blacken it. */
+const MOST_SHADED = 20;
+
+function QueryStrip({ scan: { query, hits } }: { scan: ShownScan }) {
+  const [ref, width] = useWidth();
+  const tune = unpack(query.tune);
+  const x = scaleOf(tune, width);
+  const spans = hits
+    .filter(({ level }) => level !== "chance")
+    .flatMap(({ passages }) => passages.filter(({ ignored }) => !ignored))
+    .slice(0, MOST_SHADED)
+    .map((passage) => passage.query);
+  return (
+    <div ref={ref}>
+      <svg
+        class="timeline song-a"
+        viewBox={`0 0 ${width} ${STRIP_HEIGHT + RULER}`}
+        role="img"
+        aria-label="The song from start to end, shaded where hits lie"
+      >
+        <Strip tune={tune} x={x}>
+          <Boxes spans={uncounted(query)} x={x} class="uncounted" />
+          <Boxes spans={spans} x={x} class="span" />
+        </Strip>
+      </svg>
+    </div>
+  );
+}
+
+interface RowProps {
+  readonly scan: ShownScan;
+  readonly hit: ShownHit;
+  readonly rank: number;
+  /** Time in the query as a percentage. */
+  readonly x: Scale;
+}
+
+function HitRow({ scan, hit, rank, x }: RowProps) {
+  const [open, setOpen] = useState(false);
+  const [best] = hit.passages;
+  const path = (spans: readonly { from: number; to: number }[]) =>
+    spans.map(({ from, to }) => `M${x(from)} 0H${x(to)}V1H${x(from)}z`).join("");
+  const counted = hit.passages.filter(({ ignored }) => !ignored).map(({ query }) => query);
+  return (
+    <li class={open ? "open" : ""}>
+      <button type="button" class="row hit" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <span class="rank">{rank}</span>
+        <SongName named={hit.tune} />
+        <LevelBadge level={hit.level} />
+        <span class="figure">{expectText(hit.expect)}</span>
+        <span class="where">
+          <svg class="song-a" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
+            <path class="ignored" d={path(hit.passages.map(({ query }) => query))} />
+            <path class="repeat" d={path(counted.flatMap(({ repeats }) => repeats))} />
+            <path d={path(counted)} />
+          </svg>
+          <small>
+            {best ? bars(best.query) : "no one passage"}
+            {hit.passages.length > 1 && ` and ${count(hit.passages.length - 1)} more`}
+          </small>
+        </span>
+      </button>
+      {open && (
+        <div class="opened">
+          <p class="verdict">
+            {pairFinding(hit, "A", "B")} {searchOdds(hit.expect)}
+          </p>
+          <Pair query={scan.query} hit={hit} others={scan} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Hits({ scan }: { scan: ShownScan }) {
+  const [order, setOrder] = useState<Order>("Strongest first");
+  const [least, setLeast] = useState<Level>("chance");
+  const [text, setText] = useState("");
+  const x = useMemo(() => scaleOf(unpack(scan.query.tune), 100), [scan]);
+  const shown = scan.hits
+    .map((hit, i) => ({ hit, rank: i + 1 }))
+    .filter(({ hit }) => reaches(hit.level, least) && isNamed(hit.tune, text))
+    .sort((a, b) => ORDERS[order](a.hit, b.hit));
+  const dated = scan.hits.some(({ tune }) => tune.year !== undefined);
+  const orders = (Object.keys(ORDERS) as Order[]).filter(
+    (each) => dated || each !== "Earliest year",
+  );
+  const levelText = (level: Level) =>
+    level === "chance" ? "All" : `${LEVEL_NAMES[level]}${level === "same" ? "" : " or more"}`;
+  return (
+    <>
+      <div class="controls">
+        <Search label="Find" value={text} onChange={setText} />
+        <Choice
+          label="Level"
+          value={least}
+          options={LEVELS.map((level) => [level, levelText(level)])}
+          onChange={setLeast}
+        />
+        <Choice
+          label="Sort by"
+          value={order}
+          options={orders.map((each) => [each, each])}
+          onChange={setOrder}
+        />
+        <span class="quiet" role="status">
+          {count(shown.length)} of {plural(scan.hits.length, "work")} listed
+        </span>
+      </div>
+      <div class="row hit head" aria-hidden="true">
+        <span />
+        <span>Work: open one to see and hear it</span>
+        <span>Level</span>
+        <span class="figure">Expected by chance</span>
+        <span class="where">Where in A</span>
+      </div>
+      <ol class="rows" aria-label="Hits">
+        {shown.map(({ hit, rank }) => (
+          <HitRow key={hit.tune.work} scan={scan} hit={hit} rank={rank} x={x} />
+        ))}
+      </ol>
+      <p class="quiet">
+        “Expected by chance” is how many unrelated works would match this well in a search of this
+        size: the smaller, the harder the match is to put down to chance.
+      </p>
+    </>
+  );
+}
+
+export function ScanView({ report }: { report: ScanReport }) {
+  const { scans } = report;
+  const [wanted, choose] = useState(0);
+  const chosen = wanted < scans.length ? wanted : 0;
+  const scan = scans[chosen]!;
+  const summary = ({ query, hits: [best] }: ShownScan) =>
+    `${query.tune.work}: ${best && best.level !== "chance" ? LEVEL_NAMES[best.level] : "no hit"}`;
+  return (
+    <>
+      <h2 class="finding">{report.finding}</h2>
+      {scans.length > 1 && (
+        <div class="controls">
+          <Choice
+            label="Song"
+            value={chosen}
+            options={scans.map((each, i) => [i, summary(each)])}
+            onChange={choose}
+          />
+        </div>
+      )}
+      <p class="verdict">{scan.finding}</p>
+      <div class="overview">
+        <SongName song={0} named={scan.query.tune} />
+        <QueryStrip scan={scan} />
+      </div>
+      <Uncounted query={scan.query} />
+      {scan.hits.length > 0 && <Hits key={chosen} scan={scan} />}
+    </>
+  );
+}
