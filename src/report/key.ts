@@ -12,7 +12,7 @@ const PROFILES = {
   minor: [6.33, 2.68, 3.52, 5.38, 2.6, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17],
 };
 /** The profiles alone often pick a neighbouring key, which fills the staff with accidentals. */
-const FOREIGN_NOTE_COST = 2.5;
+const FOREIGN_NOTE_COST = 4;
 
 const LETTERS = "FCGDAEB";
 const modulo = (value: number, base: number) => ((value % base) + base) % base;
@@ -38,7 +38,7 @@ export function estimateKey(notes: readonly { pitch: number; length: number }[])
       const leadingNote = key.minor && degree === 11;
       const foreign = foreignBy(fifthsOf(pitch, key), key) !== 0 && !leadingNote;
       const worth = profile[degree]! - mean - (foreign ? FOREIGN_NOTE_COST : 0);
-      return sum + Math.min(length, 2) * worth;
+      return sum + Math.min(length, 1) * worth;
     }, 0);
   };
   return [false, true]

@@ -1,6 +1,6 @@
 // Layers as ABC notation, one staff each, with bars that are aligned set one above the other.
 import { type Key, keyName, spell } from "../../src/report/key.ts";
-import type { Kind, Layer, Mark } from "./layers.ts";
+import { type Kind, type Layer, type Mark, runsOf } from "./layers.ts";
 import { STEPS, type WrittenBar, writtenBars } from "./rhythm.ts";
 import { median } from "./tune.ts";
 
@@ -130,22 +130,39 @@ function writeSystem(staves: readonly Staff[], until: number): void {
   for (const staff of staves) staff.padTo(end);
 }
 
-/** `breaks` are the times at which systems after the first begin. `names` must be plain letters. */
+/** When each system ends: after about `most` bars, at a barline of all staves if one is near. */
+function systemEnds([top, ...others]: readonly Layer[], most: number): number[] {
+  const shared = (time: number) =>
+    others.every(
+      ({ bars }) => !bars.some(({ from, to }) => from + TOGETHER < time && time < to - TOGETHER),
+    );
+  const ends: number[] = [];
+  for (let rest = top!.bars; rest.length > most; ) {
+    const run = runsOf(rest, most)[0]!;
+    const last =
+      run.findLast(({ to }, i) => 2 * (i + 1) >= run.length && shared(to)) ?? run.at(-1)!;
+    ends.push(last.to);
+    rest = rest.slice(rest.indexOf(last) + 1);
+  }
+  return [...ends, Infinity];
+}
+
+/** `names` must be plain letters. */
 export function scoreOf(
   layers: readonly Layer[],
   names: readonly string[],
   key: Key,
-  breaks: readonly number[],
+  barsInSystem: number,
 ): Score {
   const signature = keyName(key).replace("♯", "#").replace("♭", "b");
   const voices = layers.map(({ marks }, i) => {
     const clef = median(marks.map(({ pitch }) => pitch)) < 58 ? "bass" : "treble";
     return `V:${i} clef=${clef} name="${names[i]}" subname="${names[i]}"\n`;
   });
-  let abc = `X:1\nL:1/1\nM:none\n%%stretchlast 0.6\n%%staffsep 110\n%%sysstaffsep 30\n${voices.join("")}K:${signature}\n`;
+  let abc = `X:1\nL:1/1\nM:none\n%%stretchlast 0.6\n%%staffsep 90\n%%sysstaffsep 30\n${voices.join("")}K:${signature}\n`;
   const notes: Score["notes"] = new Map();
   const staves = layers.map((layer) => new Staff(layer, key));
-  for (const until of [...breaks, Infinity]) {
+  for (const until of systemEnds(layers, barsInSystem)) {
     writeSystem(staves, until);
     for (const [i, staff] of staves.entries()) {
       abc += `[V:${i}] `;

@@ -22,7 +22,9 @@ export const letterOf = (song: number): string => String.fromCharCode(65 + song)
 export const colourOf = (song: number): string => ["song-a", "song-b"][song] ?? "song-other";
 
 export function SongName({ song, named }: { song?: number; named: Named }) {
-  const details = [named.about, named.work !== named.name && named.work].filter(Boolean);
+  const { name, about, work } = named;
+  const where = work.endsWith(name) ? work.slice(0, -name.length) : work;
+  const details = [about, where && (where === work ? where : `in ${where}`)].filter(Boolean);
   return (
     <span class="song-name">
       {song !== undefined && <span class={`chip ${colourOf(song)}`}>{letterOf(song)}</span>}

@@ -2,7 +2,7 @@
 import renderAbc from "abcjs/src/api/abc_tunebook_svg.js";
 import { useLayoutEffect } from "preact/hooks";
 import type { Key } from "../../src/report/key.ts";
-import { type Layer, runsOf } from "../music/layers.ts";
+import type { Layer } from "../music/layers.ts";
 import { scoreOf } from "../music/score.ts";
 import { useWidth } from "./hooks.ts";
 import { barsThatFit } from "./rolls.tsx";
@@ -39,13 +39,11 @@ interface StaffProps {
 }
 
 function engrave(into: HTMLElement, { layers, musicKey, caption }: StaffProps, width: number) {
-  const top = layers[0]!;
-  const systems = runsOf(top.bars, barsThatFit(top, width - MARGIN, NOTE_WIDTH));
   const { abc, notes } = scoreOf(
     layers,
     layers.map((_, i) => letterOf(i)),
     musicKey,
-    systems.slice(1).map((bars) => bars[0]!.from),
+    barsThatFit(layers[0]!, width - MARGIN, NOTE_WIDTH),
   );
   const [tune] = renderAbc(into, abc, {
     staffwidth: width - 8,

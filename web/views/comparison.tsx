@@ -6,7 +6,7 @@ import { bars, fileName, pairOdds } from "../../src/report/words.ts";
 import { Check, LevelBadge, SongName } from "../parts/small.tsx";
 import { Timeline } from "../parts/timeline.tsx";
 import type { Others } from "./commonness.tsx";
-import { PassageView } from "./passage.tsx";
+import { BARS_AT_ONCE, PassageView } from "./passage.tsx";
 
 export function Uncounted({ query, hit }: { query: ShownQuery; hit?: ShownHit }) {
   const outside = (asked: ShownQuery["bars"], song: string) =>
@@ -32,7 +32,7 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
     summary = "Where they come closest is shown, though chance explains it.";
   }
   const several = passages.length > 1;
-  const long = passages.some(({ query }) => query.toBar - query.fromBar >= 16);
+  const long = passages.some(({ query }) => query.toBar - query.fromBar >= BARS_AT_ONCE);
   return (
     <>
       <div class="overview">

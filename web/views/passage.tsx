@@ -22,7 +22,7 @@ export interface PassageProps {
   readonly whole: boolean;
 }
 
-const BARS_AT_ONCE = 16;
+export const BARS_AT_ONCE = 24;
 /** The key is estimated from this many quarters on each side as well. */
 const KEY_CONTEXT = 16;
 const DEGREES_LEGEND =

@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { LEVELS, type Level, reaches } from "../../src/match/significance.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
 import { count, plural } from "../../src/report/text.ts";
-import { bars, expectText, pairFinding, searchOdds } from "../../src/report/words.ts";
+import { bars, oneIn, pairFinding, searchOdds } from "../../src/report/words.ts";
 import { unpack } from "../music/tune.ts";
 import { useWidth } from "../parts/hooks.ts";
 import { Choice, isNamed, LEVEL_NAMES, LevelBadge, Search, SongName } from "../parts/small.tsx";
@@ -32,7 +32,7 @@ const ORDERS = {
 type Order = keyof typeof ORDERS;
 
 /** The most passages that shade the query's strip; more would only blacken it. */
-const MOST_SHADED = 20;
+const MOST_SHADED = 10;
 
 function QueryStrip({ scan: { query, hits } }: { scan: ShownScan }) {
   const [ref, width] = useWidth();
@@ -53,7 +53,7 @@ function QueryStrip({ scan: { query, hits } }: { scan: ShownScan }) {
       >
         <Strip tune={tune} x={x}>
           <Boxes spans={uncounted(query)} x={x} class="uncounted" />
-          <Boxes spans={spans} x={x} class="span" />
+          <Boxes spans={spans} x={x} class="span one-of-many" />
         </Strip>
       </svg>
     </div>
@@ -80,7 +80,9 @@ function HitRow({ scan, hit, rank, x }: RowProps) {
         <span class="rank">{rank}</span>
         <SongName named={hit.tune} />
         <LevelBadge level={hit.level} />
-        <span class="figure">{expectText(hit.expect)}</span>
+        <span class="figure">
+          {hit.expect > 0.5 ? "usual" : oneIn(hit.expect).replace("about ", "")}
+        </span>
         <span class="where">
           <svg class="song-a" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
             <path class="ignored" d={path(hit.passages.map(({ query }) => query))} />
@@ -144,7 +146,7 @@ function Hits({ scan }: { scan: ShownScan }) {
         <span />
         <span>Work: open one to see and hear it</span>
         <span>Level</span>
-        <span class="figure">Expected by chance</span>
+        <span class="figure">By chance</span>
         <span class="where">Where in A</span>
       </div>
       <ol class="rows" aria-label="Hits">
@@ -153,8 +155,7 @@ function Hits({ scan }: { scan: ShownScan }) {
         ))}
       </ol>
       <p class="quiet">
-        “Expected by chance” is how many unrelated works would match this well in a search of this
-        size: the smaller, the harder the match is to put down to chance.
+        “By chance” is how often a search of this size finds so good a match in unrelated music.
       </p>
     </>
   );
