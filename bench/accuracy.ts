@@ -5,6 +5,7 @@ const only = async <Name extends string, T>(module: Promise<Record<Name, T>>, na
 });
 
 await runSections({
+  melody: () => import("./accuracy/melody.ts"),
   disputes: () => import("./accuracy/disputes.ts"),
   "mtc-ann": () => only(import("./accuracy/families.ts"), "annotatedFamilies"),
   "mtc-fs-inst": () => only(import("./accuracy/families.ts"), "allFamilies"),

@@ -1,3 +1,5 @@
 import { runSections } from "./support/section.ts";
 
-await runSections({});
+await runSections({
+  melody: () => import("./speed/melody.ts"),
+});

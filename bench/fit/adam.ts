@@ -1,5 +1,7 @@
+type Numbers = Float32Array | Float64Array;
+
 /** Kingma and Ba's optimiser: each call moves `weights` against a gradient. */
-export function adam(weights: Float64Array): (gradient: Float64Array, rate: number) => void {
+export function adam(weights: Numbers): (gradient: Numbers, rate: number) => void {
   const mean = new Float64Array(weights.length);
   const square = new Float64Array(weights.length);
   let steps = 0;

@@ -3,8 +3,8 @@ import type { Curve } from "../../src/music/melody/curves.ts";
 import { adam } from "./adam.ts";
 
 export interface Option {
-  /** Each has a curve. */
-  readonly measures: readonly number[];
+  /** Each has a curve, and adds nothing where it is absent. */
+  readonly measures: readonly (number | undefined)[];
   /** Further features, each with one weight. */
   readonly terms: readonly (readonly [index: number, value: number])[];
   /** From 0 to 1: how right this option is. */
@@ -63,8 +63,9 @@ interface Row {
 }
 
 function knotsOf(options: readonly Option[]): number[][] {
-  return options[0]!.measures.map((_, m) => {
-    const sorted = Float64Array.from(options, ({ measures }) => measures[m]!).sort();
+  const length = options.reduce((most, { measures }) => Math.max(most, measures.length), 0);
+  return Array.from({ length }, (_, m) => {
+    const sorted = Float64Array.from(options.flatMap(({ measures }) => measures[m] ?? [])).sort();
     const at = KNOT_QUANTILES.map((share) => rounded(sorted[Math.floor(share * sorted.length)]!));
     return [...new Set(at)];
   });
@@ -72,8 +73,10 @@ function knotsOf(options: readonly Option[]): number[][] {
 
 function design({ measures, terms }: Option, knots: number[][], starts: number[]): Row {
   const entries = [...terms];
-  knots.forEach((at, m) => {
-    const value = Math.min(measures[m]!, at.at(-1)!);
+  measures.forEach((measure, m) => {
+    if (measure === undefined) return;
+    const at = knots[m]!;
+    const value = Math.min(measure, at.at(-1)!);
     const above = at.findIndex((knot) => knot >= value);
     const share = above ? (value - at[above - 1]!) / (at[above]! - at[above - 1]!) : 1;
     entries.push([starts[m]! + above, share]);

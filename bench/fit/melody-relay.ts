@@ -4,29 +4,33 @@
  */
 import { writeFileSync } from "node:fs";
 import { writtenGrid } from "../../src/music/grid.ts";
-import { rankVoices } from "../../src/music/melody/rank.ts";
-import { contenders, measureBars } from "../../src/music/melody/relay.ts";
+import { BAR_MEASURES, measureBars, STANCES } from "../../src/music/melody/bars.ts";
+import { rankTopLines, withSeparated } from "../../src/music/melody/rank.ts";
+import { contenders } from "../../src/music/melody/relay.ts";
+import { BAR_COLUMNS, NOTES } from "../../src/music/melody/traits.ts";
 import { countUpTo, type Notes } from "../../src/music/notes.ts";
 import type { Piece } from "../../src/music/piece.ts";
 import { seededRandom } from "../../src/music/random.ts";
-import { hits, passedAround, selfLabelled, tuneOf } from "../support/melody.ts";
+import { hits, selfLabelled, tuneOf } from "../support/melody.ts";
+import { passedAround } from "../support/rearrange.ts";
 import { type Choice, fitChoices, type Option } from "./choice.ts";
 
 /** Neighbouring bars say much the same, so a sample of them is enough. */
-const SHARE_OF_BARS = 0.3;
+const SHARE_OF_BARS = 0.2;
 const random = seededRandom(2);
 
 function choicesOf(piece: Piece, tune: Notes, weight: number): Choice[] {
-  const { ranked, setting } = rankVoices(piece, writtenGrid(piece));
+  const { ranked, setting } = withSeparated(piece, rankTopLines(piece, writtenGrid(piece)));
   const bars = Array.from(setting.barEnds, (): Option[] => []);
   for (const voice of contenders(ranked)) {
     const right = new Float64Array(bars.length);
     hits(voice.notes, tune, 12).forEach((hit, i) => {
       if (hit) right[countUpTo(setting.barEnds, voice.notes.onset[i]!)]!++;
     });
-    measureBars(voice, ranked[0]!, piece, setting, (bar, measures) => {
-      const gain = right[bar]! > 0.7 * voice.survey.barNotes[bar]! ? 1 : 0;
-      bars[bar]!.push({ measures: [...measures], terms: [], gain });
+    measureBars(voice, ranked[0]!, piece, setting, (bar, stance, measures) => {
+      const gain = right[bar]! > 0.7 * voice.survey.bars[bar * BAR_COLUMNS + NOTES]! ? 1 : 0;
+      const absent = new Array(stance * BAR_MEASURES);
+      bars[bar]!.push({ measures: [...absent, ...measures], terms: [], gain });
     });
   }
   return bars
@@ -41,12 +45,18 @@ function choicesOf(piece: Piece, tune: Notes, weight: number): Choice[] {
 const songs = (await selfLabelled(process.argv[2]!)).train;
 const choices = songs.flatMap((song) => {
   const tune = tuneOf(song);
-  const moving = passedAround(song, random, random() < 0.4);
-  return [...choicesOf(song.piece, tune, 1), ...choicesOf(moving, tune, 0.5)];
+  const moving = [false, true].map((swap) => passedAround(song, random, swap));
+  return [
+    ...choicesOf(song.piece, tune, 1),
+    ...moving.flatMap((each) => choicesOf(each, tune, 0.4)),
+  ];
 });
 const { curves } = fitChoices(choices, [], 3);
+const stances = Array.from({ length: STANCES }, (_, stance) =>
+  curves.slice(stance * BAR_MEASURES, (stance + 1) * BAR_MEASURES),
+);
 writeFileSync(
   new URL("../../src/music/melody/relay.table.json", import.meta.url),
-  `${JSON.stringify({ curves })}\n`,
+  `${JSON.stringify({ stances })}\n`,
 );
 console.log(`Fitted on ${choices.length} bars of ${songs.length} songs.`);

@@ -1,13 +1,13 @@
-/** Pieces whose tune is known, the ways to hide it, and the measure of finding it again. */
+/** Pieces whose tune is known, and the measure of finding it again. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readPieces } from "../../src/formats/index.ts";
-import { InputError } from "../../src/music/errors.ts";
+import type { Lines } from "../../src/music/line.ts";
 import { lyricFit, namedAsMelody } from "../../src/music/melody/labels.ts";
 import { topLine } from "../../src/music/melody/voice.ts";
-import { countUpTo, type Note, type Notes, notesFrom } from "../../src/music/notes.ts";
+import { type Note, type Notes, notesFrom } from "../../src/music/notes.ts";
 import { lastOnset, type Part, type Piece, pitchedParts } from "../../src/music/piece.ts";
-import { type Random, randomIndex, scramble, shuffled } from "../../src/music/random.ts";
+import { scramble } from "../../src/music/random.ts";
 import { filesIn } from "./data.ts";
 
 export interface Labelled {
@@ -25,25 +25,6 @@ export const fullRows = ({ onset, duration, pitch, velocity }: Notes): Note[] =>
 
 export const notesOf = (parts: readonly Part[]): Notes =>
   notesFrom(parts.flatMap((part) => fullRows(part.notes)));
-
-/** All pitched notes in one nameless piano part. */
-export const merged = (piece: Piece): Piece => ({
-  ...piece,
-  parts: [{ name: "", drums: false, program: 0, notes: notesOf(pitchedParts(piece)) }],
-});
-
-/** Without names or lyrics, with the parts in a new order on new channels. */
-export const blanked = (piece: Piece, random: Random): Piece => ({
-  ...piece,
-  title: "",
-  syllables: [],
-  parts: shuffled(piece.parts, random).map((part, i) => ({
-    ...part,
-    name: "",
-    track: i,
-    channel: part.drums ? 9 : (10 + (i % 15)) % 16,
-  })),
-});
 
 /** In quarters: about 25 ms. */
 const ONSET_TOLERANCE = 0.05;
@@ -83,6 +64,15 @@ export async function rwc(data: string): Promise<Labelled[]> {
   return songs;
 }
 
+export async function pop909Songs(paths: readonly string[]): Promise<Labelled[]> {
+  const songs: Labelled[] = [];
+  for (const path of paths) {
+    const piece = await loadPiece(path);
+    songs.push({ path, piece, tune: piece.parts.filter(({ name }) => name === "MELODY") });
+  }
+  return songs;
+}
+
 /**
  * The arrangements of `web-midi` and `cocopops` whose own track names or lyrics give the tune away.
  * A fifth is held out, chosen by the number of the tune's notes so that copies stay together.
@@ -93,9 +83,7 @@ export async function selfLabelled(
   const split = { train: [] as Labelled[], heldOut: [] as Labelled[] };
   for (const set of ["web-midi", "cocopops"]) {
     for (const path of filesIn(join(data, set), /\.(midi?|kar)$/i)) {
-      const piece = await loadPiece(path).catch((error) => {
-        if (!(error instanceof InputError)) return undefined;
-      });
+      const piece = await loadPiece(path).catch(() => undefined);
       const tune = piece && pitchedParts(piece).length > 1 ? labelledParts(piece) : [];
       const count = Math.max(...tune.map(({ notes }) => notes.length));
       if (!piece || count < Math.max(40, lastOnset(piece) / 4)) continue;
@@ -114,38 +102,6 @@ function labelledParts(piece: Piece): Part[] {
   return sung.sort((a, b) => fit(b) - fit(a)).slice(0, 1);
 }
 
-/** Piano, vibraphone, harmonica, guitars, violin, voice, trumpet, saxophone, oboe, clarinet, flute. */
-const SOLO_PROGRAMS = [0, 11, 22, 26, 29, 40, 53, 56, 65, 68, 71, 73];
-/** Sections of this many quarters take turns in `passedAround`. */
-const SECTION_LENGTHS = [16, 32, 32, 64];
-
-/**
- * The tune moves to another part in every other section, at the first rest or long note. It goes to
- * a new part that is otherwise silent or, with `swap`, changes places with one of the band.
- */
-export function passedAround(song: Labelled, random: Random, swap: boolean): Piece {
-  const tune = fullRows(tuneOf(song));
-  const length = SECTION_LENGTHS[randomIndex(random, SECTION_LENGTHS.length)]!;
-  const changes: number[] = [];
-  tune.forEach(([onset], i) => {
-    const due = (changes.at(-1) ?? tune[0]![0]) + length - 2;
-    if (onset >= due && (onset - tune[i - 1]![0] >= 1.5 || onset > due + 8)) changes.push(onset);
-  });
-  const isAway = ([onset]: Note) => countUpTo(changes, onset + 0.05) % 2 === 1;
-  const isHome = (note: Note) => !isAway(note);
-  const band = song.piece.parts.filter((part) => !song.tune.includes(part));
-  const upper = band.filter(({ drums, notes }) => !drums && mean([...notes.pitch]) > 55);
-  const other = swap ? upper[randomIndex(random, upper.length)] : undefined;
-  const backing = other ? fullRows(other.notes) : [];
-  const home = song.tune[0]!;
-  const away = other ?? {
-    ...home,
-    program: SOLO_PROGRAMS[randomIndex(random, SOLO_PROGRAMS.length)],
-  };
-  const parts = [
-    { ...home, notes: notesFrom([...tune.filter(isHome), ...backing.filter(isAway)]) },
-    { ...away, notes: notesFrom([...tune.filter(isAway), ...backing.filter(isHome)]) },
-    ...band.filter((part) => part !== other),
-  ];
-  return { ...song.piece, parts: parts.filter(({ notes }) => notes.length) };
-}
+/** The largest share of `truth`'s notes that any one line holds, in any octave. */
+export const bestCover = ({ lines }: Lines, truth: Notes): number =>
+  Math.max(...lines.map(({ notes }) => mean(hits(truth, notes, 12).map(Number))));

@@ -9,4 +9,5 @@ export type { Level } from "../match/significance.ts";
 export { InputError } from "../music/errors.ts";
 export type { Notes, Quarters } from "../music/notes.ts";
 export type { Meter, Part, Piece, Tempo } from "../music/piece.ts";
+export { type Inspection, type InspectOptions, inspect, inspectEach } from "./inspect.ts";
 export * from "./reports/index.ts";

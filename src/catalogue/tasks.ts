@@ -7,6 +7,7 @@
 const tasks = {
   eachWork: async () => (await import("./load.ts")).eachWork,
   scoreWork: async () => (await import("./score.ts")).scoreWork,
+  inspect: async () => (await import("./inspection.ts")).inspectWork,
 };
 
 type Tasks = { [Name in TaskName]: Awaited<ReturnType<(typeof tasks)[Name]>> };

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../music/errors.ts";
 import { compareCommand } from "./compare.ts";
+import { inspectCommand } from "./inspect.ts";
 import { notice } from "./output.ts";
 import { scanCommand } from "./scan.ts";
 import { serveCommand } from "./serve.ts";
@@ -16,6 +17,7 @@ const program = new Command("reprise")
 compareCommand(program);
 scanCommand(program);
 serveCommand(program);
+inspectCommand(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe; that is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

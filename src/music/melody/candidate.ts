@@ -31,6 +31,8 @@ export function measuresOf(voice: Voice, found: Survey, part: Part, setting: Set
     found.meanPitch,
     found.pitchSpread,
     found.pitchEntropy,
+    found.stepShare,
+    found.evenShare,
     found.newFigures,
     found.newRhythms,
     found.meanVelocity - setting.velocity,

@@ -1,22 +1,26 @@
 import type { Grid } from "../grid.ts";
-import type { Line, Lines } from "../line.ts";
-import { type Piece, pitchedParts } from "../piece.ts";
+import type { Lines } from "../line.ts";
+import { type Part, type Piece, pitchedParts } from "../piece.ts";
 import type { Candidate } from "./candidate.ts";
 import { lyricFit, namedAsMelody } from "./labels.ts";
-import { otherLines } from "./others.ts";
-import { rankVoices } from "./rank.ts";
-import { reasonFor } from "./reason.ts";
-import { contenders, followTune, joinLegs, type Leg, type Told } from "./relay.ts";
+import { lineOf } from "./legs.ts";
+import { hasNoSteps, otherLines } from "./others.ts";
+import { rankTopLines, tuneWithin, withSeparated } from "./rank.ts";
+import { HOW_TAKEN, reasonFor } from "./reason.ts";
+import { contenders, followTune } from "./relay.ts";
 import { partLabel, selectPart } from "./select.ts";
-import { topLine } from "./voice.ts";
+import { secondsPerQuarter } from "./setting.ts";
+import { topLine, type Voice } from "./voice.ts";
 
 /** Below these log odds, no voice looks like a tune. */
-const TUNEFUL = -1.5;
+const TUNEFUL = -0.7;
 /** What a name adds to a voice's log odds: enough for any part but a stub. */
 const NAME_BONUS = 12;
 /** Lyrics that pair off with a voice better than chance add this much at a perfect fit. */
 const LYRIC_BONUS = 12;
 const CHANCE_LYRIC_FIT = 0.5;
+/** The top line of a tune with a second voice here and there has more than this share of its notes. */
+const MOSTLY_TOP = 0.6;
 
 /** Finds the melody and the other salient lines. */
 export function findLines(piece: Piece, grid: Grid): Lines {
@@ -31,48 +35,56 @@ export function findLines(piece: Piece, grid: Grid): Lines {
     };
   }
 
-  const { ranked, setting } = rankVoices(piece, grid);
-  const { voices, told } = withLabels(ranked, piece);
-  const legs = followTune(voices, piece, setting, told);
-  const melody: Line = { notes: joinLegs(legs), role: "melody", parts: partsOf(legs) };
-  const tuneful = told.named || told.sung || ranked[0]!.score > TUNEFUL;
+  const tops = rankTopLines(piece, grid);
+  const told = readLabels(tops.ranked, piece);
+  const marked = told.named || told.sung ? told.leader : undefined;
+  const { ranked, spare, setting } =
+    marked && !holdsAccompaniment(marked, piece.parts[marked.part]!)
+      ? tops
+      : withSeparated(piece, tops, marked);
+  const leader = ranked.find(({ part }) => part === marked?.part) ?? ranked[0]!;
+  const rest = ranked.filter(
+    (voice) => voice !== leader && (!told.named || told.names[voice.part]),
+  );
+  const legs = followTune(contenders([leader, ...rest]), piece, setting, told);
+  const melody = lineOf(legs, "melody");
+  const tuneful = marked !== undefined || (leader.score > TUNEFUL && !hasNoSteps(leader));
   return {
-    lines: [melody, ...otherLines(melody.notes, ranked, setting)],
-    reason: reasonFor({ piece, leader: voices[0]!, parts: melody.parts, told, tuneful, setting }),
+    lines: [melody, ...otherLines(melody.notes, spare ? [...ranked, spare] : ranked, setting)],
+    reason: reasonFor({ piece, leader, parts: melody.parts, told, tuneful, setting }),
     tuneful,
   };
 }
 
 /** The one line of the part that `selector` names: its number from 1, or its name in any case. */
 export function linesOfPart(piece: Piece, _grid: Grid, selector: string): Lines {
-  const part = selectPart(piece, selector);
+  const index = selectPart(piece, selector);
+  const part = piece.parts[index]!;
+  const top = topLine(part.notes);
+  const inner =
+    holdsAccompaniment(top, part) && tuneWithin(part.notes, top, secondsPerQuarter(piece));
+  const voice = inner || top;
   return {
-    lines: [{ notes: topLine(piece.parts[part]!.notes).notes, role: "melody", parts: [part] }],
-    reason: `${partLabel(piece, part)} was asked for`,
+    lines: [{ notes: voice.notes, role: "melody", parts: [index] }],
+    reason: `${partLabel(piece, index)} was asked for${HOW_TAKEN[voice.kind]}`,
     tuneful: true,
   };
 }
 
-/** The voices that may carry the tune, the leader first, once names and lyrics have had their say. */
-function withLabels(ranked: Candidate[], piece: Piece): { voices: Candidate[]; told: Told } {
-  const named = namedAsMelody(piece);
-  const weighed = ranked
-    .map((voice) => {
-      const fit = lyricFit(voice.notes, piece.syllables);
-      const ofLyrics = (LYRIC_BONUS * Math.max(fit - CHANCE_LYRIC_FIT, 0)) / (1 - CHANCE_LYRIC_FIT);
-      return { voice, fit, odds: voice.score + ofLyrics + (named[voice.part] ? NAME_BONUS : 0) };
-    })
-    .sort((a, b) => b.odds - a.odds);
-  const { voice: leader, fit } = weighed[0]!;
-  const told = { named: named[leader.part]!, sung: fit > CHANCE_LYRIC_FIT + 0.1 };
-  const rest = ranked.filter((voice) => voice !== leader && (!told.named || named[voice.part]));
-  return { voices: contenders([leader, ...rest]), told };
-}
+/** A part that is known to have the tune keeps its top line, unless it is plainly a whole texture. */
+const holdsAccompaniment = (top: Voice, part: Part): boolean =>
+  top.layered && top.notes.length < MOSTLY_TOP * part.notes.length;
 
-function partsOf(legs: readonly Leg[]): number[] {
-  const notes = new Map<number, number>();
-  for (const { voice, from, to } of legs) {
-    notes.set(voice.part, (notes.get(voice.part) ?? 0) + to - from);
-  }
-  return [...notes.keys()].sort((a, b) => notes.get(b)! - notes.get(a)!);
+/** The voice that leads once names and lyrics have had their say, and what they say of it. */
+function readLabels(ranked: readonly Candidate[], piece: Piece) {
+  const names = namedAsMelody(piece);
+  const weighed = ranked.map((voice) => {
+    const fit = lyricFit(voice.notes, piece.syllables);
+    const ofLyrics = (LYRIC_BONUS * Math.max(fit - CHANCE_LYRIC_FIT, 0)) / (1 - CHANCE_LYRIC_FIT);
+    return { voice, fit, odds: voice.score + ofLyrics + (names[voice.part] ? NAME_BONUS : 0) };
+  });
+  const { voice: leader, fit } = weighed.reduce((best, each) =>
+    each.odds > best.odds ? each : best,
+  );
+  return { leader, names, named: names[leader.part]!, sung: fit > CHANCE_LYRIC_FIT + 0.1 };
 }

@@ -3,9 +3,11 @@ import type { Line } from "../line.ts";
 import type { Notes } from "../notes.ts";
 import { scramble } from "../random.ts";
 import type { Candidate } from "./candidate.ts";
+import { isBriefTune, tunefulPassages } from "./passages.ts";
 import { type Setting, sixteenthAt } from "./setting.ts";
 
-const MOST_LINES = 5;
+const MOST_WHOLE_PARTS = 4;
+const MORE_IF_BRIEF = 2;
 const FEWEST_NOTES = 8;
 /** A voice this close to the best, in log odds, may be the real tune whatever its texture. */
 const RUNNER_UP = 2;
@@ -15,20 +17,25 @@ const NEW_FIGURES = 24;
 /** A bass lies below E3 on average. */
 const BASS_CEILING = 52;
 
-/** `ranked` is best first. The result is too, except that the bass always keeps its place. */
+/** `ranked` is best first. So are the whole parts, of which the bass is always one; passages come last. */
 export function otherLines(melody: Notes, ranked: readonly Candidate[], setting: Setting): Line[] {
   const heard = new Figures();
   heard.add(melody);
   const bass = bassOf(ranked);
   const lines: Line[] = [];
+  const leftOut: Candidate[] = [];
   let bassWaiting = bass ? 1 : 0;
   for (const voice of ranked) {
     if (voice === bass) bassWaiting = 0;
-    if (voice.notes === melody || lines.length + bassWaiting >= MOST_LINES - 1) continue;
-    if (voice.notes.length < FEWEST_NOTES) continue;
-    const close = voice.score > Math.max(ranked[0]!.score - RUNNER_UP, 0);
-    if (!close && isAccompaniment(voice, voice === bass, setting)) continue;
+    if (voice.notes === melody || voice.notes.length < FEWEST_NOTES) continue;
     if (!heard.lacksMuchOf(voice.notes)) continue;
+    const close = voice.score > Math.max(ranked[0]!.score - RUNNER_UP, 0) && !hasNoSteps(voice);
+    const room = MOST_WHOLE_PARTS + (isBriefTune(voice) ? MORE_IF_BRIEF : 0);
+    const full = voice !== bass && lines.length + bassWaiting >= room;
+    if (full || (!close && isAccompaniment(voice, voice === bass, setting))) {
+      leftOut.push(voice);
+      continue;
+    }
     heard.add(voice.notes);
     lines.push({
       notes: voice.notes,
@@ -36,7 +43,8 @@ export function otherLines(melody: Notes, ranked: readonly Candidate[], setting:
       parts: [voice.part],
     });
   }
-  return lines;
+  const passages = tunefulPassages(leftOut, setting);
+  return passages && heard.lacksMuchOf(passages.notes) ? [...lines, passages] : lines;
 }
 
 /** Of the low parts that play single notes, the one heard in most bars. */
@@ -47,6 +55,9 @@ function bassOf(ranked: readonly Candidate[]): Candidate | undefined {
   for (const voice of ranked) if (claim(voice) > (bass ? claim(bass) : 0)) bass = voice;
   return bass;
 }
+
+/** Its notes are all repeated or from one chord, but for the changes of chord. */
+export const hasNoSteps = ({ survey }: Candidate): boolean => survey.stepShare < 0.08;
 
 /** Drones, pads, strummed chords and plain broken chords: all follow from the harmony. */
 function isAccompaniment(voice: Candidate, isBass: boolean, setting: Setting): boolean {

@@ -14,15 +14,18 @@ interface Finding {
   readonly tuneful: boolean;
 }
 
+export const HOW_TAKEN = {
+  whole: "",
+  top: "; its top line is taken",
+  separated: "; its tune is told apart from its accompaniment",
+};
+
 /** Why a melody was chosen, as a clause for a person. */
 export function reasonFor(finding: Finding): string {
   const { piece, leader, parts } = finding;
-  const clauses = [`${partLabel(piece, leader.part)} ${grounds(finding)}`];
-  if (leader.kind === "top") clauses.push("its top line is taken");
-  if (leader.kind === "separated") clauses.push("the tune is told apart from its accompaniment");
   const others = parts.filter((part) => part !== leader.part).map((part) => partLabel(piece, part));
-  if (others.length) clauses.push(`the tune also passes to ${others.join(" and ")}`);
-  return clauses.join("; ");
+  const passing = others.length ? `; the tune also passes to ${others.join(" and ")}` : "";
+  return `${partLabel(piece, leader.part)} ${grounds(finding)}${HOW_TAKEN[leader.kind]}${passing}`;
 }
 
 function grounds({ leader, told, tuneful, setting }: Finding): string {
@@ -34,14 +37,10 @@ function grounds({ leader, told, tuneful, setting }: Finding): string {
   return `is most like a tune${signs.length ? ` (${signs.join(", ")})` : ""}`;
 }
 
-function signsOfTune({ notes, kind, survey }: Candidate, setting: Setting): string[] {
-  let close = 0;
-  for (let i = 1; i < notes.length; i++) {
-    if (Math.abs(notes.pitch[i]! - notes.pitch[i - 1]!) <= 2) close++;
-  }
+function signsOfTune({ kind, survey }: Candidate, setting: Setting): string[] {
   const signs: [boolean, string][] = [
     [kind === "whole", "one note at a time"],
-    [close > notes.length / 2, "mostly by step"],
+    [survey.stepShare > 0.35, "often by step"],
     [survey.breaths > survey.activeBars / 8, "in phrases with rests"],
     [survey.meanVelocity > setting.velocity + 5, "louder than the rest"],
   ];

@@ -67,7 +67,7 @@ export function settingOf(
   const barEnds = new Float64Array(downbeats.length + 1).fill(Infinity);
   for (let bar = 0; bar < downbeats.length; bar++) barEnds[bar] = downbeats[bar]! - 2 * EARLY;
   return {
-    secondsPerQuarter: secondsPerQuarter(piece, end / 2),
+    secondsPerQuarter: secondsPerQuarter(piece),
     barEnds,
     firstBar: countUpTo(barEnds, first),
     lastBar: countUpTo(barEnds, last),
@@ -79,7 +79,9 @@ export function settingOf(
   };
 }
 
-function secondsPerQuarter({ tempos }: Piece, time: Quarters): number {
-  const tempo = tempos.findLast((change) => change.time <= time)?.quartersPerMinute;
+/** At the tempo of the piece's middle. */
+export function secondsPerQuarter(piece: Piece): number {
+  const middle = lastOnset(piece) / 2;
+  const tempo = piece.tempos.findLast((change) => change.time <= middle)?.quartersPerMinute;
   return 60 / Math.min(Math.max(tempo ?? DEFAULT_QUARTERS_PER_MINUTE, 30), 300);
 }

@@ -28,10 +28,12 @@ const rhythmSeen = new Uint32Array(FIGURE_SLOTS);
 const pitchCounts = new Uint32Array(128);
 let surveys = 0;
 
+/** A bar's row: its notes, how many move by step, and their summed weights, pitches, velocities. */
+export const [NOTES, STEPS, SCORES, PITCHES, VELOCITIES, BAR_COLUMNS] = [0, 1, 2, 3, 4, 5];
+
 export interface Survey {
-  /** Notes begun in each bar, and the sum of their traits' weights. */
-  readonly barNotes: Float32Array;
-  readonly barScores: Float32Array;
+  /** A row for each bar. */
+  readonly bars: Float32Array;
   /** The mean over the notes of their traits' weights. */
   readonly noteScore: number;
   readonly meanPitch: number;
@@ -40,6 +42,9 @@ export interface Survey {
   readonly pitchSpread: number;
   /** In bits. */
   readonly pitchEntropy: number;
+  /** Shares of the notes that are reached by step, and that last as long as the one before. */
+  readonly stepShare: number;
+  readonly evenShare: number;
   readonly activeBars: number;
   readonly breaths: number;
   /** Shares of the four-note figures, and of their rhythms alone, that are heard for the first time. */
@@ -55,9 +60,7 @@ export function survey(
   tally?: Float64Array,
 ): Survey {
   const { length, onset, duration, pitch, velocity } = notes;
-  const bars = new Float32Array(2 * barEnds.length);
-  const barNotes = bars.subarray(0, barEnds.length);
-  const barScores = bars.subarray(barEnds.length);
+  const bars = new Float32Array(BAR_COLUMNS * barEnds.length);
   const mark = ++surveys;
   const companyScale = 3 / Math.max(voices - 1, 1);
   pitchCounts.fill(0);
@@ -65,6 +68,8 @@ export function survey(
   let barLength = 4;
   let barAgo = 0;
   let total = 0;
+  let steps = 0;
+  let evens = 0;
   let loudness = 0;
   let activeBars = 0;
   let breaths = 0;
@@ -108,8 +113,13 @@ export function survey(
     const score = ofNote + weights[f]! + weights[g]! + weights[h]! + weights[j]! + weights[k]!;
     if (tally) for (const value of [a, b, c, d, e, f, g, h, j, k]) tally[value]!++;
 
-    if (barNotes[bar]!++ === 0) activeBars++;
-    barScores[bar]! += score;
+    if (bars[bar * BAR_COLUMNS + NOTES]!++ === 0) activeBars++;
+    bars[bar * BAR_COLUMNS + SCORES]! += score;
+    bars[bar * BAR_COLUMNS + PITCHES]! += key;
+    bars[bar * BAR_COLUMNS + VELOCITIES]! += velocity[i]!;
+    bars[bar * BAR_COLUMNS + STEPS]! += move & 1;
+    steps += move & 1;
+    evens += even;
     total += score;
     loudness += velocity[i]!;
     pitchCounts[key]!++;
@@ -137,13 +147,14 @@ export function survey(
     pitchEntropy -= share * Math.log2(share);
   }
   return {
-    barNotes,
-    barScores,
+    bars,
     noteScore: total / length,
     meanPitch,
     meanVelocity: loudness / length,
     pitchSpread: Math.sqrt(Math.max(meanSquare - meanPitch ** 2, 0)),
     pitchEntropy,
+    stepShare: steps / length,
+    evenShare: evens / length,
     activeBars,
     breaths,
     newFigures: newFigures / length,

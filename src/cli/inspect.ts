@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { barlinesFlag, type CommonFlags, jsonFlag, runOptions, threadsFlag } from "./flags.ts";
+import { print, printJson } from "./output.ts";
+
+interface Flags extends CommonFlags {
+  part?: string;
+  melodyOut?: string;
+}
+
+export function inspectCommand(program: Command): void {
+  program
+    .command("inspect")
+    .description("show what is understood of each work: its parts, bars and melody")
+    .argument("<source...>", "files, folders, archives, catalogues or @lists")
+    .option("--part <P>", "take this part as the melody: its number, or its name")
+    .option("--melody-out <path>", "write the melody as MIDI, to a file or into a folder/")
+    .addOption(barlinesFlag())
+    .addOption(threadsFlag())
+    .addOption(jsonFlag())
+    .action(async (sources: string[], flags: Flags) => {
+      const { inspectEach } = await import("../api/inspect.ts");
+      const { inspectionText } = await import("../report/inspect.ts");
+      let shown = 0;
+      await inspectEach(
+        sources,
+        (inspection) => {
+          if (flags.json) printJson(inspection);
+          else print(`${shown++ ? "\n" : ""}${inspectionText(inspection)}`);
+        },
+        { ...runOptions(flags), part: flags.part, melodyOut: flags.melodyOut },
+      );
+    });
+}

@@ -1,0 +1,117 @@
+import type { Extent, InspectedPart, Inspection } from "../catalogue/inspection.ts";
+import { table } from "./table.ts";
+import { count, plural, printable } from "./text.ts";
+
+const FORMATS = { midi: "MIDI", musicxml: "MusicXML", abc: "ABC", kern: "Humdrum **kern" };
+const BARLINES = {
+  file: "as the file gives them",
+  annotation: "from the beat_midi.txt beside the file",
+  notes: "found from the notes (--barlines file takes the file's own)",
+};
+const PITCH_CLASSES = ["C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"];
+/** General MIDI's families of eight programs. */
+const FAMILIES = (
+  "piano,mallets,organ,guitar,bass,strings,ensemble,brass,reed,pipe," +
+  "synth lead,synth pad,synth effect,folk,percussion,sound effect"
+).split(",");
+const MOST_METERS = 5;
+const OPENING_NOTES = 12;
+
+/** One work, for a person. */
+export function inspectionText(work: Inspection): string {
+  const [melody, ...others] = work.lines;
+  const opening = work.melody.slice(0, OPENING_NOTES).map(([, , pitch]) => pitchName(pitch));
+  const ofParts = (parts: readonly number[]) => parts.map((n) => partName(work, n)).join(" and ");
+  const facts = [
+    ["File", summaryOf(work)],
+    ["Meter", metersOf(work)],
+    ["Tempo", temposOf(work)],
+    ["Bars", barsOf(work)],
+    ...labelled("Repairs", work.repairs),
+    ...labelled("Melody", [
+      extentText(melody!),
+      `begins ${opening.join(" ")}`,
+      `chosen because ${work.reason}`,
+    ]),
+    ...labelled(
+      "Other lines",
+      others.map(
+        (line) =>
+          `${line.role === "bass" ? "bass, " : ""}${ofParts(line.parts)}: ${extentText(line)}`,
+      ),
+    ),
+  ];
+  const doubt = work.tuneful
+    ? []
+    : [
+        "No part looks like a tune: the voice may be missing from this file. --part chooses a part.",
+      ];
+  const heading = printable(work.title ? `${work.work}: ${work.title}` : work.work);
+  const body = [table(facts), partsTable(work), ...doubt].join("\n\n");
+  return `${heading}\n${body.replace(/^(?=.)/gm, "  ")}`;
+}
+
+const labelled = (label: string, lines: readonly string[]): string[][] =>
+  lines.map((line, i) => [i ? "" : label, line]);
+
+const pitchName = (pitch: number): string =>
+  `${PITCH_CLASSES[pitch % 12]}${Math.floor(pitch / 12) - 1}`;
+
+const rangeText = ({ lowest, highest }: Extent) => `${pitchName(lowest)}-${pitchName(highest)}`;
+
+const extentText = (line: Extent): string =>
+  `${plural(line.notes, "note")}, ${rangeText(line)}, bars ${line.fromBar}-${line.toBar}`;
+
+function partName({ parts }: Inspection, number: number): string {
+  const name = parts[number - 1]!.name.trim();
+  return name ? `part ${number} (${name})` : `part ${number}`;
+}
+
+function summaryOf({ format, parts, notes, syllables }: Inspection): string {
+  const lyrics = syllables ? `, lyrics of ${plural(syllables, "syllable")}` : "";
+  return `${FORMATS[format]}, ${plural(notes, "note")} in ${plural(parts.length, "part")}${lyrics}`;
+}
+
+function metersOf({ meters }: Inspection): string {
+  const names = meters.map(({ beats, unit }) => `${beats}/${unit}`);
+  const changes = names.filter((name, i) => name !== names[i - 1]);
+  if (!changes.length) return "none given";
+  if (changes.length <= MOST_METERS) return changes.join(", then ");
+  return `${[...new Set(changes)].join(", ")}, with ${plural(changes.length - 1, "change")}`;
+}
+
+function temposOf({ tempos }: Inspection): string {
+  const rates = tempos.map(({ quartersPerMinute }) => Math.round(quartersPerMinute));
+  const changes = rates.filter((rate, i) => rate !== rates[i - 1]);
+  if (!changes.length) return "none given";
+  if (changes.length === 1) return `${changes[0]} quarters a minute`;
+  const sorted = changes.toSorted((a, b) => a - b);
+  const range = `${sorted[0]} to ${sorted.at(-1)} quarters a minute`;
+  return `${range}, with ${plural(changes.length - 1, "change")}`;
+}
+
+function barsOf({ downbeats, barlines, parts }: Inspection): string {
+  const lengths = downbeats.slice(1).map((time, i) => time - downbeats[i]!);
+  const usual = lengths.sort((a, b) => a - b)[lengths.length >> 1];
+  const length = usual ? ` of about ${+usual.toFixed(1)} quarters` : "";
+  const pickup = parts.some(({ fromBar }) => fromBar === 0) ? " and a pickup" : "";
+  return `${count(downbeats.length)}${length}${pickup}, ${BARLINES[barlines]}`;
+}
+
+function soundOf({ drums, program }: InspectedPart): string {
+  if (drums) return "drums";
+  return program === undefined ? "" : `${FAMILIES[program >> 3]} (${program + 1})`;
+}
+
+function partsTable({ parts, lines }: Inspection): string {
+  const rows = parts.map((part, i) => [
+    i + 1,
+    part.name.trim(),
+    soundOf(part),
+    count(part.notes),
+    part.drums ? "" : rangeText(part),
+    `${part.fromBar}-${part.toBar}`,
+    lines.find((line) => line.parts.includes(i + 1))?.role ?? "",
+  ]);
+  return table([["Part", "Name", "Sound", "Notes", "Range", "Bars", "Line"], ...rows], "rllr");
+}
