@@ -94,6 +94,6 @@ export function withExamples(task: Task, examples: Record<string, string>): Inpu
       .filter(([path]) => path.startsWith(`${folder}/`))
       .map(([path, bytes]) => fromBase64(path, bytes));
   const song = (path: string) => ({ picked: fromBase64(path.split("/").at(-1)!, examples[path]!) });
-  const [a, b] = [song("new-song.mid"), song("catalogue/SOURCE")];
+  const [a, b] = [song("new-song.mid"), song("catalogue/londonderry-air.abc")];
   return { ...NOTHING, task, a, b, collection: below("catalogue"), generated: below("generated") };
 }

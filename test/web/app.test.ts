@@ -1,0 +1,161 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { zipSync } from "fflate";
+import { beforeAll, expect, it } from "vitest";
+import { BRIDGE, EARLIER, HOOK, HOOK_ABC, LATER, midi } from "../support/borrowing.ts";
+import {
+  button,
+  describeInBrowser,
+  expectAccessible,
+  open,
+  saved,
+  shows,
+  tabTo,
+} from "../support/browser.ts";
+import { tempFolder } from "../support/folders.ts";
+import { startServer } from "../support/server.ts";
+import { rows } from "../support/tunes.ts";
+
+const cwd = tempFolder({
+  "later.mid": LATER,
+  "earlier.mid": EARLIER,
+  "duet.mid": midi({ Melody: BRIDGE, Cello: rows(HOOK, { semitones: -12 }) }),
+  "notes.txt": "Dear diary",
+  "songs/hook.mid": midi({ Voice: HOOK }),
+  "songs/more/bridge.mid": midi({ Voice: BRIDGE }),
+  "songs.zip": zipSync({ "old/hook.mid": midi({ Voice: HOOK }) }),
+  ...Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`many/${i}.mid`, EARLIER])),
+});
+
+const slot = (page, name) => page.getByRole("region", { name });
+const finding = (page) => page.locator('[aria-busy="false"] .finding');
+
+/** Drops files and folders on an element, as from a file manager. */
+async function drop(page, target, ...names) {
+  const { x, y } = await target.boundingBox();
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: names.map((name) => join(cwd, name)), dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: x + 9, y: y + 9, data });
+  }
+}
+const dropOnPage = (page, ...names) => drop(page, page.locator(".question"), ...names);
+
+async function choose(page, control, name) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), control.click()]);
+  await chooser.setFiles(join(cwd, name));
+}
+
+describeInBrowser("the web app", () => {
+  let url;
+  beforeAll(async () => {
+    ({ url } = await startServer());
+  });
+
+  it("loads the example by keyboard, and saves a report that opens alone", async () => {
+    const page = await open(url);
+    await tabTo(page, button(page, "Try an example"));
+    await page.keyboard.press("Enter");
+    await shows(finding(page), /new-song.*Londonderry Air/);
+    await expectAccessible(page);
+    const path = join(cwd, "saved.html");
+    writeFileSync(path, await saved(page, "Save the report"));
+    await shows((await open(path)).locator(".passage h3"), "Passage 1");
+  });
+
+  it("compares two dropped files, and then only the bars dragged over or typed", async () => {
+    const page = await open(url);
+    await dropOnPage(page, "later.mid", "earlier.mid");
+    await shows(page.locator(".report p"), "They share 2 passages");
+    const query = slot(page, "The new song");
+    const { x, y, width } = await query.locator(".picker").boundingBox();
+    await page.mouse.move(x + (width * 8.5) / 14, y + 10);
+    await page.mouse.down();
+    await page.mouse.move(x + (width * 13.5) / 14, y + 10, { steps: 3 });
+    await page.mouse.up();
+    await shows(page.locator(".report p"), "not counted: A outside bars 9–14");
+    await shows(finding(page), "Bars 9–14 of");
+
+    await button(query, "Check all bars").click();
+    await query.getByLabel("to bar", { exact: true }).fill("6");
+    await page.keyboard.press("Enter");
+    await shows(page.locator(".report p"), "not counted: A outside bars 1–6");
+    await button(query, "Play melody").click();
+    await query.locator(".cursor").waitFor({ state: "attached" });
+  });
+
+  it("shows the melody part, and checks another when it is changed", async () => {
+    const page = await open(url);
+    await choose(page, button(slot(page, "The new song"), "Choose a file"), "duet.mid");
+    await drop(page, slot(page, "The earlier song"), "songs/hook.mid");
+    await shows(slot(page, "The new song"), /Why this melody: .*Melody/);
+    await page.getByRole("combobox", { name: "Melody" }).selectOption("1");
+    await shows(finding(page), "share no more than unrelated music");
+    await page.getByRole("combobox", { name: "Melody" }).selectOption("2");
+    await shows(finding(page), "have the same melody");
+  });
+
+  it("scans against a dropped folder or a zip, less what is ignored", async () => {
+    const page = await open(url);
+    await dropOnPage(page, "later.mid");
+    await dropOnPage(page, "songs");
+    await shows(page.locator(".verdict"), "2 hits among 2 works");
+    await shows(page.locator(".row"), "in songs/more/");
+    await choose(page, button(slot(page, "Where to search"), "Choose a zip or files"), "songs.zip");
+    await shows(page.locator(".row"), "in songs.zip/old/");
+
+    await page.getByText("More options").click();
+    await choose(page, button(slot(page, "Music to ignore"), "Choose a folder"), "songs");
+    await shows(page.locator(".verdict"), "Nothing beyond chance");
+    await page.getByLabel("List the closest works").check();
+    await shows(page.locator(".row .level"), "Chance");
+  });
+
+  it("checks typed bars against the server's catalogue, again after each change", async () => {
+    const page = await open((await startServer(["--in", join(cwd, "songs")])).url);
+    await button(page, "Type a few bars").click();
+    await shows(finding(page), "Nothing searched resembles");
+    await page.getByRole("textbox").fill(HOOK_ABC);
+    await shows(finding(page), "hook.mid");
+
+    await button(page, "Compare").click();
+    await drop(page, slot(page, "The earlier song"), "earlier.mid");
+    await page.getByText("More options").click();
+    await page.getByLabel("Look for other works").check();
+    await shows(page.locator(".holders"), "hook.mid");
+  });
+
+  it("shows progress, cancels, and tries again", async () => {
+    const page = await open(url);
+    await dropOnPage(page, "later.mid");
+    await dropOnPage(page, "many");
+    await shows(page.getByRole("status"), /\d of [\d,]+/);
+    await button(page, "Cancel").click();
+    await shows(page.getByRole("status"), "Cancelled");
+    const inHand = async () => (await (await fetch(`${url}api/status`)).json()).requests;
+    await expect.poll(inHand, { timeout: 30_000 }).toBe(0);
+    await button(page, "Try again").click();
+    await shows(page.getByRole("status"), "Working");
+  });
+
+  it("says what is wrong with a file, and goes on once it is replaced", async () => {
+    const page = await open(url);
+    await dropOnPage(page, "notes.txt", "earlier.mid");
+    await shows(page.getByRole("alert"), /^notes\.txt: /);
+    await button(slot(page, "The new song"), "Remove").click();
+    await dropOnPage(page, "later.mid");
+    await shows(finding(page), "later.mid");
+  });
+
+  it("asks for the server's token", async () => {
+    const token = "a-token-for-this-test";
+    const page = await open((await startServer(["--token", token])).url);
+    for (const typed of ["wrong", token]) {
+      await page.getByLabel("token").fill(typed);
+      await page.keyboard.press("Enter");
+      if (typed !== token) await shows(page.getByRole("alert"), "not its token");
+    }
+    await button(page, "Try an example").click();
+    await shows(finding(page), "Londonderry Air");
+  });
+});

@@ -1,0 +1,108 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { readPieces } from "../../src/formats/index.ts";
+import { noteRows } from "../../src/music/notes.ts";
+import { estimateKey, keyName, spell } from "../../src/report/key.ts";
+import { plainLayer, timeMap } from "../../web/music/layers.ts";
+import { writtenBars } from "../../web/music/rhythm.ts";
+import { scoreOf } from "../../web/music/score.ts";
+import { barsOf } from "../../web/music/tune.ts";
+import { rows } from "../support/tunes.ts";
+
+const notesOf = (list) => list.map(([time, length, pitch]) => ({ time, length, pitch }));
+
+function layerOf(list, bar = 4, compound = false) {
+  const bars = Math.floor(list.at(-1)[0] / bar) + 1;
+  const barlines = Array.from({ length: bars + 1 }, (_, i) => i * bar);
+  const tune = { firstBar: 1, barlines, compound, lines: [notesOf(list)] };
+  return plainLayer(tune, barsOf(tune));
+}
+
+const keys = fc.record({ sharps: fc.integer({ min: -6, max: 5 }), minor: fc.boolean() });
+const FIGURES = [[], [0], [0.5], [0, 0.5], [0, 0.75], [0.25, 0.5], [0, 1 / 3, 2 / 3], [0, 2 / 3]];
+const melodies = fc
+  .array(fc.constantFrom(...FIGURES, [0, 0.125, 0.25, 0.5]), { maxLength: 20 })
+  .map((beats) => [[0], ...beats].flatMap((figure, beat) => figure.map((at) => beat + at)))
+  .chain((onsets) =>
+    fc.tuple(
+      ...onsets.map((time) =>
+        fc.tuple(fc.constant(time), fc.constantFrom(0.1, 0.5, 3), fc.integer({ min: 45, max: 85 })),
+      ),
+    ),
+  );
+
+describe("staff notation", () => {
+  it("reads back as the notes that it was written from, in any key and meter", async () => {
+    await fc.assert(
+      fc.asyncProperty(melodies, keys, fc.constantFrom(2, 3, 4, 5), async (list, key, bar) => {
+        const { abc } = scoreOf([layerOf(list, bar)], ["A"], key, 2);
+        const [{ parts }] = await readPieces(new TextEncoder().encode(abc));
+        const brief = ([time, , pitch]) => [Math.round(24 * time), pitch];
+        expect(noteRows(parts[0].notes).map(brief)).toEqual(list.map(brief));
+      }),
+    );
+  });
+
+  it("fills each bar exactly, however loosely the notes were played", () => {
+    const onsets = fc.uniqueArray(fc.integer({ min: 0, max: 700 }), {
+      minLength: 1,
+      maxLength: 60,
+    });
+    const meters = fc.constantFrom([4, false], [3, true], [4.5, true], [3.5, false], [1.13, false]);
+    fc.assert(
+      fc.property(onsets, meters, (ticks, [bar, compound]) => {
+        const list = ticks.toSorted((a, b) => a - b).map((t) => [t / 48, (1 + (t % 61)) / 48, 60]);
+        for (const { length, notes } of writtenBars(layerOf(list, bar, compound))) {
+          expect(notes.reduce((sum, note) => sum + note.length, 0)).toBe(length);
+        }
+      }),
+      { numRuns: 300 },
+    );
+  });
+
+  it("writes short, slightly late notes as the plain values that they stand for", () => {
+    const played = rows("C4:1 D4:0.5 E4 F4:1 r").map(([time, length, pitch], i) => [
+      time + (i % 2) * 0.05,
+      0.6 * length,
+      pitch,
+    ]);
+    const [{ notes }] = writtenBars(layerOf(played));
+    expect(notes.map(({ mark, length }) => [mark?.pitch, length])).toEqual([
+      [60, 24],
+      [62, 12],
+      [64, 12],
+      [65, 24],
+      [undefined, 24],
+    ]);
+  });
+});
+
+describe("keys", () => {
+  it.each([
+    ["D4 F#4 A4 G4 F#4 E4 C#4 D4:2", "D major"],
+    ["A3 F4 E4:3 D4:1 A4 G4 Bb4 C#4:3 F4:1 D4", "D minor"],
+    ["Eb4 G4 Bb4 Ab4 G4 F4 D4 Eb4:2", "E♭ major"],
+  ])("finds the key of %s", (text, name) => {
+    expect(keyName(estimateKey(notesOf(rows(text))))).toBe(name);
+  });
+
+  it("spells notes and degrees as the key has them", () => {
+    const dMinor = { sharps: -1, minor: true };
+    expect(spell(70, dMinor)).toMatchObject({ name: "B♭", degree: "6", octave: 4 });
+    expect(spell(61, dMinor)).toMatchObject({ name: "C♯", degree: "♯7" });
+    expect(spell(59, { sharps: -6, minor: false })).toMatchObject({ name: "C♭", octave: 4 });
+  });
+});
+
+describe("the common time line", () => {
+  const steady = Array.from({ length: 20 }, (_, i) => i);
+
+  it("leaves a syncopation to be seen and heard", () => {
+    expect(timeMap(steady, steady.with(9, 8.5), 1)(8.5)).toBe(8.5);
+  });
+
+  it("takes up an added bar", () => {
+    const theirs = steady.map((time) => (time < 10 ? time : time + 4));
+    expect(theirs.map(timeMap(steady, theirs, 1))).toEqual(steady);
+  });
+});
