@@ -104,7 +104,7 @@ describe("the JSON API", () => {
 describe("a request that cannot be met", () => {
   const large = new File([new Uint8Array(3e6)], "large.mid");
   it.each([
-    [{ ...pair, a: new File(["Dear diary"], "notes.txt") }, /^422 notes\.txt: .*not .*music/],
+    [{ ...pair, a: new File(["Dear diary"], "notes.txt") }, /^422 notes\.txt: it is not /],
     [{ ...pair, a: large }, /^413 .*limit of 1 MB/],
     [{ a: pair.a }, /^400 Send a file in the field "b"/],
     [{ ...pair, c: pair.a }, /^400 No file is taken as "c"/],

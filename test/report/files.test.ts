@@ -1,0 +1,117 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import {
+  compare,
+  comparisonCsv,
+  comparisonReport,
+  reportHtml,
+  scan,
+  scanCsv,
+  scanReport,
+} from "../../src/api/index.ts";
+import { random } from "../../src/music/random.ts";
+import { decode } from "../../src/report/html/page.ts";
+import { BRIDGE, EARLIER, HOOK, LATER, MARKUP, midi } from "../support/borrowing.ts";
+import { reprise } from "../support/cli.ts";
+import { tempFolder } from "../support/folders.ts";
+
+const [hook, bridge] = [midi({ Voice: HOOK }), midi({ Voice: BRIDGE })];
+const cwd = tempFolder({
+  "later.mid": LATER,
+  "earlier.mid": EARLIER,
+  "songs/hook.mid": hook,
+  "songs/bridge.mid": bridge,
+});
+const at = (name) => join(cwd, name);
+const sha256 = (content) => createHash("sha256").update(content).digest("hex");
+const table = (text) => {
+  const [head, ...lines] = text
+    .trim()
+    .split("\r\n")
+    .map((line) => line.split(","));
+  return lines.map((cells) => Object.fromEntries(head.map((name, i) => [name, cells[i]])));
+};
+
+describe("--csv", () => {
+  it("has a row for each passage, and leaves stdout to --json", () => {
+    const { json } = reprise(
+      ["compare", "later.mid", "earlier.mid", "--json", "--csv", "out.csv"],
+      { cwd },
+    );
+    const found = table(readFileSync(at("out.csv"), "utf8"));
+    expect(found).toHaveLength(json.passages.length);
+    expect(found.find(({ semitones }) => semitones === "2")).toMatchObject({
+      query: "later.mid",
+      work: "earlier.mid",
+      level: json.level,
+      queryFromBar: "9",
+      sourceToBar: "6",
+    });
+  });
+
+  it("keeps a row for a query without hits", async () => {
+    const scans = await scan([at("songs/hook.mid")], { in: [at("songs")], threads: 1 });
+    expect(table(scanCsv(scans))).toMatchObject([{ query: at("songs/hook.mid"), work: "" }]);
+  });
+
+  it.each([
+    ["=1+1", "'=1+1"],
+    [" @SUM(A1)", "' @SUM(A1)"],
+    ["-2+3", "'-2+3"],
+    ["a;=1+1", `"a;'=1+1"`],
+    ["\t=1\r\n=2", "\\u0009=1\\u000d\\u000a=2"],
+    ['say "hi", then', '"say ""hi"", then"'],
+  ])("keeps the name %j as text", (query, cell) => {
+    const text = comparisonCsv({ query, source: "b", score: -1, passages: [] });
+    expect(text.split("\r\n")[1]).toContain(`${cell},b,,,,,-1,`);
+  });
+
+  it("marks a file as UTF-8 only where it needs to", () => {
+    const first = (query) => comparisonCsv({ query, source: "b", passages: [] })[0];
+    expect([first("song"), first("歌")]).toEqual(["q", "\ufeff"]);
+  });
+});
+
+describe("--html", () => {
+  it("holds the report whole, and users' text only as text", async () => {
+    const result = await compare(at("later.mid"), at("earlier.mid"));
+    const report = { ...(await comparisonReport(result)), title: MARKUP, finding: MARKUP };
+    const html = reportHtml(report);
+    expect(decode(html.match(/type="text\/plain">([^<]*)/)[1])).toEqual(report);
+    expect(html).not.toContain("<img");
+    expect(html.match(/<\/script|<!--/gi)).toEqual(["</script", "</script"]);
+  });
+
+  it("hashes a folder by its files' contents", async () => {
+    const options = { in: [at("songs")], threads: 1 };
+    const report = await scanReport(
+      await scan([at("later.mid")], options),
+      [at("later.mid")],
+      options,
+    );
+    const lines = [hook, bridge].map((bytes) => `${sha256(bytes)}\n`).sort();
+    expect(report.provenance.inputs).toMatchObject([
+      { sha256: sha256(LATER) },
+      { sha256: sha256(lines.join("")), files: 2 },
+    ]);
+  });
+
+  it("stays under 1 MB for two half-hour pieces that match throughout", async () => {
+    const next = random(1);
+    const long = Array.from({ length: 7200 }, (_, i) => [i / 2, 0.5, 55 + Math.floor(24 * next())]);
+    const folder = tempFolder({ "long.mid": midi({ Voice: long }) });
+    const result = await compare(join(folder, "long.mid"), join(folder, "long.mid"));
+    expect(result.level).toBe("same");
+    expect(reportHtml(await comparisonReport(result)).length).toBeLessThan(1e6);
+  });
+
+  it("will not write over music, nor start work that it cannot save", () => {
+    const run = (...args) => reprise(["scan", ...args, "--in", "songs"], { cwd });
+    const forgotten = run("--html", "earlier.mid", "later.mid");
+    expect(forgotten).toMatchObject({ status: 2, stderr: expect.stringContaining("music file") });
+    expect(readFileSync(at("earlier.mid"))).toEqual(Buffer.from(EARLIER));
+    expect(run("later.mid", "--csv", "absent/out.csv")).toMatchObject({ status: 2, stdout: "" });
+  });
+});
