@@ -11,7 +11,7 @@ import {
   scanCsv,
   scanReport,
 } from "../../src/api/index.ts";
-import { random } from "../../src/music/random.ts";
+import { seededRandom } from "../../src/music/random.ts";
 import { decode } from "../../src/report/html/page.ts";
 import { BRIDGE, EARLIER, HOOK, LATER, MARKUP, midi } from "../support/borrowing.ts";
 import { reprise } from "../support/cli.ts";
@@ -99,7 +99,7 @@ describe("--html", () => {
   });
 
   it("stays under 1 MB for two half-hour pieces that match throughout", async () => {
-    const next = random(1);
+    const next = seededRandom(1);
     const long = Array.from({ length: 7200 }, (_, i) => [i / 2, 0.5, 55 + Math.floor(24 * next())]);
     const folder = tempFolder({ "long.mid": midi({ Voice: long }) });
     const result = await compare(join(folder, "long.mid"), join(folder, "long.mid"));

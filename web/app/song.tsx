@@ -2,9 +2,12 @@
 import { useMemo } from "preact/hooks";
 import type { BarRange } from "../../src/music/excerpt.ts";
 import type { Preview } from "../../src/report/html/model.ts";
+import { estimateKey } from "../../src/report/key.ts";
 import { plural } from "../../src/report/text.ts";
-import { unpack } from "../music/tune.ts";
+import { plainLayer } from "../music/layers.ts";
+import { soundingBars, unpack } from "../music/tune.ts";
 import { Choice, colourOf, letterOf, SongName } from "../parts/small.tsx";
+import { Staff } from "../parts/staff.tsx";
 import { BarPicker } from "./bars.tsx";
 import { type Call, useAnswer } from "./client.ts";
 import { PickButton, Slot } from "./drop.tsx";
@@ -31,7 +34,18 @@ interface Props {
 }
 
 const FIRST_BARS = "M:4/4\nL:1/4\nK:C\nE E F G | G F E D | C C D E | E3/2 D/2 D2 |";
+const BARS_ENGRAVED = 8;
 const typed = (abc: string): SongInput => ({ picked: fromAbc(abc), abc });
+
+/** Typed bars as they were understood. */
+function TypedStaff({ preview }: { preview: Preview }) {
+  const notation = useMemo(() => {
+    const tune = unpack(preview.tune);
+    const layer = plainLayer(tune, soundingBars(tune).slice(0, BARS_ENGRAVED));
+    return { layers: [layer], musicKey: estimateKey(layer.marks) };
+  }, [preview]);
+  return <Staff {...notation} caption="The typed bars in notation" />;
+}
 
 function Melody(props: Props & { input: SongInput; preview: Preview }) {
   const { song, input, preview, whole, onChange } = props;
@@ -67,6 +81,7 @@ function Melody(props: Props & { input: SongInput; preview: Preview }) {
       {choosesPart && !input.part && (
         <p class={tuneful ? "quiet" : "notices"}>Why this melody: {reason}.</p>
       )}
+      {input.abc !== undefined && <TypedStaff preview={preview} />}
       {!whole && (
         <BarPicker
           song={song}

@@ -68,8 +68,10 @@ export function soundingBars(tune: Tune): Bar[] {
   return barsOf(tune, hasPickup ? 0 : 1);
 }
 
-export const startsIn = ({ time }: Note, { from, to }: Omit<Bar, "number">): boolean =>
-  time + EARLY >= from && time + EARLY < to;
+export const startsIn = (
+  { time }: Pick<Note, "time">,
+  { from, to }: Omit<Bar, "number">,
+): boolean => time + EARLY >= from && time + EARLY < to;
 
 export const extent = (bars: readonly Bar[]) => ({ from: bars[0]!.from, to: bars.at(-1)!.to });
 

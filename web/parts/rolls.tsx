@@ -1,5 +1,6 @@
 // Piano rolls, one above the other on one time line, wrapped into systems as a score is.
 import { useEffect, useRef } from "preact/hooks";
+import { EARLY } from "../../src/music/grid.ts";
 import { type Key, spell, transposed } from "../../src/report/key.ts";
 import { bars as barsText } from "../../src/report/words.ts";
 import { type Layer, type Mark, runsOf } from "../music/layers.ts";
@@ -74,9 +75,13 @@ function beatsIn({ from, to, own }: Layer["bars"][number], compound: boolean): n
 }
 
 function lanesOf(layers: readonly Layer[], bars: readonly Bar[]) {
+  const { from, to } = extent(bars);
   let top = 0;
   return layers.map((layer) => {
-    const marks = layer.marks.filter((mark) => startsIn(mark.partner ?? mark, extent(bars)));
+    // A note that is held over the end of a system is drawn in both.
+    const marks = layer.marks.filter(
+      ({ time, length }) => time + length > from + EARLY && time < to - EARLY,
+    );
     const pitches = marks.map(({ pitch }) => pitch);
     const highest = Math.max(...pitches);
     const range = marks.length ? highest - Math.min(...pitches) : 0;
@@ -104,7 +109,9 @@ function System(props: RollsProps & { bars: readonly Bar[]; scale: number }) {
   const nameOf = (layer: Layer, mark: Mark, key: Key) =>
     ownNames ? spell(mark.own.pitch, transposed(key, -layer.semitones)) : spell(mark.pitch, key);
   const crowded = (mark: Mark, before?: Mark) =>
-    before && x(mark.time) - x(before.time) < 0.6 * NAME_WIDTH;
+    before &&
+    x(mark.time) - x(before.time) < 0.6 * NAME_WIDTH &&
+    Math.abs(mark.pitch - before.pitch) < 3;
   const where = barsText({ fromBar: bars[0]!.number, toBar: bars.at(-1)!.number });
   const height = lanes.at(-1)!.top + lanes.at(-1)!.height;
   return (
@@ -147,7 +154,8 @@ function System(props: RollsProps & { bars: readonly Bar[]; scale: number }) {
       {!second?.layer.unlinked &&
         second?.marks.map(
           ({ partner, time, pitch, kind }) =>
-            partner && (
+            partner &&
+            [time, partner.time].every((at) => startsIn({ time: at }, { from, to })) && (
               <path
                 key={time}
                 class={`link ${kind}`}
@@ -168,7 +176,9 @@ function System(props: RollsProps & { bars: readonly Bar[]; scale: number }) {
                     {nameOf(layer, mark, musicKey).name}
                   </text>
                 )}
-                {mark.telling && <Telling x={left} y={y(mark.pitch) - 22} />}
+                {mark.telling && startsIn(mark, { from, to }) && (
+                  <Telling x={left} y={y(mark.pitch) - 22} />
+                )}
               </g>
             );
           })}

@@ -41,7 +41,7 @@ interface StaffProps {
 function engrave(into: HTMLElement, { layers, musicKey, caption }: StaffProps, width: number) {
   const { abc, notes } = scoreOf(
     layers,
-    layers.map((_, i) => letterOf(i)),
+    layers.map((_, i) => (layers.length > 1 ? letterOf(i) : "")),
     musicKey,
     barsThatFit(layers[0]!, width - MARGIN, NOTE_WIDTH),
   );

@@ -69,7 +69,7 @@ interface RowProps {
 }
 
 function HitRow({ scan, hit, rank, x }: RowProps) {
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useState(scan.hits.length === 1);
   const [best] = hit.passages;
   const path = (spans: readonly { from: number; to: number }[]) =>
     spans.map(({ from, to }) => `M${x(from)} 0H${x(to)}V1H${x(from)}z`).join("");
@@ -124,7 +124,7 @@ function Hits({ scan }: { scan: ShownScan }) {
     level === "chance" ? "All" : `${LEVEL_NAMES[level]}${level === "same" ? "" : " or more"}`;
   return (
     <>
-      <div class="controls">
+      <div class="controls" hidden={scan.hits.length < 3}>
         <Search label="Find" value={text} onChange={setText} />
         <Choice
           label="Level"
@@ -154,7 +154,7 @@ function Hits({ scan }: { scan: ShownScan }) {
           <HitRow key={hit.tune.work} scan={scan} hit={hit} rank={rank} x={x} />
         ))}
       </ol>
-      <p class="quiet">
+      <p class="quiet wide-only">
         “By chance” is how often a search of this size finds so good a match in unrelated music.
       </p>
     </>
