@@ -4,6 +4,8 @@ const layers = [
   "server",
   "api",
   "report",
+  "experiments",
+  "neural",
   "catalogue",
   "originality",
   "match",
