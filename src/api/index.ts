@@ -1,8 +1,12 @@
+export { type AuditOptions, audit } from "../catalogue/audit/index.ts";
+export type { Audit, SetFigures } from "../catalogue/audit/result.ts";
 export { type CompareOptions, type Comparison, compare } from "../catalogue/compare.ts";
 export type { MethodName } from "../catalogue/methods.ts";
+export type { Motifs } from "../catalogue/motifs.ts";
 export type { Progress, RunOptions, Skipped } from "../catalogue/run.ts";
 export { type Hit, type Scan, type ScanOptions, scan } from "../catalogue/scan.ts";
 export { readPieces } from "../formats/index.ts";
+export { writeMidi } from "../formats/midi/write.ts";
 export type { Method } from "../match/method.ts";
 export type { NotePair, Passage, Place, Span } from "../match/passage.ts";
 export type { Level } from "../match/significance.ts";
@@ -10,4 +14,5 @@ export { InputError } from "../music/errors.ts";
 export type { Notes, Quarters } from "../music/notes.ts";
 export type { Meter, Part, Piece, Tempo } from "../music/piece.ts";
 export { type Inspection, type InspectOptions, inspect, inspectEach } from "./inspect.ts";
+export { motifs } from "./motifs.ts";
 export * from "./reports/index.ts";

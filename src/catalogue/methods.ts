@@ -6,6 +6,7 @@ const baselines = () => import("../match/baselines.ts");
 /** The methods that any thread can load by name. */
 const methods = {
   reprise: async () => (await import("../match/reprise.ts")).reprise,
+  jaccard: async () => (await import("../originality/jaccard.ts")).jaccard,
   edit: async () => (await baselines()).edit,
   ukkonen: async () => (await baselines()).ukkonen,
   "sum-common": async () => (await baselines()).sumCommon,

@@ -8,6 +8,10 @@ const tasks = {
   eachWork: async () => (await import("./load.ts")).eachWork,
   scoreWork: async () => (await import("./score.ts")).scoreWork,
   inspect: async () => (await import("./inspection.ts")).inspectWork,
+  motifs: async () => (await import("./motifs.ts")).motifsOfWork,
+  cutScored: async () => (await import("./audit/tasks.ts")).cutScored,
+  cutTraining: async () => (await import("./audit/tasks.ts")).cutTraining,
+  nearestBars: async () => (await import("./audit/tasks.ts")).nearestBars,
 };
 
 type Tasks = { [Name in TaskName]: Awaited<ReturnType<(typeof tasks)[Name]>> };

@@ -2,8 +2,10 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../music/errors.ts";
+import { auditCommand } from "./audit.ts";
 import { compareCommand } from "./compare.ts";
 import { inspectCommand } from "./inspect.ts";
+import { motifsCommand } from "./motifs.ts";
 import { notice } from "./output.ts";
 import { scanCommand } from "./scan.ts";
 import { serveCommand } from "./serve.ts";
@@ -16,6 +18,8 @@ const program = new Command("reprise")
 // Each command's file declares its flags, and imports its library function only when it runs.
 compareCommand(program);
 scanCommand(program);
+auditCommand(program);
+motifsCommand(program);
 serveCommand(program);
 inspectCommand(program);
 

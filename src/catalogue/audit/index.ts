@@ -1,0 +1,189 @@
+import { InputError } from "../../music/errors.ts";
+import { type Random, seededRandom } from "../../music/random.ts";
+import { type Bars, countOf } from "../../originality/bars.ts";
+import { DistinctBars } from "../../originality/distinct.ts";
+import { figuresOf, type Point, type ScoredBar } from "../../originality/figures.ts";
+import type { Cutting, Views } from "../../originality/sides.ts";
+import { againstPeople, evidenceOf, runShares, scoredBarsOf } from "../../originality/summary.ts";
+import { tokeniserOf } from "../../originality/tokenised.ts";
+import type { RunOptions } from "../run.ts";
+import { mapWorks } from "../works.ts";
+import type { Audit, BarFigures, BarRow, SetFigures } from "./result.ts";
+import { type AuditFound, searchTraining, type ViewFound } from "./search.ts";
+
+export interface AuditOptions extends RunOptions {
+  /** The SOURCEs that the model was trained on. */
+  readonly train: readonly string[];
+  /** Human music that it was not trained on, as the yardstick. */
+  readonly human?: readonly string[];
+  /** So many bars at the start of each generated piece are not scored. */
+  readonly promptBars?: number;
+  /** "same" gives only the paper's own figures, and is much quicker. Default: "any". */
+  readonly keys?: "same" | "any";
+  /** Use the paper's Algorithm 2 with this K, in place of the exact search. */
+  readonly candidates?: number;
+  /** Steps a quarter to compare on. Default: the generated set's own grid, if it has one. */
+  readonly grid?: number;
+  /** How many copies, runs and sources to list. Default: 10. */
+  readonly top?: number;
+  /** Also give a row for every generated bar. */
+  readonly perBar?: boolean;
+  readonly seed?: number;
+}
+
+/** The measure's own grid, on which nothing need be rounded. */
+const TWELFTHS = 12;
+
+/** A set's pieces in one view, and each bar's number among the distinct queries. */
+interface Asked {
+  readonly pieces: Bars[];
+  readonly queries: number[][];
+}
+
+function ask(pieces: Bars[], queries: DistinctBars): Asked {
+  return {
+    pieces,
+    queries: pieces.map((bars) => Array.from(bars.numbers, (_, i) => queries.add(bars, i))),
+  };
+}
+
+interface Judged<Figures> {
+  readonly figures: Figures;
+  /** In the same key and then, if searched, in any key. */
+  readonly scored: ScoredBar[][];
+  /** Of the last of those. */
+  readonly resampled: Point[];
+}
+
+function judgeView(
+  { pieces, queries }: Asked,
+  found: ViewFound,
+  random: Random,
+): Judged<BarFigures> {
+  const motifBase = found.motifBars / found.bars;
+  const scored = found.matches.map((matches) => scoredBarsOf(pieces, queries, matches, motifBase));
+  const [sameKey, anyKey] = scored.map((bars) => figuresOf(bars, motifBase, random));
+  const figures = { bars: scored[0]!.length, sameKey: sameKey!.figures, anyKey: anyKey?.figures };
+  return { figures, scored, resampled: (anyKey ?? sameKey)!.resampled };
+}
+
+function judgeSet(asked: Views<Asked>, found: AuditFound, random: Random): Judged<SetFigures> {
+  const merged = judgeView(asked.merged, found.merged, random);
+  const hasMelody = asked.melody?.pieces.some(countOf);
+  const melody = hasMelody ? judgeView(asked.melody!, found.melody!, random).figures : undefined;
+  const pieces = asked.merged.pieces.filter(countOf).length;
+  return {
+    ...merged,
+    figures: {
+      ...merged.figures,
+      pieces,
+      melody,
+      runShares: runShares(merged.scored.at(-1)!, pieces),
+    },
+  };
+}
+
+function rowsOf([sameKey, anyKey]: ScoredBar[][], pieces: string[], works: string[]): BarRow[] {
+  return sameKey!.map((same, i) => {
+    const { piece, bar, notes, source, shift } = anyKey?.[i] ?? same;
+    const nearest = source && { source: works[source.work]!, sourceBar: source.bar, shift };
+    return {
+      work: pieces[piece]!,
+      bar,
+      notes,
+      sameKey: same.originality,
+      anyKey: anyKey?.[i]?.originality,
+      ...nearest,
+    };
+  });
+}
+
+/** Measures how much generated music copies its training set, bar by bar. */
+export async function audit(generated: readonly string[], options: AuditOptions): Promise<Audit> {
+  const { promptBars = 0, candidates, grid, top = 10, barlines } = options;
+  const anyKey = options.keys !== "same";
+  const queries = { merged: new DistinctBars(), melody: new DistinctBars() };
+  const read = async (
+    sources: readonly string[],
+    cutting: Cutting,
+    promptBars: number,
+    name: string,
+  ) => {
+    const cuts = await mapWorks(
+      sources,
+      "cutScored",
+      { ...cutting, promptBars },
+      { ...options, stage: `Reading the ${name} set` },
+    );
+    const merged = ask(
+      cuts.map((cut) => cut.merged),
+      queries.merged,
+    );
+    return {
+      cuts,
+      merged,
+      melody: anyKey
+        ? ask(
+            cuts.map((cut) => cut.melody!),
+            queries.melody,
+          )
+        : undefined,
+    };
+  };
+
+  const forced = grid && grid !== TWELFTHS ? tokeniserOf([], grid) : undefined;
+  const model = await read(
+    generated,
+    { withMelody: anyKey, tokeniser: forced },
+    promptBars,
+    "generated",
+  );
+  if (!queries.merged.count)
+    throw new InputError(`no generated piece has notes after bar ${promptBars}`);
+  const tokeniser =
+    grid === TWELFTHS
+      ? undefined
+      : tokeniserOf(
+          model.cuts.map(({ traces }) => traces),
+          grid,
+        );
+  const cutting = { withMelody: anyKey, tokeniser, barlines };
+  if (tokeniser && !forced) {
+    options.onNotice?.(
+      `The generated notes lie on ${tokeniser.steps} steps a beat, so all music is compared on that grid.`,
+    );
+  }
+  const human = options.human?.length ? await read(options.human, cutting, 0, "human") : undefined;
+
+  const sets = {
+    merged: queries.merged.sets(),
+    melody: anyKey ? queries.melody.sets() : undefined,
+  };
+  const found = await searchTraining(
+    options.train,
+    { queries: sets, cutting, anyKey, candidates },
+    options,
+  );
+  const random = seededRandom(options.seed ?? 1);
+  const ours = judgeSet(model, found, random);
+  const theirs = human && judgeSet(human, found, random);
+  const pieces = model.cuts.map(({ id }) => id);
+  const { bars, motifBars } = found.merged;
+  return {
+    ...ours.figures,
+    training: { works: found.works.length, bars, motifShare: motifBars / bars },
+    grid: tokeniser?.steps,
+    promptBars,
+    candidates,
+    human: theirs?.figures,
+    againstPeople:
+      theirs &&
+      againstPeople(
+        ours.resampled,
+        theirs.resampled,
+        Math.min(ours.figures.pieces, theirs.figures.pieces),
+      ),
+    ...evidenceOf(ours.scored.at(-1)!, { pieces, ...found }, top),
+    perBar: options.perBar ? rowsOf(ours.scored, pieces, found.works) : undefined,
+  };
+}

@@ -1,0 +1,46 @@
+import type { Figures } from "../../originality/figures.ts";
+import type { AgainstPeople, Evidence } from "../../originality/summary.ts";
+
+export interface BarFigures {
+  /** How many bars were scored: those with notes, after the prompt. */
+  readonly bars: number;
+  readonly sameKey: Figures;
+  /** Over shifts of −12 to +12 semitones. */
+  readonly anyKey?: Figures;
+}
+
+/** The figures of one set of pieces: the model's, or the human yardstick. */
+export interface SetFigures extends BarFigures {
+  readonly pieces: number;
+  /** The same for the melody alone, where backing cannot dilute a copy. Only with `anyKey`. */
+  readonly melody?: BarFigures;
+  /** The share of pieces with at least so many consecutive copied bars. */
+  readonly runShares: Readonly<Record<1 | 2 | 4 | 8, number>>;
+  /** The share of pieces whose melody has a `strong` match in the training set. Only with `anyKey`. */
+  readonly melodicShare?: number;
+}
+
+export interface BarRow {
+  readonly work: string;
+  readonly bar: number;
+  readonly notes: number;
+  readonly sameKey: number;
+  readonly anyKey?: number;
+  /** The nearest training bar: in any key, if that was searched. */
+  readonly source?: string;
+  readonly sourceBar?: number;
+  readonly shift?: number;
+}
+
+/** Copies and runs are those in any key, if that was searched. */
+export interface Audit extends SetFigures, Evidence {
+  readonly training: { readonly works: number; readonly bars: number; readonly motifShare: number };
+  /** The steps a quarter on which both sides were compared, when not the measure's own twelfths. */
+  readonly grid?: number;
+  readonly promptBars: number;
+  /** The paper's K, when the search was not exact. */
+  readonly candidates?: number;
+  readonly human?: SetFigures;
+  readonly againstPeople?: AgainstPeople;
+  readonly perBar?: BarRow[];
+}

@@ -1,0 +1,36 @@
+// The parts of an audit that run on any thread.
+import type { BarSets } from "../../originality/bars.ts";
+import { CandidateIndex } from "../../originality/candidates.ts";
+import { ANY_KEY, BarIndex, type TrainingSets } from "../../originality/nearest.ts";
+import { type Cutting, scoredBars, trainingBars } from "../../originality/sides.ts";
+import { tracesOf } from "../../originality/tokenised.ts";
+import type { Work } from "../load.ts";
+
+export const cutScored =
+  (setup: Cutting & { promptBars: number }) =>
+  ({ id, song }: Work) => ({
+    id,
+    ...scoredBars(song, setup, setup.promptBars),
+    traces: tracesOf(song.piece),
+  });
+
+export const cutTraining =
+  (setup: Cutting) =>
+  ({ id, song }: Work) => ({ id, ...trainingBars(song, setup) });
+
+/** Gives the results in the same key and, if asked, in any key. */
+export function nearestBars({
+  sets,
+  anyKey,
+  candidates,
+}: {
+  sets: TrainingSets;
+  anyKey: boolean;
+  candidates?: number;
+}) {
+  const index = candidates ? new CandidateIndex(sets, candidates) : new BarIndex(sets);
+  return (queries: BarSets): Int32Array[] => {
+    const sameKey = index.nearest(queries, 0);
+    return anyKey ? [sameKey, index.nearest(queries, ANY_KEY, sameKey)] : [sameKey];
+  };
+}

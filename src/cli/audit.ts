@@ -1,0 +1,58 @@
+import { type Command, Option } from "commander";
+import type { AuditOptions } from "../catalogue/audit/index.ts";
+import {
+  barlinesFlag,
+  type CommonFlags,
+  jsonFlag,
+  runOptions,
+  seedFlag,
+  sourceFlag,
+  threadsFlag,
+  wholeNumber,
+} from "./flags.ts";
+import { print, printJson } from "./output.ts";
+
+export function auditCommand(program: Command): void {
+  program
+    .command("audit")
+    .description("measure how much a model's output copies its training set")
+    .argument("<generated...>", "the model's output")
+    .addOption(sourceFlag("train", "what the model was trained on").makeOptionMandatory())
+    .addOption(sourceFlag("human", "human music that it never saw, as the yardstick"))
+    .option(
+      "--prompt-bars <N>",
+      "leave out the first N bars of each generated piece",
+      wholeNumber(0),
+    )
+    .addOption(
+      new Option("--keys <which>", "same: only the paper's figures, which is quicker")
+        .choices(["same", "any"])
+        .default("any"),
+    )
+    .option(
+      "--candidates <K>",
+      "use the paper's Algorithm 2 in place of the exact search",
+      wholeNumber(1),
+    )
+    .option(
+      "--grid <steps>",
+      "steps a beat to compare on; 12 rounds nothing (default: the output's own)",
+      wholeNumber(1, 96),
+    )
+    .option("--top <N>", "how many copies and runs to list (default: 10)", wholeNumber(0))
+    .option("--per-bar", "with --json, add a row for every generated bar")
+    .addOption(barlinesFlag())
+    .addOption(seedFlag())
+    .addOption(threadsFlag())
+    .addOption(jsonFlag())
+    .addHelpText(
+      "after",
+      "\nExample:\n  reprise audit samples/ --train train/ --human test/ --prompt-bars 4",
+    )
+    .action(async (generated: string[], flags: CommonFlags & AuditOptions) => {
+      const { audit } = await import("../catalogue/audit/index.ts");
+      const result = await audit(generated, { ...flags, ...runOptions(flags) });
+      if (flags.json) printJson(result);
+      else print((await import("../report/audit.ts")).auditText(result));
+    });
+}

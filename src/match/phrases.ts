@@ -1,0 +1,149 @@
+// A line's recurring phrases. The line is cut at its longest gaps, again and again, and each piece
+// is looked for elsewhere by the times and pitches of its notes, so that ornaments do no harm.
+import type { Grid } from "../music/grid.ts";
+import type { Line } from "../music/line.ts";
+import { type Contour, contourOf, gapClass } from "./contour.ts";
+import { rarityOf } from "./rarity.ts";
+
+export interface Statement {
+  /** Its first and last note, by their places in the line. */
+  readonly first: number;
+  readonly last: number;
+  /** How far above the phrase's first statement it lies. */
+  readonly semitones: number;
+}
+
+export interface Phrase {
+  /** The nats of surprise that its repeats save: it grows with length, rarity and their number. */
+  readonly salience: number;
+  /** At least two, in order. */
+  readonly statements: Statement[];
+}
+
+const LEAST_NOTES = 4;
+const MOST_NOTES = 32;
+/** How much of two statements must agree; a note a semitone off, as in a tonal sequence, counts a little less. */
+const ALIKE = 0.7;
+const SEMITONE_OFF = 0.7;
+/** A phrase is looked for wherever one of this many of its rarest three-note figures stands. */
+const SEEDS = 5;
+
+/** Every piece of a phrase's length, larger ones first. */
+function pieces({ length, time, accent }: Contour): [number, number][] {
+  const all: [number, number][] = [[0, length - 1]];
+  for (const [first, last] of all) {
+    let cut = 0;
+    let best = -Infinity;
+    for (let i = first + 3; i <= last - 2; i++) {
+      const offCentre = Math.abs(i - (first + last + 1) / 2) / (last - first + 1);
+      const strength = gapClass(time[i]! - time[i - 1]!) - 6 * offCentre - (accent[i] ? 0.5 : 0);
+      if (strength > best) [cut, best] = [i, strength];
+    }
+    if (cut) all.push([first, cut - 1], [cut, last]);
+  }
+  return all.filter(
+    ([first, last]) => last - first + 1 >= LEAST_NOTES && last - first < MOST_NOTES,
+  );
+}
+
+/** The stretch that states notes `first` to `last` again, with note `anchor` standing at `at`. */
+function statementAt(
+  { length, time, pitch }: Contour,
+  first: number,
+  last: number,
+  anchor: number,
+  at: number,
+) {
+  const later = time[at]! - time[anchor]!;
+  const semitones = pitch[at]! - pitch[anchor]!;
+  let from = at;
+  while (from > 0 && time[from - 1]! >= time[first]! + later) from--;
+  let to = from;
+  let agreement = 0;
+  for (let i = first; to < length && time[to]! <= time[last]! + later; to++) {
+    while (time[i]! + later < time[to]!) i++;
+    const off =
+      time[i]! + later === time[to] ? Math.abs(pitch[to]! - pitch[i]! - semitones) : Infinity;
+    agreement += off === 0 ? 1 : off === 1 && semitones % 12 ? SEMITONE_OFF : 0;
+  }
+  const likeness = (2 * agreement) / (last - first + 1 + to - from);
+  // A short figure must be nearly whole, or any run of three notes would do.
+  return likeness >= ALIKE && agreement > LEAST_NOTES - 0.7
+    ? { first: from, last: to - 1, semitones, likeness }
+    : undefined;
+}
+
+/** The most salient first. */
+export function findPhrases({ notes }: Line, grid: Grid): Phrase[] {
+  const contour = contourOf(notes, grid);
+  const { length, pitch, time, index } = contour;
+  const step = (i: number) => {
+    const leap = pitch[i]! - pitch[i - 1]!;
+    return (
+      (Math.sign(leap) * Math.ceil(Math.abs(leap) / 2) + 64) * 32 +
+      gapClass(time[i]! - time[i - 1]!)
+    );
+  };
+  const places = new Map<number, number[]>();
+  const placesOf = pitch.map((_, i) => {
+    const figure = i < 2 ? -1 - i : step(i - 1) * 4096 + step(i);
+    if (!places.get(figure)?.push(i)) places.set(figure, [i]);
+    return places.get(figure)!;
+  });
+  const rarity = rarityOf(contour);
+
+  const found: Phrase[] = [];
+  /** For each note, the lengths of the statements that it lies in: such a piece was looked for. */
+  const stated = pitch.map(() => 0);
+  for (const [first, last] of pieces(contour)) {
+    const size = 1 << Math.floor(2 * Math.log2(last - first + 1));
+    if (stated[first + 1]! & stated[last - 1]! & size) continue;
+    const anchors = Array.from({ length: last - first - 1 }, (_, k) => first + 2 + k)
+      .filter((i) => placesOf[i]!.length > 1)
+      .sort((a, b) => placesOf[a]!.length - placesOf[b]!.length);
+    const rivals = anchors
+      .slice(0, SEEDS)
+      .flatMap((anchor) =>
+        placesOf[anchor]!.flatMap((at) => statementAt(contour, first, last, anchor, at) ?? []),
+      );
+    const used = new Set<number>();
+    const statements: Statement[] = [];
+    for (const each of [
+      { first, last, semitones: 0 },
+      ...rivals.sort((a, b) => b.likeness - a.likeness || a.first - b.first),
+    ]) {
+      const inside = Array.from({ length: each.last - each.first + 1 }, (_, k) => each.first + k);
+      if (inside.some((i) => used.has(i))) continue;
+      for (const i of inside) used.add(i);
+      statements.push(each);
+    }
+    if (statements.length < 2) continue;
+    for (const i of used) stated[i]! |= size;
+    let nats = 0;
+    for (let i = first + 1; i <= last; i++) nats += rarity.pitch[i]! + rarity.rhythm[i]!;
+    found.push({
+      salience: nats * (statements.length - 1),
+      statements: statements.sort((a, b) => a.first - b.first),
+    });
+  }
+
+  // A phrase inside a more salient one is listed only if it also stands outside it.
+  const covered = new Uint8Array(length);
+  const isNew = ({ first, last }: Statement) =>
+    covered.subarray(first, last + 1).reduce((a, b) => a + b) <= (last - first) / 2;
+  return found
+    .sort((a, b) => b.salience - a.salience)
+    .filter(({ statements }) => {
+      if (!statements.some(isNew)) return false;
+      for (const { first, last } of statements) covered.fill(1, first, last + 1);
+      return true;
+    })
+    .map(({ salience, statements }) => ({
+      salience,
+      statements: statements.map(({ first, last, semitones }) => ({
+        first: index[first]!,
+        last: index[last]!,
+        semitones: semitones - statements[0]!.semitones,
+      })),
+    }));
+}

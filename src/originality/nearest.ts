@@ -1,0 +1,152 @@
+import { kernelFactory, reserve } from "../music/wasm.ts";
+import { type BarSets, countOf, sizeOf } from "./bars.ts";
+import wasm from "./nearest.wasm.ts";
+
+/** Distinct training bars. */
+export interface TrainingSets extends BarSets {
+  /** How many training bars each stands for, and how many of those are motifs. Default: 1 and 0. */
+  readonly counts?: ArrayLike<number>;
+  readonly motifCounts?: ArrayLike<number>;
+}
+
+/**
+ * Offsets in one query's result. J is `shared` ÷ `union`; `shift` is the query minus the bar.
+ * Of tied bars, `bar` is the one at the smallest shift, then the first. With no tie, nothing is shared.
+ */
+export const NEAREST = { shared: 0, union: 1, bar: 2, shift: 3, ties: 4, motifTies: 5 } as const;
+export const NEAREST_FIELDS = 6;
+
+/** "Any key" is every shift of up to this many semitones. */
+export const ANY_KEY = 12;
+
+export function noResults(queries: number): Int32Array {
+  return new Int32Array(queries * NEAREST_FIELDS).map(
+    (_, at) => +(at % NEAREST_FIELDS === NEAREST.union),
+  );
+}
+
+/** A segment's common bitmaps should stay in the processor's cache. */
+const SEGMENT_BARS = 8192;
+/** Bounds a segment's memory where bars have little in common. */
+const SEGMENT_ROWS = 12_000;
+const RECORD_FIELDS = 5;
+const COUNTER_BYTES = 32 * 80;
+const EMPTY = COUNTER_BYTES;
+/** Queries in one call, so that the engine gets the chance to swap in optimised code. */
+const CALL_QUERIES = 64;
+
+type Kernel = Record<"entry" | "search", (...values: number[]) => number>;
+
+/** An exact index of bars. */
+export class BarIndex {
+  readonly #kernel = kernelFactory<Kernel>(wasm)();
+  /** For each segment, the kernel's first arguments. */
+  readonly #segments: [table: number, bits: number, records: number, bars: number][] = [];
+  #words = new Int32Array(0);
+  #end = 0;
+
+  constructor(training: TrainingSets) {
+    this.#allocate(COUNTER_BYTES + SEGMENT_BARS / 8);
+    for (let count = 0; count < 32; count++) {
+      for (let plane = 0; plane < 5; plane++) {
+        this.#words.fill(
+          -((count >> plane) & 1),
+          20 * count + 4 * plane,
+          20 * count + 4 * plane + 4,
+        );
+      }
+    }
+    const order = Array.from({ length: countOf(training) }, (_, i) => i);
+    order.sort((a, b) => sizeOf(training, a) - sizeOf(training, b));
+    for (let from = 0; from < order.length; )
+      from += this.#addSegment(training, order.slice(from, from + SEGMENT_BARS));
+    // Bars of middling size come first: they soon give a good J, which rules out more of the rest.
+    const middle = this.#segments[this.#segments.length >> 1]?.[0] ?? 0;
+    this.#segments.sort((a, b) => Math.abs(a[0] - middle) - Math.abs(b[0] - middle));
+  }
+
+  /**
+   * Each query's nearest bar at shifts of up to ±`reach`: `NEAREST_FIELDS` numbers a query.
+   * Bars below the J of `floor`, which is a result too, are passed over, and that saves time.
+   */
+  nearest(queries: BarSets, reach: number, floor = noResults(countOf(queries))): Int32Array {
+    const count = countOf(queries);
+    const kept = this.#end;
+    const [starts, notes, results] = [queries.starts, queries.notes, floor].map((values) => {
+      const address = this.#allocate(values.byteLength);
+      this.#words.set(values, address / 4);
+      return address;
+    }) as [number, number, number];
+    for (let q = 0; q < count; q++) {
+      const at = results / 4 + q * NEAREST_FIELDS;
+      this.#words.fill(0, at + NEAREST.bar, at + NEAREST_FIELDS);
+    }
+    const rows = this.#allocate(queries.notes.byteLength + 16);
+    for (const segment of this.#segments) {
+      for (let q = 0; q < count; q += CALL_QUERIES) {
+        const some = Math.min(CALL_QUERIES, count - q);
+        this.#kernel.search(
+          ...segment,
+          EMPTY,
+          starts + 4 * q,
+          notes,
+          some,
+          reach,
+          rows,
+          results + 4 * NEAREST_FIELDS * q,
+        );
+      }
+    }
+    this.#end = kept;
+    return this.#words.slice(results / 4, results / 4 + floor.length);
+  }
+
+  /** Takes as many of these bars as fit, and returns how many. */
+  #addSegment(training: TrainingSets, ids: number[]): number {
+    const { starts, notes, counts, motifCounts } = training;
+    const { entry } = this.#kernel;
+    const total = ids.reduce((sum, id) => sum + sizeOf(training, id), 0);
+    const bits = Math.ceil(
+      Math.log2(2 * Math.min(total, SEGMENT_ROWS + sizeOf(training, ids.at(-1)!)) + 2),
+    );
+    const table = this.#allocate(8 << bits);
+    const entries: number[] = [];
+    let bars = 0;
+    for (; bars < ids.length && entries.length < SEGMENT_ROWS; bars++) {
+      for (let n = starts[ids[bars]!]!; n < starts[ids[bars]! + 1]!; n++) {
+        const at = entry(table, bits, notes[n]!) / 4;
+        if (!this.#words[at]) entries.push(at);
+        this.#words[at] = notes[n]! + 1;
+      }
+    }
+    // An odd number of cache lines, so that bitmaps do not compete for the same few.
+    const rowBytes = bars > 512 ? 64 * (Math.ceil(bars / 512) | 1) : 16 * Math.ceil(bars / 128);
+    const records = this.#allocate(4 * RECORD_FIELDS * bars);
+    const bitmaps = this.#allocate(rowBytes * entries.length);
+    const words = this.#words;
+    for (const [row, at] of entries.entries()) words[at + 1] = bitmaps + row * rowBytes;
+    for (let bar = 0; bar < bars; bar++) {
+      const id = ids[bar]!;
+      words.set(
+        [sizeOf(training, id), id, counts?.[id] ?? 1, motifCounts?.[id] ?? 0],
+        records / 4 + RECORD_FIELDS * bar,
+      );
+      for (let n = starts[id]!; n < starts[id + 1]!; n++) {
+        words[(words[entry(table, bits, notes[n]!) / 4 + 1]! >>> 2) + (bar >> 5)]! |=
+          1 << (bar & 31);
+      }
+    }
+    this.#segments.push([table, bits, records, bars]);
+    return bars;
+  }
+
+  #allocate(bytes: number): number {
+    const start = this.#end;
+    this.#end += 64 * Math.ceil(bytes / 64);
+    if (this.#end > this.#words.byteLength) {
+      reserve(this.#kernel.memory, 1.25 * this.#end);
+      this.#words = new Int32Array(this.#kernel.memory.buffer);
+    }
+    return start;
+  }
+}

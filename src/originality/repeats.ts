@@ -1,0 +1,47 @@
+// The paper's motifs: bars of one song that are joined, directly or through others, by J ≥ τ.
+import { type BarSets, countOf, jaccard, sizeOf } from "./bars.ts";
+import { DistinctBars } from "./distinct.ts";
+
+export const TAU = 0.8;
+/** A bar whose cluster has this many bars is a motif. */
+export const MOTIF_REPEATS = 5;
+
+/** One bit a note, so that most pairs are told apart without walking them. */
+function signature({ starts, notes }: BarSets, i: number): number {
+  let bits = 0;
+  for (let n = starts[i]!; n < starts[i + 1]!; n++)
+    bits ^= 1 << (Math.imul(notes[n]!, 0x9e3779b1) >>> 27);
+  return bits;
+}
+
+function bitCount(bits: number): number {
+  const pairs = bits - ((bits >>> 1) & 0x55555555);
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** For each bar, a number that the bars of its cluster share, and r, the size of that cluster. */
+export function clustersOf(bars: BarSets): { clusters: number[]; repeats: Int32Array } {
+  const distinct = new DistinctBars();
+  const ids = Array.from({ length: countOf(bars) }, (_, i) => distinct.add(bars, i));
+  const parents = Array.from({ length: distinct.count }, (_, id) => id);
+  const root = (id: number): number => {
+    while (parents[id] !== id) id = parents[id] = parents[parents[id]!]!;
+    return id;
+  };
+  const order = parents.toSorted((a, b) => sizeOf(distinct, a) - sizeOf(distinct, b));
+  const sizes = order.map((id) => sizeOf(distinct, id));
+  const signatures = order.map((id) => signature(distinct, id));
+  for (let a = 0; a < order.length; a++) {
+    for (let b = a + 1; b < order.length && sizes[a]! / sizes[b]! >= TAU; b++) {
+      // At J ≥ 4/5, at most a ninth of the two sizes' sum is unshared; each such note flips one bit.
+      if (9 * bitCount(signatures[a]! ^ signatures[b]!) > sizes[a]! + sizes[b]!) continue;
+      const [x, y] = [root(order[a]!), root(order[b]!)];
+      if (x !== y && jaccard(distinct, order[a]!, distinct, order[b]!) >= TAU) parents[x] = y;
+    }
+  }
+  const clusters = ids.map(root);
+  const members = new Int32Array(distinct.count);
+  for (const cluster of clusters) members[cluster]!++;
+  return { clusters, repeats: Int32Array.from(clusters, (cluster) => members[cluster]!) };
+}

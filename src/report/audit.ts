@@ -1,0 +1,130 @@
+import type { Audit, BarFigures, SetFigures } from "../catalogue/audit/result.ts";
+import { RUN_LENGTHS } from "../originality/copies.ts";
+import type { Figures } from "../originality/figures.ts";
+import { table } from "./table.ts";
+import { count, plural } from "./text.ts";
+
+const percent = (share: number | undefined) =>
+  share === undefined ? "" : `${(100 * share).toFixed(1)}%`;
+const signed = (shift: number) => (shift > 0 ? `+${shift}` : String(shift));
+
+function figure(figures: Figures | undefined, name: "mean" | "lowest10" | "morr"): string {
+  if (!figures) return "";
+  const digits = name === "morr" ? 2 : 3;
+  const interval = figures.intervals[name]?.map((end) => end.toFixed(digits)).join("–");
+  return interval ? `${figures[name]!.toFixed(digits)} (${interval})` : "no motifs";
+}
+
+type Measure = [name: string, of: (set: SetFigures) => string];
+
+function originality(
+  label: string,
+  pick: (set: SetFigures) => Figures | undefined,
+  withMorr: boolean,
+): Measure[] {
+  const rows: Measure[] = [
+    [`Mean originality, ${label}`, (set) => figure(pick(set), "mean")],
+    [`Lowest tenth, ${label}`, (set) => figure(pick(set), "lowest10")],
+  ];
+  return withMorr ? [...rows, [`MORr, ${label}`, (set) => figure(pick(set), "morr")]] : rows;
+}
+
+const MEASURES: Measure[] = [
+  ["Pieces, bars", ({ pieces, bars }) => `${count(pieces)}, ${count(bars)}`],
+  ...originality("any key", (set) => set.anyKey, true),
+  ...originality("same key", (set) => set.sameKey, true),
+  ...originality("melody, any key", (set) => set.melody?.anyKey, false),
+  ["Pieces with a strong melodic match", (set) => percent(set.melodicShare)],
+  ...RUN_LENGTHS.map(
+    (bars): Measure => [
+      bars > 1 ? `Pieces with ${bars} copied bars in a row` : "Pieces with a copied bar",
+      (set) => percent(set.runShares[bars]),
+    ],
+  ),
+];
+
+/** As Markdown, so that it can go into a model card as it is. */
+function card(result: Audit): string {
+  const sets = result.human ? [result, result.human] : [result];
+  const head = ["Measure", "Model", "Human"].slice(0, sets.length + 1);
+  const rows = MEASURES.map(([name, of]) => [name, ...sets.map(of)]).filter((row) => row[1]);
+  return table(
+    [head, head.map(() => "---"), ...rows].map((row) => [...row.map((cell) => `| ${cell}`), "|"]),
+  );
+}
+
+const leading = ({ anyKey, sameKey }: BarFigures) => anyKey ?? sameKey;
+
+/** Whether the model copies more than people do, in one sentence. */
+export function auditVerdict(result: Audit): string {
+  const { human, againstPeople } = result;
+  if (!human || !againstPeople)
+    return "Human music shares bars too: give --human a set that the model never saw, as the yardstick.";
+  const both = (name: "mean" | "lowest10") =>
+    `${leading(result)[name].toFixed(3)} against ${leading(human)[name].toFixed(3)}`;
+  const opening = {
+    more: "The model copies its training set more than people do",
+    less: "The model copies its training set less than people do",
+    alike: "The model does not measurably copy its training set more than people do",
+    unclear: "There are too few pieces to tell whether the model copies more than people do",
+  }[againstPeople.copies];
+  return `${opening}: mean originality ${both("mean")}, lowest tenth ${both("lowest10")}.`;
+}
+
+function heading(result: Audit): string {
+  const { pieces, bars, training, promptBars, grid, candidates, anyKey } = result;
+  const { mean, lowest10 } = leading(result);
+  return [
+    `Originality ${anyKey ? "in any key" : "in the same key"}: mean ${mean.toFixed(3)}, lowest tenth ${lowest10.toFixed(3)} (0 is a copy of a training bar; 1 shares no note with any).`,
+    auditVerdict(result),
+    `${plural(bars, "bar")} of ${plural(pieces, "piece")}, against ${plural(training.bars, "bar")} of ${plural(training.works, "training work")}.`,
+    promptBars
+      ? `The first ${plural(promptBars, "bar")} of each piece, the prompt, did not count.`
+      : "",
+    grid ? `Compared on a grid of ${grid} steps a beat.` : "",
+    candidates
+      ? `Searched by the paper's Algorithm 2 with K = ${candidates}, which can miss the nearest bar.`
+      : "",
+    anyKey ? "" : "A copy in another key counts as original here.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function copies({ copies }: Audit): string {
+  if (!copies.length) return "";
+  const rows = copies.map((copy) => [
+    copy.originality.toFixed(2),
+    copy.notes,
+    copy.work,
+    copy.bar,
+    copy.source,
+    copy.sourceBar,
+    signed(copy.shift),
+    copy.songs,
+  ]);
+  return `Closest bars. One held by a single training song is a copy; one held by many is common property.\n${table([["Originality", "Notes", "Piece", "Bar", "Source", "Bar", "Shift", "Songs"], ...rows], "rrlrlrrr")}`;
+}
+
+function runs({ runs }: Audit): string {
+  if (!runs.length) return "No bar of six notes or more is a copy (J ≥ 0.8).";
+  const rows = runs.map((run) => [
+    run.bars,
+    run.work,
+    `${run.fromBar}–${run.toBar}`,
+    `${run.source} (${plural(run.fromSource, "bar")})`,
+    run.sourceBar,
+    signed(run.shift),
+  ]);
+  return `Longest runs of copied bars (J ≥ 0.8)\n${table([["Length", "Piece", "Bars", "Mostly from", "At bar", "Shift"], ...rows], "rlllrr")}`;
+}
+
+export const auditText = (result: Audit): string =>
+  [
+    heading(result),
+    `${card(result)}\n\nIn brackets: 95% intervals, resampled by piece.`,
+    copies(result),
+    runs(result),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
