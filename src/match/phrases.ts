@@ -97,7 +97,7 @@ export function findPhrases({ notes }: Line, grid: Grid): Phrase[] {
   const stated = pitch.map(() => 0);
   for (const [first, last] of pieces(contour)) {
     const size = 1 << Math.floor(2 * Math.log2(last - first + 1));
-    if (stated[first + 1]! & stated[last - 1]! & size) continue;
+    if ((stated[first + 1]! | stated[(first + last) >> 1]! | stated[last - 1]!) & size) continue;
     const anchors = Array.from({ length: last - first - 1 }, (_, k) => first + 2 + k)
       .filter((i) => placesOf[i]!.length > 1)
       .sort((a, b) => placesOf[a]!.length - placesOf[b]!.length);

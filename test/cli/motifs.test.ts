@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { writeMidi } from "../../src/formats/midi/write.ts";
+import { madeUp, moved } from "../match/songs.ts";
+import { reprise } from "../support/cli.ts";
+import { tempFolder } from "../support/folders.ts";
+import { piece, rows } from "../support/tunes.ts";
+
+function motifsOf(notes, ...flags) {
+  const cwd = tempFolder({ "song.mid": writeMidi(piece({ Melody: notes })) });
+  return reprise(["motifs", "song.mid", "--barlines", "file", ...flags], { cwd });
+}
+
+test("gives each bar's repeat count and the clusters", () => {
+  const [a, b] = ["C4 E4 G4 E4", "D4 F4 A4 B4"];
+  const notes = rows(
+    [a, a, b, a, "C5:4", `${a.replace("C4", "C4:1")}`, b, `C4+C3 ${a.slice(3)}`].join(" | "),
+  );
+  expect(motifsOf(notes, "--json").json).toMatchObject({
+    work: "song.mid",
+    repeats: [5, 5, 2, 5, 1, 5, 2, 5],
+    motifs: [{ repeats: 5, bars: [1, 2, 4, 6, 8] }],
+    clusters: [{ repeats: 5 }, { repeats: 2, bars: [3, 7] }],
+  });
+  expect(motifsOf(notes).stdout).toMatch(/8 bars with notes, 5 of them in 1 motif/);
+});
+
+test("finds a phrase across barlines, transposed and varied, and puts it first", () => {
+  const phrase = (text, start, semitones) => rows(text, { start, semitones });
+  const hook = "G4:0.5 E5:1 D5:0.5 B4 C5:1.5 F4:0.5 A4 G4:1";
+  const notes = [
+    ...phrase(hook, 2.5, 0),
+    ...moved(madeUp(1, 2), { start: 12 }),
+    ...phrase(hook, 25, 5),
+    ...moved(madeUp(2, 2), { start: 36 }),
+    ...phrase(hook.replace("C5:1.5", "C5:1 D5:0.5"), 50.5, 0),
+  ];
+  const [first] = motifsOf(notes, "--json").json.phrases;
+  expect(first.occurrences).toMatchObject([
+    { from: 2.5, fromBar: 1, toBar: 2, semitones: 0 },
+    { from: 25, semitones: 5 },
+    { from: 50.5, semitones: 0 },
+  ]);
+});
+
+test("one bar played 2,000 times is one motif and few phrases", () => {
+  const { json } = motifsOf(rows("C4:0.5 E4 D4:1 A4:0.5 G4:1.5 | ".repeat(2000)), "--json");
+  expect(json.motifs.map(({ repeats }) => repeats)).toEqual([2000]);
+  expect(json.phrases.length).toBeLessThan(4);
+});
