@@ -64,6 +64,22 @@ const section: Section = async (data) => {
       work: ({ hits }) => `Scan with ${hits!.length} hits`,
       target: "5 MB, smooth",
     },
+    {
+      args: [
+        "audit",
+        songs,
+        join(data, "rwc"),
+        join(data, "cocopops", "midi"),
+        "--train",
+        join(data, "generated", "original"),
+        "--human",
+        join(data, "mtc-ann"),
+        "--keys",
+        "same",
+      ],
+      work: ({ bars }) => `Audit of ${bars} bars`,
+      target: "5 MB, smooth",
+    },
   ];
   const folder = mkdtempSync(join(tmpdir(), "reprise-"));
   const browser = await launchChromium();

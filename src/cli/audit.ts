@@ -11,10 +11,10 @@ import {
   wholeNumber,
 } from "./flags.ts";
 import { print, printJson } from "./output.ts";
+import { type ReportFlags, withReportFlags, writeReports } from "./reports.ts";
 
 export function auditCommand(program: Command): void {
-  program
-    .command("audit")
+  withReportFlags(program.command("audit"))
     .description("measure how much a model's output copies its training set")
     .argument("<generated...>", "the model's output")
     .addOption(sourceFlag("train", "what the model was trained on").makeOptionMandatory())
@@ -49,10 +49,19 @@ export function auditCommand(program: Command): void {
       "after",
       "\nExample:\n  reprise audit samples/ --train train/ --human test/ --prompt-bars 4",
     )
-    .action(async (generated: string[], flags: CommonFlags & AuditOptions) => {
+    .action(async (generated: string[], flags: CommonFlags & ReportFlags & AuditOptions) => {
       const { audit } = await import("../catalogue/audit/index.ts");
-      const result = await audit(generated, { ...flags, ...runOptions(flags) });
-      if (flags.json) printJson(result);
+      const options = {
+        ...flags,
+        ...runOptions(flags),
+        perBar: flags.perBar || Boolean(flags.csv),
+      };
+      const result = await audit(generated, options);
+      if (flags.json) printJson(flags.perBar ? result : { ...result, perBar: undefined });
       else print((await import("../report/audit.ts")).auditText(result));
+      await writeReports(flags, {
+        html: ({ auditReport }, more) => auditReport(result, generated, { ...options, ...more }),
+        csv: ({ auditCsv }) => auditCsv(result),
+      });
     });
 }

@@ -17,6 +17,10 @@ export function inspectCommand(program: Command): void {
     .addOption(barlinesFlag())
     .addOption(threadsFlag())
     .addOption(jsonFlag())
+    .addHelpText(
+      "after",
+      "\nExamples:\n  reprise inspect song.mid\n  reprise inspect song.mid --part Flute --melody-out melody.mid",
+    )
     .action(async (sources: string[], flags: Flags) => {
       const { inspectEach } = await import("../api/inspect.ts");
       const { inspectionText } = await import("../report/inspect.ts");

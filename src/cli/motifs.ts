@@ -1,20 +1,25 @@
 import type { Command } from "commander";
 import { barlinesFlag, type CommonFlags, jsonFlag, runOptions, threadsFlag } from "./flags.ts";
 import { print, printJson } from "./output.ts";
+import { type ReportFlags, withReportFlags, writeReports } from "./reports.ts";
 
 export function motifsCommand(program: Command): void {
-  program
-    .command("motifs")
+  withReportFlags(program.command("motifs"))
     .description("show which bars and phrases of a song recur")
     .argument("<source...>", "the songs")
     .addOption(barlinesFlag())
     .addOption(threadsFlag())
     .addOption(jsonFlag())
     .addHelpText("after", "\nExample:\n  reprise motifs song.mid")
-    .action(async (sources: string[], flags: CommonFlags) => {
+    .action(async (sources: string[], flags: CommonFlags & ReportFlags) => {
       const { motifs } = await import("../api/motifs.ts");
       const results = await motifs(sources, runOptions(flags));
       if (flags.json) for (const result of results) printJson(result);
       else print(results.map((await import("../report/motifs.ts")).motifsText).join("\n\n"));
+      await writeReports(flags, {
+        html: ({ motifsReport }, more) =>
+          motifsReport(results, sources, { ...runOptions(flags), ...more }),
+        csv: ({ motifsCsv }) => motifsCsv(results),
+      });
     });
 }

@@ -43,13 +43,19 @@ const MEASURES: Measure[] = [
   ),
 ];
 
-/** As Markdown, so that it can go into a model card as it is. */
-function card(result: Audit): string {
+/** Every figure, for the model and for human music, under a row of headings. */
+export function cardRows(result: Audit): string[][] {
   const sets = result.human ? [result, result.human] : [result];
   const head = ["Measure", "Model", "Human"].slice(0, sets.length + 1);
   const rows = MEASURES.map(([name, of]) => [name, ...sets.map(of)]).filter((row) => row[1]);
+  return [head, ...rows];
+}
+
+/** As Markdown, so that it can go into a model card as it is. */
+function card(result: Audit): string {
+  const [head, ...rows] = cardRows(result);
   return table(
-    [head, head.map(() => "---"), ...rows].map((row) => [...row.map((cell) => `| ${cell}`), "|"]),
+    [head!, head!.map(() => "---"), ...rows].map((row) => [...row.map((cell) => `| ${cell}`), "|"]),
   );
 }
 
@@ -71,12 +77,10 @@ export function auditVerdict(result: Audit): string {
   return `${opening}: mean originality ${both("mean")}, lowest tenth ${both("lowest10")}.`;
 }
 
-function heading(result: Audit): string {
+/** What was measured against what, in sentences. */
+export function auditScope(result: Audit): string[] {
   const { pieces, bars, training, promptBars, grid, candidates, anyKey } = result;
-  const { mean, lowest10 } = leading(result);
   return [
-    `Originality ${anyKey ? "in any key" : "in the same key"}: mean ${mean.toFixed(3)}, lowest tenth ${lowest10.toFixed(3)} (0 is a copy of a training bar; 1 shares no note with any).`,
-    auditVerdict(result),
     `${plural(bars, "bar")} of ${plural(pieces, "piece")}, against ${plural(training.bars, "bar")} of ${plural(training.works, "training work")}.`,
     promptBars
       ? `The first ${plural(promptBars, "bar")} of each piece, the prompt, did not count.`
@@ -86,9 +90,16 @@ function heading(result: Audit): string {
       ? `Searched by the paper's Algorithm 2 with K = ${candidates}, which can miss the nearest bar.`
       : "",
     anyKey ? "" : "A copy in another key counts as original here.",
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ].filter(Boolean);
+}
+
+function heading(result: Audit): string {
+  const { mean, lowest10 } = leading(result);
+  return [
+    `Originality ${result.anyKey ? "in any key" : "in the same key"}: mean ${mean.toFixed(3)}, lowest tenth ${lowest10.toFixed(3)} (0 is a copy of a training bar; 1 shares no note with any).`,
+    auditVerdict(result),
+    ...auditScope(result),
+  ].join("\n");
 }
 
 function copies({ copies }: Audit): string {

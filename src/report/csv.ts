@@ -1,10 +1,13 @@
 // Results as tables for a spreadsheet.
+
+import type { Audit } from "../catalogue/audit/result.ts";
 import type { Comparison } from "../catalogue/compare.ts";
+import type { Motifs } from "../catalogue/motifs.ts";
 import type { Hit, Scan } from "../catalogue/scan.ts";
+import { InputError } from "../music/errors.ts";
 import { printable } from "./text.ts";
 
 type Cell = string | number | boolean | undefined;
-type Columns<Row> = Record<string, (row: Row) => Cell>;
 
 /**
  * A spreadsheet runs a cell that begins with one of these as a formula. Where it splits lines at
@@ -18,13 +21,8 @@ function cell(value: Cell): string {
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function csv<Row>(columns: Columns<Row>, rows: readonly Row[]): string {
-  const readers = Object.values(columns);
-  const lines = [
-    Object.keys(columns),
-    ...rows.map((row) => readers.map((read) => cell(read(row)))),
-  ];
-  const text = lines.map((cells) => `${cells.join(",")}\r\n`).join("");
+function table(head: readonly string[], rows: readonly (readonly Cell[])[]): string {
+  const text = [head, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
   // Without the mark, Excel takes anything but ASCII for the local code page.
   return /\P{ASCII}/u.test(text) ? `\ufeff${text}` : text;
 }
@@ -35,7 +33,7 @@ interface Match {
   readonly passage?: Hit["passages"][number];
 }
 
-const MATCH: Columns<Match> = {
+const MATCH: Record<string, (match: Match) => Cell> = {
   query: ({ query }) => query,
   work: ({ hit }) => hit?.work,
   title: ({ hit }) => hit?.metadata?.title,
@@ -60,18 +58,61 @@ const MATCH: Columns<Match> = {
   others: ({ passage }) => passage?.others,
 };
 
+const matchTable = (matches: readonly Match[]) =>
+  table(
+    Object.keys(MATCH),
+    matches.map((match) => Object.values(MATCH).map((read) => read(match))),
+  );
+
 const matchesOf = (query: string, hit: Hit): Match[] =>
   hit.passages.length ? hit.passages.map((passage) => ({ query, hit, passage })) : [{ query, hit }];
 
 /** One row for each passage, or one for the pair if it has none. */
 export const comparisonCsv = (result: Comparison): string =>
-  csv(MATCH, matchesOf(result.query, { ...result, work: result.source }));
+  matchTable(matchesOf(result.query, { ...result, work: result.source }));
 
 /** One row for each passage of each hit. A query without hits keeps a row, to show it was checked. */
 export const scanCsv = (scans: readonly Scan[]): string =>
-  csv(
-    MATCH,
+  matchTable(
     scans.flatMap(({ query, hits }) =>
       hits.length ? hits.flatMap((hit) => matchesOf(query, hit)) : [{ query }],
     ),
   );
+
+/** One row for each generated bar. The audit must have been run with `perBar`. */
+export function auditCsv({ perBar }: Audit): string {
+  if (!perBar) throw new InputError("a table needs an audit that was run with perBar");
+  const names = [
+    "work",
+    "bar",
+    "notes",
+    "sameKey",
+    "anyKey",
+    "source",
+    "sourceBar",
+    "shift",
+  ] as const;
+  return table(
+    names,
+    perBar.map((row) => names.map((name) => row[name])),
+  );
+}
+
+/** One row for each bar that has notes. */
+export function motifsCsv(results: readonly Motifs[]): string {
+  const rows = results.flatMap(({ work, bars, repeats, clusters, phrases }) => {
+    const clusterOf = new Map(clusters.flatMap((each, i) => each.bars.map((bar) => [bar, i + 1])));
+    const phrasesIn = (bar: number) =>
+      phrases.flatMap(({ occurrences }, i) =>
+        occurrences.some(({ fromBar, toBar }) => fromBar <= bar && bar <= toBar) ? i + 1 : [],
+      );
+    return bars.map((bar, i) => [
+      work,
+      bar,
+      repeats[i],
+      clusterOf.get(bar),
+      phrasesIn(bar).join(" "),
+    ]);
+  });
+  return table(["work", "bar", "repeats", "cluster", "phrases"], rows);
+}

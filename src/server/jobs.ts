@@ -1,6 +1,6 @@
 // A request's work: a call of the library, and its result in the format that was asked for.
 import { sep } from "node:path";
-import { compare, type RunOptions, scan } from "../api/index.ts";
+import { audit, compare, inspect, motifs, type RunOptions, scan } from "../api/index.ts";
 import * as reports from "../api/reports/index.ts";
 import { preview } from "../api/reports/preview.ts";
 import { InputError } from "../music/errors.ts";
@@ -47,6 +47,25 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
     const report = () => reports.scanReport(result, queries, options);
     return { result, report, csv: reports.scanCsv };
   },
+
+  async audit({ sources: { generated, train, human } }, common) {
+    const perBar = common.perBar || common.format === "csv";
+    const options = { ...common, train: train!, human, perBar };
+    const result = await audit(generated!, options);
+    const report = () => reports.auditReport(result, generated!, options);
+    return { result, report, csv: reports.auditCsv };
+  },
+
+  async motifs({ sources }, options) {
+    const songs = [numbered(sources.source, options.tune)];
+    const result = await motifs(songs, options);
+    const report = () => reports.motifsReport(result, songs, options);
+    return { result, report, csv: reports.motifsCsv };
+  },
+
+  inspect: async ({ sources }, options) => ({
+    result: await inspect([numbered(sources.source, options.tune)], options),
+  }),
 };
 
 /** Text with each upload called by its sender's name for it. */

@@ -1,6 +1,7 @@
 // What each route takes: the form fields that hold files, and the settings.
 import { METHOD_NAMES } from "../catalogue/methods.ts";
 import { parseBars } from "../music/excerpt.ts";
+import { count } from "../report/text.ts";
 import { Refusal } from "./refusal.ts";
 
 interface Parser<T> {
@@ -13,9 +14,10 @@ const oneOf = <const T extends string>(choices: readonly T[]): Parser<T> => ({
   expected: `one of ${choices.join(", ")}`,
   parse: (text) => choices.find((choice) => choice === text),
 });
-const whole = (least: number): Parser<number> => ({
-  expected: `a whole number of ${least} or more`,
-  parse: (text) => (/^\d{1,9}$/.test(text) && Number(text) >= least ? Number(text) : undefined),
+const whole = (least: number, most = 1e9): Parser<number> => ({
+  expected: `a whole number from ${least} to ${count(most)}`,
+  parse: (text) =>
+    /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most ? Number(text) : undefined,
 });
 const flag: Parser<boolean> = {
   expected: "true or false",
@@ -38,12 +40,19 @@ const SETTINGS = {
   top: whole(1),
   all: flag,
   exhaustive: flag,
+  keys: oneOf(["same", "any"]),
+  promptBars: whole(0),
+  candidates: whole(1),
+  grid: whole(1, 96),
+  seed: whole(0),
+  perBar: flag,
 };
 
 type SettingName = keyof typeof SETTINGS;
 export type Settings = { [Name in SettingName]?: ReturnType<(typeof SETTINGS)[Name]["parse"]> };
 
-export type FileField = "a" | "b" | "query" | "source" | "in" | "ignore";
+export type FileField =
+  "a" | "b" | "query" | "source" | "in" | "ignore" | "generated" | "train" | "human";
 /** The SOURCEs in each role. */
 export type Sources = Partial<Record<FileField, string[]>>;
 
@@ -71,6 +80,14 @@ export const ROUTES = {
     catalogue: "in",
     settings: [...MATCHING, "top", "all", "exhaustive"],
   },
+  audit: {
+    required: ["generated", "train"],
+    optional: ["human"],
+    catalogue: "train",
+    settings: ["keys", "promptBars", "candidates", "grid", "top", "seed", "perBar"],
+  },
+  motifs: { required: ["source"], optional: [], settings: ["tune"] },
+  inspect: { required: ["source"], optional: [], settings: ["tune", "part"] },
 } as const satisfies Record<string, Route>;
 
 export type Command = keyof typeof ROUTES;

@@ -21,6 +21,7 @@ const [hook, bridge] = [midi({ Voice: HOOK }), midi({ Voice: BRIDGE })];
 const cwd = tempFolder({
   "later.mid": LATER,
   "earlier.mid": EARLIER,
+  "twice.mid": midi({ Voice: `${HOOK} ${HOOK}` }),
   "songs/hook.mid": hook,
   "songs/bridge.mid": bridge,
 });
@@ -48,6 +49,29 @@ describe("--csv", () => {
       level: json.level,
       queryFromBar: "9",
       sourceToBar: "6",
+    });
+  });
+
+  it("has a row for each bar of an audit, and of a song's motifs", () => {
+    const { json } = reprise(
+      ["audit", "later.mid", "--train", "songs", "--json", "--csv", "a.csv"],
+      { cwd },
+    );
+    const bars = table(readFileSync(at("a.csv"), "utf8"));
+    expect([bars.length, json.perBar]).toEqual([json.bars, undefined]);
+    expect(bars[6]).toMatchObject({
+      bar: "9",
+      anyKey: "0",
+      source: "songs/hook.mid",
+      sourceBar: "1",
+      shift: "2",
+    });
+
+    reprise(["motifs", "twice.mid", "--csv", "m.csv"], { cwd });
+    expect(table(readFileSync(at("m.csv"), "utf8"))[6]).toMatchObject({
+      bar: "7",
+      repeats: "2",
+      cluster: "1",
     });
   });
 

@@ -60,6 +60,15 @@ describe("the JSON API", () => {
     );
   });
 
+  it.each([
+    ["audit", "generated", ["--train", songs]],
+    ["motifs", "source", []],
+    ["inspect", "source", []],
+  ])("does so for %s", async (command, field, flags) => {
+    const reply = await server.post(command, { [field]: pair.a });
+    expect([await reply.json()].flat()).toEqual(printed(command, "later.mid", ...flags).lines);
+  });
+
   it("searches uploaded files in place of its own, under the names they were sent by", async () => {
     const hook = file("songs/hook.mid", "mine/歌 «1».mid");
     const broken = new File(["MThd"], "mine/broken.mid");

@@ -138,6 +138,23 @@ describeInBrowser("the web app", () => {
     await shows(page.getByRole("status"), "Working");
   });
 
+  it("audits dropped folders, and shows a song's motifs", async () => {
+    const page = await open(url);
+    await button(page, "Audit").click();
+    await dropOnPage(page, "later.mid");
+    await dropOnPage(page, "songs");
+    await shows(page.locator(".verdict"), "12 bars of 1 piece");
+    await page.getByLabel("Opening bars that were prompts").fill("2");
+    await drop(page, slot(page, "Human music"), "earlier.mid");
+    await page.keyboard.press("Enter");
+    await shows(page.locator(".verdict"), "10 bars of 1 piece");
+    await shows(page.locator("th"), "Human");
+
+    await button(page, "Motifs").click();
+    await button(page, "Try an example").click();
+    await shows(finding(page), /come back in “new-song/);
+  });
+
   it("says what is wrong with a file, and goes on once it is replaced", async () => {
     const page = await open(url);
     await dropOnPage(page, "notes.txt", "earlier.mid");

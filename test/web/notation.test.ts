@@ -60,6 +60,15 @@ describe("staff notation", () => {
     );
   });
 
+  it("writes a line that runs steadily ahead of the beat as if it were on it", () => {
+    const text = "r:1 C4:0.5 D4 E4:1 F4 G4:0.5 A4 B4:1 C5:2";
+    const lengths = (start) =>
+      writtenBars(layerOf(rows(text, { start }))).map(({ notes }) =>
+        notes.map((note) => note.length),
+      );
+    expect(lengths(-0.12)).toEqual(lengths(0));
+  });
+
   it("writes short, slightly late notes as the plain values that they stand for", () => {
     const played = rows("C4:1 D4:0.5 E4 F4:1 r").map(([time, length, pitch], i) => [
       time + (i % 2) * 0.05,

@@ -42,10 +42,7 @@ const MOST_HITS = 50;
 export function callFor(inputs: Inputs, served: boolean): Call | undefined {
   const { task: command, a, b, collection, ignore, generated, human } = inputs;
   const searchable = served || collection.length > 0;
-  const call = (
-    files: Record<string, readonly Picked[]>,
-    settings: Call["settings"] = {},
-  ): Call => ({
+  const call = (files: Call["files"], settings: Call["settings"] = {}): Call => ({
     command: command as Call["command"],
     files,
     settings: { format: "report", ...settings },

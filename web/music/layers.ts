@@ -1,6 +1,8 @@
 // Songs laid over one another: each layer is moved into the query's key and onto its time line.
+
 import { countUpTo } from "../../src/music/notes.ts";
 import { PAIR, type ShownPassage, type ShownQuery } from "../../src/report/html/model.ts";
+import { estimateKey, type Key } from "../../src/report/key.ts";
 import {
   type Bar,
   barNumberAt,
@@ -162,6 +164,15 @@ export function sourceLayer(
     bars: own.map((bar) => ({ ...bar, from: moved(bar.from), to: moved(bar.to), own: bar })),
     marks: own.length ? marks.filter((mark) => startsIn(mark.own, extent(own))) : [],
   };
+}
+
+/** Songs change key, so a passage's is estimated from this many quarters on each side. */
+const KEY_CONTEXT = 48;
+
+export function keyAround({ tune, bars, marks }: Layer, line = 0): Key {
+  const { from, to } = extent(bars);
+  const around = { from: from - KEY_CONTEXT, to: to + KEY_CONTEXT };
+  return estimateKey([...tune.lines[line]!.filter((note) => startsIn(note, around)), ...marks]);
 }
 
 /** Runs of bars of about equal size, none longer than `most`. */

@@ -38,8 +38,8 @@ interface Beat {
 const DIVISIONS = [
   { step: 6, cost: 0 },
   { step: 8, cost: 0.6 },
-  { step: 3, cost: 1.5 },
-  { step: 4, cost: 1.6 },
+  { step: 3, cost: 3.1 },
+  { step: 4, cost: 3.2 },
 ];
 const COLLISION_COST = 100;
 const VALUES = [144, 96, 72, 48, 36, 24, 18, 12, 9, 6, 3];
@@ -72,6 +72,21 @@ function stepAt(beats: readonly Beat[], time: number): number {
 
 const rounded = (place: number, { start }: Beat, step: number) =>
   start + step * Math.round((place - start) / step);
+
+/** In steps: how far a player may be ahead of the beat or behind it throughout. */
+const LAGS = Array.from({ length: 17 }, (_, i) => (i - 8) / 2);
+const FEWEST_FOR_A_LAG = 6;
+
+/** The steady lag of a line that was played off the beat. Written out, it would bury the rhythm. */
+function lagOf(places: readonly number[]): number {
+  const away = (place: number, step: number) => Math.abs(place - step * Math.round(place / step));
+  const mean = (of: (place: number) => number) =>
+    places.reduce((sum, place) => sum + of(place), 0) / places.length;
+  const asPlayed = mean((place) => Math.min(away(place, 6), away(place, 8)));
+  if (places.length < FEWEST_FOR_A_LAG || asPlayed < 0.6) return 0;
+  const misfit = (lag: number) => mean((place) => away(place - lag, 6) + away(place - lag, 12) / 4);
+  return LAGS.reduce((best, lag) => (misfit(lag) < misfit(best) ? lag : best), 0);
+}
 
 /** Gives each beat the simplest division that keeps its notes apart, and rounds them to it. */
 function roundOnsets(beats: readonly Beat[], places: readonly number[]): number[] {
@@ -113,7 +128,11 @@ export function writtenBars(layer: Layer): WrittenBar[] {
   const total = beats.at(-1)!.start + beats.at(-1)!.length;
   const indexAt = (at: number) => beats.findLastIndex(({ start }) => start <= at);
   const places = layer.marks.map(({ own }) => stepAt(beats, own.time));
-  const onsets = roundOnsets(beats, places);
+  const lag = lagOf(places);
+  const onsets = roundOnsets(
+    beats,
+    places.map((place) => Math.max(place - lag, 0)),
+  );
 
   function write(from: number, until: number, mark?: Mark): void {
     for (let at = from; at < until; ) {
@@ -136,7 +155,7 @@ export function writtenBars(layer: Layer): WrittenBar[] {
   for (const [i, mark] of layer.marks.entries()) {
     const onset = Math.min(onsets[i]!, total);
     const next = Math.min(onsets[i + 1] ?? total, total);
-    const released = stepAt(beats, mark.own.time + mark.own.length);
+    const released = Math.max(stepAt(beats, mark.own.time + mark.own.length) - lag, 0);
     const beat = beats[indexAt(released)]!;
     const unit = isTriplet(beat.step) ? beat.length : STEPS / 2;
     const rest = beat.start + unit * Math.ceil((released - 1.5 - beat.start) / unit);

@@ -24,11 +24,11 @@ export interface RollsProps {
 const GUTTER = 26;
 const NOTE_HEIGHT = 8;
 const SEMITONE = 5;
-const TALLEST = 110;
+const TALLEST = 160;
 const HEADROOM = 40;
 const LANE_GAP = 8;
 const NAME_WIDTH = 15;
-const WIDEST_QUARTER = 110;
+const WIDEST_QUARTER = 130;
 
 /** How many bars fit in a width, so that most notes have room for a name. */
 export function barsThatFit(layer: Layer, pixels: number, perNote: number): number {
@@ -74,7 +74,7 @@ function beatsIn({ from, to, own }: Layer["bars"][number], compound: boolean): n
   return Array.from({ length: beats - 1 }, (_, i) => from + ((to - from) * (i + 1)) / beats);
 }
 
-function lanesOf(layers: readonly Layer[], bars: readonly Bar[]) {
+function lanesOf(layers: readonly Layer[], bars: readonly Bar[], headroom: number) {
   const { from, to } = extent(bars);
   let top = 0;
   return layers.map((layer) => {
@@ -86,8 +86,8 @@ function lanesOf(layers: readonly Layer[], bars: readonly Bar[]) {
     const highest = Math.max(...pitches);
     const range = marks.length ? highest - Math.min(...pitches) : 0;
     const semitone = Math.min(SEMITONE, TALLEST / range);
-    const height = HEADROOM + range * semitone + NOTE_HEIGHT + 8;
-    const ceiling = top + HEADROOM;
+    const height = headroom + range * semitone + NOTE_HEIGHT + 8;
+    const ceiling = top + headroom;
     const lane = {
       layer,
       marks,
@@ -104,7 +104,7 @@ function System(props: RollsProps & { bars: readonly Bar[]; scale: number }) {
   const { layers, musicKey, ownNames, songs, playing, bars, scale } = props;
   const { from, to } = extent(bars);
   const x = (time: number) => GUTTER + (Math.min(Math.max(time, from), to) - from) * scale;
-  const lanes = lanesOf(layers, bars);
+  const lanes = lanesOf(layers, bars, musicKey ? HEADROOM : HEADROOM / 2);
   const [first, second] = lanes;
   const nameOf = (layer: Layer, mark: Mark, key: Key) =>
     ownNames ? spell(mark.own.pitch, transposed(key, -layer.semitones)) : spell(mark.pitch, key);
@@ -126,7 +126,7 @@ function System(props: RollsProps & { bars: readonly Bar[]; scale: number }) {
         <g key={top} class={colourOf(songs?.[i] ?? i)}>
           <rect class="lane" x={GUTTER} y={top} width={x(to) - GUTTER} height={height} />
           <text class="letter" x={9} y={top + height / 2 + 5}>
-            {letterOf(songs?.[i] ?? i)}
+            {lanes.length > 1 && letterOf(songs?.[i] ?? i)}
           </text>
           {layer.bars
             .filter((bar) => bar.to > from + 0.3 && bar.from < to - 0.3)

@@ -21,7 +21,7 @@ export const LevelBadge = ({ level }: { level: Level }) => (
 export const letterOf = (song: number): string => String.fromCharCode(65 + song);
 export const colourOf = (song: number): string => ["song-a", "song-b"][song] ?? "song-other";
 
-export function SongName({ song, named }: { song?: number; named: Named }) {
+export function SongName({ song, named, after }: { song?: number; named: Named; after?: string }) {
   const { name, about, work } = named;
   const where = work.endsWith(name) ? work.slice(0, -name.length) : work;
   const details = [about, where && (where === work ? where : `in ${where}`)].filter(Boolean);
@@ -29,7 +29,8 @@ export function SongName({ song, named }: { song?: number; named: Named }) {
     <span class="song-name">
       {song !== undefined && <span class={`chip ${colourOf(song)}`}>{letterOf(song)}</span>}
       <span>
-        <bdi class="name">{named.name}</bdi> <bdi class="quiet">{details.join(" · ")}</bdi>
+        <bdi class="name">{named.name}</bdi> {after && `${after}${details.length ? " ·" : ""} `}
+        <bdi class="quiet">{details.join(" · ")}</bdi>
       </span>
     </span>
   );

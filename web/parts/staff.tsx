@@ -81,7 +81,8 @@ export function saveNotation(props: StaffProps, heading: readonly string[]): voi
   scratch.remove();
   const add = (tag: string, attributes: Record<string, string | number>) => {
     const element = document.createElementNS(svg.namespaceURI, tag);
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+    for (const [name, value] of Object.entries({ stroke: "none", ...attributes }))
+      element.setAttribute(name, `${value}`);
     return svg.insertBefore(element, svg.firstChild);
   };
   const y = -20 * heading.length - 24;

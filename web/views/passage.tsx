@@ -1,12 +1,12 @@
 // One shared passage: to see, to hear, to read, and how common it is.
 import { useMemo, useState } from "preact/hooks";
 import type { ShownHit, ShownPassage, ShownQuery } from "../../src/report/html/model.ts";
-import { estimateKey, keyName } from "../../src/report/key.ts";
+import { keyName } from "../../src/report/key.ts";
 import { agreement, bars, place, recurrence, shift } from "../../src/report/words.ts";
-import { type Layer, queryLayer, runsOf, sourceLayer } from "../music/layers.ts";
+import { keyAround, type Layer, queryLayer, runsOf, sourceLayer } from "../music/layers.ts";
 import { writtenStretch } from "../music/score.ts";
 import { alone, together } from "../music/takes.ts";
-import { type Bar, barsOf, extent, startsIn, unpack } from "../music/tune.ts";
+import { type Bar, barsOf, unpack } from "../music/tune.ts";
 import { usePlayer } from "../parts/hooks.ts";
 import { Legend, Rolls } from "../parts/rolls.tsx";
 import { Check, Choice, capital, PlayButton } from "../parts/small.tsx";
@@ -23,20 +23,11 @@ export interface PassageProps {
 }
 
 export const BARS_AT_ONCE = 24;
-/** The key is estimated from this many quarters on each side as well. */
-const KEY_CONTEXT = 16;
 const DEGREES_LEGEND =
   "Figures are scale degrees: 5 is equal in both, ≈5 differs in rhythm, ≠5 in pitch, and (5) is unmatched.";
 
 const rangeOf = (run: readonly Bar[]) =>
   bars({ fromBar: run[0]!.number, toBar: run.at(-1)!.number });
-
-function keyAround([ours]: readonly Layer[], line: number) {
-  const { from, to } = extent(ours!.bars);
-  const around = { from: from - KEY_CONTEXT, to: to + KEY_CONTEXT };
-  const context = ours!.tune.lines[line]!.filter((note) => startsIn(note, around));
-  return estimateKey([...context, ...ours!.marks]);
-}
 
 function Excerpt(props: PassageProps & { run: readonly Bar[]; last: boolean }) {
   const { query, hit, passage, run } = props;
@@ -46,7 +37,7 @@ function Excerpt(props: PassageProps & { run: readonly Bar[]; last: boolean }) {
       queryLayer(query, passage, run),
       sourceLayer(query, unpack(hit.tune), passage, run),
     ];
-    return { layers: both, musicKey: keyAround(both, passage.query.line) };
+    return { layers: both, musicKey: keyAround(both[0]!, passage.query.line) };
   }, [query, hit, passage, run]);
   const [a, b] = layers as [Layer, Layer];
   const player = usePlayer(layers);

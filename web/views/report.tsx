@@ -2,7 +2,9 @@
 import type { Provenance, Report } from "../../src/report/html/model.ts";
 import { plural } from "../../src/report/text.ts";
 import { CAUTION } from "../../src/report/words.ts";
+import { AuditView } from "./audit.tsx";
 import { ComparisonView } from "./comparison.tsx";
+import { MotifsView } from "./motifs.tsx";
 import { ScanView } from "./scan.tsx";
 
 function View({ report }: { report: Report }) {
@@ -11,6 +13,10 @@ function View({ report }: { report: Report }) {
       return <ComparisonView report={report} />;
     case "scan":
       return <ScanView report={report} />;
+    case "audit":
+      return <AuditView report={report} />;
+    case "motifs":
+      return <MotifsView report={report} />;
   }
 }
 

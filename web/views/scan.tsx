@@ -6,6 +6,7 @@ import { count, plural } from "../../src/report/text.ts";
 import { bars, oneIn, pairFinding, searchOdds } from "../../src/report/words.ts";
 import { unpack } from "../music/tune.ts";
 import { useWidth } from "../parts/hooks.ts";
+import { Row } from "../parts/row.tsx";
 import { Choice, isNamed, LEVEL_NAMES, LevelBadge, Search, SongName } from "../parts/small.tsx";
 import {
   Boxes,
@@ -69,41 +70,37 @@ interface RowProps {
 }
 
 function HitRow({ scan, hit, rank, x }: RowProps) {
-  const [open, setOpen] = useState(scan.hits.length === 1);
   const [best] = hit.passages;
   const path = (spans: readonly { from: number; to: number }[]) =>
     spans.map(({ from, to }) => `M${x(from)} 0H${x(to)}V1H${x(from)}z`).join("");
   const counted = hit.passages.filter(({ ignored }) => !ignored).map(({ query }) => query);
+  const cells = (
+    <>
+      <SongName named={hit.tune} />
+      <LevelBadge level={hit.level} />
+      <span class="figure">
+        {hit.expect > 0.5 ? "usual" : oneIn(hit.expect).replace("about ", "")}
+      </span>
+      <span class="where">
+        <svg class="song-a" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
+          <path class="ignored" d={path(hit.passages.map(({ query }) => query))} />
+          <path class="repeat" d={path(counted.flatMap(({ repeats }) => repeats))} />
+          <path d={path(counted)} />
+        </svg>
+        <small>
+          {best ? bars(best.query) : "no one passage"}
+          {hit.passages.length > 1 && ` and ${count(hit.passages.length - 1)} more`}
+        </small>
+      </span>
+    </>
+  );
   return (
-    <li class={open ? "open" : ""}>
-      <button type="button" class="row hit" aria-expanded={open} onClick={() => setOpen(!open)}>
-        <span class="rank">{rank}</span>
-        <SongName named={hit.tune} />
-        <LevelBadge level={hit.level} />
-        <span class="figure">
-          {hit.expect > 0.5 ? "usual" : oneIn(hit.expect).replace("about ", "")}
-        </span>
-        <span class="where">
-          <svg class="song-a" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
-            <path class="ignored" d={path(hit.passages.map(({ query }) => query))} />
-            <path class="repeat" d={path(counted.flatMap(({ repeats }) => repeats))} />
-            <path d={path(counted)} />
-          </svg>
-          <small>
-            {best ? bars(best.query) : "no one passage"}
-            {hit.passages.length > 1 && ` and ${count(hit.passages.length - 1)} more`}
-          </small>
-        </span>
-      </button>
-      {open && (
-        <div class="opened">
-          <p class="verdict">
-            {pairFinding(hit, "A", "B")} {searchOdds(hit.expect)}
-          </p>
-          <Pair query={scan.query} hit={hit} others={scan} />
-        </div>
-      )}
-    </li>
+    <Row kind="hit" rank={rank} cells={cells} startsOpen={scan.hits.length === 1}>
+      <p class="verdict">
+        {pairFinding(hit, "A", "B")} {searchOdds(hit.expect)}
+      </p>
+      <Pair query={scan.query} hit={hit} others={scan} />
+    </Row>
   );
 }
 

@@ -1,7 +1,10 @@
 // What the browser views show. It is plain JSON, and times in it are musical quarter notes.
+import type { Motifs } from "../../catalogue/motifs.ts";
 import type { Hit } from "../../catalogue/scan.ts";
 import type { Span } from "../../match/passage.ts";
 import type { Level } from "../../match/significance.ts";
+import type { Figures } from "../../originality/figures.ts";
+import type { Copy, Run } from "../../originality/summary.ts";
 
 /** Times are stored in whole ticks, this many to a quarter note. */
 export const TICKS = 48;
@@ -100,7 +103,40 @@ export interface ScanReport extends Common {
   readonly scans: readonly ShownScan[];
 }
 
-export type Report = ComparisonReport | ScanReport;
+/** Generated bars and the training bars around their source, each with all parts as one line. */
+interface Clips {
+  readonly ours: PackedTune;
+  readonly theirs: PackedTune;
+}
+export type ShownCopy = Copy & Clips;
+export type ShownRun = Run & Clips;
+type Charted = Readonly<Partial<Record<"anyKey" | "sameKey" | "melody", Figures>>>;
+
+export interface AuditReport extends Common {
+  readonly kind: "audit";
+  readonly scope: readonly string[];
+  /** The table of figures, its headings first. */
+  readonly card: readonly (readonly string[])[];
+  readonly model: Charted;
+  readonly human?: Charted;
+  readonly grid?: number;
+  readonly copies: readonly ShownCopy[];
+  readonly runs: readonly ShownRun[];
+  readonly mostCopied: readonly (Named & { readonly bars: number })[];
+}
+
+export interface ShownMotifs extends Pick<Motifs, "bars" | "repeats" | "phrases"> {
+  readonly tune: PackedTune;
+  /** The largest groups of like bars, each with its first bar. */
+  readonly clusters: readonly { readonly bars: readonly number[]; readonly clip: PackedTune }[];
+}
+
+export interface MotifsReport extends Common {
+  readonly kind: "motifs";
+  readonly songs: readonly ShownMotifs[];
+}
+
+export type Report = ComparisonReport | ScanReport | AuditReport | MotifsReport;
 
 /** A song as the web app shows it before any search. */
 export interface Preview {

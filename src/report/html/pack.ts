@@ -3,9 +3,9 @@ import type { Work } from "../../catalogue/load.ts";
 import type { Hit } from "../../catalogue/scan.ts";
 import type { Passage, Place, Span } from "../../match/passage.ts";
 import type { Verdict } from "../../match/verdict.ts";
-import { type Grid, musicalTime } from "../../music/grid.ts";
-import { countUpTo, type Notes } from "../../music/notes.ts";
-import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset } from "../../music/piece.ts";
+import { barAt, type Grid, musicalTime } from "../../music/grid.ts";
+import { countUpTo, type Note, type Notes, notesFrom } from "../../music/notes.ts";
+import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, pitchedParts } from "../../music/piece.ts";
 import type { Song } from "../../music/song.ts";
 import { fileName } from "../words.ts";
 import {
@@ -84,6 +84,25 @@ export function packTune(work: Work, places: readonly { line: number }[] = []): 
     work,
     work.song.melody.lines.map(({ notes }, line) => (used.has(line) ? notes : undefined)),
   );
+}
+
+/** Some bars of a work, with all its pitched parts as one line. A doubled note is there once. */
+export function packClip(work: Work, fromBar: number, toBar: number): PackedTune {
+  const { piece, grid } = work.song;
+  const first = Math.min(fromBar, grid.downbeats.length);
+  const rows = new Map<string, Note>();
+  for (const { notes } of pitchedParts(piece)) {
+    for (const [i, onset] of notes.onset.entries()) {
+      const bar = barAt(grid, onset);
+      if (bar < first || bar > toBar) continue;
+      rows.set(`${ticks(grid, onset)} ${notes.pitch[i]}`, [
+        onset,
+        notes.duration[i]!,
+        notes.pitch[i]!,
+      ]);
+    }
+  }
+  return packBars(work, [notesFrom([...rows.values()])], first, toBar);
 }
 
 /** A span in musical time. */
