@@ -13,6 +13,7 @@ export type { Level } from "../match/significance.ts";
 export { InputError } from "../music/errors.ts";
 export type { Notes, Quarters } from "../music/notes.ts";
 export type { Meter, Part, Piece, Tempo } from "../music/piece.ts";
+export * from "./composer.ts";
 export { type Inspection, type InspectOptions, inspect, inspectEach } from "./inspect.ts";
 export { motifs } from "./motifs.ts";
 export * from "./reports/index.ts";

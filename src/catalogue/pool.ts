@@ -136,7 +136,7 @@ export async function streamJobs<Name extends TaskName>(
   }
 }
 
-async function startWorker(workerData: unknown): Promise<Worker> {
+export async function startWorker(workerData: unknown): Promise<Worker> {
   const { Worker } = await import("node:worker_threads");
   const { createRequire } = await import("node:module");
   // The caller's own flags, such as --input-type or a loader, do not apply to the built worker.

@@ -6,6 +6,11 @@
  */
 const tasks = {
   eachWork: async () => (await import("./load.ts")).eachWork,
+  guardWork: async () => (await import("./guard/index.ts")).guardWork,
+  arrangeWork: async () => (await import("../neural/composer/corpus.ts")).arrangeWork,
+  composeBatch: async () => (await import("../neural/composer/compose.ts")).composeBatch,
+  scoreTile: async () => (await import("../neural/composer/perplexity.ts")).scoreTile,
+  learnLessons: async () => (await import("../neural/composer/cpu/crew.ts")).learnLessons,
   scoreWork: async () => (await import("./score.ts")).scoreWork,
   inspect: async () => (await import("./inspection.ts")).inspectWork,
   motifs: async () => (await import("./motifs.ts")).motifsOfWork,

@@ -21,6 +21,12 @@ export const wholeNumber =
     throw new InvalidArgumentError(`It must be a whole number ${range}.`);
   };
 
+/** A parser of flag values such as 0.8, without a sign or an exponent. */
+export function decimal(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a number such as 0.8.");
+}
+
 export const jsonFlag = () => new Option("--json", "print JSON");
 
 export const threadsFlag = () =>

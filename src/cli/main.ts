@@ -4,6 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../music/errors.ts";
 import { auditCommand } from "./audit.ts";
 import { compareCommand } from "./compare.ts";
+import { generateCommand } from "./generate.ts";
 import { inspectCommand } from "./inspect.ts";
 import { motifsCommand } from "./motifs.ts";
 import { notice } from "./output.ts";
@@ -22,6 +23,7 @@ auditCommand(program);
 motifsCommand(program);
 serveCommand(program);
 inspectCommand(program);
+generateCommand(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe; that is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

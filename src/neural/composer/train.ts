@@ -1,0 +1,90 @@
+// `train composer`.
+import { availableParallelism } from "node:os";
+import type { RunOptions } from "../../catalogue/run.ts";
+import { InputError } from "../../music/errors.ts";
+import { type RuntimeOptions, startRuntime } from "../runtime.ts";
+import { mapValues } from "../tensor.ts";
+import { type TrainingOptions, type TrainingSummary, train } from "../train.ts";
+import { type CorpusSong, excerptsOf, fingerprint, loadCorpus, type Split } from "./corpus.ts";
+import { Crew } from "./cpu/crew.ts";
+import { type ComposerSettings, type Mitigations, PRESETS, type PresetName } from "./presets.ts";
+import { composerTask } from "./task.ts";
+
+export interface ComposerRun extends Partial<Mitigations> {
+  /** Default: small. */
+  readonly preset?: PresetName;
+  /** In place of the preset's. */
+  readonly steps?: number;
+  readonly seed?: number;
+}
+
+export type TrainComposerOptions = ComposerRun & TrainingOptions & RunOptions & RuntimeOptions;
+
+export interface ComposerTraining extends TrainingSummary {
+  readonly preset: string;
+  readonly device: string;
+  readonly songs: Record<keyof Split, number>;
+  readonly excerpts: Record<keyof Split, number>;
+  /** The works that it has not been trained on. */
+  readonly heldOut: { readonly validation: string[]; readonly test: string[] };
+}
+
+/** Everything that decides a run's outcome, but the songs. */
+export function settingsOf(run: ComposerRun): Omit<ComposerSettings, "songs"> {
+  const { preset = "small", seed = 1 } = run;
+  if (!Object.hasOwn(PRESETS, preset)) {
+    throw new InputError(`there is no preset ${preset}; choose ${Object.keys(PRESETS).join(", ")}`);
+  }
+  const { steps = PRESETS[preset].steps, labelSmoothing = 0 } = run;
+  if (!(Number.isInteger(steps) && steps >= 1)) {
+    throw new InputError(`steps must be a whole number of 1 or more, not ${steps}`);
+  }
+  if (!(labelSmoothing >= 0 && labelSmoothing < 1)) {
+    throw new InputError(`label smoothing must be from 0 up to 1, not ${labelSmoothing}`);
+  }
+  const { transpose = false, weightRepeats = false } = run;
+  return { ...PRESETS[preset], preset, steps, seed, labelSmoothing, transpose, weightRepeats };
+}
+
+export const songsHash = (split: Split): string =>
+  fingerprint([...split.training, ...split.validation]);
+
+/** Trains on songs that are already split, or resumes, or finds the run finished. */
+export async function trainOn(
+  split: Split,
+  options: TrainComposerOptions,
+): Promise<ComposerTraining> {
+  const settings = { ...settingsOf(options), songs: songsHash(split) };
+  // On a CPU the runtime only runs the optimiser; the threads go to the kernel.
+  const device = await startRuntime({ device: options.device, threads: 1 });
+  const crew = device.kind === "cpu" ? new Crew(settings) : undefined;
+  const threads = Math.min(options.threads ?? availableParallelism(), settings.batch);
+  const name = crew ? `${threads} CPU thread${threads > 1 ? "s" : ""}` : device.name;
+  options.onNotice?.(`Training ${options.out} (${settings.preset}) on ${name}.`);
+  try {
+    await crew?.hire(threads);
+    const summary = await train(composerTask(settings, split, crew), options);
+    const sizes = (size: (songs: CorpusSong[]) => number) =>
+      mapValues({ ...split }, size) as Record<keyof Split, number>;
+    const ids = (songs: CorpusSong[]) => songs.map(({ id }) => id);
+    return {
+      ...summary,
+      preset: settings.preset,
+      device: name,
+      songs: sizes((songs) => songs.length),
+      excerpts: sizes((songs) => songs.flatMap((song) => excerptsOf(song, settings)).length),
+      heldOut: { validation: ids(split.validation), test: ids(split.test) },
+    };
+  } finally {
+    await crew?.dismiss();
+  }
+}
+
+export async function trainComposer(
+  sources: readonly string[],
+  options: TrainComposerOptions,
+): Promise<ComposerTraining> {
+  // Bad settings are refused before the songs are read.
+  settingsOf(options);
+  return trainOn(await loadCorpus(sources, options), options);
+}
