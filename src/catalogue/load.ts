@@ -1,9 +1,9 @@
 // Reads the works of one entry.
-import { readFileSync } from "node:fs";
 import { readPieces } from "../formats/index.ts";
 import type { Barlines } from "../music/barlines/index.ts";
 import { NotMusicError } from "../music/errors.ts";
 import { analyse, type Song } from "../music/song.ts";
+import { beatsOf, bytesOf } from "./bytes.ts";
 import { reasonFor } from "./disk.ts";
 import type { Skipped } from "./run.ts";
 import type { Entry } from "./sources.ts";
@@ -34,8 +34,8 @@ export async function loadEntry(entry: Entry, barlines?: Barlines): Promise<Load
   const works: Work[] = [];
   const skipped: Skipped[] = [];
   try {
-    const pieces = await readPieces(readFileSync(entry.file));
-    const beatAnnotation = entry.beats && readFileSync(entry.beats, "utf8");
+    const pieces = await readPieces(await bytesOf(entry));
+    const beatAnnotation = await beatsOf(entry);
     const wanted = entry.pieces ? new Set(entry.pieces) : pieces.map((_, i) => i + 1);
     for (const number of wanted) {
       const piece = pieces[number - 1];

@@ -1,4 +1,4 @@
-// Turns SOURCEs (files, folders, lists) into the entries that hold their works, without reading music.
+// Turns SOURCEs (files, folders, archives, lists) into the entries that hold their works, without reading music.
 import {
   type Dirent,
   existsSync,
@@ -8,7 +8,9 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, isAbsolute, join, sep } from "node:path";
+import type { Member } from "../formats/archive.ts";
 import { InputError } from "../music/errors.ts";
+import { membersOf } from "./bytes.ts";
 import { naming, reasonFor } from "./disk.ts";
 import type { RunOptions } from "./run.ts";
 
@@ -16,7 +18,7 @@ import type { RunOptions } from "./run.ts";
 export interface Entry {
   /** Its path, beginning with the SOURCE as typed. */
   readonly id: string;
-  /** Its real, absolute path. */
+  /** Its real, absolute path; in an archive, that of the archive and then its own. */
   readonly file: string;
   /** The SOURCE that led to it. */
   readonly source: string;
@@ -26,12 +28,16 @@ export interface Entry {
   readonly beats?: string;
   /** Only these of its pieces, counted from 1, as `book.abc#3` asks. */
   pieces?: number[];
+  readonly zipped?: { readonly archive: string; readonly member: Member; readonly beats?: Member };
 }
 
 const BEATS_FILE = "beat_midi.txt";
 
 /** What operating systems and version control leave among music. */
 const CLUTTER = /^(\._.*|__MACOSX|\.git|\.DS_Store)$/;
+
+/** A file in a folder is opened to see whether it is an archive, unless it is named as music. */
+const NAMED_AS_MUSIC = /\.(midi?|kar|rmi|krn|hum|abc|mxl|(music)?xml)$/i;
 
 const byName = (a: { name: string }, b: { name: string }) => (a.name < b.name ? -1 : 1);
 const below = (folder: string, name: string) =>
@@ -49,6 +55,7 @@ class Listing {
   readonly entries = new Map<string, Entry>();
   /** The real paths of the folders entered, which ends loops of links. */
   readonly #entered = new Set<string>();
+  readonly #archives = new Map<string, Map<string, Member>>();
   readonly #options: RunOptions;
   #source = "";
   #found = 0;
@@ -75,7 +82,9 @@ class Listing {
       if (!line.trim()) continue;
       const spellings = [line, line.trim()];
       if (!isAbsolute(line)) spellings.push(join(dirname(list), line.trim()));
-      const path = spellings.find((path) => existsSync(path.replace(/#\d+$/, ""))) ?? line;
+      const path =
+        spellings.find((path) => existsSync(path.replace(/#\d+$/, "")) || archiveAbove(path)) ??
+        line;
       this.#orSkip(path, () => this.#addPath(path));
     }
   }
@@ -83,6 +92,10 @@ class Listing {
   #addPath(typed: string): void {
     const numbered = existsSync(typed) ? null : typed.match(/^(.+)#([1-9]\d*)$/s);
     const id = numbered?.[1] ?? typed;
+    const pieces = numbered ? [Number(numbered[2])] : undefined;
+    const archive = existsSync(id) ? undefined : archiveAbove(id);
+    const inside = id.slice((archive?.length ?? 0) + 1);
+    if (archive && this.#addArchive(archive, realpathSync.native(archive), inside, pieces)) return;
     const stats = statSync(id);
     // A pipe, such as /dev/stdin, has no real path.
     const file = stats.isFIFO() || stats.isSocket() ? id : realpathSync.native(id);
@@ -90,7 +103,7 @@ class Listing {
       this.#addFolder(id, file);
       return;
     }
-    const pieces = numbered ? [Number(numbered[2])] : undefined;
+    if (stats.isFile() && this.#addArchive(id, file)) return;
     this.#add({ id, file, source: this.#source, named: true, beats: beatsBeside(file), pieces });
   }
 
@@ -113,10 +126,38 @@ class Listing {
     const file = linked ? realpathSync.native(path) : path;
     const kind = linked ? statSync(file) : child;
     if (kind.isDirectory()) this.#addFolder(id, file);
-    else if (kind.isFile()) {
+    else if (kind.isFile() && (NAMED_AS_MUSIC.test(id) || !this.#addArchive(id, file))) {
       const beside = linked ? (beatsBeside(file) ?? beats) : beats;
       this.#add({ id, file, source: this.#source, named: false, beats: beside });
     }
+  }
+
+  /** Adds an archive's members, or only the file or folder `inside` it. False for any other file. */
+  #addArchive(id: string, archive: string, inside = "", pieces?: number[]): boolean {
+    const members = this.#archives.get(archive) ?? membersByName(archive);
+    if (!members) return false;
+    this.#archives.set(archive, members);
+    const named = members.has(inside);
+    const folder = inside.replace(/(?<=[^/])$/, "/");
+    const names = named ? [inside] : [...members.keys()].filter((name) => name.startsWith(folder));
+    if (inside && !names.length) throw new InputError("the archive holds no such file");
+    for (const name of names) {
+      if (name.split("/").some((part) => CLUTTER.test(part) || part === BEATS_FILE)) continue;
+      const zipped = {
+        archive,
+        member: members.get(name)!,
+        beats: members.get(name.replace(/[^/]*$/, BEATS_FILE)),
+      };
+      this.#add({
+        id: `${id}/${name}`,
+        file: `${archive}/${name}`,
+        source: this.#source,
+        named,
+        pieces,
+        zipped,
+      });
+    }
+    return true;
   }
 
   #add(entry: Entry): void {
@@ -144,4 +185,25 @@ class Listing {
 function beatsBeside(file: string): string | undefined {
   const path = join(dirname(file), BEATS_FILE);
   return existsSync(path) ? path : undefined;
+}
+
+/** In order of name. Names in an unknown code page can decode alike, so later ones get a number. */
+function membersByName(archive: string): Map<string, Member> | undefined {
+  const members = membersOf(archive)?.sort(byName);
+  return (
+    members &&
+    new Map(
+      members.map((member, i) => [
+        member.name === members[i - 1]?.name ? `${member.name} (${i})` : member.name,
+        member,
+      ]),
+    )
+  );
+}
+
+/** The file among a missing path's ancestors, as in `songs.zip/a.mid`. */
+function archiveAbove(path: string): string | undefined {
+  let above = path;
+  while (!existsSync(above) && dirname(above) !== above) above = dirname(above);
+  return existsSync(above) && statSync(above).isFile() ? above : undefined;
 }

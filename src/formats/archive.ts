@@ -16,6 +16,7 @@ export interface Member {
   readonly packedBytes: number;
   readonly bytes: number;
   readonly method: number;
+  /** The CRC-32 that the archive states, which tells when a member has changed. */
   readonly crc: number;
   readonly encrypted: boolean;
 }

@@ -19,11 +19,15 @@ async function hashOf(file: string): Promise<string> {
 /** A file's own hash. For several files, the hash of their hashes, sorted, one a line. */
 async function digest(source: string): Promise<{ sha256: string; files?: number }> {
   const entries = listSources([source]);
-  if (entries.length === 1 && entries[0]!.named) return { sha256: await hashOf(entries[0]!.file) };
+  // A work in an archive is vouched for by the archive's hash.
+  const files = new Set(
+    entries.flatMap(({ file, beats, zipped }) => zipped?.archive ?? (beats ? [file, beats] : file)),
+  );
+  const [first] = files;
+  if (entries[0]!.named ? entries.length === 1 : files.size === 1 && entries[0]!.zipped)
+    return { sha256: await hashOf(first!) };
   const lines: string[] = [];
-  for (const file of new Set(
-    entries.flatMap(({ file, beats }) => (beats ? [file, beats] : file)),
-  )) {
+  for (const file of files) {
     lines.push(`${await hashOf(file)}\n`);
   }
   const sha256 = createHash("sha256").update(lines.sort().join("")).digest("hex");

@@ -1,0 +1,108 @@
+import fc from "fast-check";
+import { parseMidi } from "midi-file";
+import { expect, test } from "vitest";
+import { writeMidi } from "../../src/formats/midi/write.ts";
+import { writtenGrid } from "../../src/music/grid.ts";
+import { piece, rows } from "../support/tunes.ts";
+import { chunk, END, header, meta, midi, notesOf, read, tidyRows } from "./support.ts";
+
+const TWO_NOTES = [0, 0x90, 60, 80, 96, 0x80, 60, 0, 0, 0x90, 62, 80, 96, 0x80, 62, 0];
+const track = chunk("MTrk", [...TWO_NOTES, ...END]);
+
+test.each([
+  ["a plain file", midi(TWO_NOTES), 0],
+  ["format 0", [...header(1, 0), ...track], 0],
+  [
+    "RMID",
+    [...chunk("RIFF", []), ...chunk("RMID", []).slice(0, 4), ...chunk("data", midi(TWO_NOTES))],
+    0,
+  ],
+  ["bytes before the header", [...new Array(128).fill(7), ...midi(TWO_NOTES)], 1],
+  ["an unknown chunk", [...header(), ...chunk("XFIH", [1, 2, 3]), ...track], 1],
+  ["a track length too short", [...header(), ...chunk("MTrk", [...TWO_NOTES, ...END], 5)], 1],
+  ["a track length too long", [...header(), ...chunk("MTrk", [...TWO_NOTES, ...END], 9000)], 1],
+  ["a cut-off end", midi(TWO_NOTES).slice(0, -4), 1],
+  [
+    "running status after a meta event",
+    midi([0, 0x90, 60, 80, ...meta(1, "hi"), 96, 60, 0, 0, 62, 80, 96, 62, 0]),
+    0,
+  ],
+  ["a velocity over 127", midi(TWO_NOTES.with(3, 200)), 1],
+  [
+    "a note that never ends",
+    [...header(), ...chunk("MTrk", [...TWO_NOTES.slice(0, 12), 96, 0xff, 0x2f, 0])],
+    1,
+  ],
+  ["SMPTE time", [...header(1, 1, [256 - 24, 8]), ...track], 1],
+])("%s gives the notes that a player would play", async (_, bytes, repairs) => {
+  const result = await read(bytes);
+  expect(notesOf(result)).toEqual(rows("C4 D4"));
+  expect(result.repairs).toHaveLength(repairs);
+});
+
+test("overlapping notes of one pitch end oldest first", async () => {
+  const result = await read(midi([0, 0x90, 60, 80, 48, 60, 80, 48, 60, 0, 96, 60, 0]));
+  expect(notesOf(result)).toEqual([
+    [0, 1, 60],
+    [0.5, 1.5, 60],
+  ]);
+});
+
+test("the tracks of format 2 follow one another", async () => {
+  expect(notesOf(await read([...header(2, 2), ...track, ...track]), 1)).toEqual(
+    rows("r:2 C4:1 D4"),
+  );
+});
+
+test("parts go by track and channel, and channel 10 is drums", async () => {
+  const { parts } = await read(
+    midi([...meta(3, "Band"), 0, 0x99, 36, 80, ...TWO_NOTES], TWO_NOTES),
+  );
+  expect(parts).toMatchObject([
+    { track: 0, channel: 0, drums: false },
+    { track: 0, channel: 9, drums: true },
+    { track: 1, channel: 0 },
+  ]);
+});
+
+test("a karaoke file gives its title and syllables", async () => {
+  const words = [
+    ...meta(1, "@KMIDI KARAOKE FILE"),
+    ...meta(1, "@TDaisy Bell"),
+    ...meta(1, "Dai"),
+    ...meta(1, "sy").with(0, 96),
+  ];
+  expect(await read(midi(words, TWO_NOTES))).toMatchObject({
+    title: "Daisy Bell",
+    syllables: [0, 1],
+  });
+});
+
+test("what is written is read back, by this reader and by an independent one", async () => {
+  const step = fc.tuple(fc.integer({ min: 0, max: 30 }), fc.integer({ min: 1, max: 20 }));
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 100 }), async (steps) => {
+      let twelfths = 0;
+      const notes = steps.map(([gap, length], i) => {
+        twelfths += gap;
+        return [twelfths / 12, length / 12, 20 + i];
+      });
+      const bytes = writeMidi(piece({ Tune: notes }));
+      expect(notesOf(await read(bytes))).toEqual(tidyRows(notes));
+      const { header, tracks } = parseMidi(bytes);
+      let tick = 0;
+      const onsets = tracks.at(-1).flatMap(({ deltaTime, type }) => {
+        tick += deltaTime;
+        return type === "noteOn" ? tick / header.ticksPerBeat : [];
+      });
+      expect(onsets).toEqual(notes.map(([onset]) => expect.closeTo(onset)));
+    }),
+  );
+});
+
+test("a score's pickup and odd bar survive as MIDI", async () => {
+  const downbeats = [1, 5, 7, 11];
+  const written = await read(writeMidi(piece({ Tune: "G3 C4:4 D4:2 E4:4 F4" }, { downbeats })));
+  expect([...writtenGrid(written).downbeats]).toEqual(expect.arrayContaining(downbeats));
+  expect(writtenGrid(written).downbeats.length).toBeLessThanOrEqual(5);
+});
