@@ -5,6 +5,7 @@ import type { Comparison } from "../catalogue/compare.ts";
 import type { Motifs } from "../catalogue/motifs.ts";
 import type { Hit, Scan } from "../catalogue/scan.ts";
 import { InputError } from "../music/errors.ts";
+import type { Duplicates } from "./html/model.ts";
 import { printable } from "./text.ts";
 
 type Cell = string | number | boolean | undefined;
@@ -116,3 +117,10 @@ export function motifsCsv(results: readonly Motifs[]): string {
   });
   return table(["work", "bar", "repeats", "cluster", "phrases"], rows);
 }
+
+/** One row for each work that has another version. */
+export const dedupeCsv = ({ groups }: Duplicates): string =>
+  table(
+    ["group", "work", "keep"],
+    groups.flatMap((group, i) => group.map((work, k) => [i + 1, work, k === 0])),
+  );

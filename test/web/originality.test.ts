@@ -54,14 +54,16 @@ describeInBrowser("the audit report", () => {
 
     const varied = page
       .getByRole("list", { name: "The closest bars" })
-      .locator("> li", { hasText: /copy.mid bar 2/ });
-    await tabTo(page, varied.getByRole("button"));
+      .locator("> li", { hasText: /copy.mid bar 3/ });
+    await tabTo(page, varied.locator(".row"));
+    await page.keyboard.press("Enter");
+    await varied.locator(".roll").waitFor({ state: "detached" });
     await page.keyboard.press("Enter");
     await shows(varied, "A has it 3 semitones higher");
-    expect(await varied.locator(".roll .note.equal").count()).toBe(6);
-    expect(await varied.locator(".roll .note.unmatched").count()).toBe(2);
+    expect(await varied.locator(".roll .note.equal").count()).toBe(10);
+    expect(await varied.locator(".roll .note.unmatched").count()).toBe(1);
     await button(varied, "Play B").click();
-    await expectToHear(page, rows(HOOK, { semitones: 3 }).slice(5, 9));
+    await expectToHear(page, rows(HOOK, { semitones: 3 }).slice(9, 14));
     await expectAccessible(page);
   });
 });

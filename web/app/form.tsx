@@ -56,7 +56,6 @@ export function Form({ inputs, catalogue, onChange }: Props) {
       files("human", "Human music (optional)", "Songs that it was not trained on, as a yardstick."),
     ],
     motifs: [song("a", "The song")],
-    dedupe: [collection("The collection")],
   }[task];
   return (
     <>

@@ -8,7 +8,6 @@ export const TASKS = {
   scan: { name: "Scan", question: "Does a song borrow from a collection?" },
   audit: { name: "Audit", question: "Does a model copy its training set?" },
   motifs: { name: "Motifs", question: "What comes back within a song?" },
-  dedupe: { name: "Duplicates", question: "Which files are the same song?" },
 } as const;
 export type Task = keyof typeof TASKS;
 
@@ -43,7 +42,7 @@ export function callFor(inputs: Inputs, served: boolean): Call | undefined {
   const { task: command, a, b, collection, ignore, generated, human } = inputs;
   const searchable = served || collection.length > 0;
   const call = (files: Call["files"], settings: Call["settings"] = {}): Call => ({
-    command: command as Call["command"],
+    command,
     files,
     settings: { format: "report", ...settings },
   });
@@ -67,8 +66,6 @@ export function callFor(inputs: Inputs, served: boolean): Call | undefined {
       return call({ generated, train: collection, human }, { promptBars: inputs.promptBars });
     case "motifs":
       return a && call({ source: [a.picked] }, { tune: a.tune });
-    case "dedupe":
-      return searchable ? call({ source: collection }) : undefined;
   }
 }
 
@@ -77,7 +74,7 @@ export function placed(inputs: Inputs, picked: Picked[], slot?: "a" | "b"): Inpu
   const { task, a, b, generated } = inputs;
   if (task === "audit")
     return { ...inputs, [generated.length ? "collection" : "generated"]: picked };
-  if (task === "dedupe") return { ...inputs, collection: picked };
+
   if (isCollection(picked)) return { ...inputs, task: "scan", collection: picked };
   const [first, second] = picked.map((each) => ({ picked: each }));
   if (second) return { ...inputs, task: "compare", a: first, b: second };

@@ -100,8 +100,8 @@ function lanesOf(layers: readonly Layer[], bars: readonly Bar[], headroom: numbe
   });
 }
 
-function System(props: RollsProps & { bars: readonly Bar[]; scale: number }) {
-  const { layers, musicKey, ownNames, songs, playing, bars, scale } = props;
+function System(props: RollsProps & { bars: readonly Bar[]; scale: number; width: number }) {
+  const { layers, musicKey, ownNames, songs, playing, bars, scale, width } = props;
   const { from, to } = extent(bars);
   const x = (time: number) => GUTTER + (Math.min(Math.max(time, from), to) - from) * scale;
   const lanes = lanesOf(layers, bars, musicKey ? HEADROOM : HEADROOM / 2);
@@ -117,8 +117,7 @@ function System(props: RollsProps & { bars: readonly Bar[]; scale: number }) {
   return (
     <svg
       class="roll"
-      width={x(to) + 1}
-      viewBox={`0 0 ${x(to) + 1} ${height}`}
+      viewBox={`0 0 ${width} ${height}`}
       role="img"
       aria-label={`Piano roll of ${where}`}
     >
@@ -202,6 +201,7 @@ export function Rolls(props: RollsProps) {
           key={bars[0]!.number}
           {...props}
           bars={bars}
+          width={width}
           scale={Math.min(room / longest, WIDEST_QUARTER)}
         />
       ))}

@@ -4,6 +4,7 @@ import { plural } from "../../src/report/text.ts";
 import { CAUTION } from "../../src/report/words.ts";
 import { AuditView } from "./audit.tsx";
 import { ComparisonView } from "./comparison.tsx";
+import { DedupeView } from "./dedupe.tsx";
 import { MotifsView } from "./motifs.tsx";
 import { ScanView } from "./scan.tsx";
 
@@ -17,6 +18,8 @@ function View({ report }: { report: Report }) {
       return <AuditView report={report} />;
     case "motifs":
       return <MotifsView report={report} />;
+    case "dedupe":
+      return <DedupeView report={report} />;
   }
 }
 

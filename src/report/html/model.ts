@@ -136,7 +136,25 @@ export interface MotifsReport extends Common {
   readonly songs: readonly ShownMotifs[];
 }
 
-export type Report = ComparisonReport | ScanReport | AuditReport | MotifsReport;
+/** What the reports need of `dedupe`: groups of works, the one to keep first in each. */
+export interface Duplicates {
+  readonly groups: readonly (readonly string[])[];
+}
+
+export interface ShownVersion {
+  /** The first bars of its melody. */
+  readonly opening: PackedTune;
+  readonly bars: number;
+  readonly parts: number;
+  readonly notes: number;
+}
+
+export interface DedupeReport extends Common {
+  readonly kind: "dedupe";
+  readonly groups: readonly (readonly ShownVersion[])[];
+}
+
+export type Report = ComparisonReport | ScanReport | AuditReport | MotifsReport | DedupeReport;
 
 /** A song as the web app shows it before any search. */
 export interface Preview {

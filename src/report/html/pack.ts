@@ -3,6 +3,7 @@ import type { Work } from "../../catalogue/load.ts";
 import type { Hit } from "../../catalogue/scan.ts";
 import type { Passage, Place, Span } from "../../match/passage.ts";
 import type { Verdict } from "../../match/verdict.ts";
+import { excerpt } from "../../music/excerpt.ts";
 import { barAt, type Grid, musicalTime } from "../../music/grid.ts";
 import { countUpTo, type Note, type Notes, notesFrom } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, pitchedParts } from "../../music/piece.ts";
@@ -103,6 +104,16 @@ export function packClip(work: Work, fromBar: number, toBar: number): PackedTune
     }
   }
   return packBars(work, [notesFrom([...rows.values()])], first, toBar);
+}
+
+const OPENING_BARS = 8;
+
+/** The first bars in which a work's melody sounds. */
+export function packOpening(work: Work): PackedTune {
+  const { song } = work;
+  const first = barAt(song.grid, song.melody.lines[0]!.notes.onset[0]!);
+  const bars = [first, first + OPENING_BARS - 1] as const;
+  return packBars(work, [excerpt(song, bars).melody.lines[0]!.notes], ...bars);
 }
 
 /** A span in musical time. */

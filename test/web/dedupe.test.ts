@@ -1,0 +1,54 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { dedupeCsv, dedupeReport, reportHtml } from "../../src/api/index.ts";
+import { BRIDGE, HOOK, midi } from "../support/borrowing.ts";
+import {
+  button,
+  describeInBrowser,
+  expectAccessible,
+  open,
+  pitchesHeard,
+  shows,
+} from "../support/browser.ts";
+import { tempFolder } from "../support/folders.ts";
+import { rows } from "../support/tunes.ts";
+
+const higher = rows(HOOK, { semitones: 4, start: 8 });
+const folder = tempFolder({
+  "hook.mid": midi({ Voice: HOOK }),
+  "higher.mid": midi({ Voice: higher }),
+  "bridge.mid": midi({ Voice: BRIDGE }),
+  "bridge copy.mid": midi({ Voice: BRIDGE }),
+});
+const groups = [
+  ["hook.mid", "higher.mid"],
+  ["bridge.mid", "bridge copy.mid"],
+];
+
+it("tabulates each group's works, and which to keep", () => {
+  expect(dedupeCsv({ groups })).toContain(
+    "group,work,keep\r\n1,hook.mid,true\r\n1,higher.mid,false",
+  );
+});
+
+describeInBrowser("the report of duplicates", () => {
+  it("lists the groups with their keepers, filters them, and plays each version", async () => {
+    const result = { groups: groups.map((group) => group.map((name) => join(folder, name))) };
+    const path = join(tempFolder(), "dedupe.html");
+    writeFileSync(path, reportHtml(await dedupeReport(result, [folder])));
+    const page = await open(path, { recording: true });
+    await shows(page.locator(".finding"), "4 works are versions of 2 songs.");
+    const keepers = page.locator(".holders li:has(.keep) .name");
+    expect(await keepers.allTextContents()).toEqual(["hook.mid", "bridge.mid"]);
+    await page.getByLabel("Find").fill("higher");
+    expect(await keepers.allTextContents()).toEqual(["hook.mid"]);
+    await button(page, "Play 2").click();
+    const { left } = await pitchesHeard(
+      page,
+      higher.map(([time]) => (time - 8) / 2),
+    );
+    expect(left).toEqual(higher.map((note) => note[2]));
+    await expectAccessible(page);
+  });
+});
