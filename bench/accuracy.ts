@@ -13,4 +13,5 @@ await runSections({
   planted: () => import("./accuracy/planted.ts"),
   calibration: () => only(import("./accuracy/significance.ts"), "calibration"),
   "false-alarms": () => only(import("./accuracy/significance.ts"), "falseAlarms"),
+  composer: () => import("./accuracy/composer.ts"),
 });

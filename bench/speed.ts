@@ -4,4 +4,5 @@ await runSections({
   reports: () => import("./speed/reports.ts"),
   server: () => import("./speed/server.ts"),
   melody: () => import("./speed/melody.ts"),
+  composer: () => import("./speed/composer.ts"),
 });

@@ -1,5 +1,4 @@
-export { type AuditOptions, audit } from "../catalogue/audit/index.ts";
-export type { Audit, SetFigures } from "../catalogue/audit/result.ts";
+export type { SetFigures } from "../catalogue/audit/result.ts";
 export { type CompareOptions, type Comparison, compare } from "../catalogue/compare.ts";
 export type { MethodName } from "../catalogue/methods.ts";
 export type { Motifs } from "../catalogue/motifs.ts";
@@ -13,6 +12,7 @@ export type { Level } from "../match/significance.ts";
 export { InputError } from "../music/errors.ts";
 export type { Notes, Quarters } from "../music/notes.ts";
 export type { Meter, Part, Piece, Tempo } from "../music/piece.ts";
+export { type Audit, type AuditOptions, audit } from "./audit.ts";
 export * from "./composer.ts";
 export { type Inspection, type InspectOptions, inspect, inspectEach } from "./inspect.ts";
 export { motifs } from "./motifs.ts";

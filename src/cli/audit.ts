@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { AuditOptions } from "../catalogue/audit/index.ts";
+import type { AuditOptions } from "../api/audit.ts";
 import {
   barlinesFlag,
   type CommonFlags,
@@ -39,6 +39,8 @@ export function auditCommand(program: Command): void {
       "steps a beat to compare on; 12 rounds nothing (default: the output's own)",
       wholeNumber(1, 96),
     )
+    .option("--reference <source>", "the true continuations, by name: adds the quality measures")
+    .option("--perplexity <file>", "a CSV of work,bar,perplexity from your model: adds PPLr")
     .option("--top <N>", "how many copies and runs to list (default: 10)", wholeNumber(0))
     .option("--per-bar", "with --json, add a row for every generated bar")
     .addOption(barlinesFlag())
@@ -50,7 +52,7 @@ export function auditCommand(program: Command): void {
       "\nExample:\n  reprise audit samples/ --train train/ --human test/ --prompt-bars 4",
     )
     .action(async (generated: string[], flags: CommonFlags & ReportFlags & AuditOptions) => {
-      const { audit } = await import("../catalogue/audit/index.ts");
+      const { audit } = await import("../api/audit.ts");
       const options = {
         ...flags,
         ...runOptions(flags),

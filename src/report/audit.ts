@@ -1,6 +1,7 @@
 import type { Audit, BarFigures, SetFigures } from "../catalogue/audit/result.ts";
 import { RUN_LENGTHS } from "../originality/copies.ts";
 import type { Figures } from "../originality/figures.ts";
+import { type ModelMeasures, modelRows } from "./model-measures.ts";
 import { table } from "./table.ts";
 import { count, plural } from "./text.ts";
 
@@ -44,11 +45,11 @@ const MEASURES: Measure[] = [
 ];
 
 /** Every figure, for the model and for human music, under a row of headings. */
-export function cardRows(result: Audit): string[][] {
+export function cardRows(result: Audit & ModelMeasures): string[][] {
   const sets = result.human ? [result, result.human] : [result];
   const head = ["Measure", "Model", "Human"].slice(0, sets.length + 1);
   const rows = MEASURES.map(([name, of]) => [name, ...sets.map(of)]).filter((row) => row[1]);
-  return [head, ...rows];
+  return [head, ...rows, ...modelRows(result).map((row) => row.slice(0, head.length))];
 }
 
 /** As Markdown, so that it can go into a model card as it is. */

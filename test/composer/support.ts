@@ -1,8 +1,10 @@
+import { writeMidi } from "../../src/formats/midi/write.ts";
 import { randomIndex, seededRandom } from "../../src/music/random.ts";
 import { pieceOf } from "../../src/neural/composer/score.ts";
 import { parametersOf } from "../../src/neural/composer/shape.ts";
 import { inTokenOrder } from "../../src/neural/composer/tokens.ts";
 import { initialWeights } from "../../src/neural/layers.ts";
+import { tempFolder } from "../support/folders.ts";
 
 /** Untrained weights, with the normalisations' moved off 1 and 0 so that a slip in them shows. */
 export const someWeights = (shape, seed = 1) =>
@@ -39,3 +41,14 @@ export function madeUpBars(seed, count = 16) {
 }
 
 export const madeUpPiece = (seed, count = 16) => pieceOf(madeUpBars(seed, count), `Song ${seed}`);
+
+/** A folder of made-up songs, 01.mid onwards, whose seeds are their numbers. */
+export const songFolder = (count) =>
+  tempFolder(
+    Object.fromEntries(
+      Array.from({ length: count }, (_, i) => [
+        `${String(i + 1).padStart(2, "0")}.mid`,
+        writeMidi(madeUpPiece(i + 1)),
+      ]),
+    ),
+  );

@@ -1,0 +1,31 @@
+import { audit as auditBars, type AuditOptions as BarOptions } from "../catalogue/audit/index.ts";
+import type { Audit as BarAudit } from "../catalogue/audit/result.ts";
+import type { ModelMeasures } from "../report/model-measures.ts";
+
+export interface AuditOptions extends BarOptions {
+  /** A SOURCE of the true continuations, each named as the generated piece that it goes with. */
+  readonly reference?: string;
+  /** A CSV file with the columns work, bar and perplexity, from the model itself. */
+  readonly perplexity?: string;
+}
+
+export type Audit = BarAudit & ModelMeasures;
+
+/** Measures how much generated music copies its training set, bar by bar. */
+export async function audit(generated: readonly string[], options: AuditOptions): Promise<Audit> {
+  // These come first, so that a mistake in their files is reported before the long search.
+  const perplexity = options.perplexity
+    ? await (await import("../experiments/motifs/reported.ts")).ratioFromFile(
+        options.perplexity,
+        options,
+      )
+    : undefined;
+  const quality = options.reference
+    ? await (await import("../experiments/motifs/reference.ts")).scoreAgainstReference(
+        generated,
+        options.reference,
+        options,
+      )
+    : undefined;
+  return { ...(await auditBars(generated, options)), quality, perplexity };
+}

@@ -1,0 +1,34 @@
+// The rows that `audit --reference` and `--perplexity` add to a model's card.
+import type { ReferenceFigures } from "../experiments/motifs/reference.ts";
+import type { ReportedFigures, ReportedRatio } from "../experiments/motifs/reported.ts";
+import { QUALITY_NAMES, type Quality } from "../neural/composer/quality.ts";
+import type { Estimate } from "../originality/estimate.ts";
+import { plural } from "./text.ts";
+
+export interface ModelMeasures {
+  readonly quality?: ReferenceFigures;
+  readonly perplexity?: ReportedFigures;
+}
+
+const shown = (figure: Estimate | null): string =>
+  figure
+    ? `${figure.value.toFixed(3)} (${figure.interval.map((end) => end.toFixed(3)).join("–")})`
+    : "needs both motifs and lone bars";
+
+/** Each row is the measure, the model's figure and people's. */
+export function modelRows({ quality, perplexity }: ModelMeasures): string[][] {
+  const ratio = (songs: string, of?: ReportedRatio) =>
+    of ? [[`PPLr, ${plural(of.bars, "bar")} of ${songs} songs`, shown(of.pplr), ""]] : [];
+  const qualities = (bars: string, of?: ReferenceFigures["nextBar"]) =>
+    Object.entries(of ?? {}).map(([name, figure]) => [
+      `${QUALITY_NAMES[name as keyof Quality]}, ${bars}`,
+      shown(figure),
+      "",
+    ]);
+  return [
+    ...ratio("training", perplexity?.training),
+    ...ratio("unseen", perplexity?.unseen),
+    ...qualities("first bar after the prompt", quality?.nextBar),
+    ...qualities("all bars after the prompt", quality?.allBars),
+  ];
+}
