@@ -1,11 +1,10 @@
 import type { Grid } from "../grid.ts";
 import type { Lines } from "../line.ts";
 import { type Part, type Piece, pitchedParts } from "../piece.ts";
-import type { Candidate } from "./candidate.ts";
-import { lyricFit, namedAsMelody } from "./labels.ts";
+import { isSecond, lyricFit, namedAsMelody } from "./labels.ts";
 import { lineOf } from "./legs.ts";
 import { hasNoSteps, otherLines } from "./others.ts";
-import { rankTopLines, tuneWithin, withSeparated } from "./rank.ts";
+import { type Ranked, rankTopLines, tuneWithin, withSeparated } from "./rank.ts";
 import { HOW_TAKEN, reasonFor } from "./reason.ts";
 import { contenders, followTune } from "./relay.ts";
 import { partLabel, selectPart } from "./select.ts";
@@ -14,8 +13,9 @@ import { topLine, type Voice } from "./voice.ts";
 
 /** Below these log odds, no voice looks like a tune. */
 const TUNEFUL = -0.7;
-/** What a name adds to a voice's log odds: enough for any part but a stub. */
-const NAME_BONUS = 12;
+/** What a name adds to a voice's log odds, and less if it plays in under this share of the bars. */
+const NAME_BONUS = 14;
+const NAMED_STUB = 0.25;
 /** Lyrics that pair off with a voice better than chance add this much at a perfect fit. */
 const LYRIC_BONUS = 12;
 const CHANCE_LYRIC_FIT = 0.5;
@@ -36,7 +36,7 @@ export function findLines(piece: Piece, grid: Grid): Lines {
   }
 
   const tops = rankTopLines(piece, grid);
-  const told = readLabels(tops.ranked, piece);
+  const told = readLabels(tops, piece);
   const marked = told.named || told.sung ? told.leader : undefined;
   const { ranked, spare, setting } =
     marked && !holdsAccompaniment(marked, piece.parts[marked.part]!)
@@ -76,12 +76,15 @@ const holdsAccompaniment = (top: Voice, part: Part): boolean =>
   top.layered && top.notes.length < MOSTLY_TOP * part.notes.length;
 
 /** The voice that leads once names and lyrics have had their say, and what they say of it. */
-function readLabels(ranked: readonly Candidate[], piece: Piece) {
+function readLabels({ ranked, setting }: Ranked, piece: Piece) {
   const names = namedAsMelody(piece);
   const weighed = ranked.map((voice) => {
     const fit = lyricFit(voice.notes, piece.syllables);
     const ofLyrics = (LYRIC_BONUS * Math.max(fit - CHANCE_LYRIC_FIT, 0)) / (1 - CHANCE_LYRIC_FIT);
-    return { voice, fit, odds: voice.score + ofLyrics + (names[voice.part] ? NAME_BONUS : 0) };
+    const heard = voice.survey.activeBars / (setting.lastBar - setting.firstBar + 1);
+    const trust = isSecond(piece.parts[voice.part]!) ? 0.2 : Math.min(heard / NAMED_STUB, 1);
+    const ofName = names[voice.part] ? NAME_BONUS * trust : 0;
+    return { voice, fit, odds: voice.score + ofLyrics + ofName };
   });
   const { voice: leader, fit } = weighed.reduce((best, each) =>
     each.odds > best.odds ? each : best,

@@ -8,6 +8,8 @@ import { topLine, type Voice } from "./voice.ts";
 
 /** Beside a plain voice with these log odds, no tune is looked for inside a many-voiced part. */
 const CONFIDENT = 1;
+/** Separation does not make up for more log odds than this. */
+const FURTHEST_BEHIND = 4;
 /** A part that is not the best as it stands is searched only if it has this share of the notes. */
 const LARGE_SHARE = 0.35;
 /** A left hand's top line lies below this on average. */
@@ -58,6 +60,7 @@ export function withSeparated(piece: Piece, tops: Ranked, within?: Candidate): R
   const { ranked, setting } = tops;
   const clear = !ranked[0]!.layered && ranked[0]!.score > CONFIDENT;
   const spare = within ?? (clear ? undefined : mergedPart(piece, ranked));
+  if (!within && spare && spare.score < ranked[0]!.score - FURTHEST_BEHIND) return tops;
   const tune =
     spare && tuneWithin(piece.parts[spare.part]!.notes, spare, setting.secondsPerQuarter);
   if (!tune) return tops;

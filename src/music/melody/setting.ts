@@ -24,6 +24,11 @@ export interface Setting {
 /** General MIDI's channel volume until a file sets it. */
 export const DEFAULT_VOLUME = 100;
 
+/** Shorter bars are joined, so that a voice is judged alike in 1/4, 2/4 and 4/4. */
+const SHORTEST_BAR: Quarters = 2.6;
+/** Bars times voices. Beyond it bars are joined too, lest a sparse, endless file fill the memory. */
+const MOST_CELLS = 200_000;
+
 export const sixteenthAt = (time: Quarters): number => (time * 4 + 0.5) | 0;
 
 /** `voices` has an entry for each of the piece's parts, and none for drums. */
@@ -64,8 +69,7 @@ export function settingOf(
     first = Math.min(first, onset[0]!);
     last = Math.max(last, onset[length - 1]!);
   }
-  const barEnds = new Float64Array(downbeats.length + 1).fill(Infinity);
-  for (let bar = 0; bar < downbeats.length; bar++) barEnds[bar] = downbeats[bar]! - 2 * EARLY;
+  const barEnds = barEndsOf(downbeats, Math.max(SHORTEST_BAR, (end * count) / MOST_CELLS));
   return {
     secondsPerQuarter: secondsPerQuarter(piece),
     barEnds,
@@ -77,6 +81,19 @@ export function settingOf(
     velocity: velocity / count,
     volume: volume / count,
   };
+}
+
+/** A downbeat less than `shortest` after the last one taken is passed over. */
+function barEndsOf(downbeats: Float64Array, shortest: Quarters): Float64Array {
+  const ends: Quarters[] = [];
+  let due = -Infinity;
+  for (const downbeat of downbeats) {
+    if (downbeat < due) continue;
+    ends.push(downbeat - 2 * EARLY);
+    due = downbeat + shortest;
+  }
+  ends.push(Infinity);
+  return Float64Array.from(ends);
 }
 
 /** At the tempo of the piece's middle. */

@@ -80,6 +80,11 @@ describe("a band without names", () => {
     expect(melodyOf({ a: bass, b: strum, c: pad, d: arpeggio, e: tune })).toEqual(tune);
   });
 
+  test("the meter that the file declares does not change the lines", () => {
+    const parts = { a: arpeggio, b: counter, c: tune, d: strum, e: bass };
+    expect(find(parts, { meters: [{ time: 0, beats: 2, unit: 4 }] })).toEqual(find(parts));
+  });
+
   test("drums are never a line", () => {
     expect(partsOf(find({ drums: tune, a: bass }))).toEqual([[1]]);
   });
@@ -137,6 +142,12 @@ describe("names and lyrics", () => {
     "Melodic Tom",
     "Mellotron",
   ])("%s is not", (name) => expect(melodyOf({ a: tune, [name]: riff, c: bass })).toEqual(tune));
+
+  test("neither a few named notes nor a second voice outweighs a whole tune", () => {
+    const found = find({ "Intro melody": between(counter, 0, 3), a: tune, b: strum });
+    expect(noteRows(found.lines[0].notes)).toEqual(tune);
+    expect(melodyOf({ "Vocal 2": between(thirdBelow, 35, 60), a: tune, b: strum })).toEqual(tune);
+  });
 
   test("a title that every part carries is not a name", () => {
     const music = piece({ a: strum, b: tune });
