@@ -43,6 +43,7 @@ class Settings<T> {
 /** What each channel plays, by General MIDI and its GS, XG and GM2 extensions. */
 export class Instruments {
   readonly programs = new Settings<number>();
+  readonly volumes = new Settings<number>();
   #banks = new Settings<number>();
   #drumModes = new Settings<boolean>();
   #anyDrumBank = false;

@@ -68,7 +68,7 @@ function clockOf(division: number, sequence: Sequence): Clock {
 
 /** One part for each channel of a track, or two where a channel plays both pitches and drums. */
 function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
-  const { name, instrument, port, firstNote, endNote } = sequence.tracks[track]!;
+  const { name, instrument, port, firstNote, endNote, bends } = sequence.tracks[track]!;
   if (firstNote === endNote) return [];
   const { instruments } = sequence;
   const { start, end, key, velocity } = sequence.notes;
@@ -109,6 +109,16 @@ function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
     if (!notes) return [];
     const channel = slot >> 1;
     const program = instruments.programs.at(port * 16 + channel, middleTicks[slot]!);
-    return { name: name || instrument, notes, drums: slot % 2 === 1, program, track, channel };
+    const volume = instruments.volumes.at(port * 16 + channel, middleTicks[slot]!);
+    return {
+      name: name || instrument,
+      notes,
+      drums: slot % 2 === 1,
+      program,
+      volume,
+      bends: bends[channel],
+      track,
+      channel,
+    };
   });
 }

@@ -12,6 +12,8 @@ export interface Track {
   readonly firstNote: number;
   endNote: number;
   endTick: number;
+  /** Pitch-bend events on each channel. */
+  readonly bends: number[];
 }
 
 const META = {

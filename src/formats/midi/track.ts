@@ -1,6 +1,7 @@
 import type { Sequence, Track } from "./sequence.ts";
 
 const BANK_SELECT = 0;
+const VOLUME = 7;
 const ALL_SOUND_OFF = 120;
 const ALL_NOTES_OFF = 123;
 const END_OF_TRACK = 0x2f;
@@ -27,6 +28,7 @@ export function readTrack(
     firstNote: notes.length,
     endNote: 0,
     endTick: 0,
+    bends: new Array(16).fill(0),
   };
   notes.beginTrack();
   let at = from;
@@ -94,8 +96,10 @@ export function readTrack(
     if (kind === 0x9 && second > 0) notes.press(channel * 128 + first, second, tick);
     else if (kind <= 0x9) notes.release(channel * 128 + first, tick);
     else if (kind === 0xc) instruments.programs.add(track.port * 16 + channel, tick, first);
+    else if (kind === 0xe) track.bends[channel]!++;
     else if (kind === 0xb) {
       if (first === BANK_SELECT) instruments.selectBank(track.port * 16 + channel, tick, second);
+      if (first === VOLUME) instruments.volumes.add(track.port * 16 + channel, tick, second);
       if (first === ALL_NOTES_OFF || first === ALL_SOUND_OFF) notes.releaseChannel(channel, tick);
     }
   }

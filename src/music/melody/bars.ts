@@ -6,7 +6,7 @@ import { BAR_COLUMNS, NOTES, PITCHES, SCORES, VELOCITIES } from "./traits.ts";
 
 /** The leader itself, a voice that plays against it, and one that plays in its rests. */
 export const [LEADING, RIVAL, FILLING, STANCES] = [0, 1, 2, 3];
-export const BAR_MEASURES = 13;
+export const BAR_MEASURES = 15;
 
 const measures = new Float64Array(BAR_MEASURES);
 
@@ -37,7 +37,7 @@ export function measureBars(
       measures[5] = Math.min(restEnd - bar, 16);
     }
     if (!plays(bars, bar)) continue;
-    // One bar has too few notes to judge, so its neighbours count too.
+    // One bar has few notes to judge, so its neighbours count too.
     let notes = 0;
     let score = 0;
     let pitch = 0;
@@ -55,6 +55,9 @@ export function measureBars(
     measures[10] = pitch / notes - lead.meanPitch;
     measures[11] = velocity / notes - meanVelocity;
     measures[12] = velocity / notes - lead.meanVelocity;
+    const own = bars[bar * BAR_COLUMNS + NOTES]!;
+    measures[13] = bars[bar * BAR_COLUMNS + SCORES]! / own;
+    measures[14] = own - notes / 3;
     take(bar, voice === leader ? LEADING : plays(lead.bars, bar) ? RIVAL : FILLING, measures);
   }
 }

@@ -50,7 +50,7 @@ export function findLines(piece: Piece, grid: Grid): Lines {
   const melody = lineOf(legs, "melody");
   const tuneful = marked !== undefined || (leader.score > TUNEFUL && !hasNoSteps(leader));
   return {
-    lines: [melody, ...otherLines(melody.notes, spare ? [...ranked, spare] : ranked, setting)],
+    lines: [melody, ...otherLines(melody, spare ? [...ranked, spare] : ranked, setting)],
     reason: reasonFor({ piece, leader, parts: melody.parts, told, tuneful, setting }),
     tuneful,
   };

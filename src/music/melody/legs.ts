@@ -10,6 +10,8 @@ export interface Leg {
   to: number;
 }
 
+/** So many notes struck together. */
+const CHORD = 3;
 /** A phrase ends at a rest this long. */
 const PHRASE_REST: Quarters = 0.75;
 
@@ -56,8 +58,18 @@ export function bestLegs(
     const to = countUpTo(voice.notes.onset, barEnds[end - 1]!);
     if (from < to) legs.push({ voice, from, to });
   }
+  if (legs.length > 1) legs.forEach(trimChords);
   for (let i = 1; i < legs.length; i++) mendSeam(legs[i - 1]!, legs[i]!);
   return legs;
+}
+
+/** A part that strums until its solo may begin the solo, or end it, in the middle of a bar. */
+function trimChords(leg: Leg): void {
+  const { stack } = leg.voice;
+  const chords = stack.subarray(leg.from, leg.to).filter((notes) => notes >= CHORD).length;
+  if (chords > (leg.to - leg.from) / 4) return;
+  while (stack[leg.from]! >= CHORD) leg.from++;
+  while (stack[leg.to - 1]! >= CHORD) leg.to--;
 }
 
 /** Phrases ignore barlines: the one voice may finish its phrase, and the other have its pickup. */
@@ -65,16 +77,21 @@ function mendSeam(before: Leg, after: Leg): void {
   const early = before.voice.notes;
   const late = after.voice.notes;
   const endOf = ({ onset, duration }: Notes, i: number) => onset[i]! + duration[i]!;
-  const joined = (notes: Notes, i: number) => notes.onset[i]! - endOf(notes, i - 1) < PHRASE_REST;
+  const joined = ({ notes, stack }: Candidate, i: number) =>
+    notes.onset[i]! - endOf(notes, i - 1) < PHRASE_REST && Math.abs(stack[i]! - stack[i - 1]!) < 2;
   const entry = late.onset[after.from]!;
   const lastOfTail = Math.min(entry - 0.1, endOf(early, before.to - 1) + 4);
-  while (early.onset[before.to]! < lastOfTail && joined(early, before.to)) before.to++;
+  while (early.onset[before.to]! < lastOfTail && joined(before.voice, before.to)) before.to++;
   const firstOfPickup = Math.max(
     early.onset[before.to - 1]! + 0.1,
     endOf(early, before.to - 1) - 0.1,
     entry - 4,
   );
-  while (after.from && late.onset[after.from - 1]! > firstOfPickup && joined(late, after.from)) {
+  while (
+    after.from &&
+    late.onset[after.from - 1]! > firstOfPickup &&
+    joined(after.voice, after.from)
+  ) {
     after.from--;
   }
 }

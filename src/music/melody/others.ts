@@ -14,21 +14,24 @@ const RUNNER_UP = 2;
 /** A line needs this share of its figures, or this many, to be in no better line. */
 const NEW_SHARE = 0.3;
 const NEW_FIGURES = 24;
+/** Less will do for a part that shares the melody, since it may have had the tune throughout. */
+const LOST_SHARE = 0.08;
 /** A bass lies below E3 on average. */
 const BASS_CEILING = 52;
 
 /** `ranked` is best first. So are the whole parts, of which the bass is always one; passages come last. */
-export function otherLines(melody: Notes, ranked: readonly Candidate[], setting: Setting): Line[] {
+export function otherLines(melody: Line, ranked: readonly Candidate[], setting: Setting): Line[] {
   const heard = new Figures();
-  heard.add(melody);
+  heard.add(melody.notes);
   const bass = bassOf(ranked);
   const lines: Line[] = [];
   const leftOut: Candidate[] = [];
   let bassWaiting = bass ? 1 : 0;
   for (const voice of ranked) {
     if (voice === bass) bassWaiting = 0;
-    if (voice.notes === melody || voice.notes.length < FEWEST_NOTES) continue;
-    if (!heard.lacksMuchOf(voice.notes)) continue;
+    if (voice.notes === melody.notes || voice.notes.length < FEWEST_NOTES) continue;
+    const inMelody = melody.parts.length > 1 && melody.parts.includes(voice.part);
+    if (!heard.lacks(voice.notes, inMelody ? LOST_SHARE : NEW_SHARE)) continue;
     const close = voice.score > Math.max(ranked[0]!.score - RUNNER_UP, 0) && !hasNoSteps(voice);
     const room = MOST_WHOLE_PARTS + (isBriefTune(voice) ? MORE_IF_BRIEF : 0);
     const full = voice !== bass && lines.length + bassWaiting >= room;
@@ -44,7 +47,7 @@ export function otherLines(melody: Notes, ranked: readonly Candidate[], setting:
     });
   }
   const passages = tunefulPassages(leftOut, setting);
-  return passages && heard.lacksMuchOf(passages.notes) ? [...lines, passages] : lines;
+  return passages && heard.lacks(passages.notes, NEW_SHARE) ? [...lines, passages] : lines;
 }
 
 /** Of the low parts that play single notes, the one heard in most bars. */
@@ -105,7 +108,7 @@ class Figures {
     for (let i = 3; i < notes.length; i++) heldBy[figureAt(notes, i)] = this.#mark;
   }
 
-  lacksMuchOf(notes: Notes): boolean {
+  lacks(notes: Notes, share: number): boolean {
     const test = ++marks;
     let lacking = 0;
     let distinct = 0;
@@ -116,7 +119,7 @@ class Figures {
       if (testedBy[figure] !== test) distinct++;
       testedBy[figure] = test;
     }
-    return distinct >= NEW_FIGURES || lacking > NEW_SHARE * (notes.length - 3);
+    return distinct >= NEW_FIGURES || lacking > share * (notes.length - 3);
   }
 }
 

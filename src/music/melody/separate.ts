@@ -7,11 +7,12 @@ import { decodeBase64 } from "../wasm.ts";
 import { bestOfChords, DRAFT_INPUTS, describeDraft } from "./draft.ts";
 import fitted from "./network.table.json" with { type: "json" };
 import { Network } from "./network.ts";
+import { poolRepeats } from "./repeats.ts";
 import { describeNotes, TEXTURE_INPUTS } from "./texture.ts";
 import type { Voice } from "./voice.ts";
 
 /** In log odds. A little under even, since a missed note costs a match more than a stray one. */
-const IN_TUNE = -0.3;
+const IN_TUNE = -0.15;
 
 /** A weight is `scale` times the signed square of its byte, so the many small ones are the finest. */
 export interface StoredNetwork {
@@ -38,13 +39,9 @@ export function separateTune(notes: Notes, seconds: number): Voice {
   ];
   const [first, second] = networks;
   const texture = describeNotes(notes, seconds);
-  const { note, chord, inputs } = describeDraft(
-    notes,
-    seconds,
-    texture,
-    first.odds(texture.inputs),
-  );
-  const tune = bestOfChords(chord, second.odds(inputs), IN_TUNE).map((entry) => note[entry]!);
+  const draft = describeDraft(notes, seconds, texture, first.odds(texture.inputs));
+  const odds = poolRepeats(notes, draft, second.odds(draft.inputs));
+  const tune = bestOfChords(draft.chord, odds, IN_TUNE).map((entry) => draft.note[entry]!);
   return {
     notes: pickNotes(notes, tune),
     stack: new Uint8Array(tune.length).fill(1),

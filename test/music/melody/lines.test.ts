@@ -101,7 +101,8 @@ describe("a band without names", () => {
   test("it is followed when two parts change places", () => {
     const a = [...between(tune, 0, 35), ...between(strum, 36, 99)];
     const b = [...between(strum, 0, 34), ...between(tune, 35, 99)];
-    expect(f1(melodyOf({ a, b, c: bass }), tune)).toBeGreaterThan(0.93);
+    // The opening bar is left aside: an introduction may or may not join the melody.
+    expect(between(melodyOf({ a, b, c: bass }), 4, 99)).toEqual(between(tune, 4, 99));
   });
 
   test("doublings and echoes add no notes and no lines", () => {

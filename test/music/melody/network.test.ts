@@ -2,7 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Trainer } from "../../../bench/fit/melody-trainer.ts";
 import { Network, UNITS, WINDOW } from "../../../src/music/melody/network.ts";
+import { poolRepeats } from "../../../src/music/melody/repeats.ts";
+import { notesFrom } from "../../../src/music/notes.ts";
 import { seededRandom } from "../../../src/music/random.ts";
+import { band } from "../../support/band.ts";
+import { rows } from "../../support/tunes.ts";
 
 /** The same network in plain arithmetic. */
 function plainOdds({ weights, layers, blocks }, rows) {
@@ -72,4 +76,15 @@ test("the trainer's gradient is the slope of its loss", () => {
     weights[i] += 0.0003;
     expect((above - below) / 0.0006 / gradient[i]).toBeCloseTo(1, 1);
   }
+});
+
+test("a doubtful note follows its other hearings, and a passage heard once keeps its odds", () => {
+  const again = (by) => band.tune.map(([onset, duration, pitch]) => [onset + by, duration, pitch]);
+  const notes = notesFrom([...band.tune, ...again(68), ...rows("C6 D6 E6", { start: 140 })]);
+  const indices = Int32Array.from(notes.pitch.keys());
+  const odds = new Float32Array(notes.length).fill(3).fill(-0.5, -3);
+  odds[20] = -0.5;
+  const pooled = poolRepeats(notes, { note: indices, chord: indices }, odds);
+  expect(pooled[20]).toBeGreaterThan(0);
+  expect([...pooled.slice(-3)]).toEqual([-0.5, -0.5, -0.5]);
 });
