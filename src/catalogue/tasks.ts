@@ -17,6 +17,7 @@ const tasks = {
   cutScored: async () => (await import("./audit/tasks.ts")).cutScored,
   cutTraining: async () => (await import("./audit/tasks.ts")).cutTraining,
   nearestBars: async () => (await import("./audit/tasks.ts")).nearestBars,
+  melody: async () => (await import("./melodies.ts")).melodyOfWork,
 };
 
 type Tasks = { [Name in TaskName]: Awaited<ReturnType<(typeof tasks)[Name]>> };

@@ -138,15 +138,15 @@ const NORM_EPSILON = 1e-5;
 /** The share of a running statistic that each batch replaces. */
 const NORM_MOMENTUM = 0.1;
 
-/** Batch normalisation of each channel. `scale` 0 starts a residual branch switched off. */
+/** Batch normalisation of each channel. */
 export const batchNorm =
-  (scale = 1): Design =>
+  (): Design =>
   (input, name) => {
     const shape = [input.at(-1)!];
     return {
       output: input,
       parameters: [
-        { name: `${name}.scale`, shape, start: scale },
+        { name: `${name}.scale`, shape, start: 1 },
         { name: `${name}.shift`, shape, start: 0 },
         { name: `${name}.mean`, shape, start: 0, statistic: true },
         { name: `${name}.variance`, shape, start: 1, statistic: true },

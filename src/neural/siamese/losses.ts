@@ -1,0 +1,35 @@
+import { jax, np, type Tensor } from "../runtime.ts";
+
+interface Score {
+  readonly slopes: Tensor;
+  readonly bias: Tensor;
+}
+
+/** −log sigmoid(x), in a form that cannot overflow. */
+const surprise = (x: Tensor): Tensor =>
+  jax.nn.relu(x.ref.neg()).add(np.log(np.exp(np.abs(x).neg()).add(1)));
+
+/** Binary cross-entropy. The rows are originals, then their copies, then unrelated windows. */
+export function pairLoss(embeddings: Tensor, { slopes, bias }: Score): Tensor {
+  const [originals, copies, others] = np.split(embeddings, 3) as [Tensor, Tensor, Tensor];
+  const logits = (rows: Tensor) =>
+    np.abs(rows.sub(originals.ref)).mul(slopes.ref).sum(1).add(bias.ref);
+  return surprise(logits(copies)).add(surprise(logits(others).neg())).mean().div(2);
+}
+
+/**
+ * Each copy must pick its own original from all those of the batch, which makes every row a lesson
+ * for every other. The rows are originals, then their copies.
+ */
+export function contrastiveLoss(embeddings: Tensor, { slopes, bias }: Score): Tensor {
+  const [originals, copies] = np.split(embeddings.mul(slopes), 2) as [Tensor, Tensor];
+  const [count, width] = originals.shape as [number, number];
+  const nearness = np.abs(copies.reshape([count, 1, width]).sub(originals)).sum(2).neg();
+  const own = np.eye(count);
+  const ranking = jax.nn.logSoftmax(nearness.ref, 1).mul(own.ref).sum().div(-count);
+  // Ranks do not depend on the bias, so it alone is fitted to tell copies from strangers.
+  const logits = jax.lax.stopGradient(nearness).add(bias);
+  const missed = surprise(logits.ref).mul(own.ref).sum().div(count);
+  const mistaken = surprise(logits.neg()).mul(own.neg().add(1)).mean();
+  return ranking.add(missed.add(mistaken).div(2));
+}
