@@ -1,11 +1,10 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
-import { naming } from "../catalogue/disk.ts";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import type { Inspected, Inspection } from "../catalogue/inspection.ts";
 import type { RunOptions } from "../catalogue/run.ts";
 import { streamWorks } from "../catalogue/works.ts";
 import { writeWhole } from "../catalogue/write.ts";
 import { InputError } from "../music/errors.ts";
+import { namesIn } from "./names.ts";
 
 export type { Inspection } from "../catalogue/inspection.ts";
 
@@ -14,6 +13,8 @@ export interface InspectOptions extends RunOptions {
   readonly part?: string;
   /** Where to write the melody as MIDI: a file for one work, or a folder for any number. */
   readonly melodyOut?: string;
+  /** A folder for the melody's 8-bar windows, as the PNG images that MPD-S compares. */
+  readonly images?: string;
 }
 
 /**
@@ -36,12 +37,14 @@ export async function inspect(
 export async function inspectEach(
   sources: readonly string[],
   take: (inspection: Inspection) => void,
-  { part, melodyOut, ...options }: InspectOptions = {},
+  { part, melodyOut, images, ...options }: InspectOptions = {},
 ): Promise<void> {
   const withMidi = melodyOut !== undefined;
   const toFolder = withMidi && isFolder(melodyOut);
   const melodies: Melody[] = [];
-  const handOn = ({ inspection, file, midi }: Inspected) => {
+  const writeImages = images === undefined ? undefined : await imageWriter(images);
+  const handOn = ({ inspection, file, midi, tune }: Inspected) => {
+    if (tune) writeImages?.(inspection.work, tune);
     if (midi && !toFolder && melodies.length) {
       throw new InputError(
         `${melodyOut}: one file cannot hold the melodies of several works; name a folder, ending in /`,
@@ -50,7 +53,14 @@ export async function inspectEach(
     if (midi) melodies.push({ work: inspection.work, file, midi });
     take(inspection);
   };
-  await streamWorks(sources, "inspect", { part, withMidi }, handOn, options);
+  await streamWorks(
+    sources,
+    "inspect",
+    { part, withMidi, withTune: Boolean(writeImages) },
+    handOn,
+    options,
+  );
+  if (writeImages) options.onNotice?.(`Wrote the images to ${images}`);
   if (!withMidi) return;
   writeMelodies(melodies, toFolder ? pathsIn(melodyOut, melodies) : [melodyOut]);
   options.onNotice?.(`Wrote the ${melodies.length > 1 ? "melodies" : "melody"} to ${melodyOut}`);
@@ -65,16 +75,21 @@ interface Melody {
 const isFolder = (path: string): boolean =>
   /[\\/]$/.test(path) || (existsSync(path) && statSync(path).isDirectory());
 
-/** `tunes.abc#3` becomes `tunes-3.melody.mid`. Names that would collide, in any case, are numbered. */
 function pathsIn(folder: string, melodies: readonly Melody[]): string[] {
-  naming(`cannot write ${folder}`, () => mkdirSync(folder, { recursive: true }));
-  const uses = new Map<string, number>();
-  return melodies.map(({ work }) => {
-    const stem = basename(work).replace(/(?:\.\w+)?(?:#(\d+))?$/, (_, n) => (n ? `-${n}` : ""));
-    const use = (uses.get(stem.toLowerCase()) ?? 0) + 1;
-    uses.set(stem.toLowerCase(), use);
-    return join(folder, `${stem}.melody${use > 1 ? use : ""}.mid`);
-  });
+  const nameFor = namesIn(folder);
+  return melodies.map(({ work }) => `${nameFor(work, "melody")}.mid`);
+}
+
+/** Writes a work's windows as `song.bars.1-8.png`, `song.bars.5-12.png` and so on. */
+async function imageWriter(folder: string) {
+  const { windowPictures } = await import("../neural/siamese/pictures.ts");
+  const nameFor = namesIn(folder);
+  return (work: string, { notes, grid }: NonNullable<Inspected["tune"]>) => {
+    const name = nameFor(work, "bars");
+    for (const { fromBar, toBar, png } of windowPictures(notes, grid)) {
+      writeWhole(`${name}.${fromBar}-${toBar}.png`, png);
+    }
+  };
 }
 
 function writeMelodies(melodies: readonly Melody[], paths: readonly string[]): void {

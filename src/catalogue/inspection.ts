@@ -63,9 +63,12 @@ export interface Inspected {
   readonly file: string;
   /** The melody alone, with the work's tempos and meters, when `withMidi` asks for it. */
   readonly midi?: Uint8Array;
+  /** The melody and its bars, when `withTune` asks for them. */
+  readonly tune?: { readonly notes: Notes; readonly grid: Grid };
 }
 
-export async function inspectWork({ part, withMidi }: { part?: string; withMidi: boolean }) {
+export async function inspectWork(setup: { part?: string; withMidi: boolean; withTune: boolean }) {
+  const { part, withMidi, withTune } = setup;
   const writer = withMidi ? await import("../formats/midi/write.ts") : undefined;
   return ({ id, file, song, metadata }: Work): Inspected => {
     const { piece, grid } = song;
@@ -103,7 +106,8 @@ export async function inspectWork({ part, withMidi }: { part?: string; withMidi:
     };
     const { program } = piece.parts[lines[0]!.parts[0]!]!;
     const parts = [{ name: "Melody", notes: melody, drums: false, program }];
-    return { inspection, file, midi: writer?.writeMidi({ ...piece, parts }) };
+    const tune = withTune ? { notes: melody, grid } : undefined;
+    return { inspection, file, midi: writer?.writeMidi({ ...piece, parts }), tune };
   };
 }
 

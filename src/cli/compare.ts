@@ -27,7 +27,7 @@ export function compareCommand(program: Command): void {
       "\nExamples:\n  reprise compare new.mid old.mid\n  reprise compare new.mid old.mid --html report.html\n  reprise compare new.mid old.mid --bars 9-16 --source-bars 1-8",
     )
     .action(async (a: string, b: string, flags: Flags) => {
-      const { compare } = await import("../catalogue/compare.ts");
+      const { compare } = await import("../api/match.ts");
       const { sourceBars, sourcePart, priorArt } = flags;
       if (priorArt && !flags.html) throw new InputError("--prior-art is shown only with --html");
       const options = { ...matchOptions(flags), sourceBars, sourcePart };

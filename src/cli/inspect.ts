@@ -5,6 +5,7 @@ import { print, printJson } from "./output.ts";
 interface Flags extends CommonFlags {
   part?: string;
   melodyOut?: string;
+  images?: string;
 }
 
 export function inspectCommand(program: Command): void {
@@ -14,6 +15,7 @@ export function inspectCommand(program: Command): void {
     .argument("<source...>", "files, folders, archives, catalogues or @lists")
     .option("--part <P>", "take this part as the melody: its number, or its name")
     .option("--melody-out <path>", "write the melody as MIDI, to a file or into a folder/")
+    .option("--images <dir>", "write the melody's 8-bar windows as PNG, as MPD-S draws them")
     .addOption(barlinesFlag())
     .addOption(threadsFlag())
     .addOption(jsonFlag())
@@ -31,7 +33,12 @@ export function inspectCommand(program: Command): void {
           if (flags.json) printJson(inspection);
           else print(`${shown++ ? "\n" : ""}${inspectionText(inspection)}`);
         },
-        { ...runOptions(flags), part: flags.part, melodyOut: flags.melodyOut },
+        {
+          ...runOptions(flags),
+          part: flags.part,
+          melodyOut: flags.melodyOut,
+          images: flags.images,
+        },
       );
     });
 }

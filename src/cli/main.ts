@@ -4,9 +4,11 @@ import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../music/errors.ts";
 import { auditCommand } from "./audit.ts";
 import { compareCommand } from "./compare.ts";
+import { disguiseCommand } from "./disguise.ts";
 import { generateCommand } from "./generate.ts";
 import { inspectCommand } from "./inspect.ts";
 import { motifsCommand } from "./motifs.ts";
+import { networkCommands } from "./networks.ts";
 import { notice } from "./output.ts";
 import { scanCommand } from "./scan.ts";
 import { serveCommand } from "./serve.ts";
@@ -24,6 +26,8 @@ motifsCommand(program);
 serveCommand(program);
 inspectCommand(program);
 generateCommand(program);
+disguiseCommand(program);
+networkCommands(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe; that is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,7 +1,6 @@
 // What `compare` and `scan` share.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { MatchOptions } from "../catalogue/compare.ts";
-import { METHOD_NAMES, type MethodName } from "../catalogue/methods.ts";
+import { type MatchOptions, METHOD_NAMES, type MethodName } from "../api/match.ts";
 import { LEVELS, type Level, reaches } from "../match/significance.ts";
 import { type BarRange, parseBars } from "../music/excerpt.ts";
 import {
@@ -16,6 +15,7 @@ import { type ReportFlags, withReportFlags } from "./reports.ts";
 
 export interface MatchFlags extends CommonFlags, ReportFlags {
   method: MethodName;
+  model?: string;
   bars?: BarRange;
   part?: string;
   ignore?: string[];
@@ -38,6 +38,7 @@ export const withMatchFlags = (command: Command): Command =>
         .choices(METHOD_NAMES)
         .default("reprise"),
     )
+    .option("--model <file>", "for --method siamese: a model of your own, from train siamese")
     .addOption(
       new Option(
         "--fail-on <level>",
@@ -49,8 +50,8 @@ export const withMatchFlags = (command: Command): Command =>
     .addOption(jsonFlag());
 
 export function matchOptions(flags: MatchFlags): MatchOptions {
-  const { method, bars, part, ignore } = flags;
-  return { ...runOptions(flags), method, bars, part, ignore };
+  const { method, model, bars, part, ignore } = flags;
+  return { ...runOptions(flags), method, model, bars, part, ignore };
 }
 
 export function failOn({ failOn }: MatchFlags, findings: readonly { level: Level }[]): void {

@@ -26,7 +26,7 @@ export function scanCommand(program: Command): void {
       "\nExamples:\n  reprise scan new.mid --in songs/\n  reprise scan demos/ --in songs/ --ignore traditional/ --fail-on strong",
     )
     .action(async (queries: string[], flags: Flags) => {
-      const { scan } = await import("../catalogue/scan.ts");
+      const { scan } = await import("../api/match.ts");
       const { top, all, exhaustive } = flags;
       const options = {
         ...matchOptions(flags),

@@ -139,39 +139,37 @@ const NORM_EPSILON = 1e-5;
 const NORM_MOMENTUM = 0.1;
 
 /** Batch normalisation of each channel. */
-export const batchNorm =
-  (): Design =>
-  (input, name) => {
-    const shape = [input.at(-1)!];
-    return {
-      output: input,
-      parameters: [
-        { name: `${name}.scale`, shape, start: 1 },
-        { name: `${name}.shift`, shape, start: 0 },
-        { name: `${name}.mean`, shape, start: 0, statistic: true },
-        { name: `${name}.variance`, shape, start: 1, statistic: true },
-      ],
-      multiplies: 0,
-      values: 2 * sizeOf(input),
-      apply(x, { weights, statistics }) {
-        const own = (part: string) => weights[`${name}.${part}`]!.ref;
-        const whole = x.shape;
-        const rows = x.reshape([-1, ...shape]);
-        const count = rows.shape[0]!;
-        const mean = statistics ? rows.ref.mean(0) : own("mean");
-        const centred = rows.sub(mean.ref);
-        const variance = statistics ? np.square(centred.ref).mean(0) : own("variance");
-        if (statistics) {
-          const blend = (part: string, now: Tensor) => {
-            const kept = own(part).mul(1 - NORM_MOMENTUM);
-            statistics[`${name}.${part}`] = kept.add(now.mul(NORM_MOMENTUM));
-          };
-          blend("mean", mean.ref);
-          blend("variance", variance.ref.mul(count / Math.max(count - 1, 1)));
-        }
-        mean.dispose();
-        const gain = own("scale").div(np.sqrt(variance.add(NORM_EPSILON)));
-        return centred.mul(gain).add(own("shift")).reshape(whole);
-      },
-    };
+export const batchNorm = (): Design => (input, name) => {
+  const shape = [input.at(-1)!];
+  return {
+    output: input,
+    parameters: [
+      { name: `${name}.scale`, shape, start: 1 },
+      { name: `${name}.shift`, shape, start: 0 },
+      { name: `${name}.mean`, shape, start: 0, statistic: true },
+      { name: `${name}.variance`, shape, start: 1, statistic: true },
+    ],
+    multiplies: 0,
+    values: 2 * sizeOf(input),
+    apply(x, { weights, statistics }) {
+      const own = (part: string) => weights[`${name}.${part}`]!.ref;
+      const whole = x.shape;
+      const rows = x.reshape([-1, ...shape]);
+      const count = rows.shape[0]!;
+      const mean = statistics ? rows.ref.mean(0) : own("mean");
+      const centred = rows.sub(mean.ref);
+      const variance = statistics ? np.square(centred.ref).mean(0) : own("variance");
+      if (statistics) {
+        const blend = (part: string, now: Tensor) => {
+          const kept = own(part).mul(1 - NORM_MOMENTUM);
+          statistics[`${name}.${part}`] = kept.add(now.mul(NORM_MOMENTUM));
+        };
+        blend("mean", mean.ref);
+        blend("variance", variance.ref.mul(count / Math.max(count - 1, 1)));
+      }
+      mean.dispose();
+      const gain = own("scale").div(np.sqrt(variance.add(NORM_EPSILON)));
+      return centred.mul(gain).add(own("shift")).reshape(whole);
+    },
   };
+};

@@ -1,5 +1,5 @@
 // What each route takes: the form fields that hold files, and the settings.
-import { METHOD_NAMES } from "../catalogue/methods.ts";
+import { METHOD_NAMES } from "../api/match.ts";
 import { parseBars } from "../music/excerpt.ts";
 import { count } from "../report/text.ts";
 import { Refusal } from "./refusal.ts";

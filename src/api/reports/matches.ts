@@ -1,13 +1,14 @@
 // The reports of `compare` and `scan`.
-import type { CompareOptions, Comparison, MatchOptions } from "../../catalogue/compare.ts";
+import type { Comparison } from "../../catalogue/compare.ts";
 import type { Ignored } from "../../catalogue/query.ts";
-import { DEFAULT_TOP, type Hit, type Scan, type ScanOptions, scan } from "../../catalogue/scan.ts";
+import { DEFAULT_TOP, type Hit, type Scan, scan } from "../../catalogue/scan.ts";
 import type { Work } from "../../catalogue/works.ts";
 import type { Verdict } from "../../match/verdict.ts";
 import type { ComparisonReport, ScanReport, ShownQuery } from "../../report/html/model.ts";
 import { namedOf, packHit, packSpan, packTune } from "../../report/html/pack.ts";
 import { count, plural } from "../../report/text.ts";
 import { pairFinding, scanFinding } from "../../report/words.ts";
+import type { CompareOptions, MatchOptions, ScanOptions } from "../match.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
 import { withPart, worksOf } from "./works.ts";
 

@@ -30,14 +30,26 @@ const stage = (repeats: number, stride: number, block: (stride: number) => Desig
 
 /** Channels, stride and kernel size of each convolution. */
 const SIMPLE: Record<Form, readonly (readonly [number, number, number])[]> = {
-  full: [[16, 2, 3], [64, 2, 3], [128, 2, 3], [128, 1, 3], [256, 1, 3]],
-  narrow: [[32, 1, 1], [96, 2, 3], [128, 1, 1]],
+  full: [
+    [16, 2, 3],
+    [64, 2, 3],
+    [128, 2, 3],
+    [128, 1, 3],
+    [256, 1, 3],
+  ],
+  narrow: [
+    [32, 1, 1],
+    [96, 2, 3],
+    [128, 1, 1],
+  ],
   tiny: [[32, 2, 3]],
 };
 
 function simple(form: Form): Design {
   const padding = form === "full" ? 0 : undefined;
-  const units = SIMPLE[form].map(([channels, stride, size]) => unit(channels, { stride, padding, size }));
+  const units = SIMPLE[form].map(([channels, stride, size]) =>
+    unit(channels, { stride, padding, size }),
+  );
   return sequence(numbered("layer", units));
 }
 
@@ -57,8 +69,16 @@ export const bottleneck =
 
 /** Repeats, inner channels and stride of each stage. */
 const RESIDUAL: Record<Form, readonly (readonly [number, number, number])[]> = {
-  full: [[3, 64, 1], [4, 128, 2], [6, 256, 2], [3, 512, 2]],
-  narrow: [[1, 24, 2], [1, 24, 1]],
+  full: [
+    [3, 64, 1],
+    [4, 128, 2],
+    [6, 256, 2],
+    [3, 512, 2],
+  ],
+  narrow: [
+    [1, 24, 2],
+    [1, 24, 1],
+  ],
   tiny: [[1, 8, 2]],
 };
 
@@ -114,7 +134,10 @@ const EFFICIENT: Record<Form, readonly (readonly [number, number, number, number
     [4, 6, 192, 5, 2],
     [1, 6, 320, 3, 1],
   ],
-  narrow: [[1, 2, 48, 3, 2], [1, 2, 48, 3, 1]],
+  narrow: [
+    [1, 2, 48, 3, 2],
+    [1, 2, 48, 3, 1],
+  ],
   tiny: [[1, 2, 32, 3, 2]],
 };
 

@@ -48,8 +48,14 @@ export function fitChance(samples: readonly Sample[]): ChanceModel {
   });
   const sizes = bands.map(({ size }) => size);
   const fitted = {
-    centre: line(sizes, bands.map(({ centre }) => centre)),
-    logSpread: line(sizes, bands.map(({ spread }) => Math.log(spread))),
+    centre: line(
+      sizes,
+      bands.map(({ centre }) => centre),
+    ),
+    logSpread: line(
+      sizes,
+      bands.map(({ spread }) => Math.log(spread)),
+    ),
   };
   const values = samples.map(({ evidence, traits }) => standardised(fitted, evidence, traits));
   const shares = SHARES.filter((share, i) => i < 2 || share * samples.length >= LEAST_ABOVE);

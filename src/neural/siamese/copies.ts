@@ -37,7 +37,9 @@ const changes: Record<Generator, Change> = {
     const first = randomIndex(random, notes.length - length + 1);
     const stretch = notes.slice(first, first + length);
     const mirror = stretch[0]![0] + stretch.at(-1)![0] + stretch.at(-1)![1];
-    const turned = stretch.map(([at, lasts, pitch]) => [mirror - at - lasts, lasts, pitch] as const);
+    const turned = stretch.map(
+      ([at, lasts, pitch]) => [mirror - at - lasts, lasts, pitch] as const,
+    );
     return notes.toSpliced(first, length, ...turned.reverse());
   },
 

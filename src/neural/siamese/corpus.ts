@@ -52,3 +52,9 @@ export function splitSongs(melodies: readonly Melody[], seed: number): Split {
     hash: sha256(drawn.map(({ lot }) => lot).join()).slice(0, 16),
   };
 }
+
+export const songCounts = ({ training, validation, test }: Split) => ({
+  training: training.length,
+  validation: validation.length,
+  test: test.length,
+});

@@ -1,7 +1,14 @@
 // The windows of one training batch.
 import { type Random, randomIndex } from "../../music/random.ts";
 import { GENERATORS, HEADLINE_STRENGTH, plagiarise } from "./copies.ts";
-import { BAR_QUARTERS, barIndex, type PlainNote, WINDOW_BARS, WINDOW_QUARTERS, type Window } from "./windows.ts";
+import {
+  BAR_QUARTERS,
+  barIndex,
+  type PlainNote,
+  WINDOW_BARS,
+  WINDOW_QUARTERS,
+  type Window,
+} from "./windows.ts";
 
 const pick = <T>(items: readonly T[], random: Random): T =>
   items[randomIndex(random, items.length)]!;
@@ -12,7 +19,9 @@ export function paperExamples(windows: readonly Window[], pairs: number, random:
   const another = (i: number) => (i + 1 + randomIndex(random, windows.length - 1)) % windows.length;
   return [
     ...chosen.map((i) => windows[i]!),
-    ...chosen.map((i) => plagiarise(windows[i]!, pick(GENERATORS, random), HEADLINE_STRENGTH, random)),
+    ...chosen.map((i) =>
+      plagiarise(windows[i]!, pick(GENERATORS, random), HEADLINE_STRENGTH, random),
+    ),
     ...chosen.map((i) => windows[another(i)]!),
   ];
 }
@@ -66,7 +75,8 @@ const inPlainRhythm: Variation = (window, random) => {
   const rhythm: PlainNote[] = [];
   for (let step = 0; step < WINDOW_BARS * steps; step++) {
     const strong = step % (steps % 3 ? 2 : 3) === 0;
-    if (random() < filled ** (strong ? 0.25 : 2)) rhythm.push([(BAR_QUARTERS * step) / steps, 0, 0]);
+    if (random() < filled ** (strong ? 0.25 : 2))
+      rhythm.push([(BAR_QUARTERS * step) / steps, 0, 0]);
   }
   return withTuneOf(legato(rhythm), window);
 };
@@ -99,10 +109,14 @@ function resung(window: Window, strength: number, random: Random): Window {
   const notes: PlainNote[] = [];
   for (const [at, lasts, pitch] of window) {
     const last = notes.at(-1);
-    const change = random() < strength ? pick(["step", "step", "early", "twice", "held"], random) : "";
-    if (change === "step") notes.push([at, lasts, pitch + pick([-4, -3, -2, -1, 1, 2, 3, 4], random)]);
-    else if (change === "twice") notes.push([at, lasts / 2, pitch], [at + lasts / 2, lasts / 2, pitch]);
-    else if (change === "held" && last) notes.splice(-1, 1, [last[0], at + lasts - last[0], last[2]]);
+    const change =
+      random() < strength ? pick(["step", "step", "early", "twice", "held"], random) : "";
+    if (change === "step")
+      notes.push([at, lasts, pitch + pick([-4, -3, -2, -1, 1, 2, 3, 4], random)]);
+    else if (change === "twice")
+      notes.push([at, lasts / 2, pitch], [at + lasts / 2, lasts / 2, pitch]);
+    else if (change === "held" && last)
+      notes.splice(-1, 1, [last[0], at + lasts - last[0], last[2]]);
     else if (change === "early" && last) {
       const early = Math.max(at - 0.5, (last[0] + at) / 2);
       notes.splice(-1, 1, [last[0], Math.min(last[1], early - last[0]), last[2]]);

@@ -1,14 +1,21 @@
 // From songs to a trained Siamese model on disk.
 import { InputError } from "../../music/errors.ts";
+import { seededRandom } from "../../music/random.ts";
 import { type Device, type RuntimeOptions, startRuntime } from "../runtime.ts";
 import { checkFits, type TrainingOptions, type TrainingSummary, train } from "../train.ts";
-import { seededRandom } from "../../music/random.ts";
 import { fitChance, unrelatedSamples } from "./calibration.ts";
+import type { Split } from "./corpus.ts";
 import { embedderOf } from "./embedder.ts";
 import { readSiameseModel, writeSiameseModel } from "./model.ts";
-import type { Split } from "./corpus.ts";
 import { buildNetwork } from "./network.ts";
-import { BACKBONES, type Backbone, type Form, PRESETS, type Preset, type SiameseSettings } from "./presets.ts";
+import {
+  BACKBONES,
+  type Backbone,
+  type Form,
+  PRESETS,
+  type Preset,
+  type SiameseSettings,
+} from "./presets.ts";
 import { siameseTask, teachingOf } from "./task.ts";
 
 export interface FitOptions extends RuntimeOptions {
@@ -22,6 +29,7 @@ export interface FitOptions extends RuntimeOptions {
 }
 
 export interface Plan {
+  readonly preset: Preset;
   readonly settings: Omit<SiameseSettings, "songs">;
   readonly device: Device;
 }
@@ -47,7 +55,7 @@ export async function planFit(options: FitOptions): Promise<Plan> {
   const { parameters, encoder } = buildNetwork(settings);
   const images = recipe.pairs * teachingOf(recipe.form).imagesInPair;
   checkFits(parameters, images * encoder.values, device);
-  return { settings, device };
+  return { preset, settings, device };
 }
 
 /** Trains or resumes. A finished model then learns how unrelated songs score with it. */

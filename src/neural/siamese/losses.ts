@@ -14,7 +14,10 @@ export function pairLoss(embeddings: Tensor, { slopes, bias }: Score): Tensor {
   const [originals, copies, others] = np.split(embeddings, 3) as [Tensor, Tensor, Tensor];
   const logits = (rows: Tensor) =>
     np.abs(rows.sub(originals.ref)).mul(slopes.ref).sum(1).add(bias.ref);
-  return surprise(logits(copies)).add(surprise(logits(others).neg())).mean().div(2);
+  return surprise(logits(copies))
+    .add(surprise(logits(others).neg()))
+    .mean()
+    .div(2);
 }
 
 /**
@@ -24,7 +27,10 @@ export function pairLoss(embeddings: Tensor, { slopes, bias }: Score): Tensor {
 export function contrastiveLoss(embeddings: Tensor, { slopes, bias }: Score): Tensor {
   const [originals, copies] = np.split(embeddings.mul(slopes), 2) as [Tensor, Tensor];
   const [count, width] = originals.shape as [number, number];
-  const nearness = np.abs(copies.reshape([count, 1, width]).sub(originals)).sum(2).neg();
+  const nearness = np
+    .abs(copies.reshape([count, 1, width]).sub(originals))
+    .sum(2)
+    .neg();
   const own = np.eye(count);
   const ranking = jax.nn.logSoftmax(nearness.ref, 1).mul(own.ref).sum().div(-count);
   // Ranks do not depend on the bias, so it alone is fitted to tell copies from strangers.

@@ -50,7 +50,8 @@ function passageBetween(query: Song, ours: number[], source: Song, theirs: numbe
   const statements = (song: Song, bars: number[]) =>
     apart(bars).flatMap((bar) => windowAt(song, bar) ?? []);
   const [a, b] = [statements(query, ours), statements(source, theirs)];
-  const aligned = a[0] && b[0] && reprise.explain(a[0].song, b[0].song, { always: true }).passages[0];
+  const aligned =
+    a[0] && b[0] && reprise.explain(a[0].song, b[0].song, { always: true }).passages[0];
   if (!aligned) return undefined;
   const place = ([first, ...others]: typeof a) => ({
     ...first!.span,

@@ -21,7 +21,14 @@ export interface SiameseSettings extends Architecture, TrainingSettings {
 type Recipe = Omit<SiameseSettings, "backbone" | "seed" | "songs">;
 
 export const PRESETS = {
-  tiny: { form: "tiny", pairs: 16, steps: 40, validateEvery: 20, learningRate: 3e-3, weightDecay: 0 },
+  tiny: {
+    form: "tiny",
+    pairs: 16,
+    steps: 40,
+    validateEvery: 20,
+    learningRate: 3e-3,
+    weightDecay: 0,
+  },
   small: {
     form: "narrow",
     pairs: 64,

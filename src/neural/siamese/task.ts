@@ -20,7 +20,10 @@ export const teachingOf = (form: Form) =>
 /** Validating takes a twentieth as many batches as training does. */
 const STEPS_PER_VALIDATION_BATCH = 20;
 
-export function siameseTask(settings: SiameseSettings, split: Split): TrainingTask<SiameseSettings> {
+export function siameseTask(
+  settings: SiameseSettings,
+  split: Split,
+): TrainingTask<SiameseSettings> {
   const network = buildNetwork(settings);
   const teaching = teachingOf(settings.form);
   const training = split.training.flatMap((song) => studyWindows(song, teaching.stride));
