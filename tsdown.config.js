@@ -24,6 +24,15 @@ export default defineConfig([
     entry: { cli: "src/cli/main.ts", worker: "src/catalogue/worker.ts" },
     dts: false,
     deps: { onlyBundle: ["commander"] },
+    // Each further file to load costs a comparison time, so small modules that go together are one.
+    outputOptions: {
+      codeSplitting: {
+        groups: [
+          { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
+          { name: "wording", test: /src.report.(compare|key|passages|sketch|words)\.ts$/ },
+        ],
+      },
+    },
   },
   // The browser views, as one script with all that it needs, to be placed inside a page.
   {

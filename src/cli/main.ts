@@ -10,6 +10,7 @@ import { inspectCommand } from "./inspect.ts";
 import { motifsCommand } from "./motifs.ts";
 import { networkCommands } from "./networks.ts";
 import { notice } from "./output.ts";
+import { isWritingReports } from "./reports.ts";
 import { scanCommand } from "./scan.ts";
 import { serveCommand } from "./serve.ts";
 
@@ -30,8 +31,9 @@ disguiseCommand(program);
 networkCommands(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe; that is no fault.
+// Reports are still finished.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code === "EPIPE") process.exit();
+  if (error.code === "EPIPE") return isWritingReports() || process.exit();
   notice(`reprise: cannot write the results: ${error.message}`);
   process.exit(2);
 });

@@ -27,6 +27,9 @@ export const withReportFlags = (command: Command): Command =>
 
 type Reports = typeof import("../api/reports/index.ts");
 
+let writing = false;
+export const isWritingReports = (): boolean => writing;
+
 /** Writes whichever were asked for. Their code is loaded only then. */
 export async function writeReports(
   flags: ReportFlags,
@@ -36,6 +39,7 @@ export async function writeReports(
   },
 ): Promise<void> {
   if (flags.html === undefined && flags.csv === undefined) return;
+  writing = true;
   const reports = await import("../api/reports/index.ts");
   const { writeWhole } = await import("../catalogue/write.ts");
   const notices = [...noticesGiven];

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import {
   compare,
@@ -13,8 +14,17 @@ import {
 } from "../../src/api/index.ts";
 import { seededRandom } from "../../src/music/random.ts";
 import { decode } from "../../src/report/html/page.ts";
-import { BRIDGE, EARLIER, HOOK, LATER, MARKUP, midi } from "../support/borrowing.ts";
-import { reprise } from "../support/cli.ts";
+import {
+  abcTitled,
+  BRIDGE,
+  EARLIER,
+  HOOK,
+  HOOK_ABC,
+  LATER,
+  MARKUP,
+  midi,
+} from "../support/borrowing.ts";
+import { reprise, startReprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 
 const [hook, bridge] = [midi({ Voice: HOOK }), midi({ Voice: BRIDGE })];
@@ -129,6 +139,37 @@ describe("--html", () => {
     const result = await compare(join(folder, "long.mid"), join(folder, "long.mid"));
     expect(result.level).toBe("same");
     expect(reportHtml(await comparisonReport(result)).length).toBeLessThan(1e6);
+  });
+
+  it("is finished even if the reader of stdout has left", async () => {
+    const args = [
+      "compare",
+      "later.mid",
+      "earlier.mid",
+      "--html",
+      "left.html",
+      "--fail-on",
+      "strong",
+    ];
+    const { child, ended } = startReprise(args, { cwd });
+    child.stdout.destroy();
+    expect((await ended).status).toBe(1);
+    expect(readFileSync(at("left.html"), "utf8")).toContain("</html>");
+  });
+
+  it("finds its works in a tunebook inside an archive", async () => {
+    const book = [
+      abcTitled("Scale", "CDEF GABc|"),
+      abcTitled("Hook", HOOK_ABC).replace("X:1", "X:2"),
+    ];
+    const folder = tempFolder({ "old.zip": zipSync({ "book.abc": strToU8(book.join("\n")) }) });
+    const options = { in: [folder], threads: 1 };
+    const scans = await scan([at("later.mid")], options);
+    const report = await scanReport(scans, [at("later.mid")], options);
+    expect(report.scans[0].hits[0].tune).toMatchObject({
+      name: "Hook",
+      work: scans[0].hits[0].work,
+    });
   });
 
   it("will not write over music, nor start work that it cannot save", () => {

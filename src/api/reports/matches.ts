@@ -42,6 +42,8 @@ const matchSettings = (result: Comparison | Scan, options: MatchOptions) => ({
   "Part of A": options.part,
 });
 
+const modelOf = ({ model }: MatchOptions) => (model === undefined ? [] : [model]);
+
 /** The other works that have any of a comparison's passages, each with all that it has. */
 async function findPriorArt(result: Comparison, source: Work, options: ComparisonReportOptions) {
   const { priorArt = [], barlines, threads, part, onProgress } = options;
@@ -103,6 +105,7 @@ export async function comparisonReport(
         A: [result.query],
         B: [result.source],
         Ignored: options.ignore,
+        Model: modelOf(options),
         "Prior art": options.priorArt,
       },
     ),
@@ -157,7 +160,7 @@ export async function scanReport(
         "Chance hits kept": options.all,
         Exhaustive: options.exhaustive,
       },
-      { Query: queries, Searched: options.in, Ignored: options.ignore },
+      { Query: queries, Searched: options.in, Ignored: options.ignore, Model: modelOf(options) },
     ),
   };
 }
