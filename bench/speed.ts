@@ -4,5 +4,6 @@ await runSections({
   reports: () => import("./speed/reports.ts"),
   server: () => import("./speed/server.ts"),
   melody: () => import("./speed/melody.ts"),
+  siamese: () => import("./speed/siamese.ts"),
   composer: () => import("./speed/composer.ts"),
 });
