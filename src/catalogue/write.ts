@@ -1,17 +1,39 @@
-import { realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fsyncSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { naming } from "./disk.ts";
 
+/** A list of chunks may together be larger than any one buffer. */
+type Content = string | Uint8Array | readonly Uint8Array[];
+
+function write(path: string, content: Content, { flush = false, mode = 0o666 } = {}): void {
+  const file = openSync(path, "w", mode);
+  try {
+    for (const chunk of [content].flat()) writeFileSync(file, chunk);
+    if (flush) fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** Writes a file so that one already there is replaced only by a complete one. */
-export function writeWhole(path: string, content: string | Uint8Array): void {
+export function writeWhole(path: string, content: Content): void {
   naming(`cannot write ${path}`, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
     // A device or a pipe, such as /dev/stdout, must be written to, not replaced.
-    if (existing && !existing.isFile()) return writeFileSync(path, content);
+    if (existing && !existing.isFile()) return write(path, content);
     const target = existing ? realpathSync.native(path) : path;
     const draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${process.pid}.part`);
     try {
-      writeFileSync(draft, content, { flush: true, mode: existing?.mode });
+      write(draft, content, { flush: true, mode: existing?.mode });
       renameSync(draft, target);
     } finally {
       rmSync(draft, { force: true });

@@ -58,10 +58,7 @@ export function writeTensorFile(path: string, { kind, about, tensors }: TensorFi
   const head = Buffer.alloc(8 + 8 * Math.ceil(Buffer.byteLength(text) / 8), " ");
   head.writeBigUInt64LE(BigInt(head.length - 8));
   head.write(text, 8);
-  writeWhole(
-    path,
-    Buffer.concat([head, ...Object.values(tensors).map(({ data }) => bytesOf(data))]),
-  );
+  writeWhole(path, [head, ...Object.values(tensors).map(({ data }) => bytesOf(data))]);
 }
 
 /** Reads a file of that `kind`, and refuses any other or a damaged one by name. */
