@@ -41,6 +41,6 @@ export function generateCommand(program: Command): void {
       const { generate } = await import("../neural/composer/generate.ts");
       const result = await generate({ ...flags, ...runOptions(flags) });
       if (flags.json) printJson(result);
-      else print((await import("../report/generate.ts")).generationText(result));
+      else print((await import("../report/composer.ts")).generationText(result));
     });
 }

@@ -43,14 +43,17 @@ const PHRASE_DRAWS = 6;
 /** A first redraw this cool changes only choices that were nearly tied, and so costs little. */
 const FIRST_HEAT = 0.3;
 const HEAT_STEP = 0.05;
+/** Any hotter, and a bar would pass by being noise. */
+const MOST_HEAT = 1.25;
 /** Pieces that one thread decodes together. */
 const BATCH = 16;
 
 /** The sampling after so many draws were turned back: freer each time. */
 function heated(sampling: Sampling, refusals: number): Sampling {
   if (!refusals) return sampling;
+  const heat = Math.min(FIRST_HEAT + HEAT_STEP * (refusals - 1), MOST_HEAT);
   return {
-    temperature: Math.max(sampling.temperature, FIRST_HEAT + HEAT_STEP * (refusals - 1)),
+    temperature: Math.max(sampling.temperature, heat),
     topK: sampling.topK && sampling.topK + refusals,
   };
 }

@@ -1,6 +1,19 @@
+// `train composer` and `generate` as text.
 import type { Generation } from "../neural/composer/generate.ts";
+import type { ComposerTraining } from "../neural/composer/train.ts";
 import { table } from "./table.ts";
 import { count, plural } from "./text.ts";
+import { trainingLines } from "./training.ts";
+
+export function composerText(summary: ComposerTraining): string {
+  const { songs, excerpts } = summary;
+  const rows = (["training", "validation", "test"] as const).map((set) => [
+    set,
+    count(songs[set]),
+    count(excerpts[set]),
+  ]);
+  return `${table([["", "Songs", "Excerpts"], ...rows], "lrr")}\n\n${trainingLines(summary).join("\n")}`;
+}
 
 /** More files than this are only counted. */
 const MOST_LISTED = 20;
