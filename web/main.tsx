@@ -3,8 +3,9 @@ import { render } from "preact";
 import { decode, REPORT_ID } from "../src/report/html/page.ts";
 import { App } from "./app/app.tsx";
 import app from "./style/app.css?inline";
+import base from "./style/base.css?inline";
 import drawings from "./style/drawings.css?inline";
-import layout from "./style/layout.css?inline";
+import views from "./style/views.css?inline";
 import { ReportView } from "./views/report.tsx";
 
 const saved = document.getElementById(REPORT_ID)?.textContent;
@@ -15,7 +16,7 @@ const viewer = { script: script!, sha256: dataset.sha256! };
 const root = document.getElementById("root")!;
 
 document.head.append(
-  Object.assign(document.createElement("style"), { textContent: layout + drawings + app }),
+  Object.assign(document.createElement("style"), { textContent: base + views + drawings + app }),
 );
 root.replaceChildren();
 render(
