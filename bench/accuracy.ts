@@ -5,7 +5,10 @@ const only = async <Name extends string, T>(module: Promise<Record<Name, T>>, na
 });
 
 await runSections({
+  opening: () => only(import("./accuracy/formats.ts"), "opening"),
+  "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
   melody: () => import("./accuracy/melody.ts"),
+  phrases: () => import("./accuracy/phrases.ts"),
   disputes: () => import("./accuracy/disputes.ts"),
   "mtc-ann": () => only(import("./accuracy/families.ts"), "annotatedFamilies"),
   "mtc-fs-inst": () => only(import("./accuracy/families.ts"), "allFamilies"),

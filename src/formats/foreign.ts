@@ -31,6 +31,7 @@ const SIGNATURES: [offset: number, tag: string, message: string][] = [
   [1, "0010111100101011", project("Pro Tools")],
   [1, "SIBELIUS", score("Sibelius")],
   [0, "ENIGMA BINARY", score("Finale")],
+  [0, "Finale(R)", score("Finale")],
   [1, "FICHIER GUITAR", score("Guitar Pro")],
   [0, "BCFZ", score("Guitar Pro")],
 ];

@@ -11,13 +11,15 @@ import { readMidi } from "./midi/read.ts";
 /** A file's format shows within this many bytes. */
 export const HEAD_BYTES = 65_536;
 
+const ABC_KEY = /^[ \t]*K:[ \t]*([A-G]|[a-g][#b]?m?\b|H[Pp]|none|clef|treble|bass|alto|perc|%|$)/m;
+
 type Reader = (bytes: Uint8Array) => Piece[] | Promise<Piece[]>;
 
 const readers = {
   midi: (bytes) => [readMidi(bytes)],
   musicxml: async (bytes) => [(await import("./musicxml.ts")).readMusicXml(textOf(bytes))],
-  kern: async (bytes) => [(await import("./kern.ts")).readKern(textOf(bytes))],
-  abc: async (bytes) => (await import("./abc.ts")).readAbc(textOf(bytes)),
+  kern: async (bytes) => (await import("./kern.ts")).readKern(textOf(bytes)),
+  abc: async (bytes) => (await import("./abc/read.ts")).readAbc(textOf(bytes)),
   mxl: readCompressed,
 } satisfies Record<string, Reader>;
 
@@ -28,13 +30,14 @@ export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> 
   const known = hasTag(head, 0, "\x1f\x8b") ? await foreignInGzip(head) : foreignBySignature(head);
   if (known) throw new InputError(known);
   const text = textOf(head);
-  if (/^(!.*[\r\n]+|\s)*(\*\*\S*\t+)*\*\*kern\b/.test(text)) return "kern";
+  const firstRecord = /^[ \t]*[^!\s].*/m.exec(text)?.[0].trim();
+  if (firstRecord?.startsWith("**") && /(^|\s)\*\*kern(\s|$)/.test(firstRecord)) return "kern";
   if (/^\s*</.test(text) && /<score-(partwise|timewise)[\s>]/.test(text)) return "musicxml";
   if (findMidiHeader(head) >= 0) return "midi";
   const marked = foreignByText(text.slice(0, 2048));
   if (marked) throw new InputError(marked);
   // The reference number is often left out of a single tune, but never the key.
-  if (/^[XTML]:/m.test(text) && /^K:/m.test(text) && !text.includes("```")) return "abc";
+  if (/^[ \t]*[XTML]:/m.test(text) && ABC_KEY.test(text) && !text.includes("```")) return "abc";
   throw new NotMusicError(
     head.length ? "it is not MIDI, MusicXML, ABC or Humdrum kern" : "it is empty",
   );

@@ -1,4 +1,5 @@
 // Humdrum: each **kern spine is a part, at sounding pitch. Other spines give only syllables.
+import { InputError } from "../music/errors.ts";
 import type { Quarters } from "../music/notes.ts";
 import type { Piece } from "../music/piece.ts";
 import { checkLimit } from "./limits.ts";
@@ -43,6 +44,8 @@ function pitchOf(token: string): number | undefined {
 
 class Reader {
   readonly score = new Score();
+  /** Whether every spine has been closed. */
+  ended = false;
   #spines: Spine[] = [];
   #time: Quarters = 0;
   /** The length of every line, where `*tb` sets one. */
@@ -60,8 +63,9 @@ class Reader {
     else this.#play(tokens);
   }
 
-  finish(): void {
+  finish(): Piece {
     for (const spine of this.#spines) this.#release(spine);
+    return this.score.piece("kern");
   }
 
   #interpret(tokens: string[]): void {
@@ -78,6 +82,7 @@ class Reader {
       else this.#mark(spine, token);
     }
     for (const spine of before.slice(tokens.length)) this.#spines.push(spine);
+    this.ended = !this.#spines.length;
   }
 
   #open(kind: string): Spine {
@@ -147,9 +152,20 @@ class Reader {
   }
 }
 
-export function readKern(text: string): Piece {
-  const reader = new Reader();
-  for (const [line] of text.matchAll(/[^\r\n]+/g)) if (line.trim()) reader.read(line.trimEnd());
-  reader.finish();
-  return reader.score.piece("kern");
+/** A file holds several pieces where one's spines all end and another's begin. */
+export function readKern(text: string): Piece[] {
+  const pieces: Piece[] = [];
+  let reader = new Reader();
+  for (const [raw] of text.matchAll(/[^\r\n]+/g)) {
+    const line = raw.trim() && raw.trimEnd();
+    if (/^\s*\*\*\S+ +\*\*/.test(line)) {
+      throw new InputError("it is Humdrum with spaces between its spines, where tabs must stand");
+    }
+    if (reader.ended && /^(\*\*|!!!!SEGMENT)/.test(line)) {
+      pieces.push(reader.finish());
+      reader = new Reader();
+    }
+    if (line) reader.read(line);
+  }
+  return [...pieces, reader.finish()];
 }

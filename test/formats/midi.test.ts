@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { parseMidi } from "midi-file";
+import { writeMidi as encode, parseMidi } from "midi-file";
 import { expect, test } from "vitest";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { writtenGrid } from "../../src/music/grid.ts";
@@ -63,6 +63,65 @@ test("parts go by track and channel, and channel 10 is drums", async () => {
     { track: 0, channel: 9, drums: true },
     { track: 1, channel: 0 },
   ]);
+});
+
+const sysex = (...data) => [0, 0xf0, data.length + 1, ...data, 0xf7];
+const XG_ON = sysex(0x43, 0x10, 0x4c, 0, 0, 0x7e, 0);
+
+test.each([
+  ["a GS rhythm part", sysex(0x41, 0x10, 0x42, 0x12, 0x40, 0x11, 0x15, 2, 0x18), true],
+  ["an XG drum bank", [...XG_ON, 0, 0xb0, 0, 127], true],
+  ["an XG part mode", sysex(0x43, 0x10, 0x4c, 8, 0, 7, 2), true],
+  ["a GM2 rhythm bank", [0, 0xb0, 0, 120], true],
+  ["bank 127 without XG", [0, 0xb0, 0, 127], false],
+])("%s, set in another track, decides whether channel 1 is drums", async (_, setup, drums) => {
+  expect((await read(midi(setup, TWO_NOTES))).parts).toMatchObject([{ drums }]);
+});
+
+test("one lost release does not stretch the later notes of its pitch", async () => {
+  const events = [0, 0x90, 60, 80, 96, 60, 80, 48, 60, 0, 48, 60, 80, 48, 60, 0];
+  expect(notesOf(await read(midi(events)))).toEqual(rows("C4 C4:0.5 r C4"));
+});
+
+test("any stream of events gives the notes that an independent parser finds", async () => {
+  const byte = fc.nat(127);
+  const of = (type, fields) =>
+    fc.record({
+      type: fc.constant(type),
+      deltaTime: fc.nat(20_000),
+      channel: fc.nat(15),
+      ...fields,
+    });
+  const event = fc.oneof(
+    of("noteOn", { noteNumber: byte, velocity: byte }),
+    of("noteOff", { noteNumber: byte, velocity: byte }),
+    of("controller", { controllerType: fc.integer({ min: 1, max: 119 }), value: byte }),
+    of("programChange", { programNumber: byte }),
+    of("channelAftertouch", { amount: byte }),
+    of("pitchBend", { value: byte }),
+    of("marker", { text: fc.string({ maxLength: 200 }) }),
+    of("sysEx", { data: fc.array(byte).map((data) => [...data, 0xf7]) }),
+  );
+  const tracks = fc.array(fc.array(event, { size: "medium" }), { minLength: 1, maxLength: 4 });
+  await fc.assert(
+    fc.asyncProperty(tracks, fc.boolean(), async (events, running) => {
+      const ended = events.map((each) => [...each, { deltaTime: 0, type: "endOfTrack" }]);
+      const bytes = encode({ header: { format: 1, ticksPerBeat: 96 }, tracks: ended }, { running });
+      const expected = parseMidi(bytes).tracks.flatMap((each, track) => {
+        let tick = 0;
+        return each.flatMap(({ deltaTime, type, channel, noteNumber, velocity }) => {
+          tick += deltaTime;
+          return type === "noteOn" ? `${[track, channel, tick / 96, noteNumber, velocity]}` : [];
+        });
+      });
+      const found = (await read(bytes)).parts.flatMap(({ track, channel, notes }) =>
+        [...notes.onset].map(
+          (at, i) => `${[track, channel, at, notes.pitch[i], notes.velocity[i]]}`,
+        ),
+      );
+      expect(found.sort()).toEqual(expected.sort());
+    }),
+  );
 });
 
 test("a karaoke file gives its title and syllables", async () => {

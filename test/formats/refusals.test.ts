@@ -27,6 +27,9 @@ test.each([
   [mxl(strToU8(score)).slice(0, -30), /damaged or cut-off zip/],
   [midi([0xff, 0xff, 0xff, 0x7f, 0x90, 60, 80]), /too long/],
   ["X:1\nK:C\nZ99999999|C", /too many bars/],
+  ["X:1\nK:C\nZ9999|C\n\n".repeat(9), /too many bars/],
+  ["**kern  **text\n4c  la\n*-  *-", /spaces.*tabs/],
+  ["Finale(R) PC 2.0", /Finale.*export/],
   ["**kern\n1%999999999c\n*-", /too long/],
   [mxl(new Uint8Array(65 * 2 ** 20)), /too large/],
 ])("case %# is refused with its cause", async (content, message) => {
@@ -39,6 +42,8 @@ test.each([
 test.each([
   "",
   "<html><body>404</body></html>",
+  "T: something\nK: another thing\nA bad cafe\n",
+  `${"!! comment\r\n\r\n".repeat(60)}**harm\r\n`,
   "id,title\n1,MThd\n",
   "# Notes\n```\nX:1\nK:C\nCDE\n```\n",
 ])("%j is not music", async (text) => {

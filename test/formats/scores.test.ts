@@ -106,13 +106,45 @@ describe("ABC", () => {
     ["broken rhythm", "C>D E<F|", "C", "C4:1.5 D4:0.5 E4 F4:1.5"],
     ["bars of rest", "Z2|C4|", "C", "r:8 C4:4"],
     ["repeats are not unfolded", "|:C4|1 D4:|2 E4|]", "C", "C4:4 D4 E4"],
+    ["an old-style chord, but not a dynamic", "+CE+2 +f+D2|", "C", "C4+E4:2 D4"],
+    ["an old-style line break", "C4|!D4|!trill!E4|!F4|", "C", "C4:4 D4 E4 F4"],
+    ["five in the time of three", "[M:6/4](5CDEFG z3|", "C", "C4:0.6 D4 E4 F4 G4"],
+    ["the Highland pipes' unwritten sharps", "c f g z|", "HP", "C#5 F#5 G5"],
+    ["a transposition for MIDI", "%%MIDI transpose -2\nD4|", "C", "C4:4"],
     ["an octave clef", "C4|", "C clef=treble-8", "C3:4"],
   ])("%s", async (_, body, key, notes) => {
-    expect(notesOf(await tune(body, key))).toEqual(rows(notes));
+    expect(notesOf(await tune(body, key))).toEqual(tidyRows(rows(notes)));
   });
 
   test("a bar that a repeat sign splits is one bar", async () => {
     expect((await tune("G|C4|D3:|\n|:E|F4|")).downbeats).toEqual([1, 5, 9]);
+  });
+
+  test.each([
+    ["one after the other", "K:C\nV:1\nC4|D4|\nE4|\nV:2\nc4|\nd4|\ne4|"],
+    ["on one staff", "%%score (1 2)\nV:1\nV:2\nK:C\nV:1\nC4|D4|\nE4|\nV:2\nc4|\nd4|e4|"],
+    ["inline", "K:C\n[V:A] C4|D4| [V:B] c4|\n[V:B] d4|e4|\n[V:A] E4|"],
+  ])("voices whose line breaks differ stay apart and in time: %s", async (_, text) => {
+    const piece = await read(`X:1\nM:4/4\nL:1/4\n${text}\n`);
+    expect([notesOf(piece, 0), notesOf(piece, 1)]).toEqual([
+      rows("C4:4 D4 E4"),
+      rows("C5:4 D5 E5"),
+    ]);
+  });
+
+  test.each([
+    ["indented", "  X:1\n  L:1/4\n  K:C\n  CD|\n  E|\n  \n  X:2\n  L:1/4\n  K:C\n  F|"],
+    ["double-spaced", "X:1\n\nL:1/4\n\nK:C\n\nCD|\n\nE|\n\n\nX:2\n\nL:1/4\n\nK:C\n\nF|"],
+    ["without numbers", "T:One\nL:1/4\nK:C\nCD|E|\n\nT:Two\nL:1/4\nK:C\nF|"],
+    ["with a file header and prose", "L:1/4\n\nX:1\nK:C\nCD|E|\n\nA bad cafe\n\nX:2\nK:C\nF|"],
+  ])("a tunebook is read as people paste it: %s", async (_, text) => {
+    const tunes = await readPieces(bytesOf(text));
+    expect(tunes.map((each) => notesOf(each))).toEqual([rows("C4 D4 E4"), rows("F4")]);
+  });
+
+  test("a voice on MIDI channel 10 is drums", async () => {
+    const { parts } = await tune("V:1\n%%MIDI program 73\nC4|\nV:2\n%%MIDI channel 10\nD4|");
+    expect(parts).toMatchObject([{ program: 73, drums: false }, { drums: true }]);
   });
 
   test("voices are parts, and a tunebook has a piece for each tune", async () => {
@@ -137,6 +169,14 @@ describe("kern", () => {
     expect(notesOf(piece, 1)).toEqual(
       tidyRows([...rows("C4 D4 E4:3 F4:1"), ...rows("r:2 C5:1 Bb4:2")]),
     );
+  });
+
+  test("scores joined in one file are pieces of their own", async () => {
+    const text = "!!!OTL: One\n**kern\n4c\n*-\n!!!!SEGMENT: b\n!!!OTL: Two\n**kern\n4d\n*-\n";
+    expect((await readPieces(bytesOf(text))).map((each) => [each.title, notesOf(each)])).toEqual([
+      ["One", rows("C4")],
+      ["Two", rows("D4")],
+    ]);
   });
 
   test("under a time base, a note lasts to the next", async () => {

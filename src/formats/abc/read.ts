@@ -1,10 +1,11 @@
 // ABC tunebooks. abcjs parses the text; its playback unfolds repeats and ornaments, so is not used.
 import abcjs from "abcjs";
-import { InputError } from "../music/errors.ts";
-import type { Quarters } from "../music/notes.ts";
-import type { Piece } from "../music/piece.ts";
-import { checkLimit } from "./limits.ts";
-import { Score, type Staff } from "./score.ts";
+import { InputError } from "../../music/errors.ts";
+import type { Quarters } from "../../music/notes.ts";
+import type { Piece } from "../../music/piece.ts";
+import { checkLimit } from "../limits.ts";
+import { Score, type Staff } from "../score.ts";
+import { tunebook } from "./tunebook.ts";
 
 // abcjs's own types leave out much of what its parser gives.
 interface Key {
@@ -35,6 +36,7 @@ interface Element extends Key, Clef, TimeSignature {
   pitches?: Pitch[];
   rest?: { type: string; text?: number };
   tripletMultiplier?: number;
+  startTriplet?: number;
   endTriplet?: boolean;
   lyric?: { syllable: string }[];
 }
@@ -63,23 +65,32 @@ function setTempo(score: Score, time: Quarters, { bpm = 0, duration = [0.25] }: 
   score.addTempo(time, 4 * bpm * duration.reduce((sum, each) => sum + each, 0));
 }
 
+/** A few bytes can ask for any number of empty bars, so they are counted over the whole file. */
+interface Rested {
+  bars: number;
+}
+
 class Voice {
   readonly #score: Score;
   readonly #staff: Staff;
   /** The first voice's barlines are the piece's. */
   readonly #leads: boolean;
+  readonly #rested: Rested;
   time: Quarters = 0;
   #key: number[] = [];
   /** Accidentals by staff position: those written in this bar, and those that ties carry on. */
   readonly #inBar = new Map<number, number>();
   #tied = new Map<number, number>();
-  #transposition = 0;
+  #transposition: number;
+  #compound = false;
   #octave = 0;
   #tuplet = 1;
 
-  constructor(score: Score, name: string | undefined, leads: boolean) {
+  constructor(score: Score, staff: Staff, leads: boolean, transposition: number, rested: Rested) {
     this.#score = score;
-    this.#staff = score.addStaff(name);
+    this.#staff = staff;
+    this.#transposition = transposition;
+    this.#rested = rested;
     this.#leads = leads;
   }
 
@@ -122,16 +133,29 @@ class Voice {
       .replace(/[()]/g, "")
       .split("+")
       .reduce((sum, each) => sum + Number(each), 0);
+    this.#compound = beats > 3 && beats % 3 === 0;
     if (this.#leads) this.#score.addMeter(this.time, beats, Number(den ?? 4));
   }
 
-  #note({ duration = 0, pitches = [], rest, tripletMultiplier, endTriplet, lyric }: Element): void {
+  #note(element: Element): void {
+    const {
+      duration = 0,
+      pitches = [],
+      rest,
+      startTriplet = 0,
+      tripletMultiplier,
+      endTriplet,
+      lyric,
+    } = element;
     if (rest?.type === "spacer") return;
     if (rest?.type.endsWith("multimeasure")) {
       this.#restBars(rest.text ?? 1);
       return;
     }
     this.#tuplet = tripletMultiplier ?? this.#tuplet;
+    // In compound time 5, 7 or 9 notes take the time of three, where abcjs gives them two.
+    const isOdd = [5, 7, 9].includes(startTriplet) && tripletMultiplier === 2 / startTriplet;
+    if (isOdd && this.#compound) this.#tuplet = 3 / startTriplet;
     const length = 4 * duration * this.#tuplet;
     const tied = new Map<number, number>();
     for (const { pitch, accidental, startTie } of pitches) {
@@ -155,7 +179,8 @@ class Voice {
   }
 
   #restBars(bars: number): void {
-    checkLimit("bars", bars);
+    if (this.#leads) this.#rested.bars += bars;
+    checkLimit("bars", Math.max(bars, this.#rested.bars));
     for (let bar = 0; bar < bars; bar++) {
       this.time += this.#score.barLength;
       checkLimit("quarters", this.time);
@@ -164,20 +189,43 @@ class Voice {
   }
 }
 
-function pieceOf({ metaText, lines }: Tune): Piece {
+function parsed(text: string): Tune {
+  try {
+    return abcjs.parseOnly(text)[0] as unknown as Tune;
+  } catch (error) {
+    throw new InputError(`it is ABC that could not be parsed: ${(error as Error).message}`);
+  }
+}
+
+/** The last number of a `%%MIDI` line, by which abc2midi and its kin choose a voice's sound. */
+function midiSetting(text: string, name: string): number | undefined {
+  const found = new RegExp(`^%%MIDI +${name} +(?:\\d+ +)?(-?\\d+)`, "m").exec(text);
+  return found ? Number(found[1]) : undefined;
+}
+
+function pieceOf(voiceTexts: string[], rested: Rested): Piece {
+  checkLimit("parts", voiceTexts.length);
   const score = new Score();
-  if (typeof metaText.title === "string") score.title = metaText.title;
-  setTempo(score, 0, metaText.tempo);
-  const voices = new Map<string, Voice>();
-  for (const { staff: staves = [] } of lines) {
-    for (const [s, staff] of staves.entries()) {
-      const start = voices.get(`${s} 0`)?.time ?? 0;
-      for (const [v, elements] of (staff?.voices ?? []).entries()) {
-        const voice = voices.get(`${s} ${v}`) ?? new Voice(score, staff.title?.[v], !voices.size);
-        voices.set(`${s} ${v}`, voice);
-        // A second voice on a staff may sit out some lines.
-        voice.time = Math.max(voice.time, start);
-        voice.read(staff, elements);
+  let led = false;
+  for (const text of voiceTexts) {
+    const { metaText, lines } = parsed(text);
+    if (typeof metaText.title === "string") score.title ||= metaText.title;
+    setTempo(score, 0, metaText.tempo);
+    // The voice itself, then those that "&" lays over it.
+    const layers: Voice[] = [];
+    for (const line of lines.flatMap(({ staff = [] }) => staff)) {
+      const start = layers[0]?.time ?? 0;
+      for (const [i, elements] of (line?.voices ?? []).entries()) {
+        if (!layers[i]) {
+          const staff = score.addStaff(line.title?.[i]);
+          staff.drums = midiSetting(text, "channel") === 10;
+          const program = midiSetting(text, "program");
+          if (program !== undefined) staff.program = program & 127;
+          layers[i] = new Voice(score, staff, !led, midiSetting(text, "transpose") ?? 0, rested);
+          led = true;
+        }
+        layers[i].time = Math.max(layers[i].time, start);
+        layers[i].read(line, elements);
       }
     }
   }
@@ -185,11 +233,6 @@ function pieceOf({ metaText, lines }: Tune): Piece {
 }
 
 export function readAbc(text: string): Piece[] {
-  let tunes: Tune[];
-  try {
-    tunes = abcjs.parseOnly(text.replace(/\r\n?/g, "\n")) as unknown as Tune[];
-  } catch (error) {
-    throw new InputError(`it is ABC that could not be parsed: ${(error as Error).message}`);
-  }
-  return tunes.map(pieceOf);
+  const rested = { bars: 0 };
+  return Array.from(tunebook(text), (voices) => pieceOf(voices, rested));
 }

@@ -1,0 +1,128 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { readPieces } from "../../src/formats/index.ts";
+import { reprise } from "../../src/match/reprise.ts";
+import { verdictOn } from "../../src/match/verdict.ts";
+import { InputError } from "../../src/music/errors.ts";
+import { noteRows } from "../../src/music/notes.ts";
+import { type Piece, pitchedParts } from "../../src/music/piece.ts";
+import { analyse } from "../../src/music/song.ts";
+import { filesIn } from "../support/data.ts";
+import type { Row, Section } from "../support/section.ts";
+
+const SETS: [folder: string, files: RegExp][] = [
+  ["web-midi", /\.(midi?|kar|rmi)$/i],
+  ["mtc-fs-inst", /\.krn$/],
+  ["cocopops", /\.(mid|hum)$/i],
+  ["formats/lead-sheets", /\.mxl$/],
+  ["nottingham/ABC_original", /\.abc$/],
+  ["nottingham/ABC_cleaned", /\.abc$/],
+  ["formats/midi", /\.mid$/],
+  ["formats/musicxml", /\.(mxl|xml|musicxml)$/],
+];
+
+/** For each work in a file, why it gives no notes, or nothing where it does. */
+async function failures(bytes: Uint8Array): Promise<(string | undefined)[]> {
+  try {
+    return (await readPieces(bytes)).map(({ parts }) => (parts.length ? undefined : "no notes"));
+  } catch (error) {
+    if (error instanceof InputError) return [error.message];
+    throw error;
+  }
+}
+
+/** Every exception is named under its cause. */
+export const opening: Section = async (data) => {
+  const rows: Row[] = [];
+  for (const [set, pattern] of SETS) {
+    const causes = new Map<string, string[]>();
+    let works = 0;
+    let opened = 0;
+    for (const path of filesIn(join(data, set), pattern)) {
+      for (const cause of await failures(readFileSync(path))) {
+        works++;
+        if (cause) causes.set(cause, [...(causes.get(cause) ?? []), basename(path)]);
+        else opened++;
+      }
+    }
+    rows.push({
+      work: `${set}: works that give notes`,
+      measured: `${opened} of ${works}`,
+      target: "all, or explained",
+    });
+    for (const [cause, names] of causes) {
+      rows.push({ work: `${set}: ${cause}`, measured: `${names.length}: ${names.join(", ")}` });
+    }
+  }
+  return rows;
+};
+
+type Pair = [name: string, score: Piece, midi: Piece];
+
+const piecesAt = (path: string) => readPieces(readFileSync(path));
+
+async function* kernAndMidi(data: string): AsyncGenerator<Pair> {
+  for (const path of filesIn(join(data, "mtc-ann/midi"), /\.mid$/)) {
+    const name = basename(path, ".mid");
+    const [kern] = await piecesAt(join(data, "mtc-fs-inst/krn", `${name}.krn`));
+    yield [name, kern!, (await piecesAt(path))[0]!];
+  }
+}
+
+/** The MIDI files, which have chords and unfolded repeats, bear the tunes' reference numbers. */
+async function* abcAndMidi(data: string): AsyncGenerator<Pair> {
+  const books = join(data, "nottingham/ABC_cleaned");
+  for (const book of filesIn(books, /\.abc$/)) {
+    const numbers = [...readFileSync(book, "utf8").matchAll(/^X:\s*(\d+)/gm)].map(([, x]) => x);
+    for (const [i, tune] of (await piecesAt(book)).entries()) {
+      const name = `${basename(book, ".abc")}${numbers[i]}`;
+      yield [name, tune, (await piecesAt(join(data, "nottingham/MIDI", `${name}.mid`)))[0]!];
+    }
+  }
+}
+
+/** Each note as its pitch and the twelfths to the next, which neither a pickup nor a repeat alters. */
+function stepsOf(piece: Piece): string[] {
+  const rows = noteRows(pitchedParts(piece)[0]!.notes).sort((a, b) => a[0] - b[0] || a[2] - b[2]);
+  return rows
+    .slice(1)
+    .map(([onset], i) => `${rows[i]![2]} ${Math.round(12 * (onset - rows[i]![0]))}`);
+}
+
+async function agreement(title: string, pairs: AsyncIterable<Pair>): Promise<Row[]> {
+  const others: string[] = [];
+  let count = 0;
+  let steps = 0;
+  let found = 0;
+  for await (const [name, score, midi] of pairs) {
+    const [a, b] = [analyse(score), analyse(midi)];
+    const similarity = reprise.score(reprise.prepare(a), reprise.prepare(b));
+    const { level } = await verdictOn(reprise, a, b, similarity, 1);
+    if (level !== "same") others.push(`${name} (${level})`);
+    count++;
+    const played = new Set(stepsOf(midi));
+    for (const step of stepsOf(score)) {
+      steps++;
+      if (played.has(step)) found++;
+    }
+  }
+  const share = (part: number, whole: number) =>
+    `${((100 * part) / whole).toFixed(2)}% (${part} of ${whole})`;
+  return [
+    {
+      work: `${title}: level same`,
+      measured: share(count - others.length, count),
+      target: "99%",
+    },
+    { work: `${title}: the others`, measured: others.join(", ") || "none" },
+    {
+      work: `${title}: written notes whose pitch and time to the next occur in the MIDI`,
+      measured: share(found, steps),
+    },
+  ];
+}
+
+export const acrossFormats: Section = async (data) => [
+  ...(await agreement("MTC-ANN as kern and MIDI", kernAndMidi(data))),
+  ...(await agreement("Nottingham as ABC and MIDI", abcAndMidi(data))),
+];
