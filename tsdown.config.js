@@ -21,7 +21,7 @@ export default defineConfig([
   // The argument parser is bundled, since resolving it would be a tenth of a comparison's time.
   {
     ...common,
-    entry: { cli: "src/cli/main.ts", worker: "src/catalogue/worker.ts" },
+    entry: { cli: "src/cli/main.ts", worker: "src/worker.ts" },
     dts: false,
     deps: { onlyBundle: ["commander"] },
     // Each further file to load costs a comparison time, so small modules that go together are one.

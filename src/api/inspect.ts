@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import type { Inspected, Inspection } from "../catalogue/inspection.ts";
+import { inspectWork } from "../catalogue/inspection.ts";
 import type { RunOptions } from "../catalogue/run.ts";
 import { streamWorks } from "../catalogue/works.ts";
 import { writeWhole } from "../catalogue/write.ts";
@@ -55,7 +56,7 @@ export async function inspectEach(
   };
   await streamWorks(
     sources,
-    "inspect",
+    inspectWork,
     { part, withMidi, withTune: Boolean(writeImages) },
     handOn,
     options,

@@ -1,7 +1,8 @@
 import type { Motifs } from "../catalogue/motifs.ts";
+import { motifsOfWork } from "../catalogue/motifs.ts";
 import type { RunOptions } from "../catalogue/run.ts";
 import { mapWorks } from "../catalogue/works.ts";
 
 /** How often each bar of each work repeats, and which phrases of its melody recur. */
 export const motifs = (sources: readonly string[], options: RunOptions = {}): Promise<Motifs[]> =>
-  mapWorks(sources, "motifs", undefined, options);
+  mapWorks(sources, motifsOfWork, undefined, options);

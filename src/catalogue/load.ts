@@ -7,7 +7,6 @@ import { beatsOf, bytesOf } from "./bytes.ts";
 import { reasonFor } from "./disk.ts";
 import type { Skipped } from "./run.ts";
 import type { Entry } from "./sources.ts";
-import type { StartTask } from "./tasks.ts";
 
 /** What a catalogue's owner has said about a work. */
 export interface Metadata {
@@ -55,15 +54,11 @@ export async function loadEntry(entry: Entry, barlines?: Barlines): Promise<Load
   return { works, skipped };
 }
 
-/** The task that loads entries and puts each work through another task. */
-export async function eachWork(
-  inner: { name: string; setup: unknown; barlines?: Barlines },
-  startTask: StartTask,
-) {
-  const reduce: (work: Work) => unknown = await startTask(inner.name, inner.setup);
-  return async (entry: Entry): Promise<Loaded<unknown>> => {
-    const { works, skipped } = await loadEntry(entry, inner.barlines);
-    const results = [];
+/** Loads entries, and puts each work through `reduce`. */
+export function eachWork<T>(reduce: (work: Work) => T | Promise<T>, barlines?: Barlines) {
+  return async (entry: Entry): Promise<Loaded<T>> => {
+    const { works, skipped } = await loadEntry(entry, barlines);
+    const results: T[] = [];
     for (const work of works) {
       try {
         results.push(await reduce(work));

@@ -3,7 +3,7 @@
 import type { Worker } from "node:worker_threads";
 import { InputError } from "../music/errors.ts";
 import type { RunOptions } from "./run.ts";
-import { type JobOf, type ResultOf, type SetupOf, startTask, type TaskName } from "./tasks.ts";
+import { type Brief, type Jobs, nameOf, type Task } from "./task.ts";
 
 export interface Batch {
   readonly first: number;
@@ -29,29 +29,39 @@ const BATCH_MS = 10;
 const RESERVE_MS = 60;
 
 /** The results of all jobs, in their order. */
-export async function runJobs<Name extends TaskName>(
-  name: Name,
-  setup: SetupOf<Name>,
-  jobs: readonly JobOf<Name>[],
+export async function runJobs<Setup, Job, Result>(
+  task: Task<Setup, Job, Result>,
+  setup: NoInfer<Setup>,
+  jobs: Jobs<Job>,
   options: PoolOptions = {},
-): Promise<ResultOf<Name>[]> {
-  const results: ResultOf<Name>[] = [];
-  await streamJobs(name, setup, jobs, (result) => results.push(result), options);
+): Promise<Result[]> {
+  const results: Result[] = [];
+  await streamJobs(task, setup, jobs, (result) => results.push(result), options);
   return results;
 }
 
 /** Hands each result to `take` in the jobs' order, as soon as those before it are done. */
-export async function streamJobs<Name extends TaskName>(
-  name: Name,
-  setup: SetupOf<Name>,
-  jobs: readonly JobOf<Name>[],
-  take: (result: ResultOf<Name>, index: number) => void,
-  { threads, onProgress, stage = "Working" }: PoolOptions = {},
+export async function streamJobs<Setup, Job, Result>(
+  task: Task<Setup, Job, Result>,
+  setup: NoInfer<Setup>,
+  jobs: Jobs<Job>,
+  take: (result: Result, index: number) => void,
+  options: PoolOptions = {},
+): Promise<void> {
+  await share({ name: nameOf(task), setup }, await task(setup), jobs, take, options);
+}
+
+/** Shares jobs between `run`, on this thread, and threads that build its like from the brief. */
+export async function share<Job, Result>(
+  brief: Brief,
+  run: (job: Job) => Result | Promise<Result>,
+  jobs: Jobs<Job>,
+  take: (result: Result, index: number) => void,
+  { threads, onProgress, stage = "Working" }: PoolOptions,
 ): Promise<void> {
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
     throw new InputError(`threads must be a whole number of at least 1, not ${threads}`);
   }
-  const run = await startTask(name, setup);
   const finished = new Map<number, unknown>();
   const workers: Worker[] = [];
   let claimed = 0;
@@ -64,13 +74,13 @@ export async function streamJobs<Name extends TaskName>(
   function claim(count: number): Batch {
     const first = claimed;
     claimed = Math.min(first + count, jobs.length);
-    return { first, jobs: jobs.slice(first, claimed) };
+    return { first, jobs: Array.from({ length: claimed - first }, (_, i) => jobs.at(first + i)) };
   }
 
   function deliver(): void {
     if (failure) throw failure;
     for (; finished.has(taken); taken++) {
-      take(finished.get(taken) as ResultOf<Name>, taken);
+      take(finished.get(taken) as Result, taken);
       finished.delete(taken);
     }
     onProgress?.({ stage, done: taken + finished.size, total: jobs.length });
@@ -109,7 +119,7 @@ export async function streamJobs<Name extends TaskName>(
     if (ownMs < TRIAL_MS || worthwhile <= workers.length) return;
     threads ??= (await import("node:os")).availableParallelism();
     while (workers.length < Math.min(worthwhile, threads - 1)) {
-      employ(await startWorker({ name, setup }));
+      employ(await startWorker(brief));
     }
   }
 
@@ -118,7 +128,7 @@ export async function streamJobs<Name extends TaskName>(
       const start = performance.now();
       do {
         const index = claimed++;
-        finished.set(index, await run(jobs[index]));
+        finished.set(index, await run(jobs.at(index)!));
         ownJobs++;
       } while (claimed < jobs.length && performance.now() - start < BATCH_MS);
       ownMs += performance.now() - start;
@@ -136,7 +146,7 @@ export async function streamJobs<Name extends TaskName>(
   }
 }
 
-export async function startWorker(workerData: unknown): Promise<Worker> {
+export async function startWorker(workerData: Brief): Promise<Worker> {
   const { Worker } = await import("node:worker_threads");
   const { createRequire } = await import("node:module");
   // The caller's own flags, such as --input-type or a loader, do not apply to the built worker.

@@ -5,6 +5,7 @@ import type { MatchOptions } from "./compare.ts";
 import type { Metadata } from "./load.ts";
 import { loadMethod } from "./methods.ts";
 import { discount, type Ignored, select } from "./query.ts";
+import { scoreWork } from "./score.ts";
 import { loadWorks, streamWorks } from "./works.ts";
 
 export interface ScanOptions extends MatchOptions {
@@ -54,7 +55,7 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
   const tallies = works.map(() => ({ searched: 0, best: [] as (Similarity & { id: string })[] }));
   await streamWorks(
     options.in,
-    "scoreWork",
+    scoreWork,
     { method: options.method, queries: asked.map(({ query }) => query) },
     ({ id, file, similarities }) => {
       for (const [q, tally] of tallies.entries()) {

@@ -1,15 +1,12 @@
 // The works of SOURCEs: loaded here, or reduced to something compact on several threads.
 import { InputError } from "../music/errors.ts";
-import { type Loaded, loadEntry, type Work } from "./load.ts";
-import { type PoolOptions, streamJobs } from "./pool.ts";
+import { eachWork, type Loaded, loadEntry, type Work } from "./load.ts";
+import { type PoolOptions, share } from "./pool.ts";
 import type { RunOptions, Skipped } from "./run.ts";
 import { type Entry, listSources } from "./sources.ts";
-import type { JobOf, ResultOf, SetupOf, TaskName } from "./tasks.ts";
+import { nameOf, type Task } from "./task.ts";
 
 export type { Work } from "./load.ts";
-
-/** The tasks whose job is one work. */
-export type WorkTask = { [Name in TaskName]: Work extends JobOf<Name> ? Name : never }[TaskName];
 
 /** Every work, read on this thread: for queries and other small sets. */
 export async function loadWorks(
@@ -29,33 +26,33 @@ export async function loadWorks(
 }
 
 /** Each work put through a task, in order. A work for which it throws an `InputError` is skipped. */
-export async function mapWorks<Name extends WorkTask>(
+export async function mapWorks<Setup, Result>(
   sources: readonly string[],
-  name: Name,
-  setup: SetupOf<Name>,
+  task: Task<Setup, Work, Result>,
+  setup: NoInfer<Setup>,
   options: RunOptions & PoolOptions = {},
-): Promise<ResultOf<Name>[]> {
-  const results: ResultOf<Name>[] = [];
-  await streamWorks(sources, name, setup, (result) => results.push(result), options);
+): Promise<Result[]> {
+  const results: Result[] = [];
+  await streamWorks(sources, task, setup, (result) => results.push(result), options);
   return results;
 }
 
 /** Like `mapWorks`, but hands each result on instead of keeping them all. */
-export async function streamWorks<Name extends WorkTask>(
+export async function streamWorks<Setup, Result>(
   sources: readonly string[],
-  name: Name,
-  setup: SetupOf<Name>,
-  take: (result: ResultOf<Name>) => void,
+  task: Task<Setup, Work, Result>,
+  setup: NoInfer<Setup>,
+  take: (result: Result) => void,
   options: RunOptions & PoolOptions = {},
 ): Promise<void> {
   const entries = listSources(sources, options);
   const tally = new Tally(entries, options);
-  await streamJobs(
-    "eachWork",
-    { name, setup, barlines: options.barlines },
+  await share(
+    { name: nameOf(task), setup, loading: { barlines: options.barlines } },
+    eachWork(await task(setup), options.barlines),
     entries,
     (loaded, i) => {
-      for (const result of tally.count(entries[i]!, loaded)) take(result as ResultOf<Name>);
+      for (const result of tally.count(entries[i]!, loaded)) take(result);
     },
     { stage: "Reading", ...options },
   );

@@ -10,6 +10,7 @@ import type { RunOptions } from "../run.ts";
 import { mapWorks } from "../works.ts";
 import type { Audit, BarFigures, BarRow, SetFigures } from "./result.ts";
 import { type AuditFound, searchTraining, type ViewFound } from "./search.ts";
+import { cutScored } from "./tasks.ts";
 
 export interface AuditOptions extends RunOptions {
   /** The SOURCEs that the model was trained on. */
@@ -111,7 +112,7 @@ export async function audit(generated: readonly string[], options: AuditOptions)
   ) => {
     const cuts = await mapWorks(
       sources,
-      "cutScored",
+      cutScored,
       { ...cutting, promptBars },
       { ...options, stage: `Reading the ${name} set` },
     );

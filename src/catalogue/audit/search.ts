@@ -11,6 +11,7 @@ import {
 import { streamJobs } from "../pool.ts";
 import type { RunOptions } from "../run.ts";
 import { streamWorks } from "../works.ts";
+import { cutTraining, nearestBars } from "./tasks.ts";
 
 /** Everything that a search of training music needs to know. It is plain data. */
 export interface AuditJob {
@@ -67,7 +68,7 @@ async function searchView(
     };
     const stage =
       total > 1 ? `Searching bars, part ${total - batches.length} of ${total}` : "Searching bars";
-    await streamJobs("nearestBars", { sets, anyKey, candidates }, jobs, take, {
+    await streamJobs(nearestBars, { sets, anyKey, candidates }, jobs, take, {
       ...options,
       stage,
     });
@@ -84,7 +85,7 @@ export async function searchTraining(
   const [merged, melody] = [new TrainingSet(), new TrainingSet()];
   await streamWorks(
     sources,
-    "cutTraining",
+    cutTraining,
     job.cutting,
     (cut) => {
       works.push(cut.id);

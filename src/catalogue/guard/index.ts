@@ -55,7 +55,7 @@ export const readGuarded = (
   sources: readonly string[],
   options: RunOptions,
 ): Promise<GuardedWork[]> =>
-  mapWorks(sources, "guardWork", undefined, { ...options, stage: "Indexing" });
+  mapWorks(sources, guardWork, undefined, { ...options, stage: "Indexing" });
 
 export function strictnessOf({ threshold = TAU, minNotes = LEAST_NOTES }: GuardOptions) {
   if (!(threshold > 0 && threshold <= 1)) {

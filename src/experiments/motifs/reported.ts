@@ -1,7 +1,9 @@
 // `audit --perplexity`: PPLr from the perplexities that a user's own model gives to bars.
+
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { CsvError, parse } from "csv-parse/sync";
+import { cutTraining } from "../../catalogue/audit/tasks.ts";
 import { naming } from "../../catalogue/disk.ts";
 import type { RunOptions } from "../../catalogue/run.ts";
 import { mapWorks } from "../../catalogue/works.ts";
@@ -96,7 +98,7 @@ export async function ratioFromFile(
     // The audit itself names the files that cannot be read.
     const cuts = await mapWorks(
       sources,
-      "cutTraining",
+      cutTraining,
       { withMelody: false },
       { ...options, onSkip: undefined },
     );

@@ -146,5 +146,5 @@ export async function composeAll(
     for (const [i, piece] of pieces.entries()) take(piece, batch * BATCH + i);
     onProgress?.({ stage: "Composing", done: batch * BATCH + pieces.length, total });
   };
-  await streamJobs("composeBatch", brief, inGroups(commissions, BATCH), takeBatch, { threads });
+  await streamJobs(composeBatch, brief, inGroups(commissions, BATCH), takeBatch, { threads });
 }

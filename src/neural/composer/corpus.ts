@@ -70,7 +70,7 @@ export function splitSongs<T>(songs: readonly T[]): Split<T> {
 
 /** Reads and splits SOURCEs. A second copy of a song is left out, since it would leak across the split. */
 export async function loadCorpus(sources: readonly string[], options: RunOptions): Promise<Split> {
-  const all = await mapWorks(sources, "arrangeWork", undefined, options);
+  const all = await mapWorks(sources, arrangeWork, undefined, options);
   const seen = new Set<string>();
   const songs = all.filter((song) => {
     // POP909 keeps the drafts of 001/001.mid in 001/versions/.

@@ -1,11 +1,12 @@
 // How predictable a composer finds each bar of a song.
+
 import { runJobs } from "../../catalogue/pool.ts";
 import type { RunOptions } from "../../catalogue/run.ts";
 import { mapWorks } from "../../catalogue/works.ts";
 import { countUpTo } from "../../music/notes.ts";
 import type { BarPerplexity } from "../../originality/perplexity.ts";
 import { barCount, notesBefore } from "./arrangement.ts";
-import { type CorpusSong, type Excerpt, tokenise } from "./corpus.ts";
+import { arrangeWork, type CorpusSong, type Excerpt, tokenise } from "./corpus.ts";
 import { surprisals } from "./cpu/excerpt.ts";
 import { Network } from "./cpu/network.ts";
 import { readComposer, type Trained } from "./model.ts";
@@ -56,7 +57,7 @@ export function scoreTile({ settings, weights }: Trained) {
 }
 
 export async function scoreTiles(model: Trained, tiles: readonly Tile[], options: RunOptions) {
-  return (await runJobs("scoreTile", model, tiles, { ...options, stage: "Scoring bars" })).flat();
+  return (await runJobs(scoreTile, model, tiles, { ...options, stage: "Scoring bars" })).flat();
 }
 
 export interface PerplexityOptions extends RunOptions {
@@ -69,7 +70,7 @@ export async function barPerplexities(
   options: PerplexityOptions = {},
 ): Promise<BarPerplexity[]> {
   const model = readComposer(options.model);
-  const songs = await mapWorks(sources, "arrangeWork", undefined, options);
+  const songs = await mapWorks(sources, arrangeWork, undefined, options);
   return scoreTiles(
     model,
     songs.flatMap((song) => tilesOf(song, model.settings)),

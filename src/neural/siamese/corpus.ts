@@ -1,5 +1,7 @@
 // The melodies that a network learns from and is measured on.
+
 import { createHash } from "node:crypto";
+import { melodyOfWork } from "../../catalogue/melodies.ts";
 import type { RunOptions } from "../../catalogue/run.ts";
 import { mapWorks } from "../../catalogue/works.ts";
 import { InputError } from "../../music/errors.ts";
@@ -26,7 +28,7 @@ export async function readMelodies(
   options: RunOptions = {},
 ): Promise<Melody[]> {
   const distinct = new Map<string, Melody>();
-  for (const { notes, grid } of await mapWorks(sources, "melody", undefined, options)) {
+  for (const { notes, grid } of await mapWorks(sources, melodyOfWork, undefined, options)) {
     const melody = scaleBars(notes, grid);
     if (studyWindows(melody).length) distinct.set(sha256(windowKey(melody)), melody);
   }

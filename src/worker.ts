@@ -1,0 +1,51 @@
+// The entry of a pool's thread: it builds its task's state, says so, and then answers batches.
+import { parentPort, workerData } from "node:worker_threads";
+import type { Batch, Reply } from "./catalogue/pool.ts";
+import type { Brief, Task } from "./catalogue/task.ts";
+import { InputError } from "./music/errors.ts";
+
+/** The module that exports each task. */
+const homes: Record<string, () => Promise<Record<string, unknown>>> = {
+  guardWork: () => import("./catalogue/guard/index.ts"),
+  arrangeWork: () => import("./neural/composer/corpus.ts"),
+  composeBatch: () => import("./neural/composer/compose.ts"),
+  scoreTile: () => import("./neural/composer/perplexity.ts"),
+  learnLessons: () => import("./neural/composer/cpu/crew.ts"),
+  scoreWork: () => import("./catalogue/score.ts"),
+  inspectWork: () => import("./catalogue/inspection.ts"),
+  motifsOfWork: () => import("./catalogue/motifs.ts"),
+  cutScored: () => import("./catalogue/audit/tasks.ts"),
+  cutTraining: () => import("./catalogue/audit/tasks.ts"),
+  nearestBars: () => import("./catalogue/audit/tasks.ts"),
+  melodyOfWork: () => import("./catalogue/melodies.ts"),
+};
+
+async function start({ name, setup, loading }: Brief) {
+  const task = (await homes[name]!())[name] as Task<unknown, unknown, unknown>;
+  const run = await task(setup);
+  if (!loading) return run;
+  return (await import("./catalogue/load.ts")).eachWork(run, loading.barlines) as typeof run;
+}
+
+const reply = (message: Reply) => parentPort!.postMessage(message);
+
+function fail(error: unknown): void {
+  if (!(error instanceof InputError)) throw error;
+  reply({ inputError: error.message });
+}
+
+async function serve(): Promise<void> {
+  const run = await start(workerData);
+  async function answer({ first, jobs }: Batch): Promise<void> {
+    const results = [];
+    for (const job of jobs) results.push(await run(job));
+    reply({ first, results });
+  }
+  let previous = Promise.resolve();
+  parentPort!.on("message", (batch: Batch) => {
+    previous = previous.then(() => answer(batch)).catch(fail);
+  });
+  reply({ ready: true });
+}
+
+serve().catch(fail);
