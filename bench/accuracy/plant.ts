@@ -46,7 +46,7 @@ export function someBars(song: Labelled, bars: number, random: Random) {
   }
 }
 
-function vary(notes: Note[], share: number, random: Random): Note[] {
+export function vary(notes: Note[], share: number, random: Random): Note[] {
   const chosen = new Set(
     shuffled([...notes.keys()], random).slice(0, Math.round(share * notes.length)),
   );

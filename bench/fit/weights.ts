@@ -1,20 +1,16 @@
 // Fits the weights of the matcher's evidence: npx tsx bench/fit/weights.ts DATA_FOLDER
 // Paths depend on the weights, so each run starts from the last; two or three runs settle.
 import { writeFileSync } from "node:fs";
-import {
-  examine,
-  type Features,
-  logOdds,
-  PASSAGE_FEATURES,
-  VERSION_FEATURES,
-  weights,
-} from "../../src/match/odds.ts";
+import { examine, type Features, logOdds } from "../../src/match/odds.ts";
+import { FEATURES, weights } from "../../src/match/weights.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { shortlist } from "../../src/match/search.ts";
 import { dot } from "../../src/match/significance.ts";
 import type { Strand } from "../../src/match/strand.ts";
 import { seededRandom } from "../../src/music/random.ts";
 import type { Song } from "../../src/music/song.ts";
+import { mean } from "../accuracy/ranking.ts";
+import { TERMS } from "../../src/match/evidence.ts";
 import { casesFrom, fittingPools, pick } from "./cases.ts";
 import { minimise } from "./minimise.ts";
 
@@ -58,7 +54,7 @@ function addSlope(slope: Float64Array, features: Features, odds: number, amount:
 const HOPELESS = Number(process.env.HOPE ?? 0.002);
 /** The log of the size of catalogue in which a related pair should stand out. */
 const CATALOGUE = 5;
-const DECAY = Number(process.env.DECAY ?? 0.002);
+const DECAY = Number(process.env.DECAY ?? 0.008);
 const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
 
 // Each related pair should outrank the case's unrelated ones, and both should fall on their side of
@@ -87,26 +83,31 @@ function caseSlope(slope: Float64Array, { related, unrelated }: (typeof examined
   }
 }
 
+/** What a passage's terms are taken to be worth until the data say otherwise. */
+const PRIOR: Record<string, number> = {
+  equal: 0.3, semitoneOff: -0.5, toneOff: -0.6, thirdOff: -0.8, farOff: -1, leapRare: 0.3, gapRare: 0.25,
+  gapNear: -0.3, gapFar: -0.7, skipCost: -0.7, skipInTime: 0.5, furtherPassages: 0.5, octaveJump: -0.5, smaller: -1, larger: -1,
+};
+const names = [...FEATURES.passage, ...FEATURES.version];
 const sample = examined.flatMap(({ unrelated }) => unrelated.slice(0, 1));
-const sizes = Array.from(values, (_, i) => {
-  const column = sample.map(({ passage, version }) =>
-    i < SPLIT ? passage[i]! : (version?.[i - SPLIT] ?? 0),
-  );
-  return Math.max(0.1, Math.sqrt(dot(column, column) / column.length));
+const spreads = names.map((_, i) => {
+  const column = sample.flatMap(({ passage, version }) => (i < SPLIT ? passage[i]! : (version?.[i - SPLIT] ?? [])));
+  const centre = mean(column);
+  return Math.max(0.1, Math.sqrt(mean(column.map((value) => (value - centre) ** 2))));
 });
+const decays = names.map((name, i) => {
+  if (name === "base") return 0;
+  return i < SPLIT && i < TERMS ? DECAY * Math.max(spreads[i]! ** 2, Number(process.env.ANCHOR ?? 8)) : DECAY * spreads[i]! ** 2;
+});
+decays[SPLIT - 1] = 1;
 const training = examined.filter((_, i) => i % 4 > 0);
 const BATCH = 32;
-minimise(
-  values,
-  sizes.map((size) => 0.04 / size),
-  2500,
-  (slope) => {
-    for (let n = 0; n < BATCH; n++) caseSlope(slope, pick(training, random));
-    for (const [i, value] of values.entries())
-      slope[i]! +=
-        BATCH * DECAY * Math.min(sizes[i]!, 5) ** 2 * value * (Math.abs(value) > 3 ? 0.1 : 1);
-  },
-);
+minimise(values, spreads.map((spread) => 0.03 / Math.max(spread, 0.3)), 2000, (slope) => {
+  for (let n = 0; n < BATCH; n++) caseSlope(slope, pick(training, random));
+  for (const [i, value] of values.entries()) {
+    slope[i]! += BATCH * decays[i]! * (value - (i < SPLIT ? (PRIOR[names[i]!] ?? 0) : 0));
+  }
+});
 
 const summary: string[] = [];
 for (const kind of new Set(examined.map((each) => each.kind))) {
@@ -138,8 +139,8 @@ console.log("loss", (total / examined.length).toFixed(4));
 const named = (names: string[], fitted: Float64Array) =>
   Object.fromEntries(names.map((name, i) => [name, Number(fitted[i]!.toFixed(3))]));
 const table = {
-  passage: named(PASSAGE_FEATURES, weights.passage),
-  version: named(VERSION_FEATURES, weights.version),
+  passage: named(FEATURES.passage, weights.passage),
+  version: named(FEATURES.version, weights.version),
 };
 if (!process.env.DRY)
   writeFileSync(

@@ -50,8 +50,9 @@ export const TERMS = Object.keys(TERM).length;
 /** What a figure is worth once the path has counted it. */
 const AGAIN = env("AGAIN", 0.1);
 
-/** The terms of each pair of notes on a path: `TERMS` numbers a pair. Valid until the next call. */
-export function termsOf(query: Strand, source: Strand, path: Path): Float32Array {
+/** The terms of each pair of notes on a path: `TERMS` numbers a pair, valid until the next call.
+ * Versions of a tune repeat its phrases and formulas alike, so `asVersions` discounts those less. */
+export function termsOf(query: Strand, source: Strand, path: Path, asVersions = false): Float32Array {
   const size = path.query.length * TERMS;
   if (scratch.length < size) scratch = new Float32Array(2 * size);
   const terms = scratch.fill(0, 0, size);
@@ -76,8 +77,9 @@ export function termsOf(query: Strand, source: Strand, path: Path): Float32Array
     const at = k * TERMS;
     const again =
       +countedInQuery.mark(qt[qi + TRAIT.figure]!) | +countedInSource.mark(st[sj + TRAIT.figure]!);
-    const share = again ? AGAIN : 1;
-    const weight = share * Math.min(qt[qi + TRAIT.weight]!, st[sj + TRAIT.weight]!);
+    const share = again && !asVersions ? AGAIN : 1;
+    const freedom = Math.min(qt[qi + TRAIT.weight]!, st[sj + TRAIT.weight]!);
+ const weight = asVersions ? Math.min(1, 2 * freedom) : share * freedom;
 
     const distance = qt[qi + TRAIT.pitch]! - st[sj + TRAIT.pitch]!;
     const above = pitchClass(distance - path.shift);

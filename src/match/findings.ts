@@ -1,7 +1,9 @@
 // Every passage that two songs share: the best first, then the best among the notes that are left.
 import { logAtLeastOne, logExpected } from "./chance.ts";
 import { TERM, TERMS, termsOf, worthOfPair } from "./evidence.ts";
-import { alignAt, type Found, passageFeatures, speedCost, weigh, weights } from "./odds.ts";
+import { type Found, findPassage, passageFeatures, weigh } from "./shared-passage.ts";
+import { versionPath } from "./versions.ts";
+import { weights } from "./weights.ts";
 import { type Lead, type Pairing, pairings } from "./search.ts";
 import { dot } from "./significance.ts";
 import { FIELD, RECORD, type Strand, TRAIT, TRAITS } from "./strand.ts";
@@ -33,7 +35,7 @@ export interface Finding {
 export interface FindOptions {
   /** Keep the best passage however likely it is by chance. */
   readonly keepBest: boolean;
-  /** Keep the best path from end to end, and not only its weightiest stretch. */
+  /** Align the melodies from end to end, since their likeness lies in no one passage. */
   readonly wholePath: boolean;
   /** The query's strands again, with the ignored notes weighing nothing. */
   readonly discounted?: readonly Strand[];
@@ -91,18 +93,16 @@ export function findPassages(
     const first = round === 0;
     if (!(first && options.keepBest) && best.rarity > Math.log(WORTH_LISTING)) break;
     if (best.round < round) {
-      best.found = weigh(
-        query,
-        source,
-        alignAt(query, source, lead, { query: tally.taken(query) }),
-      );
+      best.found = findPassage(query, source, lead, { query: tally.taken(query) });
       best.rarity = best.found.path.query.length ? rarityOf(pairing, query, best.found) : Infinity;
       best.round = round;
       continue;
     }
     if (best.rarity === Infinity) break;
     let found = best.found!;
-    if (first && options.wholePath) found = longestLike(best, candidates);
+    if (first && options.wholePath && query.line + source.line === 0) {
+ found = whole(weigh(query, source, versionPath(query, source, [found.path, ...pairing.leads])));
+}
     if (found.end === found.first) found = whole(found);
     const finding = describe(pairing, found, options.discounted?.[queries.indexOf(query)]);
     finding.query.repeats.push(...tally.add(finding.query, finding.equalPitch));
@@ -114,13 +114,6 @@ export function findPassages(
 }
 
 const whole = (found: Found): Found => ({ ...found, first: 0, end: found.path.query.length });
-
-/** The best-steered path between the same two strands, from end to end. */
-function longestLike({ pairing }: Candidate, candidates: readonly Candidate[]): Found {
-  const steered = ({ path }: Found) => path.score - speedCost(path.speed);
-  const rivals = candidates.flatMap((each) => (each.pairing === pairing && each.found) || []);
-  return whole(rivals.reduce((a, b) => (steered(b) > steered(a) ? b : a)));
-}
 
 function describe(pairing: Pairing, found: Found, discounted?: Strand): Finding {
   const { query, source } = pairing;

@@ -3,7 +3,8 @@ import type { Song } from "../music/song.ts";
 import { logAtLeastOne, logExpected } from "./chance.ts";
 import { findPassages } from "./findings.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
-import { examine, logOdds, weights } from "./odds.ts";
+import { examine, logOdds } from "./odds.ts";
+import { weights } from "./weights.ts";
 import { type Explanation, passageOf } from "./passage.ts";
 import { shortlist } from "./search.ts";
 import { BACKGROUND, dot, POSSIBLE, STRONG } from "./significance.ts";
@@ -11,6 +12,8 @@ import { type Strand, strandsOf } from "./strand.ts";
 
 /** Two lines are the same when this share of each one's notes is found in the other. */
 const SAME_SHARE = 0.8;
+/** With these log odds, a passage explains a finding on its own. */
+const TELLING_ODDS = 8;
 
 const strands = ({ melody, grid }: Song, fold: boolean, ignored?: Query["ignored"]): Strand[] =>
   melody.lines.flatMap((line, i) => strandsOf(line, i, grid, { fold, ignored: ignored?.[i] }));
@@ -26,7 +29,8 @@ function judge(queries: Strand[], sources: Strand[]): Similarity & { versions: b
     const expected = logExpected(pairing, odds);
     if (expected >= least) continue;
     least = expected;
-    versions = odds > dot(features.passage, weights.passage) + Math.LN2;
+    const ofPassage = dot(features.passage, weights.passage);
+ versions = ofPassage < TELLING_ODDS && odds > ofPassage + Math.LN2;
   }
   const logChance = logAtLeastOne(least);
   return { score: Math.abs(logChance) / Math.LN10, chance: Math.exp(logChance), versions };

@@ -12,14 +12,14 @@ export const ALIGN_UNIT = 8;
 const SURVEY_RHYTHM = [0, -0.5, -1, -1.25, -1.25, -1.5, -1.75];
 /** A note added on one side; one changed on both; two changed on both. */
 const SURVEY_STEPS = [env("S1", -0.5), env("S2", 0), env("S3", -0.5)];
-const RW = env("RW", 1);
+const RW = env("RW", 1.4);
 const STEP_RHYTHM = [Infinity, -0.1, -0.3, -0.6, -0.7, -1, -1.1, -1.3].map((x) => x * RW);
 const SKIP_RHYTHM = [env("SK0", 0.3), -0.3, -0.6, -1, -1.1, -1.4, -1.6, -1.8].map((x) => x * RW);
 /** By how many semitones two notes differ, octaves aside. */
 const PITCH = [
   env("P0", 0.6),
-  env("P1", -0.6),
-  env("P2", -0.7),
+  env("P1", -0.3),
+  env("P2", -0.5),
   env("P3", -1),
   env("P3", -1),
   env("P3", -1),
@@ -32,7 +32,7 @@ export const STEERING = {
     Math.min(env("PG", 0.35) * surprise - (1 - weight) * PITCH[0]!, 1.6),
   rhythmGain: (surprise: number) => Math.min(env("RG", 0.3) * surprise, 1),
   skipCost: (repeated: boolean, accent: number) =>
-    (repeated ? env("SKR", 0.3) : env("SKN", 0.7)) + env("SKA", 0.15) * (3 - accent),
+    (repeated ? env("SKR", 0.45) : env("SKN", 1)) + env("SKA", 0.25) * (3 - accent),
 };
 export { env };
 

@@ -1,6 +1,6 @@
 // Which lines of two songs to align, in which key and at which speed.
 import { aligner, type Overlay } from "./aligner.ts";
-import { speedCost } from "./odds.ts";
+import { speedCost } from "./paths.ts";
 import { env } from "./scoring.ts";
 import type { Strand } from "./strand.ts";
 

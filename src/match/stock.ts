@@ -106,6 +106,8 @@ const PERIODS = [1, 2, 3, 4, 5, 6, 8];
 function echoes(steps: Steps): void {
   const { leap, gap, weight } = steps;
   for (const period of PERIODS) {
+    // A figure stated twice is a melody's way; from the third time it is a formula.
+    const free = Math.max(period, 2);
     let run = 0;
     for (let i = period + 1; i < leap.length; i++) {
       const now = leap[i]!;
@@ -116,8 +118,8 @@ function echoes(steps: Steps): void {
       else if (now === then || bent) run++;
       // The leap onto a new chord is news, but the figure goes on after it.
       else run = period > 2 && run >= period - 1 ? -period : 0;
-      if (run < 0) run = 2;
-      else if (run > 2) weight[i] = Math.min(weight[i]!, Math.max(STOCK, 0.4 ** (run - 2)));
+      if (run < 0) run = free;
+      else if (run > free) weight[i] = Math.min(weight[i]!, Math.max(STOCK, 0.4 ** (run - free)));
     }
   }
 }

@@ -13,6 +13,10 @@ export interface Vocabulary {
   readonly weights: Float32Array;
   /** Time spent on each pitch class, centred and of unit length. */
   readonly classes: number[];
+  /** The mean and the deviation of its pitches, and its mean gap class. */
+  readonly centre: number;
+  readonly spread: number;
+  readonly pace: number;
 }
 
 const rarities = new Float32Array(KINDS.length * CODES);
@@ -38,11 +42,15 @@ export function vocabularyOf({ length, records, traits }: Strand): Vocabulary {
   let held = 0;
   let lastHeld = 0;
   const moves: number[] = [];
+  let [pitches, squared, gaps] = [0, 0, 0];
   for (let n = 0; n < length; n++) {
     const at = n * RECORD;
     const hold = traits[n * TRAITS + TRAIT.hold]!;
     const weight = traits[n * TRAITS + TRAIT.weight]!;
     classes[records[at + FIELD.pitchClass]!]! += 2 ** hold;
+    pitches += traits[n * TRAITS + TRAIT.pitch]!;
+    squared += traits[n * TRAITS + TRAIT.pitch]! ** 2;
+    gaps += records[at + FIELD.gap]!;
     if (n === 0) continue;
     const interval = records[at + FIELD.interval]!;
     const change = n > 1 ? records[at + FIELD.gap]! - records[at - RECORD + FIELD.gap]! : 0;
@@ -79,11 +87,12 @@ export function vocabularyOf({ length, records, traits }: Strand): Vocabulary {
   });
   const roots = classes.map(Math.sqrt);
   const mean = roots.reduce((sum, root) => sum + root) / 12;
-  const spread = Math.hypot(...roots.map((root) => root - mean)) || 1;
+  const norm = Math.hypot(...roots.map((root) => root - mean)) || 1;
   return {
     codes: Uint16Array.from(codes),
     weights,
-    classes: roots.map((root) => (root - mean) / spread),
+    classes: roots.map((root) => (root - mean) / norm),
+ centre: pitches / length, spread: Math.sqrt(squared / length - (pitches / length) ** 2 + 0.25), pace: gaps / Math.max(length - 1, 1),
   };
 }
 

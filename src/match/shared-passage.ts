@@ -1,0 +1,66 @@
+// The hypothesis that two lines share a passage, and may differ everywhere else.
+import { aligner, type Overlay, type Path, type Taken } from "./aligner.ts";
+import { addTerms, bestStretch, type Stretch, termsOf } from "./evidence.ts";
+import { addSetting, retimed, speedCost } from "./paths.ts";
+import { env } from "./scoring.ts";
+import { type Strand, TRAIT, TRAITS } from "./strand.ts";
+import { FEATURES, weights } from "./weights.ts";
+
+/** A path, and the stretch of it that counts as a passage. */
+export interface Found extends Stretch {
+  readonly path: Path;
+}
+
+const TOLL = env("TOLL", 0.24);
+const TOLL0 = env("TOLL0", 4.5);
+/** Chance paths grow with the table, so each pair of notes pays more in a larger one. */
+const tollFor = (query: Strand, source: Strand) => TOLL * (Math.log(Math.max(query.length, source.length, 30)) - TOLL0);
+
+export function findPassage(query: Strand, source: Strand, overlay: Overlay, taken?: Taken): Found {
+  const toll = tollFor(query, source);
+  const path = aligner().align(query, source, overlay, toll, taken);
+  return weigh(query, source, retimed(query, source, path, toll, taken));
+}
+
+export function weigh(query: Strand, source: Strand, path: Path): Found {
+  const terms = termsOf(query, source, path);
+  const { first, end, nats } = bestStretch(terms, path.query.length, weights.passage);
+  return { path, first, end, nats };
+}
+
+/** The features of one passage on its own. */
+export function passageFeatures(query: Strand, source: Strand, found: Found): Float64Array {
+  const features = new Float64Array(FEATURES.passage.length);
+  addTerms(features, termsOf(query, source, found.path), found.first, found.end);
+  addSetting(features, query, source, found.path);
+  return features;
+}
+
+const MOST_PASSAGES = 6;
+/** A passage stands out from chance at this many nats for each nat of the search's size. */
+const STANDS_OUT = env("BAR", 1.3);
+
+/** The best passage among the overlays, and what further ones add, as when sections change places. */
+export function sharedPassages(query: Strand, source: Strand, overlays: readonly Overlay[]): { features: Float64Array; best: Found } {
+  const worth = ({ nats, path }: Found) => nats - speedCost(path.speed);
+  const best = overlays.map((overlay) => findPassage(query, source, overlay)).reduce((a, b) => (worth(b) > worth(a) ? b : a));
+  const features = passageFeatures(query, source, best);
+
+  const byChance = STANDS_OUT * Math.log(Math.max(query.novelty * source.novelty, 400));
+  if (best.nats < byChance) return { features, best };
+  const taken = { query: new Uint8Array(query.length), source: new Uint8Array(source.length) };
+  for (let last = best, count = 1; last.nats >= byChance && count < MOST_PASSAGES; count++) {
+    take(query, taken.query, last.path.query);
+    take(source, taken.source, last.path.source);
+    last = findPassage(query, source, best.path, taken);
+    features[features.length - 1]! += Math.max(0, last.nats - byChance);
+  }
+  return { features, best };
+}
+
+/** Closes the notes that a path spans, and every repeat of their figures, to later paths. */
+function take({ length, traits }: Strand, taken: Uint8Array, notes: number[]): void {
+  const figures = new Set<number>();
+  for (let n = notes[0]!; n <= notes.at(-1)!; n++) figures.add(traits[n * TRAITS + TRAIT.figure]!);
+  for (let n = 0; n < length; n++) if (figures.has(traits[n * TRAITS + TRAIT.figure]!)) taken[n] = 1;
+}
