@@ -103,3 +103,6 @@ export function withMelody(song: Labelled, rows: readonly Note[]): Labelled {
     melody: { ...song.melody, lines: [{ notes, role: "melody", parts: [0] }] },
   };
 }
+
+/** Only a labelled tune is known to have no relative among the others. */
+export const hasFamily = ({ family }: Labelled) => rootOf(family) !== family;

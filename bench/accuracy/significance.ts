@@ -6,7 +6,15 @@ import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { clip } from "../fit/cases.ts";
 import type { Row, Section } from "../support/section.ts";
 import { calibrationPlot } from "./calibration-plot.ts";
-import { folkFiles, type Labelled, labelled, melodyAlone, rootOf, songsOf } from "./melodies.ts";
+import {
+  folkFiles,
+  hasFamily,
+  type Labelled,
+  labelled,
+  melodyAlone,
+  rootOf,
+  songsOf,
+} from "./melodies.ts";
 import { percent } from "./ranking.ts";
 
 /** For each query, its chance against every source that is not known to be related. */
@@ -26,9 +34,6 @@ function chances(
     });
   });
 }
-
-/** Only a labelled tune is known to have no relative among the others. */
-const hasFamily = ({ family }: Labelled) => rootOf(family) !== family;
 
 export const calibration: Section = async (data) => {
   const random = seededRandom(13);

@@ -1,7 +1,14 @@
 // Related and unrelated pairs to fit the matcher on. None comes from a set that it is measured on.
 import { barAt } from "../../src/music/grid.ts";
 import { type Random, randomIndex, shuffled } from "../../src/music/random.ts";
-import { type Labelled, melodiesOf, rootOf, rowsOf, songsOf, withMelody } from "../accuracy/melodies.ts";
+import {
+  type Labelled,
+  melodiesOf,
+  rootOf,
+  rowsOf,
+  songsOf,
+  withMelody,
+} from "../accuracy/melodies.ts";
 import { type Disguise, plant, someBars, vary } from "../accuracy/plant.ts";
 
 export interface Case {
@@ -35,7 +42,10 @@ export function clip(song: Labelled, bars: number, random: Random): Labelled {
 }
 
 const opening = (song: Labelled, bars: number): Labelled =>
-  withMelody(song, rowsOf(song).filter(([onset], i) => i < 8 || barAt(song.grid, onset) <= bars));
+  withMelody(
+    song,
+    rowsOf(song).filter(([onset], i) => i < 8 || barAt(song.grid, onset) <= bars),
+  );
 
 export function casesFrom(
   { pop, sheets, folk }: Pools,
@@ -66,7 +76,9 @@ export function casesFrom(
   // Large families, passed on by ear, hold the distant variants that are worth learning from.
   const families = [...members.values()].filter(({ length }) => length > 1);
   const isSung = ({ piece }: Labelled) => piece.syllables.length > 0;
-  const tickets = families.flatMap((family) => family.slice(1, isSung(family[0]!) ? 16 : 2).map(() => family));
+  const tickets = families.flatMap((family) =>
+    family.slice(1, isSung(family[0]!) ? 16 : 2).map(() => family),
+  );
   const [sung, played] = [folk.filter(isSung), folk.filter((song) => !isSung(song))];
   for (let n = 0; n < 3 * each; n++) {
     const [query, ...related] = shuffled(pick(tickets, random), random).slice(0, 4);
@@ -89,7 +101,9 @@ export function casesFrom(
   );
   const folkClips = sung.map((song) => opening(song, pick([6, 8, 12], random)));
   for (let n = 0; n < each; n++) {
-    const [query, ...related] = shuffled(pick(tickets, random), random).slice(0, 3).map((song) => opening(song, pick([6, 8, 12], random)));
+    const [query, ...related] = shuffled(pick(tickets, random), random)
+      .slice(0, 3)
+      .map((song) => opening(song, pick([6, 8, 12], random)));
     add("variant openings", query!, related, n % 2 ? folkClips : clips);
   }
 
@@ -110,12 +124,20 @@ export function casesFrom(
   }
   for (let n = 0; n < each; n++) {
     const source = pick(clips, random);
-    add("loose clips", withMelody(source, vary(vary(rowsOf(source), 0.6, random), 0.6, random)), [source], clips);
+    add(
+      "loose clips",
+      withMelody(source, vary(vary(rowsOf(source), 0.6, random), 0.6, random)),
+      [source],
+      clips,
+    );
   }
   // Two stretches of one song are the nearest thing in pop to a loose borrowing: motifs in common.
   for (let n = 0; n < 4 * each; n++) {
     const song = pick(n % 2 ? pop : sheets, random);
-    const [a, b] = [0, 1].map(() => clip(song, pick([4, 8, 8, 12, 16], random), random)) as [Labelled, Labelled];
+    const [a, b] = [0, 1].map(() => clip(song, pick([4, 8, 8, 12, 16], random), random)) as [
+      Labelled,
+      Labelled,
+    ];
     const times = new Set(rowsOf(a).map(([onset]) => onset));
     if (!rowsOf(b).some(([onset]) => times.has(onset))) add("one song", a, [b], clips);
   }

@@ -1,32 +1,42 @@
 // Fits how each method scores unrelated pairs: npx tsx bench/fit/chance.ts DATA_FOLDER [METHOD...]
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { loadMethod, METHOD_NAMES, type MethodName } from "../../src/catalogue/methods.ts";
 import { type Sized, sizeTraits } from "../../src/match/baselines.ts";
 import { chanceTraits } from "../../src/match/chance.ts";
 import { examine, logOdds } from "../../src/match/odds.ts";
-import { shortlist } from "../../src/match/search.ts";
+import { type Pairing, shortlist } from "../../src/match/search.ts";
 import { type ChanceModel, dot, standardised } from "../../src/match/significance.ts";
 import type { Strand } from "../../src/match/strand.ts";
 import { seededRandom } from "../../src/music/random.ts";
-import { type Labelled, rootOf } from "../accuracy/melodies.ts";
+import { hasFamily, type Labelled, labelled, rootOf, songsOf } from "../accuracy/melodies.ts";
+import { filesIn } from "../support/data.ts";
 import { clip, fittingPools, pick } from "./cases.ts";
 import { minimise } from "./minimise.ts";
 
 const [data, ...names] = process.argv.slice(2) as [string, ...MethodName[]];
 const random = seededRandom(2);
-const { pop, sheets, folk } = await fittingPools(data);
+const { pop, sheets, folk: allFolk } = await fittingPools(data);
+const folk = allFolk.filter(hasFamily);
+// Web sites repeat each other's songs, so those meet only songs from elsewhere.
+const pianos = await songsOf(data, "pop909", "fit");
+const bands = await labelled(filesIn(join(data, "rwc"), /\.mid$/));
+const web = await songsOf(data, "web-midi", "fit");
 const clips = (songs: Labelled[], bars: number[]) =>
   songs.map((song) => clip(song, pick(bars, random), random));
 
 /** Queries, sources, and thousands of pairs. */
 const MIXES: [Labelled[], Labelled[], number][] = [
-  [pop, pop, 30],
+  [pop, pop, 20],
   [clips(pop, [2, 4, 4]), pop, 50],
   [clips([...pop, ...sheets], [4, 8, 16]), clips([...pop, ...sheets], [4, 8, 16]), 60],
   [sheets, [...sheets, ...pop], 20],
-  [folk, folk, 120],
-  [clips(folk, [2, 4, 4]), folk, 100],
-  [folk, pop, 20],
+  [folk, folk, 100],
+  [clips(folk, [2, 4, 4]), folk, 70],
+  [folk, pop, 15],
+  [pianos, pianos, 20],
+  [bands, web, 20],
+  [clips(pop, [4, 8]), web, 20],
 ];
 
 interface Sample {
@@ -63,11 +73,6 @@ function tail(samples: Sample[]): ChanceModel {
     .sort((a, b) => b - a);
   const shares = [0.7, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0001];
   const knots = shares.map((share) => spread[Math.floor(share * spread.length)]!);
-  console.log(
-    [0.001, 3e-4, 1e-4, 3e-5, 1e-5]
-      .map((s) => spread[Math.floor(s * spread.length)]!.toFixed(2))
-      .join(" "),
-  );
   return { ...fitted, knots: rounded(knots), logShares: rounded(shares.map(Math.log)) };
 }
 
@@ -80,7 +85,7 @@ for (const name of names.length ? names : METHOD_NAMES) {
     prepared.get(song) ?? prepared.set(song, method.prepare(song)).get(song);
   const samples: Sample[] = [];
   for (const [queries, sources, thousands] of MIXES) {
-    for (let n = 0; n < 25 * thousands; n++) {
+    for (let n = 0; n < (name === "reprise" ? 25 : 8) * thousands; n++) {
       const query = pick(queries, random);
       for (let k = 0; k < 40; k++) {
         const source = pick(sources, random);
@@ -93,7 +98,10 @@ for (const name of names.length ? names : METHOD_NAMES) {
           });
           continue;
         }
-        const pairing = shortlist(a as Strand[], b as Strand[])[0]!;
+        const [pairing] = shortlist(
+          [pick(a as Strand[], random)],
+          [pick(b as Strand[], random)],
+        ) as [Pairing];
         samples.push({
           statistic: logOdds(examine(pairing.query, pairing.source, pairing.leads)),
           traits: chanceTraits(pairing),

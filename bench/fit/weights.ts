@@ -1,26 +1,21 @@
 // Fits the weights of the matcher's evidence: npx tsx bench/fit/weights.ts DATA_FOLDER
 // Paths depend on the weights, so each run starts from the last; two or three runs settle.
 import { writeFileSync } from "node:fs";
+import { TERMS } from "../../src/match/evidence.ts";
 import { examine, type Features, logOdds } from "../../src/match/odds.ts";
-import { FEATURES, weights } from "../../src/match/weights.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { shortlist } from "../../src/match/search.ts";
 import { dot } from "../../src/match/significance.ts";
 import type { Strand } from "../../src/match/strand.ts";
+import { FEATURES, weights } from "../../src/match/weights.ts";
 import { seededRandom } from "../../src/music/random.ts";
 import type { Song } from "../../src/music/song.ts";
 import { mean } from "../accuracy/ranking.ts";
-import { TERMS } from "../../src/match/evidence.ts";
 import { casesFrom, fittingPools, pick } from "./cases.ts";
 import { minimise } from "./minimise.ts";
 
 const random = seededRandom(1);
-const cases = casesFrom(
-  await fittingPools(process.argv[2]!),
-  Number(process.env.EACH ?? 500),
-  50,
-  random,
-);
+const cases = casesFrom(await fittingPools(process.argv[2]!), 600, 50, random);
 
 const prepared = new Map<Song, Strand[]>();
 function featuresOf(query: Strand[], song: Song): Features {
@@ -28,13 +23,11 @@ function featuresOf(query: Strand[], song: Song): Features {
   const pairing = shortlist(query, prepared.get(song)!)[0]!;
   return examine(pairing.query, pairing.source, pairing.leads);
 }
-const t0 = process.cpuUsage();
 const examined = cases.map(({ kind, query, related, unrelated }) => {
   const strands = reprise.prepare(query);
   const against = (songs: Song[]) => songs.map((song) => featuresOf(strands, song));
   return { kind, related: against(related), unrelated: against(unrelated) };
 });
-console.log("cpu", process.cpuUsage(t0).user / 1e6);
 
 const SPLIT = weights.passage.length;
 const values = Float64Array.from([...weights.passage, ...weights.version]);
@@ -51,10 +44,10 @@ function addSlope(slope: Float64Array, features: Features, odds: number, amount:
 }
 
 /** Some pairs labelled related share nothing that can be heard; they must not steer the fit. */
-const HOPELESS = Number(process.env.HOPE ?? 0.002);
+const HOPELESS = 0.002;
 /** The log of the size of catalogue in which a related pair should stand out. */
 const CATALOGUE = 5;
-const DECAY = Number(process.env.DECAY ?? 0.008);
+const DECAY = 0.008;
 const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
 
 // Each related pair should outrank the case's unrelated ones, and both should fall on their side of
@@ -85,34 +78,55 @@ function caseSlope(slope: Float64Array, { related, unrelated }: (typeof examined
 
 /** What a passage's terms are taken to be worth until the data say otherwise. */
 const PRIOR: Record<string, number> = {
-  equal: 0.3, semitoneOff: -0.5, toneOff: -0.6, thirdOff: -0.8, farOff: -1, leapRare: 0.3, gapRare: 0.25,
-  gapNear: -0.3, gapFar: -0.7, skipCost: -0.7, skipInTime: 0.5, furtherPassages: 0.5, octaveJump: -0.5, smaller: -1, larger: -1,
+  equal: 0.3,
+  semitoneOff: -0.5,
+  toneOff: -0.6,
+  thirdOff: -0.8,
+  farOff: -1,
+  leapRare: 0.3,
+  gapRare: 0.25,
+  gapNear: -0.3,
+  gapFar: -0.7,
+  skipCost: -0.7,
+  skipInTime: 0.5,
+  furtherPassages: 0.5,
+  octaveJump: -0.5,
+  smaller: -1,
+  larger: -1,
 };
 const names = [...FEATURES.passage, ...FEATURES.version];
 const sample = examined.flatMap(({ unrelated }) => unrelated.slice(0, 1));
 const spreads = names.map((_, i) => {
-  const column = sample.flatMap(({ passage, version }) => (i < SPLIT ? passage[i]! : (version?.[i - SPLIT] ?? [])));
+  const column = sample.flatMap(({ passage, version }) =>
+    i < SPLIT ? passage[i]! : (version?.[i - SPLIT] ?? []),
+  );
   const centre = mean(column);
   return Math.max(0.1, Math.sqrt(mean(column.map((value) => (value - centre) ** 2))));
 });
 const decays = names.map((name, i) => {
   if (name === "base") return 0;
-  return i < SPLIT && i < TERMS ? DECAY * Math.max(spreads[i]! ** 2, Number(process.env.ANCHOR ?? 8)) : DECAY * spreads[i]! ** 2;
+  return i < SPLIT && i < TERMS ? DECAY * Math.max(spreads[i]! ** 2, 8) : DECAY * spreads[i]! ** 2;
 });
+// Further passages occur only in pairs that are plain already, so the data cannot weigh them.
 decays[SPLIT - 1] = 1;
 const training = examined.filter((_, i) => i % 4 > 0);
 const BATCH = 32;
-minimise(values, spreads.map((spread) => 0.03 / Math.max(spread, 0.3)), 2000, (slope) => {
-  for (let n = 0; n < BATCH; n++) caseSlope(slope, pick(training, random));
-  for (const [i, value] of values.entries()) {
-    slope[i]! += BATCH * decays[i]! * (value - (i < SPLIT ? (PRIOR[names[i]!] ?? 0) : 0));
-  }
-});
+minimise(
+  values,
+  spreads.map((spread) => 0.03 / Math.max(spread, 0.3)),
+  2000,
+  (slope) => {
+    for (let n = 0; n < BATCH; n++) caseSlope(slope, pick(training, random));
+    for (const [i, value] of values.entries()) {
+      slope[i]! += BATCH * decays[i]! * (value - (i < SPLIT ? (PRIOR[names[i]!] ?? 0) : 0));
+    }
+  },
+);
 
 const summary: string[] = [];
 for (const kind of new Set(examined.map((each) => each.kind))) {
   const margins = examined
-    .filter((each, i) => each.kind === kind && (process.env.ALL || i % 4 === 0))
+    .filter((each, i) => each.kind === kind && i % 4 === 0)
     .flatMap(({ related, unrelated }) => {
       const rivals = unrelated.map(logOdds);
       return related.map(
@@ -122,19 +136,6 @@ for (const kind of new Set(examined.map((each) => each.kind))) {
   summary.push(`${kind} ${(margins.reduce((a, b) => a + b) / margins.length).toFixed(3)}`);
 }
 console.log(`Mean reciprocal rank in the quarter of cases left out: ${summary.join(", ")}`);
-let total = 0;
-for (const { related, unrelated } of examined) {
-  const rivals = unrelated.map(logOdds);
-  for (const f of related) {
-    const o = logOdds(f);
-    total +=
-      -Math.log(
-        HOPELESS +
-          1 / (1 + (148 / rivals.length) * rivals.reduce((s, r) => s + Math.exp(r - o), 0)),
-      ) / related.length;
-  }
-}
-console.log("loss", (total / examined.length).toFixed(4));
 
 const named = (names: string[], fitted: Float64Array) =>
   Object.fromEntries(names.map((name, i) => [name, Number(fitted[i]!.toFixed(3))]));
@@ -142,8 +143,7 @@ const table = {
   passage: named(FEATURES.passage, weights.passage),
   version: named(FEATURES.version, weights.version),
 };
-if (!process.env.DRY)
-  writeFileSync(
-    new URL("../../src/match/weights.table.json", import.meta.url),
-    `${JSON.stringify(table, null, 1)}\n`,
-  );
+writeFileSync(
+  new URL("../../src/match/weights.table.json", import.meta.url),
+  `${JSON.stringify(table, null, 1)}\n`,
+);

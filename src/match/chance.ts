@@ -1,13 +1,14 @@
 // From a pair of strands' log odds to how often unrelated songs do as well.
 import fitted from "./chance.table.json" with { type: "json" };
 import type { Pairing } from "./search.ts";
-import { logChance } from "./significance.ts";
+import { dot, logChance, standardised } from "./significance.ts";
+import { couldBeVersions } from "./versions.ts";
 
-/** What the spread of chance scores depends on. */
+/** What chance scores depend on. The last two count the lines that are not melodies. */
 export function chanceTraits({ query, source }: Pick<Pairing, "query" | "source">): number[] {
   const [smaller, larger] = query.novelty <= source.novelty ? [query, source] : [source, query];
-  const small = Math.log(Math.min(Math.max(smaller.novelty, 4), 400)) - 3.5;
-  const large = Math.log(Math.max(larger.novelty, 4)) - 4.5;
+  const small = Math.log(Math.min(Math.max(smaller.novelty, 7), 400)) - 3.5;
+  const large = Math.log(Math.max(larger.novelty, 20)) - 4.5;
   const accompanying = +(query.line > 0) + +(source.line > 0);
   const surprise = (nats: number) => Math.min(Math.max(nats, 2), 4.5) - 3;
   return [
@@ -19,6 +20,7 @@ export function chanceTraits({ query, source }: Pick<Pairing, "query" | "source"
     surprise(smaller.surprise),
     surprise(larger.surprise),
     Math.abs(surprise(smaller.surprise) - surprise(larger.surprise)),
+    +couldBeVersions(query, source),
     +(accompanying > 0),
     +(accompanying > 1),
   ];
@@ -27,6 +29,21 @@ export function chanceTraits({ query, source }: Pick<Pairing, "query" | "source"
 /** The log of how many pairs of lines in two unrelated songs would reach these odds. */
 export const logExpected = (pairing: Pairing, odds: number): number =>
   logChance(fitted, odds, chanceTraits(pairing)) - Math.log(pairing.share);
+
+/**
+ * A pair's log odds on the scale that ranks whole songs. Accompaniments resemble each other by
+ * chance more than melodies do, so theirs become those of two melodies that would be as rare.
+ */
+export function rankingOdds(pairing: Pairing, odds: number): number {
+  const traits = chanceTraits(pairing);
+  const value = standardised(fitted, odds, traits);
+  traits.fill(0, -2);
+  return (
+    dot(traits, fitted.centre) +
+    value * Math.exp(dot(traits, fitted.logSpread)) +
+    Math.log(pairing.share)
+  );
+}
 
 /** The log of the chance that at least one does. */
 export const logAtLeastOne = (logCount: number): number =>

@@ -2,7 +2,7 @@
 // the log odds, in nats, that the path comes from related music and not from chance.
 import type { Path } from "./aligner.ts";
 import { pitchClass } from "./contour.ts";
-import { ALIGN_UNIT, env } from "./scoring.ts";
+import { ALIGN_UNIT } from "./scoring.ts";
 import { FIELD, RECORD, type Strand, TRAIT, TRAITS } from "./strand.ts";
 
 export const TERM = {
@@ -48,11 +48,16 @@ export const TERM = {
 export const TERMS = Object.keys(TERM).length;
 
 /** What a figure is worth once the path has counted it. */
-const AGAIN = env("AGAIN", 0.1);
+const AGAIN = 0.1;
 
 /** The terms of each pair of notes on a path: `TERMS` numbers a pair, valid until the next call.
  * Versions of a tune repeat its phrases and formulas alike, so `asVersions` discounts those less. */
-export function termsOf(query: Strand, source: Strand, path: Path, asVersions = false): Float32Array {
+export function termsOf(
+  query: Strand,
+  source: Strand,
+  path: Path,
+  asVersions = false,
+): Float32Array {
   const size = path.query.length * TERMS;
   if (scratch.length < size) scratch = new Float32Array(2 * size);
   const terms = scratch.fill(0, 0, size);
@@ -79,7 +84,7 @@ export function termsOf(query: Strand, source: Strand, path: Path, asVersions = 
       +countedInQuery.mark(qt[qi + TRAIT.figure]!) | +countedInSource.mark(st[sj + TRAIT.figure]!);
     const share = again && !asVersions ? AGAIN : 1;
     const freedom = Math.min(qt[qi + TRAIT.weight]!, st[sj + TRAIT.weight]!);
- const weight = asVersions ? Math.min(1, 2 * freedom) : share * freedom;
+    const weight = asVersions ? Math.min(1, 2 * freedom) : share * freedom;
 
     const distance = qt[qi + TRAIT.pitch]! - st[sj + TRAIT.pitch]!;
     const above = pitchClass(distance - path.shift);
@@ -204,12 +209,18 @@ export function worthOfPair(terms: Float32Array, pair: number, weights: Float64A
   return nats;
 }
 
-export function bestStretch(terms: Float32Array, pairs: number, weights: Float64Array): Stretch {
+/** `bonus` is added for each pair. */
+export function bestStretch(
+  terms: Float32Array,
+  pairs: number,
+  weights: Float64Array,
+  bonus = 0,
+): Stretch {
   let best = { first: 0, end: 0, nats: 0 };
   let first = 0;
   let nats = 0;
   for (let pair = 0; pair < pairs; pair++) {
-    nats += worthOfPair(terms, pair, weights);
+    nats += worthOfPair(terms, pair, weights) + bonus;
     if (nats <= 0) {
       first = pair + 1;
       nats = 0;

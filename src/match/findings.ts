@@ -1,13 +1,14 @@
 // Every passage that two songs share: the best first, then the best among the notes that are left.
+import type { Path } from "./aligner.ts";
 import { logAtLeastOne, logExpected } from "./chance.ts";
 import { TERM, TERMS, termsOf, worthOfPair } from "./evidence.ts";
-import { type Found, findPassage, passageFeatures, weigh } from "./shared-passage.ts";
-import { versionPath } from "./versions.ts";
-import { weights } from "./weights.ts";
 import { type Lead, type Pairing, pairings } from "./search.ts";
+import { type Found, findPassage, passageFeatures, weigh, widened } from "./shared-passage.ts";
 import { dot } from "./significance.ts";
 import { FIELD, RECORD, type Strand, TRAIT, TRAITS } from "./strand.ts";
 import { Tally } from "./tally.ts";
+import { versionPath } from "./versions.ts";
+import { weights } from "./weights.ts";
 
 /** The first and last note, by their places in a line. */
 export type NoteRange = readonly [first: number, last: number];
@@ -99,12 +100,18 @@ export function findPassages(
       continue;
     }
     if (best.rarity === Infinity) break;
-    let found = best.found!;
-    if (first && options.wholePath && query.line + source.line === 0) {
- found = whole(weigh(query, source, versionPath(query, source, [found.path, ...pairing.leads])));
-}
-    if (found.end === found.first) found = whole(found);
-    const finding = describe(pairing, found, options.discounted?.[queries.indexOf(query)]);
+    const core = best.found!;
+    const whole = first && options.wholePath && query.line + source.line === 0;
+    let shown = whole ? endToEnd(versionPath(query, source, [core.path, ...pairing.leads])) : core;
+    if (!whole)
+      shown = core.nats ? widened(query, source, core, tally.taken(query)) : endToEnd(core.path);
+    const discounted = options.discounted?.[queries.indexOf(query)];
+    const counted = discounted ? weigh(discounted, source, core.path) : core;
+    const finding = {
+      ...describe(pairing, shown),
+      chance: Math.exp(logAtLeastOne(rarityOf(pairing, discounted ?? query, counted))),
+      ignored: counted.nats < core.nats / 4,
+    };
     finding.query.repeats.push(...tally.add(finding.query, finding.equalPitch));
     finding.source.repeats.push(...sourceTally.repeatsOf(finding.source));
     file(findings, finding);
@@ -113,17 +120,9 @@ export function findPassages(
   return { findings, tally };
 }
 
-const whole = (found: Found): Found => ({ ...found, first: 0, end: found.path.query.length });
+const endToEnd = (path: Path): Found => ({ path, first: 0, end: path.query.length, nats: 0 });
 
-function describe(pairing: Pairing, found: Found, discounted?: Strand): Finding {
-  const { query, source } = pairing;
-  const { path, first, end } = found;
-  const counted = discounted ? weigh(discounted, source, path) : found;
-  const chance = Math.exp(
-    logAtLeastOne(
-      rarityOf(pairing, discounted ?? query, discounted ? counted : weigh(query, source, path)),
-    ),
-  );
+function describe({ query, source }: Pairing, { path, first, end }: Found) {
   const terms = termsOf(query, source, path);
   const pairs = Array.from({ length: end - first }, (_, k) => first + k);
   const side = ({ line, traits }: Strand, notes: number[]): Side => ({
@@ -139,8 +138,6 @@ function describe(pairing: Pairing, found: Found, discounted?: Strand): Finding 
     source: side(source, path.source),
     shift: path.shift,
     speed: path.speed,
-    chance,
-    ignored: counted.nats < found.nats / 4,
     weights: pairs.map((k) => worthOfPair(terms, k, weights.passage)),
     equalPitch: pairs.map(
       (k) =>

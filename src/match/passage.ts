@@ -4,6 +4,7 @@ import type { Line } from "../music/line.ts";
 import type { Quarters } from "../music/notes.ts";
 import type { Song } from "../music/song.ts";
 import type { Finding, NoteRange } from "./findings.ts";
+import { findPhrases, type Phrase } from "./phrases.ts";
 
 export interface Span {
   readonly from: Quarters;
@@ -78,15 +79,35 @@ export function spanOf({ melody, grid }: Song, line: number, [first, last]: Note
   };
 }
 
+/** A passage involves a recurring phrase when it holds most of a statement of one of this many notes. */
+const PHRASE_NOTES = 6;
+
+const phrases = new WeakMap<Line, Phrase[]>();
+
+function involvesPhrase({ melody, grid }: Song, number: number, [from, to]: NoteRange): boolean {
+  const line = melody.lines[number]!;
+  if (!phrases.has(line)) phrases.set(line, findPhrases(line, grid));
+  return phrases
+    .get(line)!
+    .some(({ statements }) =>
+      statements.some(
+        ({ first, last }) =>
+          last - first + 1 >= PHRASE_NOTES &&
+          Math.min(last, to) - Math.max(first, from) >= 0.7 * (last - first),
+      ),
+    );
+}
+
 function placeOf(song: Song, { line, notes, repeats }: Finding["query"]): Place {
+  const range = [notes[0]!, notes.at(-1)!] as const;
   const { role, parts } = song.melody.lines[line]!;
   return {
-    ...spanOf(song, line, [notes[0]!, notes.at(-1)!]),
+    ...spanOf(song, line, range),
     line,
     role,
     part: song.piece.parts[parts[0]!]?.name || String((parts[0] ?? 0) + 1),
-    repeats: repeats.map((range) => spanOf(song, line, range)),
-    recurring: repeats.length > 0,
+    repeats: repeats.map((repeat) => spanOf(song, line, repeat)),
+    recurring: repeats.length > 0 || involvesPhrase(song, line, range),
   };
 }
 

@@ -24,7 +24,13 @@ function betterSpeed(query: Strand, source: Strand, path: Path): number | undefi
 }
 
 /** The path again at another speed, such as 3 to 2, if its own gaps ask for one and it scores more. */
-export function retimed(query: Strand, source: Strand, path: Path, toll: number, taken?: Taken): Path {
+export function retimed(
+  query: Strand,
+  source: Strand,
+  path: Path,
+  toll: number,
+  taken?: Taken,
+): Path {
   const speed = betterSpeed(query, source, path);
   if (speed === undefined) return path;
   const other = aligner().align(query, source, { shift: path.shift, speed }, toll, taken);
@@ -32,13 +38,18 @@ export function retimed(query: Strand, source: Strand, path: Path, toll: number,
 }
 
 /** Writes the features that describe the pair itself, after the terms. Returns where they end. */
-export function addSetting(features: Float64Array, query: Strand, source: Strand, { speed }: Overlay): number {
+export function addSetting(
+  features: Float64Array,
+  query: Strand,
+  source: Strand,
+  { speed }: Overlay,
+): number {
   const [smaller, larger] = query.novelty <= source.novelty ? [query, source] : [source, query];
   const doubled = Math.abs(speed) === 4;
   let at = TERMS;
   features[at++] = 1;
-  features[at++] = Math.log(smaller.novelty) - 3.5;
-  features[at++] = Math.log(larger.novelty) - 4;
+  features[at++] = Math.log(Math.max(smaller.novelty, 10)) - 3.5;
+  features[at++] = Math.log(Math.max(larger.novelty, 20)) - 4;
   features[at++] = +doubled;
   features[at++] = +(speed !== 0 && !doubled);
   features[at++] = smaller.surprise - 3;

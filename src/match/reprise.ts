@@ -1,14 +1,14 @@
 // The default method: survey, align, weigh the evidence, and set it against chance.
 import type { Song } from "../music/song.ts";
-import { logAtLeastOne, logExpected } from "./chance.ts";
+import { logAtLeastOne, logExpected, rankingOdds } from "./chance.ts";
 import { findPassages } from "./findings.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
 import { examine, logOdds } from "./odds.ts";
-import { weights } from "./weights.ts";
-import { type Explanation, passageOf } from "./passage.ts";
+import { type Explanation, type Passage, passageOf } from "./passage.ts";
 import { shortlist } from "./search.ts";
 import { BACKGROUND, dot, POSSIBLE, STRONG } from "./significance.ts";
 import { type Strand, strandsOf } from "./strand.ts";
+import { weights } from "./weights.ts";
 
 /** Two lines are the same when this share of each one's notes is found in the other. */
 const SAME_SHARE = 0.8;
@@ -22,18 +22,21 @@ const prepare = (song: Query): Strand[] => strands(song, true, song.ignored);
 
 function judge(queries: Strand[], sources: Strand[]): Similarity & { versions: boolean } {
   let least = Infinity;
+  let most = -Infinity;
   let versions = false;
   for (const pairing of shortlist(queries, sources)) {
     const features = examine(pairing.query, pairing.source, pairing.leads);
     const odds = logOdds(features);
     const expected = logExpected(pairing, odds);
+    most = Math.max(most, rankingOdds(pairing, odds));
     if (expected >= least) continue;
     least = expected;
     const ofPassage = dot(features.passage, weights.passage);
- versions = ofPassage < TELLING_ODDS && odds > ofPassage + Math.LN2;
+    versions = ofPassage < TELLING_ODDS && odds > ofPassage + Math.LN2;
   }
-  const logChance = logAtLeastOne(least);
-  return { score: Math.abs(logChance) / Math.LN10, chance: Math.exp(logChance), versions };
+  // log₁₀(1 + odds), in a form that cannot overflow.
+  const score = (Math.max(most, 0) + Math.log1p(Math.exp(-Math.abs(most)))) / Math.LN10;
+  return { score, chance: Math.exp(logAtLeastOne(least)), versions };
 }
 
 function score(queries: Strand[], sources: Strand[]): Similarity {
@@ -67,7 +70,10 @@ function explain(query: Query, source: Song, { always = false }: ExplainOptions 
     );
 
   const passages = findings.map((finding) => passageOf(query, source, finding));
-  return { passages: passages.sort((a, b) => a.chance - b.chance), same };
+  // Among passages that chance cannot explain, those of the melodies come first.
+  const rank = ({ chance, query, source }: Passage) =>
+    Math.log(chance + 1e-300) - (chance < 1e-6 && query.line + source.line === 0 ? 1000 : 0);
+  return { passages: passages.sort((a, b) => rank(a) - rank(b)), same };
 }
 
 export const reprise = {

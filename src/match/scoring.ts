@@ -2,7 +2,6 @@
  * The scores that steer the alignment. They only propose a path: what that path is worth as
  * evidence is weighed afterwards, in evidence.ts. All are in nats until scaled for the kernel.
  */
-const env = (name: string, value: number) => Number(process.env[name] ?? value);
 
 /** Kernel units in a nat. */
 export const SURVEY_UNIT = 4;
@@ -11,40 +10,31 @@ export const ALIGN_UNIT = 8;
 /** By how many gap classes two gaps differ; the last entry holds for all that are further apart. */
 const SURVEY_RHYTHM = [0, -0.5, -1, -1.25, -1.25, -1.5, -1.75];
 /** A note added on one side; one changed on both; two changed on both. */
-const SURVEY_STEPS = [env("S1", -0.5), env("S2", 0), env("S3", -0.5)];
-const RW = env("RW", 1.4);
-const STEP_RHYTHM = [Infinity, -0.1, -0.3, -0.6, -0.7, -1, -1.1, -1.3].map((x) => x * RW);
-const SKIP_RHYTHM = [env("SK0", 0.3), -0.3, -0.6, -1, -1.1, -1.4, -1.6, -1.8].map((x) => x * RW);
+const SURVEY_STEPS = [-0.5, 0, -0.5];
+/** For a step of one note on each side, where equal gaps earn by their rarity; then for a skip. */
+const STEP_RHYTHM = [Infinity, -0.14, -0.42, -0.84, -0.98, -1.4, -1.54, -1.82];
+const SKIP_RHYTHM = [0.42, -0.42, -0.84, -1.4, -1.54, -1.96, -2.24, -2.52];
 /** By how many semitones two notes differ, octaves aside. */
-const PITCH = [
-  env("P0", 0.6),
-  env("P1", -0.3),
-  env("P2", -0.5),
-  env("P3", -1),
-  env("P3", -1),
-  env("P3", -1),
-  -1.6,
-];
+const PITCH = [0.6, -0.3, -0.5, -1, -1, -1, -1.6];
 
+/** A note's own scores, from its surprise in nats. Two notes that agree earn the lesser gain. */
 export const STEERING = {
-  surveyGain: (pitch: number, rhythm: number) => env("SG", 0.6) * pitch + env("SR", 0.4) * rhythm,
+  surveyGain: (pitch: number, rhythm: number) => 0.6 * pitch + 0.4 * rhythm,
   pitchGain: (surprise: number, weight: number) =>
-    Math.min(env("PG", 0.35) * surprise - (1 - weight) * PITCH[0]!, 1.6),
-  rhythmGain: (surprise: number) => Math.min(env("RG", 0.3) * surprise, 1),
-  skipCost: (repeated: boolean, accent: number) =>
-    (repeated ? env("SKR", 0.45) : env("SKN", 1)) + env("SKA", 0.25) * (3 - accent),
+    Math.min(0.35 * surprise - (1 - weight) * PITCH[0]!, 1.6),
+  rhythmGain: (surprise: number) => Math.min(0.3 * surprise, 1),
+  skipCost: (repeated: boolean, accent: number) => (repeated ? 0.45 : 1) + 0.25 * (3 - accent),
 };
-export { env };
 
 function nodeScore(apart: number, accentA: number, accentB: number): number {
-  const prominence = 1 + env("PROM", 0.1) * (3 - accentA - accentB);
-  return PITCH[apart]! * prominence - env("ACC", 0.12) * Math.abs(accentA - accentB);
+  const prominence = 1 + 0.1 * (3 - accentA - accentB);
+  return PITCH[apart]! * prominence - 0.12 * Math.abs(accentA - accentB);
 }
 
 function leapScore(a: number, b: number): number {
   if ((a - b) % 12 === 0) return Infinity;
-  if (Math.sign(a) !== Math.sign(b)) return a * b < 0 ? env("L0", -0.3) : -0.1;
-  return Math.abs(a - b) === 1 ? env("L1", 0.3) : 0.1;
+  if (Math.sign(a) !== Math.sign(b)) return a * b < 0 ? -0.3 : -0.1;
+  return Math.abs(a - b) === 1 ? 0.3 : 0.1;
 }
 
 export const toUnits = (nats: number, unit: number): number =>

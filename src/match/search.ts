@@ -1,7 +1,6 @@
 // Which lines of two songs to align, in which key and at which speed.
 import { aligner, type Overlay } from "./aligner.ts";
 import { speedCost } from "./paths.ts";
-import { env } from "./scoring.ts";
 import type { Strand } from "./strand.ts";
 
 /** Equal, double and half note values. */
@@ -58,9 +57,10 @@ export function pairings(
   return found.sort((a, b) => b.leads[0]!.promise - a.leads[0]!.promise);
 }
 
-const LEADS = env("LEADS", 4);
+/** Overlays aligned for one pair of strands. */
+const LEADS = 4;
 /** A lead this many nats behind the best is not worth aligning. */
-const BEHIND = env("BEHIND", 5);
+const BEHIND = 5;
 
 /** The pairs worth aligning: the most promising, and the best pair of melodies. */
 export function shortlist(queries: readonly Strand[], sources: readonly Strand[]): Pairing[] {

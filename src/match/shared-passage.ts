@@ -2,7 +2,6 @@
 import { aligner, type Overlay, type Path, type Taken } from "./aligner.ts";
 import { addTerms, bestStretch, type Stretch, termsOf } from "./evidence.ts";
 import { addSetting, retimed, speedCost } from "./paths.ts";
-import { env } from "./scoring.ts";
 import { type Strand, TRAIT, TRAITS } from "./strand.ts";
 import { FEATURES, weights } from "./weights.ts";
 
@@ -11,10 +10,9 @@ export interface Found extends Stretch {
   readonly path: Path;
 }
 
-const TOLL = env("TOLL", 0.24);
-const TOLL0 = env("TOLL0", 4.5);
 /** Chance paths grow with the table, so each pair of notes pays more in a larger one. */
-const tollFor = (query: Strand, source: Strand) => TOLL * (Math.log(Math.max(query.length, source.length, 30)) - TOLL0);
+const tollFor = (query: Strand, source: Strand) =>
+  0.24 * (Math.log(Math.max(query.length, source.length, 30)) - 4.5);
 
 export function findPassage(query: Strand, source: Strand, overlay: Overlay, taken?: Taken): Found {
   const toll = tollFor(query, source);
@@ -28,6 +26,29 @@ export function weigh(query: Strand, source: Strand, path: Path): Found {
   return { path, first, end, nats };
 }
 
+/** Once a passage is established, notes beside it need less likeness to belong to it: nats a pair. */
+const LENIENCE = { path: 0.15, stretch: 0.1 };
+/** How many notes further it may reach at each end. */
+const REACH = 32;
+
+/** A passage with the ends that a listener would give it, which lie beyond its weightiest notes. */
+export function widened(query: Strand, source: Strand, found: Found, taken: Uint8Array): Found {
+  const closed = (length: number, notes: number[]) =>
+    new Uint8Array(length)
+      .fill(1)
+      .fill(0, Math.max(notes[found.first]! - REACH, 0), notes[found.end - 1]! + REACH);
+  const path = aligner().align(query, source, found.path, -LENIENCE.path, {
+    query: closed(query.length, found.path.query).map((out, n) => out | taken[n]!),
+    source: closed(source.length, found.path.source),
+  });
+  const terms = termsOf(query, source, path, true);
+  const { first, end } = bestStretch(terms, path.query.length, weights.passage, LENIENCE.stretch);
+  const overlaps =
+    path.query[first]! < found.path.query[found.end - 1]! &&
+    path.query[end - 1]! > found.path.query[found.first]!;
+  return overlaps ? { path, first, end, nats: found.nats } : found;
+}
+
 /** The features of one passage on its own. */
 export function passageFeatures(query: Strand, source: Strand, found: Found): Float64Array {
   const features = new Float64Array(FEATURES.passage.length);
@@ -38,12 +59,18 @@ export function passageFeatures(query: Strand, source: Strand, found: Found): Fl
 
 const MOST_PASSAGES = 6;
 /** A passage stands out from chance at this many nats for each nat of the search's size. */
-const STANDS_OUT = env("BAR", 1.3);
+const STANDS_OUT = 1.3;
 
 /** The best passage among the overlays, and what further ones add, as when sections change places. */
-export function sharedPassages(query: Strand, source: Strand, overlays: readonly Overlay[]): { features: Float64Array; best: Found } {
+export function sharedPassages(
+  query: Strand,
+  source: Strand,
+  overlays: readonly Overlay[],
+): { features: Float64Array; best: Found } {
   const worth = ({ nats, path }: Found) => nats - speedCost(path.speed);
-  const best = overlays.map((overlay) => findPassage(query, source, overlay)).reduce((a, b) => (worth(b) > worth(a) ? b : a));
+  const best = overlays
+    .map((overlay) => findPassage(query, source, overlay))
+    .reduce((a, b) => (worth(b) > worth(a) ? b : a));
   const features = passageFeatures(query, source, best);
 
   const byChance = STANDS_OUT * Math.log(Math.max(query.novelty * source.novelty, 400));
@@ -62,5 +89,6 @@ export function sharedPassages(query: Strand, source: Strand, overlays: readonly
 function take({ length, traits }: Strand, taken: Uint8Array, notes: number[]): void {
   const figures = new Set<number>();
   for (let n = notes[0]!; n <= notes.at(-1)!; n++) figures.add(traits[n * TRAITS + TRAIT.figure]!);
-  for (let n = 0; n < length; n++) if (figures.has(traits[n * TRAITS + TRAIT.figure]!)) taken[n] = 1;
+  for (let n = 0; n < length; n++)
+    if (figures.has(traits[n * TRAITS + TRAIT.figure]!)) taken[n] = 1;
 }

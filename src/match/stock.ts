@@ -139,6 +139,26 @@ function repeatedNotes(steps: Steps): void {
   }
 }
 
+/** A pitch that lasts this long, or is struck this often, may only be marking a chord. */
+const CHORD_TICKS = 3 * TICKS;
+const CHORD_STRIKES = 4;
+
+/** A line that moves only when the chord does spells out a chord sequence, and no tune. */
+function chordLines(steps: Steps): void {
+  const { leap, gap } = steps;
+  let start = 0;
+  let chords = 0;
+  for (let from = 0, end = 1; from < leap.length; from = end++) {
+    let ticks = gap[end] ?? CHORD_TICKS;
+    while (leap[end] === 0) ticks += gap[++end] ?? CHORD_TICKS;
+    if (ticks < CHORD_TICKS && end - from < CHORD_STRIKES) [start, chords] = [end, 0];
+    else if (++chords >= 4) {
+      lower(steps, start, end, 2 * STOCK);
+      start = end;
+    }
+  }
+}
+
 /** Weighs each note, from 1 for free melody down to almost nothing. */
 export function stockWeights({ pitch, time }: Contour): number[] {
   const steps: Steps = {
@@ -151,5 +171,6 @@ export function stockWeights({ pitch, time }: Contour): number[] {
   evenStretches(steps);
   echoes(steps);
   repeatedNotes(steps);
+  chordLines(steps);
   return steps.weight;
 }

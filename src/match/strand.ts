@@ -3,7 +3,7 @@ import type { Line } from "../music/line.ts";
 import { scramble } from "../music/random.ts";
 import { type Contour, contourOf, gapClass, leapTo, pitchClass } from "./contour.ts";
 import { rarityOf } from "./rarity.ts";
-import { ALIGN_UNIT, env, STEERING, SURVEY_UNIT, toUnits } from "./scoring.ts";
+import { ALIGN_UNIT, STEERING, SURVEY_UNIT, toUnits } from "./scoring.ts";
 
 /** The most notes in a strand: more could overflow the kernel's 16-bit scores. */
 export const STRAND_NOTES = 1000;
@@ -69,11 +69,11 @@ export interface StrandOptions {
 }
 
 /** Steps in a figure. */
-export const FIGURE = env("FIG", 4);
-const RHYTHM = env("RHY", 4);
+export const FIGURE = 4;
 /** A folded repeat keeps this many notes at each end. */
 const CONTEXT = 12;
-const REPEAT_GAIN = env("RPG", 0.5);
+/** In the survey, a figure that the line has played before earns this share. */
+const REPEAT_GAIN = 0.5;
 
 /** For each note, where the `steps` codes that lead to it first occur. */
 function firstOccurrences(codes: number[], steps: number): number[] {
@@ -119,7 +119,7 @@ export function strandsOf(
   const gaps = time.map((now, i) => scramble(1 + gapClass(now - (time[i - 1] ?? now))));
   const steps = pitch.map((now, i) => scramble(gaps[i]! + now - (pitch[i - 1] ?? now)));
   const figures = firstOccurrences(steps, FIGURE);
-  const rhythms = firstOccurrences(gaps, RHYTHM);
+  const rhythms = firstOccurrences(gaps, FIGURE);
   const kept = options.fold ? unrepeated(steps) : index.map((_, i) => i);
 
   const strands: Strand[] = [];

@@ -4,7 +4,7 @@ import type { Passage } from "./passage.ts";
 import { type Level, levelOf } from "./significance.ts";
 
 export interface Verdict {
-  /** Higher is more alike. For the default method it is −log₁₀ of one pair's chance. */
+  /** Higher is more alike. For the default method it is log₁₀(1 + odds), the odds of the evidence. */
   readonly score: number;
   /** How many unrelated works among those searched would score this high by chance. */
   readonly expect: number;

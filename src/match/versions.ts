@@ -3,22 +3,24 @@ import { aligner, type Overlay, type Path } from "./aligner.ts";
 import { pitchClass } from "./contour.ts";
 import { addTerms, bestStretch, TERMS, termsOf } from "./evidence.ts";
 import { addSetting, retimed, steered } from "./paths.ts";
-import { env } from "./scoring.ts";
 import type { Found } from "./shared-passage.ts";
 import { FIELD, RECORD, type Strand, TRAIT, TRAITS } from "./strand.ts";
 import { cosines, keyAgreement, type Vocabulary, vocabularyOf } from "./vocabulary.ts";
 import { FEATURES, weights } from "./weights.ts";
 
 /** Longer tunes that are versions of each other share passages enough to be found by those. */
-const MOST_NOTES = env("MOST", 200);
+const MOST_NOTES = 200;
+/** With fewer new notes than this, a line is a formula and not a tune. */
+const LEAST_NOVELTY = 9;
 /** Each pair of notes is paid this many nats, so that the path runs from end to end. */
-const BONUS = env("BONUS", 2);
-const OVERLAYS = env("OVL", 2);
-const ALPHA = env("ALPHA", 0.5);
-const CEN = env("CEN", 0.1);
+const BONUS = 2;
+/** How many overlays are tried beside the natural one. */
+const OVERLAYS = 2;
 
 export const couldBeVersions = (query: Strand, source: Strand): boolean =>
-  query.line + source.line === 0 && Math.max(query.length, source.length) <= MOST_NOTES;
+  query.line + source.line === 0 &&
+  Math.max(query.length, source.length) <= MOST_NOTES &&
+  Math.min(query.novelty, source.novelty) >= LEAST_NOVELTY;
 
 const vocabularies = new WeakMap<Strand, Vocabulary>();
 function vocabulary(strand: Strand): Vocabulary {
@@ -36,7 +38,7 @@ function centresApart(query: Vocabulary, source: Vocabulary, shift: number): num
 function naturalOverlay(query: Vocabulary, source: Vocabulary): Overlay {
   let shift = 0;
   for (let other = 0, best = -Infinity; other < 12; other++) {
-    const fit = keyAgreement(query, source, other) - CEN * centresApart(query, source, other);
+    const fit = keyAgreement(query, source, other) - 0.1 * centresApart(query, source, other);
     if (fit > best) [shift, best] = [other, fit];
   }
   const slower = query.pace - source.pace;
@@ -48,11 +50,20 @@ export function versionPath(query: Strand, source: Strand, overlays: readonly Ov
   const [ours, theirs] = [vocabulary(query), vocabulary(source)];
   const paths: Path[] = [];
   for (const overlay of [naturalOverlay(ours, theirs), ...overlays]) {
-    if (paths.length > OVERLAYS || paths.some(({ shift, speed }) => shift === overlay.shift && speed === overlay.speed)) continue;
+    if (
+      paths.length > OVERLAYS ||
+      paths.some(({ shift, speed }) => shift === overlay.shift && speed === overlay.speed)
+    )
+      continue;
     paths.push(aligner().align(query, source, overlay, -BONUS));
   }
   const worth = (path: Path) => steered(path) - centresApart(ours, theirs, path.shift);
-  return retimed(query, source, paths.reduce((a, b) => (worth(b) > worth(a) ? b : a)), -BONUS);
+  return retimed(
+    query,
+    source,
+    paths.reduce((a, b) => (worth(b) > worth(a) ? b : a)),
+    -BONUS,
+  );
 }
 
 /** The correlation of the aligned pitches, and how far the path strays from an even pace. */
@@ -63,24 +74,36 @@ function shapeOf(query: Strand, source: Strand, path: Path): [drift: number, out
   for (const [k, i] of path.query.entries()) {
     const j = path.source[k]!;
     drift += Math.abs((i + 0.5) / query.length - (j + 0.5) / source.length);
-    product += (query.traits[i * TRAITS + TRAIT.pitch]! - ours.centre) * (source.traits[j * TRAITS + TRAIT.pitch]! - theirs.centre);
+    product +=
+      (query.traits[i * TRAITS + TRAIT.pitch]! - ours.centre) *
+      (source.traits[j * TRAITS + TRAIT.pitch]! - theirs.centre);
   }
   return [drift / path.query.length, product / (path.query.length * ours.spread * theirs.spread)];
 }
 
-export function versionFeatures(query: Strand, source: Strand, overlays: readonly Overlay[], passage: Found): Float64Array | undefined {
+export function versionFeatures(
+  query: Strand,
+  source: Strand,
+  overlays: readonly Overlay[],
+  passage: Found,
+): Float64Array | undefined {
   const path = versionPath(query, source, [passage.path, ...overlays]);
   const pairs = path.query.length;
   if (!pairs) return undefined;
   const features = new Float64Array(FEATURES.version.length);
   const terms = termsOf(query, source, path, true);
   addTerms(features, terms, 0, pairs);
-  const scale = (40 / Math.max(20, (query.length + source.length) / 2)) ** ALPHA;
+  // The notes of a tune are far from independent, so its evidence grows as the root of its length.
+  const scale = Math.sqrt(40 / Math.max(20, (query.length + source.length) / 2));
   for (let term = 0; term < TERMS; term++) features[term]! *= scale;
 
   const [ours, theirs] = [vocabulary(query), vocabulary(source)];
-  const shares = [(path.query.at(-1)! - path.query[0]! + 1) / query.length, (path.source.at(-1)! - path.source[0]! + 1) / source.length];
-  const lastClass = ({ records, length }: Strand) => records[(length - 1) * RECORD + FIELD.pitchClass]!;
+  const shares = [
+    (path.query.at(-1)! - path.query[0]! + 1) / query.length,
+    (path.source.at(-1)! - path.source[0]! + 1) / source.length,
+  ];
+  const lastClass = ({ records, length }: Strand) =>
+    records[(length - 1) * RECORD + FIELD.pitchClass]!;
   const similarities = cosines(ours, theirs);
   const size = Math.sqrt(Math.min(query.novelty, source.novelty));
   features.set(
@@ -96,7 +119,7 @@ export function versionFeatures(query: Strand, source: Strand, overlays: readonl
       Math.abs(Math.log(ours.spread / theirs.spread)),
       Math.abs(Math.log(query.length / source.length)),
       bestStretch(terms, pairs, weights.passage).nats,
- passage.nats,
+      passage.nats,
       ...similarities,
       ...similarities.map((cosine) => cosine * size),
     ],

@@ -92,7 +92,9 @@ export function vocabularyOf({ length, records, traits }: Strand): Vocabulary {
     codes: Uint16Array.from(codes),
     weights,
     classes: roots.map((root) => (root - mean) / norm),
- centre: pitches / length, spread: Math.sqrt(squared / length - (pitches / length) ** 2 + 0.25), pace: gaps / Math.max(length - 1, 1),
+    centre: pitches / length,
+    spread: Math.sqrt(squared / length - (pitches / length) ** 2 + 0.25),
+    pace: gaps / Math.max(length - 1, 1),
   };
 }
 

@@ -2,7 +2,15 @@ import { TERM } from "./evidence.ts";
 import { KINDS } from "./vocabulary.ts";
 import fitted from "./weights.table.json" with { type: "json" };
 
-const SETTING = ["base", "smaller", "larger", "speedDoubled", "speedOther", "smallerSurprise", "largerSurprise"];
+const SETTING = [
+  "base",
+  "smaller",
+  "larger",
+  "speedDoubled",
+  "speedOther",
+  "smallerSurprise",
+  "largerSurprise",
+];
 
 /** What each hypothesis is judged on, in the order of its features. */
 export const FEATURES = {
@@ -11,8 +19,15 @@ export const FEATURES = {
     ...Object.keys(TERM),
     ...SETTING,
     ...["smallerShare", "largerShare", "startsApart", "endsApart", "drift", "outline"],
-    ...["keyAgreement", "lastNoteEqual", "centresApart", "spreadsApart", "lengthsApart", "longestRun"],
- ...["bestPassage"],
+    ...[
+      "keyAgreement",
+      "lastNoteEqual",
+      "centresApart",
+      "spreadsApart",
+      "lengthsApart",
+      "longestRun",
+    ],
+    ...["bestPassage"],
     ...KINDS.map((kind) => `${kind}Cosine`),
     ...KINDS.map((kind) => `${kind}BySize`),
   ],

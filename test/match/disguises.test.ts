@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { excerpt } from "../../src/music/excerpt.ts";
+import { rows } from "../support/tunes.ts";
 import { judge, madeUp, moved, song } from "./songs.ts";
 
 const hook = madeUp(1, 8);
@@ -161,4 +162,25 @@ test("unrelated tunes are chance, and either order gives much the same score", a
   expect(levels.filter((level) => level === "chance").length).toBeGreaterThanOrEqual(30);
   const query = borrowing(every(4, () => []));
   expect((await judge(query, source)).score).toBeCloseTo((await judge(source, query)).score, 0);
+});
+
+test.each([
+  [
+    "Twinkle, Twinkle",
+    "C4 C4 G4 G4 A4 A4 G4:2 F4:1 F4 E4 E4 D4 D4 C4:2 G4:1 G4 F4 F4 E4 E4 D4:2 G4:1 G4 F4 F4 E4 E4 D4:2",
+  ],
+  [
+    "Mary Had a Little Lamb",
+    "E4 D4 C4 D4 E4 E4 E4:2 D4:1 D4 D4:2 E4:1 G4 G4:2 E4:1 D4 C4 D4 E4 E4 E4 E4 D4 D4 E4 D4 C4:4",
+  ],
+  [
+    "Ode to Joy",
+    "E4 E4 F4 G4 G4 F4 E4 D4 C4 C4 D4 E4 E4:1.5 D4:0.5 D4:2 E4:1 E4 F4 G4 G4 F4 E4 D4 C4 C4 D4 E4 D4:1.5 C4:0.5 C4:2",
+  ],
+  [
+    "Frère Jacques",
+    "C4 D4 E4 C4 C4 D4 E4 C4 E4 F4 G4:2 E4:1 F4 G4:2 G4:0.5 A4 G4 F4 E4:1 C4 G4:0.5 A4 G4 F4 E4:1 C4 C4 G3 C4:2 C4:1 G3 C4:2",
+  ],
+])("a tune as plain as %s is the same as itself in another key", async (_, text) => {
+  expect((await judge(song(rows(text, { semitones: 7 })), song(text))).level).toBe("same");
 });
