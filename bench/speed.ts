@@ -1,6 +1,7 @@
 import { runSections } from "./support/section.ts";
 
 await runSections({
+  formats: () => import("./speed/formats.ts"),
   reports: () => import("./speed/reports.ts"),
   server: () => import("./speed/server.ts"),
   melody: () => import("./speed/melody.ts"),

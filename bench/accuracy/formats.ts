@@ -81,45 +81,47 @@ async function* abcAndMidi(data: string): AsyncGenerator<Pair> {
   }
 }
 
-/** Each note as its pitch and the twelfths to the next, which neither a pickup nor a repeat alters. */
-function stepsOf(piece: Piece): string[] {
+/** Each run of four notes as pitches and twelfths, which neither a pickup nor a repeat alters. */
+function figuresOf(piece: Piece): string[] {
   const rows = noteRows(pitchedParts(piece)[0]!.notes).sort((a, b) => a[0] - b[0] || a[2] - b[2]);
-  return rows
-    .slice(1)
-    .map(([onset], i) => `${rows[i]![2]} ${Math.round(12 * (onset - rows[i]![0]))}`);
+  return rows.slice(3).map((_, i) =>
+    rows
+      .slice(i, i + 4)
+      .map(([onset, , pitch]) => `${Math.round(12 * (onset - rows[i]![0]))}:${pitch}`)
+      .join(),
+  );
 }
 
+/** A MIDI file that has less of the score's figures leaves out a section, or has other notes. */
+const WHOLE = 0.9;
+
 async function agreement(title: string, pairs: AsyncIterable<Pair>): Promise<Row[]> {
-  const others: string[] = [];
-  let count = 0;
-  let steps = 0;
-  let found = 0;
+  const results: { name: string; level: string; isWhole: boolean }[] = [];
   for await (const [name, score, midi] of pairs) {
     const [a, b] = [analyse(score), analyse(midi)];
     const similarity = reprise.score(reprise.prepare(a), reprise.prepare(b));
     const { level } = await verdictOn(reprise, a, b, similarity, 1);
-    if (level !== "same") others.push(`${name} (${level})`);
-    count++;
-    const played = new Set(stepsOf(midi));
-    for (const step of stepsOf(score)) {
-      steps++;
-      if (played.has(step)) found++;
-    }
+    const played = new Set(figuresOf(midi));
+    const written = figuresOf(score);
+    const found = written.filter((figure) => played.has(figure));
+    results.push({ name, level, isWhole: found.length >= WHOLE * written.length });
   }
-  const share = (part: number, whole: number) =>
-    `${((100 * part) / whole).toFixed(2)}% (${part} of ${whole})`;
+  const sameAmong = (some: typeof results) => {
+    const same = some.filter(({ level }) => level === "same").length;
+    return `${((100 * same) / some.length).toFixed(1)}% (${same} of ${some.length})`;
+  };
+  const others = (some: typeof results) =>
+    some.flatMap(({ name, level }) => (level === "same" ? [] : `${name} (${level})`)).join(", ");
+  const whole = results.filter(({ isWhole }) => isWhole);
+  const partial = results.filter(({ isWhole }) => !isWhole);
   return [
-    {
-      work: `${title}: level same`,
-      measured: share(count - others.length, count),
-      target: "99%",
-    },
-    { work: `${title}: the others`, measured: others.join(", ") || "none" },
-    {
-      work: `${title}: written notes whose pitch and time to the next occur in the MIDI`,
-      measured: share(found, steps),
-    },
-  ];
+    { work: "level same", measured: sameAmong(results), target: "99%" },
+    { work: "level same, where the MIDI holds the whole score", measured: sameAmong(whole) },
+    { work: "not same, though it does", measured: others(whole) },
+    { work: "not same, and it does not", measured: others(partial) },
+  ]
+    .filter(({ measured }) => measured)
+    .map((row) => ({ ...row, work: `${title}: ${row.work}` }));
 }
 
 export const acrossFormats: Section = async (data) => [

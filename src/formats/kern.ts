@@ -48,6 +48,7 @@ class Reader {
   ended = false;
   #spines: Spine[] = [];
   #time: Quarters = 0;
+  #meterSetAt: Quarters | undefined;
   /** The length of every line, where `*tb` sets one. */
   #timeBase: Quarters | undefined;
 
@@ -93,12 +94,15 @@ class Reader {
   #mark(spine: Spine, token: string): void {
     const { staff } = spine;
     if (token.startsWith("*MM")) this.score.addTempo(this.#time, Number.parseFloat(token.slice(3)));
-    if (!staff) return;
     const meter = /^\*M([\d+]+)\/(\d+)/.exec(token);
-    if (meter) {
+    // A change of meter may stand in a spine of chords alone.
+    if (meter && (staff || this.#meterSetAt !== this.#time)) {
+      this.#meterSetAt = this.#time;
       const beats = meter[1]!.split("+").reduce((sum, each) => sum + Number(each), 0);
       this.score.addMeter(this.#time, beats, Number(meter[2]) || 0.5);
-    } else if (token.startsWith("*tb")) this.#timeBase = lengthOf(token);
+    }
+    if (!staff) return;
+    if (token.startsWith("*tb")) this.#timeBase = lengthOf(token);
     else if (token.startsWith('*I"')) staff.name = token.slice(3);
     else if (token === "*ICvox") staff.name ||= "voice";
     else if (token === "*VRlead" || token === "*Hstimme") staff.name = "lead vocal";

@@ -2,6 +2,7 @@
 // is looked for elsewhere by the times and pitches of its notes, so that ornaments do no harm.
 import type { Grid } from "../music/grid.ts";
 import type { Line } from "../music/line.ts";
+import { countUpTo } from "../music/notes.ts";
 import { type Contour, contourOf, gapClass } from "./contour.ts";
 import { rarityOf } from "./rarity.ts";
 
@@ -22,11 +23,17 @@ export interface Phrase {
 
 const LEAST_NOTES = 4;
 const MOST_NOTES = 32;
-/** How much of two statements must agree; a note a semitone off, as in a tonal sequence, counts a little less. */
+/** Figures of these lengths are also looked for from every note, since no gap need set them off. */
+const FIGURE_NOTES = [6, 4];
+/** How much of two statements must agree. */
 const ALIKE = 0.7;
+/** What a note counts that is a semitone off in a tonal sequence, and one that is a step off. */
 const SEMITONE_OFF = 0.7;
+const STEP_OFF = 0.4;
 /** A phrase is looked for wherever one of this many of its rarest three-note figures stands. */
 const SEEDS = 5;
+/** The search goes outwards and stops after this many misses in a row, so that time stays linear. */
+const MOST_MISSES = 32;
 
 /** Every piece of a phrase's length, larger ones first. */
 function pieces({ length, time, accent }: Contour): [number, number][] {
@@ -40,6 +47,9 @@ function pieces({ length, time, accent }: Contour): [number, number][] {
       if (strength > best) [cut, best] = [i, strength];
     }
     if (cut) all.push([first, cut - 1], [cut, last]);
+  }
+  for (const notes of FIGURE_NOTES) {
+    for (let first = 0; first + notes <= length; first++) all.push([first, first + notes - 1]);
   }
   return all.filter(
     ([first, last]) => last - first + 1 >= LEAST_NOTES && last - first < MOST_NOTES,
@@ -64,13 +74,35 @@ function statementAt(
     while (time[i]! + later < time[to]!) i++;
     const off =
       time[i]! + later === time[to] ? Math.abs(pitch[to]! - pitch[i]! - semitones) : Infinity;
-    agreement += off === 0 ? 1 : off === 1 && semitones % 12 ? SEMITONE_OFF : 0;
+    if (off === 0) agreement++;
+    else if (off <= 2) agreement += off === 1 && semitones % 12 ? SEMITONE_OFF : STEP_OFF;
   }
   const likeness = (2 * agreement) / (last - first + 1 + to - from);
   // A short figure must be nearly whole, or any run of three notes would do.
   return likeness >= ALIKE && agreement > LEAST_NOTES - 0.7
     ? { first: from, last: to - 1, semitones, likeness }
     : undefined;
+}
+
+/** The other statements that put note `anchor` at one of `places`, which include its own. */
+function statementsAt(
+  contour: Contour,
+  first: number,
+  last: number,
+  anchor: number,
+  places: number[],
+) {
+  const own = countUpTo(places, anchor) - 1;
+  const found = [];
+  for (const direction of [-1, 1]) {
+    for (let k = own + direction, misses = 0; misses < MOST_MISSES; k += direction) {
+      if (k < 0 || k === places.length) break;
+      const statement = statementAt(contour, first, last, anchor, places[k]!);
+      misses = statement ? 0 : misses + 1;
+      if (statement) found.push(statement);
+    }
+  }
+  return found;
 }
 
 /** The most salient first. */
@@ -103,9 +135,8 @@ export function findPhrases({ notes }: Line, grid: Grid): Phrase[] {
       .sort((a, b) => placesOf[a]!.length - placesOf[b]!.length);
     const rivals = anchors
       .slice(0, SEEDS)
-      .flatMap((anchor) =>
-        placesOf[anchor]!.flatMap((at) => statementAt(contour, first, last, anchor, at) ?? []),
-      );
+      .flatMap((anchor) => statementsAt(contour, first, last, anchor, placesOf[anchor]!));
+    if (!rivals.length) continue;
     const used = new Set<number>();
     const statements: Statement[] = [];
     for (const each of [

@@ -135,6 +135,7 @@ describe("ABC", () => {
   test.each([
     ["indented", "  X:1\n  L:1/4\n  K:C\n  CD|\n  E|\n  \n  X:2\n  L:1/4\n  K:C\n  F|"],
     ["double-spaced", "X:1\n\nL:1/4\n\nK:C\n\nCD|\n\nE|\n\n\nX:2\n\nL:1/4\n\nK:C\n\nF|"],
+    ["with unknown fields", "X:1\nY:AB\nL:1/4\nK:C\nCD|\nJ:ABBA\nE|\n\nX:2\nL:1/4\nK:C\nF|"],
     ["without numbers", "T:One\nL:1/4\nK:C\nCD|E|\n\nT:Two\nL:1/4\nK:C\nF|"],
     ["with a file header and prose", "L:1/4\n\nX:1\nK:C\nCD|E|\n\nA bad cafe\n\nX:2\nK:C\nF|"],
   ])("a tunebook is read as people paste it: %s", async (_, text) => {
@@ -176,6 +177,14 @@ describe("kern", () => {
     expect((await readPieces(bytesOf(text))).map((each) => [each.title, notesOf(each)])).toEqual([
       ["One", rows("C4")],
       ["Two", rows("D4")],
+    ]);
+  });
+
+  test("a meter may stand in another spine, but a kern spine's own comes first", async () => {
+    const text = "**kern\t**harm\n*M2/4\t*M4/4\n2c\tI\n*\t*M3/4\n2.d\tV\n*-\t*-\n";
+    expect((await read(text)).meters).toEqual([
+      { time: 0, beats: 2, unit: 4 },
+      { time: 2, beats: 3, unit: 4 },
     ]);
   });
 

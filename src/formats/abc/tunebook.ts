@@ -2,6 +2,8 @@
 // mixes them up where their line breaks differ, so it is given one voice at a time.
 
 const FIELD = /^[A-Za-z+]:(?![|:])/;
+/** The fields that bear on the notes or name them. abcjs would read an unknown one as notes. */
+const USED_FIELD = /^[XTMLQKVUIw]:/;
 const COMMENT = /^%/;
 /** What a file's header passes on to its tunes. */
 const INHERITED = /^([LMU]:|%%MIDI)/;
@@ -32,6 +34,7 @@ function tunesIn(text: string): Tune[] {
       inBody = false;
       doubleSpaced = lines[i + 1] === "" && lines[i + 3] === "";
     }
+    if (FIELD.test(line) && !USED_FIELD.test(line)) continue;
     if (!tune) {
       if (!tunes.length && INHERITED.test(line)) inherited.push(line);
     } else if (!line) {
