@@ -9,6 +9,7 @@ await runSections({
   "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
   melody: () => import("./accuracy/melody.ts"),
   phrases: () => import("./accuracy/phrases.ts"),
+  barlines: () => import("./accuracy/barlines.ts"),
   disputes: () => import("./accuracy/disputes.ts"),
   "mtc-ann": () => only(import("./accuracy/families.ts"), "annotatedFamilies"),
   "mtc-fs-inst": () => only(import("./accuracy/families.ts"), "allFamilies"),

@@ -4,16 +4,15 @@
  */
 import { writeFileSync } from "node:fs";
 import { DRAFT_INPUTS, describeDraft } from "../../src/music/melody/draft.ts";
-import { WINDOW } from "../../src/music/melody/network.ts";
-import { loadNetwork } from "../../src/music/melody/separate.ts";
-import { secondsPerQuarter } from "../../src/music/melody/setting.ts";
 import { type Described, describeNotes, TEXTURE_INPUTS } from "../../src/music/melody/texture.ts";
+import { loadNetwork, WINDOW } from "../../src/music/network.ts";
 import { type Note, type Notes, notesFrom } from "../../src/music/notes.ts";
+import { secondsPerQuarter } from "../../src/music/piece.ts";
 import { randomIndex, seededRandom, shuffled } from "../../src/music/random.ts";
 import { pop909 } from "../support/data.ts";
 import { loadPiece } from "../support/melody.ts";
-import { Trainer } from "./melody-trainer.ts";
 import * as piano from "./piano-styles.ts";
+import { Trainer } from "./trainer.ts";
 
 const BLOCKS = 3;
 const EPOCHS = 50;

@@ -1,5 +1,5 @@
 import { countUpTo, type Quarters } from "./notes.ts";
-import { barLength, lastOnset, type Piece } from "./piece.ts";
+import { barLength, lastOnset, type Meter, type Piece } from "./piece.ts";
 
 /** Where a piece's bars begin. */
 export interface Grid {
@@ -27,6 +27,11 @@ export function musicalTime({ pulse }: Grid, time: Quarters): Quarters {
   return beat + (time - pulse[beat]!) / (pulse[beat + 1]! - pulse[beat]!);
 }
 
+/** MIDI spells a pickup as one short bar with a meter of its own. */
+function beginsWithPickup([first, second]: readonly Meter[]): boolean {
+  return !!first && !!second && second.time < Math.min(barLength(first) + EARLY, barLength(second));
+}
+
 /** The bars as the file gives them: a score's barlines, or MIDI meters (4/4 when it has none). */
 export function writtenGrid(piece: Piece): Grid {
   if (piece.downbeats?.length) {
@@ -40,5 +45,6 @@ export function writtenGrid(piece: Piece): Grid {
     const until = Math.min((meters[i + 1]?.time ?? Infinity) - EARLY, end);
     for (let time = meter.time; time <= until; time += barLength(meter)) downbeats.push(time);
   });
+  if (beginsWithPickup(meters)) downbeats.shift();
   return { downbeats: Float64Array.from(downbeats.length ? downbeats : [0]), origin: "file" };
 }

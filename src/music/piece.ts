@@ -59,3 +59,10 @@ export const noteCount = (parts: readonly Part[]): number =>
 /** When the last note begins. */
 export const lastOnset = (piece: Piece): Quarters =>
   piece.parts.reduce((last, { notes }) => Math.max(last, notes.onset[notes.length - 1] ?? 0), 0);
+
+/** At the tempo of the piece's middle. */
+export function secondsPerQuarter(piece: Piece): number {
+  const middle = lastOnset(piece) / 2;
+  const tempo = piece.tempos.findLast((change) => change.time <= middle)?.quartersPerMinute;
+  return 60 / Math.min(Math.max(tempo ?? DEFAULT_QUARTERS_PER_MINUTE, 30), 300);
+}

@@ -1,6 +1,6 @@
 import type { Grid } from "../grid.ts";
 import type { Lines } from "../line.ts";
-import { type Part, type Piece, pitchedParts } from "../piece.ts";
+import { type Part, type Piece, pitchedParts, secondsPerQuarter } from "../piece.ts";
 import { isSecond, lyricFit, namedAsMelody } from "./labels.ts";
 import { lineOf } from "./legs.ts";
 import { hasNoSteps, otherLines } from "./others.ts";
@@ -8,7 +8,6 @@ import { type Ranked, rankTopLines, tuneWithin, withSeparated } from "./rank.ts"
 import { HOW_TAKEN, reasonFor } from "./reason.ts";
 import { contenders, followTune } from "./relay.ts";
 import { partLabel, selectPart } from "./select.ts";
-import { secondsPerQuarter } from "./setting.ts";
 import { topLine, type Voice } from "./voice.ts";
 
 /** Below these log odds, no voice looks like a tune. */

@@ -2,32 +2,17 @@
  * Tells a tune from its accompaniment inside one part. One network judges each note by its
  * surroundings, and a second follows the likely ones through the whole piece.
  */
+
+import { loadNetwork, type Network } from "../network.ts";
 import { type Notes, pickNotes } from "../notes.ts";
-import { decodeBase64 } from "../wasm.ts";
 import { bestOfChords, DRAFT_INPUTS, describeDraft } from "./draft.ts";
 import fitted from "./network.table.json" with { type: "json" };
-import { Network } from "./network.ts";
 import { poolRepeats } from "./repeats.ts";
 import { describeNotes, TEXTURE_INPUTS } from "./texture.ts";
 import type { Voice } from "./voice.ts";
 
 /** In log odds. A little under even, since a missed note costs a match more than a stray one. */
 const IN_TUNE = -0.15;
-
-/** A weight is `scale` times the signed square of its byte, so the many small ones are the finest. */
-export interface StoredNetwork {
-  readonly blocks: number;
-  readonly scale: number;
-  readonly bytes: string;
-}
-
-export function loadNetwork(width: number, { blocks, scale, bytes }: StoredNetwork): Network {
-  const network = new Network(width, blocks);
-  const { weights } = network;
-  const roots = new Int8Array(decodeBase64(bytes).buffer);
-  for (let i = 0; i < roots.length; i++) weights[i] = roots[i]! * Math.abs(roots[i]!) * scale;
-  return network;
-}
 
 let networks: [Network, Network] | undefined;
 

@@ -1,6 +1,6 @@
 import { EARLY, type Grid } from "../grid.ts";
 import { countUpTo, type Quarters } from "../notes.ts";
-import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, type Piece } from "../piece.ts";
+import { lastOnset, type Piece, secondsPerQuarter } from "../piece.ts";
 import type { Voice } from "./voice.ts";
 
 /** What a voice is judged against: the piece's time, and what the whole band plays. */
@@ -94,11 +94,4 @@ function barEndsOf(downbeats: Float64Array, shortest: Quarters): Float64Array {
   }
   ends.push(Infinity);
   return Float64Array.from(ends);
-}
-
-/** At the tempo of the piece's middle. */
-export function secondsPerQuarter(piece: Piece): number {
-  const middle = lastOnset(piece) / 2;
-  const tempo = piece.tempos.findLast((change) => change.time <= middle)?.quartersPerMinute;
-  return 60 / Math.min(Math.max(tempo ?? DEFAULT_QUARTERS_PER_MINUTE, 30), 300);
 }

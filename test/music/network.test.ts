@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Trainer } from "../../../bench/fit/melody-trainer.ts";
-import { Network, UNITS, WINDOW } from "../../../src/music/melody/network.ts";
-import { poolRepeats } from "../../../src/music/melody/repeats.ts";
-import { notesFrom } from "../../../src/music/notes.ts";
-import { seededRandom } from "../../../src/music/random.ts";
+import { Trainer } from "../../bench/fit/trainer.ts";
+import { poolRepeats } from "../../src/music/melody/repeats.ts";
+import { Network, UNITS, WINDOW } from "../../src/music/network.ts";
+import { notesFrom } from "../../src/music/notes.ts";
+import { seededRandom } from "../../src/music/random.ts";
 import { band } from "../../support/band.ts";
 import { rows } from "../../support/tunes.ts";
 

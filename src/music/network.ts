@@ -3,8 +3,8 @@
  * a row's inputs. Each block then adds to them what it learns from gated memories, which run
  * forwards and backwards through the sequence. Without blocks, each row is judged alone.
  */
-import layersWasm from "../layers.wasm.ts";
-import { kernelFactory, reserve } from "../wasm.ts";
+import layersWasm from "./layers.wasm.ts";
+import { decodeBase64, kernelFactory, reserve } from "./wasm.ts";
 
 export const UNITS = 32;
 /** A level's row is its features, then from these columns its memories, their gates, and its sums. */
@@ -104,4 +104,19 @@ export class Network {
     }
     readOut(4 * this.oddsAt, level, stride, 4 * (this.weights.length - UNITS - 1), rows);
   }
+}
+
+/** A weight is `scale` times the signed square of its byte, so the many small ones are the finest. */
+export interface StoredNetwork {
+  readonly blocks: number;
+  readonly scale: number;
+  readonly bytes: string;
+}
+
+export function loadNetwork(width: number, { blocks, scale, bytes }: StoredNetwork): Network {
+  const network = new Network(width, blocks);
+  const { weights } = network;
+  const roots = new Int8Array(decodeBase64(bytes).buffer);
+  for (let i = 0; i < roots.length; i++) weights[i] = roots[i]! * Math.abs(roots[i]!) * scale;
+  return network;
 }

@@ -1,4 +1,4 @@
-/** Backpropagation for the melody networks, with the matrix product of their own kernel. */
+/** Backpropagation for the melody and downbeat networks, with the matrix product of their own kernel. */
 import {
   GATES,
   type Layer,
@@ -6,11 +6,11 @@ import {
   layersOf,
   MEMORIES,
   Network,
+  type StoredNetwork,
   SUMS,
   UNITS,
   WINDOW,
-} from "../../src/music/melody/network.ts";
-import type { StoredNetwork } from "../../src/music/melody/separate.ts";
+} from "../../src/music/network.ts";
 import type { Random } from "../../src/music/random.ts";
 import { adam } from "./adam.ts";
 

@@ -1,0 +1,109 @@
+import { basename, join } from "node:path";
+import { readPieces } from "../../src/formats/index.ts";
+import { writeMidi } from "../../src/formats/midi/write.ts";
+import { type Barlines, findGrid } from "../../src/music/barlines/index.ts";
+import { writtenGrid } from "../../src/music/grid.ts";
+import { secondsPerQuarter } from "../../src/music/piece.ts";
+import { seededRandom } from "../../src/music/random.ts";
+import {
+  annotated,
+  asWritten,
+  type Barred,
+  downbeatF,
+  firstOnset,
+  isOffByABeat,
+  leadSheets,
+  meterless,
+  retimed,
+  sampleOf,
+} from "../support/barred.ts";
+import { filesIn, pop909 } from "../support/data.ts";
+import { mean } from "../support/melody.ts";
+import type { Row, Section } from "../support/section.ts";
+
+function found(work: string, songs: Barred[], target?: string): Row {
+  const f = (barlines: Barlines) =>
+    mean(songs.map((song) => downbeatF(song, findGrid(song.piece, barlines).downbeats))).toFixed(3);
+  const baseline = `the file's bars ${f("file")}`;
+  return { work: `Downbeat F: ${work} (${songs.length})`, measured: f("auto"), baseline, target };
+}
+
+function kept(work: string, songs: Barred[], target?: string): Row {
+  const same = songs.filter(({ piece }) => findGrid(piece, "auto").origin === "file").length;
+  const measured = `${((100 * same) / songs.length).toFixed(1)}% (${same} of ${songs.length})`;
+  return { work: `Grids kept: ${work}`, measured, target };
+}
+
+async function throughMidi(songs: Barred[]): Promise<Barred[]> {
+  const pieces = await Promise.all(songs.map(({ piece }) => readPieces(writeMidi(piece))));
+  return pieces.flat().map((piece) => ({ piece, downbeats: writtenGrid(piece).downbeats }));
+}
+
+/** Played at about its own tempo, drifting by up to 8%, each note up to 15 ms off, recorded at 120. */
+function unclicked(song: Barred, seed: number): Barred {
+  const random = seededRandom(seed);
+  const pace = 2 * secondsPerQuarter(song.piece) * (0.9 + 0.2 * random());
+  const [slow, quick] = [8 + 8 * random(), 2 + random()];
+  const { piece, downbeats } = retimed(
+    song,
+    (time) =>
+      pace *
+      (1 + time + 0.05 * slow * Math.sin(time / slow) + 0.03 * quick * Math.sin(time / quick)),
+  );
+  for (const { notes } of piece.parts) {
+    notes.onset.set(notes.onset.map((time) => time + 0.06 * (random() - 0.5)).sort());
+  }
+  const meters = [{ time: 0, beats: 4, unit: 4 }];
+  return {
+    piece: { ...piece, format: "midi", meters, tempos: [], downbeats: undefined },
+    downbeats,
+  };
+}
+
+/** MTC-ANN's MIDI files, with the bars of the kern files of the same names. */
+async function folkTunes(data: string): Promise<Barred[]> {
+  const tunes: Barred[] = [];
+  for (const path of filesIn(join(data, "mtc-ann"), /\.mid$/)) {
+    const kern = join(data, "mtc-fs-inst", "krn", `${basename(path, ".mid")}.krn`);
+    const [midi, score] = await asWritten([path, kern]);
+    if (!midi || !score?.piece.meters.length) continue;
+    const shift = firstOnset(midi.piece) - firstOnset(score.piece);
+    tunes.push({ piece: midi.piece, downbeats: score.downbeats.map((time) => time + shift) });
+  }
+  return tunes;
+}
+
+const barlines: Section = async (data) => {
+  const midiIn = (set: string) => asWritten(filesIn(join(data, set), /\.mid$/i));
+  const pop = await annotated(pop909(data).heldOut);
+  const sheets = leadSheets(data);
+  const heldOutSheets = await asWritten(sheets.heldOut);
+  const bands = await midiIn("cocopops");
+  const someBands = bands.filter((_, i) => i % 4 === 1);
+  const kern = await asWritten(sampleOf(data, "mtc-fs-inst", /\.krn$/, 10, 1));
+  const abc = await asWritten(filesIn(join(data, "nottingham"), /cleaned.*\.abc$/i));
+  const late = (song: Barred, i: number) => retimed(song, (time) => time + 1 + (i % 3));
+  return [
+    found("POP909, held out", pop, "0.92"),
+    found(
+      "the same, less annotations that are off by a beat",
+      pop.filter((song) => !isOffByABeat(song)),
+    ),
+    found("MTC-ANN's meterless MIDI", await folkTunes(data)),
+    found("held-out lead sheets, without meter or pickup", heldOutSheets.map(meterless)),
+    found("cocopops, 1 to 3 beats late under its own meter", someBands.map(late)),
+    found("POP909, held out, as if played without a click", pop.map(unclicked)),
+    found("cocopops, as if played without a click", someBands.map(unclicked)),
+    kept(
+      "MIDI from the lead sheets",
+      await throughMidi([...heldOutSheets, ...(await asWritten(sheets.train))]),
+      "99%",
+    ),
+    kept("MIDI from a tenth of the kern files", await throughMidi(kern), "99%"),
+    kept("MIDI from Nottingham's ABC", await throughMidi(abc), "99%"),
+    kept("cocopops, some of whose grids are wrong", bands),
+    kept("generated", await midiIn("generated")),
+  ];
+};
+
+export default barlines;

@@ -1,0 +1,85 @@
+/** Weighs a MIDI file's own bars against those that its notes suggest. */
+import { type Grid, musicalTime, writtenGrid } from "../grid.ts";
+import type { Quarters } from "../notes.ts";
+import { barLength, type Part, type Piece } from "../piece.ts";
+import { accentsOf, followsClick, type Phase, phaseOf } from "./accents.ts";
+import { chainOf } from "./chain.ts";
+import { FRAME, frameAt, framesOf } from "./frames.ts";
+import { likeliestBar } from "./meter.ts";
+import { downbeatOdds } from "./odds.ts";
+import { plainlyBarred } from "./plain.ts";
+import { trackPulse } from "./pulse.ts";
+import { declaredMeter, NO_TRUST, stands, type Trust, trustIn } from "./trust.ts";
+
+/** Beats this near the file's are its own, played early or late. */
+const NEAR: Quarters = 0.13;
+/** With this share of the best eighths' weight on the file's own, the music is only syncopated. */
+const SYNCOPATED = 0.6;
+/** In frames. */
+const COMMON_BAR = 8;
+
+export function inferredGrid(piece: Piece): Grid {
+  const accents = accentsOf(piece);
+  if (!followsClick(accents)) return performedGrid(piece);
+  const meter = declaredMeter(piece);
+  const bar = meter ? barLength(meter) / FRAME : COMMON_BAR;
+  const trust = trustIn(piece);
+  const written = writtenGrid(piece);
+  // A bar such as 3/16 takes the music's eighths off the file's.
+  if (meter && piece.meters.some((each) => barLength(each) % FRAME)) return written;
+  const offset = offsetOf(phaseOf(accents), trust);
+  const onlyCountsBeats = !meter && piece.meters.length > 0;
+  if (onlyCountsBeats || Math.abs(offset) > NEAR) return barred(piece.parts, offset, bar);
+
+  const own: Grid = offset
+    ? { downbeats: written.downbeats.map((time) => time + offset), origin: "notes" }
+    : written;
+  // Whoever wrote a pickup or a change of meter has placed the bars.
+  const isPlaced = written.downbeats.some((time, i) => time !== i * bar * FRAME);
+  if (isPlaced) return own;
+  if (trust !== NO_TRUST && plainlyBarred(accents, bar)) return own;
+
+  const start = offset - FRAME;
+  const frames = framesOf(piece.parts, start);
+  const odds = downbeatOdds(frames);
+  const found = likeliestBar(frames, odds, bar, trust.meter, trust !== NO_TRUST);
+  const ownFrames = Array.from(own.downbeats, (time) => frameAt(time - start));
+  return found === bar && stands(ownFrames, odds, bar, trust) ? own : gridFrom(odds, found, start);
+}
+
+function offsetOf({ offset, written }: Phase, { slack }: Trust): Quarters {
+  const size = Math.abs(offset);
+  return size < slack || (size > NEAR / 2 && written > SYNCOPATED) ? 0 : offset;
+}
+
+/** The bars by the notes alone, whose eighths lie `offset` from the file's. */
+function barred(parts: readonly Part[], offset: Quarters, expected: number): Grid {
+  const frames = framesOf(parts, offset - FRAME);
+  const odds = downbeatOdds(frames);
+  return gridFrom(odds, likeliestBar(frames, odds, expected, NO_TRUST.meter), offset - FRAME);
+}
+
+function gridFrom(odds: Float32Array, bar: number, start: Quarters): Grid {
+  const times = chainOf(odds, bar).downbeats.map((frame) => start + frame * FRAME);
+  const inFile = times.filter((time) => time > -NEAR);
+  return { downbeats: Float64Array.from(inFile.length ? inFile : [0]), origin: "notes" };
+}
+
+/** The bars of the music as it would be written, put back into the file's time. */
+function performedGrid(piece: Piece): Grid {
+  const pulse = trackPulse(piece);
+  const clock: Grid = { downbeats: pulse, origin: "notes", pulse };
+  const parts = piece.parts.map((part) => {
+    const { onset, duration } = part.notes;
+    const beats = onset.map((time) => musicalTime(clock, time));
+    const lengths = beats.map((beat, i) => musicalTime(clock, onset[i]! + duration[i]!) - beat);
+    return { ...part, notes: { ...part.notes, onset: beats, duration: lengths } };
+  });
+  const { downbeats } = barred(parts, 0, COMMON_BAR);
+  return { ...clock, downbeats: downbeats.map((beat) => fileTime(pulse, beat)) };
+}
+
+function fileTime(pulse: Float64Array, beat: Quarters): Quarters {
+  const whole = Math.min(Math.floor(beat), pulse.length - 2);
+  return pulse[whole]! + (beat - whole) * (pulse[whole + 1]! - pulse[whole]!);
+}
