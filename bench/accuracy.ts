@@ -5,6 +5,7 @@ const only = async <Name extends string, T>(module: Promise<Record<Name, T>>, na
 });
 
 await runSections({
+  audit: () => import("./accuracy/audit.ts"),
   opening: () => only(import("./accuracy/formats.ts"), "opening"),
   "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
   melody: () => import("./accuracy/melody.ts"),

@@ -14,10 +14,14 @@ import { naming } from "./disk.ts";
 /** A list of chunks may together be larger than any one buffer. */
 type Content = string | Uint8Array | readonly Uint8Array[];
 
+function writeAll(file: number, content: Content): void {
+  for (const chunk of [content].flat()) writeFileSync(file, chunk);
+}
+
 function write(path: string, content: Content, { flush = false, mode = 0o666 } = {}): void {
   const file = openSync(path, "w", mode);
   try {
-    for (const chunk of [content].flat()) writeFileSync(file, chunk);
+    writeAll(file, content);
     if (flush) fsyncSync(file);
   } finally {
     closeSync(file);
@@ -28,6 +32,8 @@ function write(path: string, content: Content, { flush = false, mode = 0o666 } =
 export function writeWhole(path: string, content: Content): void {
   naming(`cannot write ${path}`, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
+    // With stdout sent to a file, /dev/stdout is that file, and must not be replaced under it.
+    if (path === "/dev/stdout" && existing?.isFile()) return writeAll(1, content);
     // A device or a pipe, such as /dev/stdout, must be written to, not replaced.
     if (existing && !existing.isFile()) return write(path, content);
     const target = existing ? realpathSync.native(path) : path;

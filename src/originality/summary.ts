@@ -136,7 +136,7 @@ export function runShares(
 }
 
 export interface AgainstPeople {
-  /** "unclear" when either set has too few pieces to tell. */
+  /** "unclear" when there are too few pieces to rule out a gap that matters. */
   readonly copies: "more" | "less" | "alike" | "unclear";
   /** The model's figure minus the human set's. */
   readonly mean: Interval;
@@ -146,6 +146,9 @@ export interface AgainstPeople {
 /** With fewer pieces than this, resampling them understates the noise. */
 const LEAST_PIECES = 5;
 
+/** "Alike" needs the interval to rule out that the model's lowest tenth is this far below people's. */
+const GAP_THAT_MATTERS = 0.15;
+
 export function againstPeople(
   model: readonly Point[],
   human: readonly Point[],
@@ -154,7 +157,9 @@ export function againstPeople(
   const difference = (name: "mean" | "lowest10") =>
     intervalOf(model.map((point, i) => point[name] - human[i]![name]));
   const [mean, lowest10] = [difference("mean"), difference("lowest10")];
-  const verdict =
-    mean[1] < 0 || lowest10[1] < 0 ? "more" : mean[0] > 0 && lowest10[0] > 0 ? "less" : "alike";
-  return { copies: fewestPieces < LEAST_PIECES ? "unclear" : verdict, mean, lowest10 };
+  const judged = (copies: AgainstPeople["copies"]) => ({ copies, mean, lowest10 });
+  if (fewestPieces < LEAST_PIECES) return judged("unclear");
+  if (mean[1] < 0 || lowest10[1] < 0) return judged("more");
+  if (mean[0] > 0 && lowest10[0] > 0) return judged("less");
+  return judged(lowest10[0] < -GAP_THAT_MATTERS ? "unclear" : "alike");
 }

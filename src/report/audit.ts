@@ -75,7 +75,12 @@ export function auditVerdict(result: Audit): string {
     alike: "The model does not measurably copy its training set more than people do",
     unclear: "There are too few pieces to tell whether the model copies more than people do",
   }[againstPeople.copies];
-  return `${opening}: mean originality ${both("mean")}, lowest tenth ${both("lowest10")}.`;
+  const copying = Math.round(result.runShares[4] * result.pieces);
+  const runs =
+    result.runShares[4] > human.runShares[4]
+      ? ` Four or more bars in a row are copied in ${plural(copying, "piece")} (${percent(result.runShares[4])}, against ${percent(human.runShares[4])} of the human ones).`
+      : "";
+  return `${opening}: mean originality ${both("mean")}, lowest tenth ${both("lowest10")}.${runs}`;
 }
 
 /** What was measured against what, in sentences. */

@@ -168,3 +168,21 @@ describe.each([4, 8])(
     });
   },
 );
+
+test("two copied pieces among many new ones are never an all-clear", () => {
+  const { stdout } = run(
+    "moved/1.mid",
+    "moved/2.mid",
+    "prompted",
+    "--prompt-bars",
+    "4",
+    "--train",
+    "train",
+    "--human",
+    "human",
+    "--barlines",
+    "file",
+  );
+  expect(stdout).not.toMatch(/does not measurably|less than people/);
+  expect(stdout).toMatch(/Four or more bars in a row are copied in 2 pieces/);
+});
