@@ -23,3 +23,12 @@ export async function loadMethod(method: MethodName | Method = "reprise"): Promi
   }
   return methods[method]();
 }
+
+/** Only the default method is served by seeds, and needs nothing of a song but its lines. */
+export const isDefault = (method: MethodName | Method = "reprise"): boolean => method === "reprise";
+
+/** A method that was given as an object cannot be handed to another thread. */
+export const threadsFor = (
+  method: MethodName | Method | undefined,
+  options: { threads?: number },
+) => (typeof method === "object" ? 1 : options.threads);

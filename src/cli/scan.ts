@@ -9,6 +9,7 @@ interface Flags extends MatchFlags {
   top?: number;
   all?: boolean;
   exhaustive?: boolean;
+  before?: number;
 }
 
 export function scanCommand(program: Command): void {
@@ -19,6 +20,11 @@ export function scanCommand(program: Command): void {
     .addOption(sourceFlag("in", "where to search").makeOptionMandatory())
     .option("--top <N>", "the most hits for a query (default: 10)", wholeNumber(1))
     .option("--all", "keep hits at the level of chance too")
+    .option(
+      "--before <year>",
+      "prior art: only works dated before it, the earliest first",
+      wholeNumber(1, 9999),
+    )
     .option("--exhaustive", "align against every work, even where an index would be quicker");
   withMatchFlags(command)
     .addHelpText(
@@ -27,13 +33,14 @@ export function scanCommand(program: Command): void {
     )
     .action(async (queries: string[], flags: Flags) => {
       const { scan } = await import("../api/match.ts");
-      const { top, all, exhaustive } = flags;
+      const { top, all, exhaustive, before } = flags;
       const options = {
         ...matchOptions(flags),
         in: flags.in,
         top,
         all,
         exhaustive,
+        before,
       };
       const scans = await scan(queries, options);
       if (flags.json) for (const result of scans) printJson(result);

@@ -23,6 +23,8 @@ export interface Method<Prepared = unknown> {
   readonly name: string;
   /** What the chance figures rest on. */
   readonly background: string;
+  /** Names what `prepare` gives, a model's version included, so that a catalogue can keep it. */
+  readonly key?: string;
   /** Done once a song, for queries and sources alike. */
   prepare(song: Query): Prepared | Promise<Prepared>;
   /** Fastest when one query meets many sources in a row. */

@@ -1,0 +1,103 @@
+// Searches one shelf: seeds choose the works to align, unless aligning them all is quick anyway.
+import type { Similarity } from "../../match/method.ts";
+import { POSSIBLE } from "../../match/significance.ts";
+import { isDefault } from "../methods.ts";
+import type { RunOptions } from "../run.ts";
+import { type Asked, scorePairs } from "./align.ts";
+import { Leaders } from "./leaders.ts";
+import { SeedIndex } from "./rank.ts";
+import { GONE, type Segment } from "./segment.ts";
+import type { Label, Shelf } from "./shelf.ts";
+import { type Breadth, shortlistFor } from "./shortlist.ts";
+
+/** It is plain data when the method is given by name, and can then be sent to another machine. */
+export interface Search extends Asked, Breadth {
+  /** The real path of each query's file, whose works are never hits. */
+  readonly files?: readonly (string | undefined)[];
+  readonly before?: number;
+}
+
+export interface Shelved extends Label {
+  readonly record: Uint8Array;
+}
+
+export interface Match extends Similarity {
+  readonly work: Shelved;
+}
+
+export interface Searched {
+  /** For each query. See `Leaders` for which matches are kept. */
+  readonly results: { readonly searched: number; readonly matches: Match[] }[];
+  /** How many works `before` left out because they have no year. */
+  readonly undated: number;
+}
+
+function datedBefore(year: number, segment: Segment): Segment {
+  const { sizes, years } = segment;
+  return {
+    ...segment,
+    sizes: sizes.map((size, i) => (years[i] && years[i]! < year ? size : GONE)),
+  };
+}
+
+function undatedIn({ sizes, years }: Segment): number {
+  return years.filter((year, i) => !year && sizes[i] !== GONE).length;
+}
+
+export async function searchShelf(
+  shelf: Shelf,
+  search: Search,
+  options: RunOptions,
+): Promise<Searched> {
+  const { queries, top, before } = search;
+  const index = new SeedIndex(
+    before === undefined ? shelf.segments : shelf.segments.map((each) => datedBefore(before, each)),
+  );
+  const breadth = { ...search, exhaustive: search.exhaustive || !isDefault(search.method) };
+  const states = queries.map((query, q) => {
+    options.onProgress?.({ stage: "Seeding", done: q + 1, total: queries.length });
+    const file = search.files?.[q];
+    const own = new Set(
+      file === undefined ? [] : shelf.worksOfFile(file).filter((work) => index.has(work)),
+    );
+    const searched = index.works - own.size;
+    return {
+      own,
+      searched,
+      isHit: ({ chance }: Similarity) => chance * searched <= POSSIBLE,
+      next: shortlistFor(query, own, index, breadth),
+      leaders: new Leaders(top, shelf),
+    };
+  });
+  const take = (q: number, work: number, similarity: Similarity) => {
+    const { own, isHit, leaders } = states[q]!;
+    if (!own.has(work) && (search.all || isHit(similarity))) leaders.add(work, similarity);
+  };
+  for (;;) {
+    const wanted = states.map(({ next, leaders, isHit }) =>
+      next(
+        leaders
+          .best()
+          .filter(isHit)
+          .map(({ work }) => work),
+      ),
+    );
+    if (!wanted.some(({ length }) => length)) break;
+    await scorePairs(shelf, search, wanted, take, options);
+  }
+
+  const fetched = new Map<number, Shelved>();
+  const shelved = (work: number) =>
+    fetched.get(work) ??
+    fetched.set(work, { ...shelf.label(work), record: shelf.record(work) }).get(work)!;
+  return {
+    results: states.map(({ searched, leaders }) => ({
+      searched,
+      matches: leaders
+        .best()
+        .map(({ score, chance, work }) => ({ score, chance, work: shelved(work) })),
+    })),
+    undated:
+      before === undefined ? 0 : shelf.segments.reduce((sum, each) => sum + undatedIn(each), 0),
+  };
+}

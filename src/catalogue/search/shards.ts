@@ -1,0 +1,59 @@
+// Searches several shards as one set, so that `expect` counts them all.
+import type { Query } from "../../match/method.ts";
+import { levelOf } from "../../match/significance.ts";
+import { isDefault } from "../methods.ts";
+import type { RunOptions } from "../run.ts";
+import { byPath } from "./leaders.ts";
+import { type Match, type Search, type Searched, searchShelf } from "./search.ts";
+import { readShelf } from "./shelf.ts";
+
+/** Some of the works to be searched, on this machine or another. */
+export type Shard = (search: Search) => Promise<Searched>;
+
+/** Opens SOURCEs for as long as `use` runs. */
+export async function withShards<T>(
+  sources: readonly string[],
+  options: RunOptions & Pick<Search, "method">,
+  use: (shards: Shard[]) => Promise<T>,
+): Promise<T> {
+  const shelf = await readShelf(sources, isDefault(options.method), options);
+  return use([(search) => searchShelf(shelf, search, options)]);
+}
+
+/** Each query's matches, the best first. None above the level of chance comes after one at it. */
+export async function searchShards(shards: readonly Shard[], search: Search): Promise<Searched> {
+  const answers = await Promise.all(shards.map((shard) => shard(search)));
+  const results = search.queries.map((_, q) => {
+    const searched = answers.reduce((sum, { results }) => sum + results[q]!.searched, 0);
+    const isChance = ({ chance }: Match) => +(levelOf(chance * searched) === "chance");
+    const seen = new Set<string>();
+    const matches = answers
+      .flatMap(({ results }) => results[q]!.matches)
+      .filter((match) => search.all || !isChance(match))
+      .sort((a, b) => isChance(a) - isChance(b) || b.score - a.score || byPath(a.work, b.work))
+      .filter(({ work }) => !seen.has(work.id) && seen.add(work.id));
+    return { searched, matches };
+  });
+  return { results, undated: answers.reduce((sum, { undated }) => sum + undated, 0) };
+}
+
+export interface BestMatch {
+  readonly work: string;
+  readonly score: number;
+  readonly expect: number;
+}
+
+/** Works that each of very many queries is aligned with, for a start. */
+const BRIEF_SHORTLIST = 6;
+
+/** Each query's match that chance explains least, if it is `possible` or better. No passages. */
+export async function bestMatches(
+  queries: readonly Query[],
+  shards: readonly Shard[],
+): Promise<(BestMatch | undefined)[]> {
+  const { results } = await searchShards(shards, { queries, top: 1, shortlist: BRIEF_SHORTLIST });
+  return results.map(({ searched, matches }) => {
+    const [best] = matches.toSorted((a, b) => a.chance - b.chance);
+    return best && { work: best.work.id, score: best.score, expect: best.chance * searched };
+  });
+}
