@@ -102,12 +102,22 @@ function partwise(timewise: string): string {
   return `${head!.replaceAll("score-timewise", "score-partwise")}${body}</score-partwise>`;
 }
 
-function parsed(text: string) {
+/** The parser drops without a word whatever follows a bar that is never closed. */
+function withBarsClosed(text: string, score: Score): string {
+  const closed = text.split(/(?=<measure[\s>])/).map((bar, i) => {
+    if (i === 0 || bar.includes("</measure") || /^[^>]*\/>/.test(bar)) return bar;
+    score.repairs.add("a bar that is never closed was ended where the next begins");
+    return bar.replace(/<\/part\s*>|$/, "</measure>$&");
+  });
+  return closed.join("");
+}
+
+function parsed(text: string, score: Score) {
   if (!/<\/score-(partwise|timewise)\s*>/.test(text)) {
     throw new InputError("it is a MusicXML file that is cut off before its end");
   }
   try {
-    return parse(text.includes("<score-timewise") ? partwise(text) : text);
+    return parse(text.includes("<score-timewise") ? partwise(text) : withBarsClosed(text, score));
   } catch (error) {
     throw new InputError(
       `it is a damaged MusicXML file: ${(error as Error).message.split("\n")[0]}`,
@@ -116,8 +126,8 @@ function parsed(text: string) {
 }
 
 export function readMusicXml(text: string): Piece {
-  const { metadata, partList, parts } = parsed(text);
   const score = new Score();
+  const { metadata, partList, parts } = parsed(text, score);
   score.title = metadata.workTitle || metadata.movementTitle || "";
   const readers = parts.map(({ id }) => {
     const info = partList

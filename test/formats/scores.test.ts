@@ -82,6 +82,12 @@ describe("MusicXML", () => {
     expect(notesOf(piece)).toEqual(rows("C4:2"));
   });
 
+  test("a bar that is never closed loses none of the later ones", async () => {
+    const piece = await read(TEXTS.musicxml.replace("</measure>", ""));
+    expect(notesOf(piece)).toEqual(TUNE);
+    expect(piece.repairs).toHaveLength(1);
+  });
+
   test("unpitched notes are drums", async () => {
     const piece = await read(
       musicXml(`${attributes()}<note><unpitched/><duration>12</duration></note>`),

@@ -4,6 +4,10 @@ import { barLength, type Meter, type Part, type Piece } from "../../music/piece.
 import { DRUM_CHANNEL } from "./instruments.ts";
 
 const TICKS_PER_QUARTER = 960;
+/** The encoder counts the tracks itself. */
+const HEADER = { format: 1, numTracks: 0, ticksPerBeat: TICKS_PER_QUARTER } as const;
+const HEADER_BYTES = 14;
+const EVENTS_AT_A_TIME = 64;
 const COMMON_TIME: Meter = { time: 0, beats: 4, unit: 4 };
 
 const ticksOf = (time: Quarters): number => Math.round(time * TICKS_PER_QUARTER);
@@ -38,12 +42,19 @@ export function writeMidi(piece: Piece): Uint8Array {
   ];
   const channels = channelsOf(piece.parts);
   const tracks = [conductor, ...piece.parts.map((part, i) => partEvents(part, channels[i]!))];
-  return Uint8Array.from(
-    encode({
-      header: { format: 1, numTracks: tracks.length, ticksPerBeat: TICKS_PER_QUARTER },
-      tracks: tracks.map(finishTrack),
-    }),
-  );
+  const header = encode({ header: HEADER, tracks: tracks.map(() => []) }).slice(0, HEADER_BYTES);
+  return Uint8Array.from(header.concat(...tracks.map((track) => trackChunk(finishTrack(track)))));
+}
+
+/** The encoder copies all that it has written at each event, so it is given a few at a time. */
+function trackChunk(events: MidiEvent[]): number[] {
+  const body: number[] = [];
+  for (let from = 0; from < events.length; from += EVENTS_AT_A_TIME) {
+    const file = encode({ header: HEADER, tracks: [events.slice(from, from + EVENTS_AT_A_TIME)] });
+    for (let at = HEADER_BYTES + 8; at < file.length; at++) body.push(file[at]!);
+  }
+  const length = [24, 16, 8, 0].map((shift) => (body.length >> shift) & 255);
+  return [...new TextEncoder().encode("MTrk"), ...length, ...body];
 }
 
 function finishTrack(events: Timed[]): MidiEvent[] {
