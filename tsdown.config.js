@@ -29,6 +29,10 @@ export default defineConfig([
       codeSplitting: {
         groups: [
           { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
+          {
+            name: "core",
+            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|midi.write)|api.match|catalogue.(bytes|compare|disk|load|pool|query|sources|works)\.ts)/,
+          },
           { name: "wording", test: /src.report.(compare|key|passages|sketch|words)\.ts$/ },
         ],
       },

@@ -17,14 +17,16 @@ export interface Contour {
 
 export const TICKS = 48;
 
+const nearest = (ticks: number, step: number): number => (Math.round(ticks / step) * step) | 0;
+
 /** Written rhythms stay as they are; played ones move to a sixteenth or, if much nearer, a triplet. */
 function snap(ticks: number): number {
-  const nearest = (step: number) => Math.round(ticks / step) * step;
-  const away = (step: number) => Math.abs(ticks - nearest(step));
-  if (away(12) < 0.5) return nearest(12);
-  if (away(6) < 0.25) return nearest(6);
-  if (away(8) < 0.25) return nearest(8);
-  return away(16) + 1.5 < away(12) ? nearest(16) : nearest(12);
+  const sixteenth = nearest(ticks, 12);
+  const off = Math.abs(ticks - sixteenth);
+  if (off < 0.5) return sixteenth;
+  if (Math.abs(ticks - nearest(ticks, 6)) < 0.25) return nearest(ticks, 6);
+  if (Math.abs(ticks - nearest(ticks, 8)) < 0.25) return nearest(ticks, 8);
+  return Math.abs(ticks - nearest(ticks, 16)) + 1.5 < off ? nearest(ticks, 16) : sixteenth;
 }
 
 function accentAt(place: number, barTicks: number): number {

@@ -3,8 +3,8 @@
 import type { Grid } from "../music/grid.ts";
 import type { Line } from "../music/line.ts";
 import { countUpTo } from "../music/notes.ts";
-import { type Contour, contourOf, gapClass } from "./contour.ts";
-import { rarityOf } from "./rarity.ts";
+import { type Contour, gapClass } from "./contour.ts";
+import { hear } from "./hearing.ts";
 
 export interface Statement {
   /** Its first and last note, by their places in the line. */
@@ -107,7 +107,7 @@ function statementsAt(
 
 /** The most salient first. */
 export function findPhrases({ notes }: Line, grid: Grid): Phrase[] {
-  const contour = contourOf(notes, grid);
+  const { contour, rarity } = hear(notes, grid);
   const { length, pitch, time, index } = contour;
   const step = (i: number) => {
     const leap = pitch[i]! - pitch[i - 1]!;
@@ -122,7 +122,6 @@ export function findPhrases({ notes }: Line, grid: Grid): Phrase[] {
     if (!places.get(figure)?.push(i)) places.set(figure, [i]);
     return places.get(figure)!;
   });
-  const rarity = rarityOf(contour);
 
   const found: Phrase[] = [];
   /** For each note, the lengths of the statements that it lies in: such a piece was looked for. */

@@ -2,9 +2,11 @@
 import type { Song } from "../music/song.ts";
 import { logAtLeastOne, logExpected, rankingOdds } from "./chance.ts";
 import { findPassages } from "./findings.ts";
+import { hear } from "./hearing.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
 import { examine, logOdds } from "./odds.ts";
 import { type Explanation, type Passage, passageOf } from "./passage.ts";
+import { sharedThroughout } from "./sameness.ts";
 import { shortlist } from "./search.ts";
 import { BACKGROUND, dot, POSSIBLE, STRONG } from "./significance.ts";
 import { type Strand, strandsOf } from "./strand.ts";
@@ -17,6 +19,8 @@ const TELLING_ODDS = 8;
 
 const strands = ({ melody, grid }: Song, fold: boolean, ignored?: Query["ignored"]): Strand[] =>
   melody.lines.flatMap((line, i) => strandsOf(line, i, grid, { fold, ignored: ignored?.[i] }));
+
+const tuneOf = ({ melody, grid }: Song) => hear(melody.lines[0]!.notes, grid).contour;
 
 const prepare = (song: Query): Strand[] => strands(song, true, song.ignored);
 
@@ -65,9 +69,10 @@ function explain(query: Query, source: Song, { always = false }: ExplainOptions 
   const theirMelody = findings.find((finding) => finding.source.line === 0);
   const same =
     chance <= STRONG &&
-    [...new Set([ourMelody, theirMelody])].some(
-      (finding) => finding && sameLines(finding.query.line, finding.source.line),
-    );
+    (sharedThroughout(tuneOf(query), tuneOf(source)) >= SAME_SHARE ||
+      [...new Set([ourMelody, theirMelody])].some(
+        (finding) => finding && sameLines(finding.query.line, finding.source.line),
+      ));
 
   const passages = findings.map((finding) => passageOf(query, source, finding));
   // Among passages that chance cannot explain, those of the melodies come first.

@@ -23,8 +23,10 @@ export const STEERING = {
   pitchGain: (surprise: number, weight: number) =>
     Math.min(0.35 * surprise - (1 - weight) * PITCH[0]!, 1.6),
   rhythmGain: (surprise: number) => Math.min(0.3 * surprise, 1),
-  skipCost: (repeated: boolean, accent: number) => (repeated ? 0.45 : 1) + 0.25 * (3 - accent),
 };
+
+/** What it costs to pass over a note, by its accent, in the kernel's units. */
+export const SKIP_COSTS = { repeated: [10, 8, 6, 4], other: [14, 12, 10, 8] };
 
 function nodeScore(apart: number, accentA: number, accentB: number): number {
   const prominence = 1 + 0.1 * (3 - accentA - accentB);

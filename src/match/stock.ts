@@ -4,6 +4,9 @@ import { type Contour, TICKS } from "./contour.ts";
 /** What a note is still worth when a formula explains it. */
 const STOCK = 0.05;
 
+/** Short figures come round after this many notes. */
+const PERIODS = [1, 2, 3, 4, 5, 6, 8];
+
 /** Each note's interval and gap from the note before; 0 for the first. */
 interface Steps {
   readonly pitch: number[];
@@ -61,12 +64,31 @@ function chordSubsets(): Uint8Array {
 /** Broken chords become a formula after this many notes. */
 const BROKEN_NOTES = 8;
 
+/** Jigs and reels break chords too, but in no fixed pattern. */
+const FREELY_BROKEN = 0.6;
+
+/** Whether the rises and falls from `from` to `end` come in long sweeps, or round and round. */
+function isPatterned(leap: number[], from: number, end: number): boolean {
+  const agreement = (period: number) => {
+    let agreeing = 0;
+    for (let i = from + period; i < end; i++) agreeing += +(leap[i]! * leap[i - period]! > 0);
+    return agreeing / (end - from - period);
+  };
+  return (
+    agreement(1) >= 0.6 ||
+    PERIODS.some((period) => 2 * period <= end - from + 1 && agreement(period) >= 0.75)
+  );
+}
+
 /** Chord after chord, each broken up mostly by skips: arpeggios, Alberti and boogie basses. */
 function brokenChords(steps: Steps, first: number, last: number): void {
   withinChord ??= chordSubsets();
   const { pitch, leap } = steps;
   let start = first;
-  let lowered = first;
+  const close = (end: number) => {
+    if (end - start >= BROKEN_NOTES)
+      lower(steps, start + 1, end, isPatterned(leap, start + 1, end) ? STOCK : FREELY_BROKEN);
+  };
   for (let from = first, end = from; from <= last; from = end) {
     let tones = 0;
     let skips = 0;
@@ -74,12 +96,11 @@ function brokenChords(steps: Steps, first: number, last: number): void {
       tones |= 1 << (pitch[end]! % 12);
       if (end > from && Math.abs(leap[end]!) >= 3) skips++;
     }
-    if (skips < 0.4 * (end - from - 1) || (skips < 2 && end <= last)) start = end;
-    else if (end - start >= BROKEN_NOTES) {
-      lower(steps, Math.max(start + 1, lowered), end, STOCK);
-      lowered = end;
-    }
+    if (skips >= 0.4 * (end - from - 1) && (skips >= 2 || end > last)) continue;
+    close(from);
+    start = end;
   }
+  close(last + 1);
 }
 
 const WALKING_NOTES = 16;
@@ -98,9 +119,6 @@ function evenStretches(steps: Steps): void {
     if (walks) lower(steps, first + 1, last + 1, STOCK);
   }
 }
-
-/** Short figures come round after this many notes. */
-const PERIODS = [1, 2, 3, 4, 5, 6, 8];
 
 /** A short figure played again, perhaps bent to another chord: trills, ostinatos and sequences. */
 function echoes(steps: Steps): void {
@@ -163,8 +181,8 @@ function chordLines(steps: Steps): void {
 export function stockWeights({ pitch, time }: Contour): number[] {
   const steps: Steps = {
     pitch,
-    leap: pitch.map((now, i) => now - (pitch[i - 1] ?? now)),
-    gap: time.map((now, i) => now - (time[i - 1] ?? now)),
+    leap: pitch.map((now, i) => (i ? now - pitch[i - 1]! : 0)),
+    gap: time.map((now, i) => (i ? now - time[i - 1]! : 0)),
     weight: pitch.map(() => 1),
   };
   scales(steps);

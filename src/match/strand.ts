@@ -1,9 +1,8 @@
 import type { Grid } from "../music/grid.ts";
 import type { Line } from "../music/line.ts";
-import { scramble } from "../music/random.ts";
-import { type Contour, contourOf, gapClass, leapTo, pitchClass } from "./contour.ts";
-import { rarityOf } from "./rarity.ts";
-import { ALIGN_UNIT, STEERING, SURVEY_UNIT, toUnits } from "./scoring.ts";
+import { type Contour, gapClass, leapTo, pitchClass } from "./contour.ts";
+import { firstOccurrences, hear } from "./hearing.ts";
+import { ALIGN_UNIT, SKIP_COSTS, STEERING, SURVEY_UNIT, toUnits } from "./scoring.ts";
 
 /** The most notes in a strand: more could overflow the kernel's 16-bit scores. */
 export const STRAND_NOTES = 1000;
@@ -68,40 +67,16 @@ export interface StrandOptions {
   readonly ignored?: ReadonlySet<number>;
 }
 
-/** Steps in a figure. */
-export const FIGURE = 4;
 /** A folded repeat keeps this many notes at each end. */
 const CONTEXT = 12;
 /** In the survey, a figure that the line has played before earns this share. */
 const REPEAT_GAIN = 0.5;
 
-/** For each note, where the `steps` codes that lead to it first occur. */
-function firstOccurrences(codes: number[], steps: number): number[] {
-  const { length } = codes;
-  const mask = (4 << Math.ceil(Math.log2(length))) - 1;
-  const slots: number[] = new Array(mask + 1).fill(-1);
-  const hashes: number[] = [];
-  const first: number[] = [];
-  let rolling = 0;
-  let power = 1;
-  for (let i = 0; i < steps; i++) power = Math.imul(power, 0x01000193);
-  for (let i = 0; i < length; i++) {
-    if (i > 0) rolling = (Math.imul(rolling, 0x01000193) + codes[i]!) | 0;
-    if (i > steps) rolling = (rolling - Math.imul(power, codes[i - steps]!)) | 0;
-    hashes.push(rolling);
-    let slot = (rolling ^ (rolling >>> 15)) & mask;
-    while (slots[slot]! >= 0 && hashes[slots[slot]!] !== rolling) slot = (slot + 1) & mask;
-    if (slots[slot]! < 0) slots[slot] = i;
-    first.push(slots[slot]!);
-  }
-  return first;
-}
-
 function unrepeated(steps: number[]): number[] {
   const first = steps.length > 4 * CONTEXT ? firstOccurrences(steps, 2 * CONTEXT) : [];
   const kept: number[] = [];
   for (let i = 0; i < steps.length; i++) {
-    if ((first[i + CONTEXT] ?? Infinity) >= i + CONTEXT) kept.push(i);
+    if (i + CONTEXT >= first.length || first[i + CONTEXT] === i + CONTEXT) kept.push(i);
   }
   return kept;
 }
@@ -112,14 +87,9 @@ export function strandsOf(
   grid: Grid,
   options: StrandOptions,
 ): Strand[] {
-  const contour = contourOf(line.notes, grid);
+  const { contour, rarity, steps, figures, rhythms } = hear(line.notes, grid);
   if (!contour.length) return [];
   const { pitch, time, accent, index, place } = contour;
-  const rarity = rarityOf(contour);
-  const gaps = time.map((now, i) => scramble(1 + gapClass(now - (time[i - 1] ?? now))));
-  const steps = pitch.map((now, i) => scramble(gaps[i]! + now - (pitch[i - 1] ?? now)));
-  const figures = firstOccurrences(steps, FIGURE);
-  const rhythms = firstOccurrences(gaps, FIGURE);
   const kept = options.fold ? unrepeated(steps) : index.map((_, i) => i);
 
   const strands: Strand[] = [];
@@ -151,9 +121,10 @@ export function strandsOf(
         }
         if (before < 0) continue;
         records[at + FIELD.gap + span - 1] = gapClass(time[i]! - time[before]!);
-        if (span > 1) records[at + FIELD.skipCost + span - 2] = toUnits(skipped, ALIGN_UNIT);
-        const repeated = pitch[before] === pitch[before - 1] || pitch[before] === pitch[i];
-        skipped += STEERING.skipCost(repeated, accent[before]!);
+        if (span > 1) records[at + FIELD.skipCost + span - 2] = skipped;
+        const repeated =
+          pitch[before] === pitch[i] || (before > 0 && pitch[before] === pitch[before - 1]);
+        skipped += (repeated ? SKIP_COSTS.repeated : SKIP_COSTS.other)[accent[before]!]!;
       }
       records[at + FIELD.leap] = leapTo(contour, i) + 12;
       records[at + FIELD.pitchClass] = pitch[i]! % 12;

@@ -1,5 +1,6 @@
 import type { NoteRange } from "./findings.ts";
-import { FIGURE, type Strand, TRAIT, TRAITS } from "./strand.ts";
+import { FIGURE } from "./hearing.ts";
+import { type Strand, TRAIT, TRAITS } from "./strand.ts";
 
 interface Stretch {
   readonly line: number;

@@ -184,3 +184,16 @@ test.each([
 ])("a tune as plain as %s is the same as itself in another key", async (_, text) => {
   expect((await judge(song(rows(text, { semitones: 7 })), song(text))).level).toBe("same");
 });
+
+test("a jig made of broken chords is still a tune", async () => {
+  // "Cherish the Ladies", traditional.
+  const jig = `D5:0.5 F#4 F#4 A4 G4 F#4 D4 F#4 A4 A4 F#4 A4 B4 E4 E4 G4 E4 E4 B4 D5 B4 A4 F#4 A4
+    D5 F#4 F#4 A4 G4 F#4 D4 F#4 A4 A4 F#4 A4 B4 C#5 D5 E5 F#5 G5 F#5 D5 D5 D5:1.5`;
+  const inSixEight = (notes) => song(notes, { meters: [{ time: 0, beats: 6, unit: 8 }] });
+  const { level, expect: chance } = await judge(
+    inSixEight(rows(jig, { semitones: 5 })),
+    inSixEight(jig),
+  );
+  expect(level).toBe("same");
+  expect(chance).toBeLessThan(1e-6);
+});

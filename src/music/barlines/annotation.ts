@@ -3,16 +3,19 @@ import type { Grid } from "../grid.ts";
 import type { Quarters } from "../notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, type Piece } from "../piece.ts";
 
+const BEAT = /^\s*(\S+)\s+\S+\s+(\S+)/;
+
 /** Reads POP909's `beat_midi.txt`: a beat a line, seconds first, and 1 in column 3 on a downbeat. */
 export function annotatedGrid(piece: Piece, text: string): Grid {
   const seconds: number[] = [];
   text.split("\n").forEach((line, i) => {
-    if (!line.trim()) return;
-    const [time = NaN, , downbeat = NaN] = line.trim().split(/\s+/).map(Number);
-    if (!Number.isFinite(time + downbeat) || time < (seconds.at(-1) ?? -Infinity)) {
+    const [, first, third] = BEAT.exec(line) ?? [];
+    if (third === undefined ? !line.trim() : Number(third) === 0) return;
+    const time = Number(first);
+    if (!(Number.isFinite(time) && Number(third) === 1 && time >= (seconds.at(-1) ?? -Infinity))) {
       throw new InputError(`line ${i + 1} of beat_midi.txt is not three numbers in time order`);
     }
-    if (downbeat === 1) seconds.push(time);
+    seconds.push(time);
   });
   if (!seconds.length) throw new InputError("beat_midi.txt marks no downbeat");
   return { downbeats: quartersAt(piece, seconds), origin: "annotation" };
