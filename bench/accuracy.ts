@@ -11,6 +11,7 @@ await runSections({
   melody: () => import("./accuracy/melody.ts"),
   phrases: () => import("./accuracy/phrases.ts"),
   barlines: () => import("./accuracy/barlines.ts"),
+  "barlines-audit": () => import("./accuracy/barlines-audit.ts"),
   disputes: () => import("./accuracy/disputes.ts"),
   "mtc-ann": () => only(import("./accuracy/families.ts"), "annotatedFamilies"),
   "mtc-fs-inst": () => only(import("./accuracy/families.ts"), "allFamilies"),

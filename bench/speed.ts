@@ -6,7 +6,6 @@ await runSections({
   audit: () => import("./speed/audit.ts"),
   reports: () => import("./speed/reports.ts"),
   server: () => import("./speed/server.ts"),
-  melody: () => import("./speed/melody.ts"),
   siamese: () => import("./speed/siamese.ts"),
   composer: () => import("./speed/composer.ts"),
 });

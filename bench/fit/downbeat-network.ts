@@ -1,5 +1,5 @@
 /**
- * Trains the network that scores each eighth note as a downbeat, on the training songs of POP909
+ * Trains the two networks that score each eighth note as a downbeat, on the training songs of POP909
  * and the lead sheets: tsx bench/fit/downbeat-network.ts DATA_FOLDER
  */
 import { writeFileSync } from "node:fs";
@@ -18,8 +18,7 @@ import {
 import { pop909 } from "../support/data.ts";
 import { Trainer } from "./trainer.ts";
 
-const BLOCKS = 2;
-const EPOCHS = 60;
+const EPOCHS = 40;
 const RATE = 0.005;
 const INPUT_NOISE = 0.15;
 const EXCERPT_FRAMES = 256;
@@ -86,7 +85,7 @@ function exampleOf({ piece, downbeats }: Barred): { inputs: Float32Array; labels
 const data = process.argv[2]!;
 const songs = (await annotated(pop909(data).train)).filter((song) => !isOffByABeat(song));
 const sheets = await asWritten(leadSheets(data).train);
-const trainer = new Trainer(FEATURES, BLOCKS, random);
+const [local, sequence] = [new Trainer(FEATURES, 0, random), new Trainer(FEATURES, 2, random)];
 for (let epoch = 0; epoch < EPOCHS; epoch++) {
   const draws = shuffled(
     [
@@ -102,13 +101,16 @@ for (let epoch = 0; epoch < EPOCHS; epoch++) {
   let [loss, rows] = [0, 0];
   draws.forEach((draw, i) => {
     const { inputs, labels } = exampleOf(draw());
-    loss += trainer.learn(inputs, labels);
+    local.learn(inputs, labels);
+    loss += sequence.learn(inputs, labels);
     rows += labels.length;
-    if (i % 4 === 3) trainer.update(RATE * (1 - (epoch + i / draws.length) / EPOCHS));
+    if (i % 4 < 3) return;
+    for (const each of [local, sequence])
+      each.update(RATE * (1 - (epoch + i / draws.length) / EPOCHS));
   });
   console.log(`Epoch ${epoch + 1} of ${EPOCHS}: loss ${(loss / rows).toFixed(4)}`);
 }
 writeFileSync(
   new URL("../../src/music/barlines/network.table.json", import.meta.url),
-  `${JSON.stringify(trainer.stored())}\n`,
+  `${JSON.stringify({ local: local.stored(), sequence: sequence.stored() })}\n`,
 );

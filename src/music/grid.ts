@@ -29,7 +29,9 @@ export function musicalTime({ pulse }: Grid, time: Quarters): Quarters {
 
 /** MIDI spells a pickup as one short bar with a meter of its own. */
 function beginsWithPickup([first, second]: readonly Meter[]): boolean {
-  return !!first && !!second && second.time < Math.min(barLength(first) + EARLY, barLength(second));
+  return (
+    !!first && !!second?.time && second.time < Math.min(barLength(first) + EARLY, barLength(second))
+  );
 }
 
 /** The bars as the file gives them: a score's barlines, or MIDI meters (4/4 when it has none). */

@@ -4,7 +4,8 @@ import { lastOnset, type Piece } from "../piece.ts";
 import { FRAME, isCrash, isKick } from "./frames.ts";
 
 const PLACES = 96;
-const SUBDIVISIONS = [1, 2, 3, 4, 6, 8, 12];
+const COSINES = Array.from({ length: PLACES }, (_, i) => Math.cos((2 * Math.PI * i) / PLACES));
+const SUBDIVISIONS = [4, 2, 1, 3, 6, 8, 12];
 /** The length of the mean onset, as a unit vector, above which the music follows the file's clock. */
 const CLICKED = 0.22;
 /** Fewer onsets than this show no tempo of their own. */
@@ -42,11 +43,13 @@ export function accentsOf(piece: Piece, steps = 1 / FRAME): Accents {
 }
 
 function meanPitch({ parts }: Piece): number {
-  let [sum, count] = [0, 0];
+  let sum = 0;
+  let count = 0;
   for (const { notes, drums } of parts) {
     if (drums) continue;
-    for (let i = 0; i < notes.length; i++) sum += notes.pitch[i]!;
-    count += notes.length;
+    const { pitch, length } = notes;
+    for (let i = 0; i < length; i++) sum += pitch[i]!;
+    count += length;
   }
   return sum / count;
 }
@@ -55,11 +58,12 @@ function meanPitch({ parts }: Piece): number {
 export function followsClick({ byPlace, notes }: Accents): boolean {
   const total = byPlace.reduce((sum, accent) => sum + accent, 0);
   const gathers = (division: number) => {
-    let [x, y] = [0, 0];
-    byPlace.forEach((accent, place) => {
-      x += accent * Math.cos((2 * Math.PI * division * place) / PLACES);
-      y += accent * Math.sin((2 * Math.PI * division * place) / PLACES);
-    });
+    let x = 0;
+    let y = 0;
+    for (let place = 0; place < PLACES; place++) {
+      x += byPlace[place]! * COSINES[(division * place) % PLACES]!;
+      y += byPlace[place]! * COSINES[(division * place + PLACES / 4) % PLACES]!;
+    }
     return Math.hypot(x, y) / total > Math.min(CLICKED + 1 / Math.sqrt(notes), 0.5);
   };
   return notes < LEAST_NOTES || SUBDIVISIONS.some(gathers);
@@ -76,7 +80,8 @@ export function phaseOf({ byPlace }: Accents): Phase {
   const at = (place: number) => byPlace[(place + 2 * PLACES) % PLACES]!;
   const near = (place: number) => {
     let sum = 0;
-    for (let by = -REACH; by <= REACH; by++) sum += at(place + by) * (1 - (by / (REACH + 1)) ** 2);
+    for (let by = -REACH; by <= REACH; by++)
+      sum += at(place + by) * (1 - (by * by) / (REACH + 1) ** 2);
     return sum;
   };
   const half = PLACES / 2;

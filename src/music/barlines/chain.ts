@@ -11,7 +11,6 @@ export interface Chain {
 
 function costOf(length: number, bar: number): number {
   if (length === bar) return 0;
-  if (length % 2 && length % 3) return BROKEN_BAR;
   if (length % (bar % 2 ? 3 : 2)) return BROKEN_BAR;
   return (2 * length) % bar ? ODD_BAR : HALF_BAR;
 }
@@ -19,13 +18,17 @@ function costOf(length: number, bar: number): number {
 /** Viterbi's algorithm. The music may begin and end anywhere in a bar. */
 export function chainOf(odds: Float32Array, bar: number, strictness = 1): Chain {
   const longest = Math.floor(1.5 * bar);
-  const costs = new Float64Array(longest + 1).map((_, length) => strictness * costOf(length, bar));
+  const costs = Array.from(
+    { length: longest + 1 },
+    (_, length) => strictness * costOf(length, bar),
+  );
   const best = new Float64Array(odds.length);
   const back = new Uint8Array(odds.length);
   for (let frame = 0; frame < odds.length; frame++) {
     let score = frame < bar ? 0 : best[frame - bar]!;
     let chosen = bar;
-    for (let length = Math.min(longest, frame); length > 1; length--) {
+    // Only a likely downbeat can end an odd bar.
+    for (let length = odds[frame]! > 0 ? Math.min(longest, frame) : 0; length > 1; length--) {
       const reached = best[frame - length]! - costs[length]!;
       if (reached <= score) continue;
       score = reached;

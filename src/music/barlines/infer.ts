@@ -1,5 +1,5 @@
 /** Weighs a MIDI file's own bars against those that its notes suggest. */
-import { type Grid, musicalTime, writtenGrid } from "../grid.ts";
+import { type Grid, writtenGrid } from "../grid.ts";
 import type { Quarters } from "../notes.ts";
 import { barLength, type Part, type Piece } from "../piece.ts";
 import { accentsOf, followsClick, type Phase, phaseOf } from "./accents.ts";
@@ -8,7 +8,7 @@ import { FRAME, frameAt, framesOf } from "./frames.ts";
 import { likeliestBar } from "./meter.ts";
 import { downbeatOdds } from "./odds.ts";
 import { plainlyBarred } from "./plain.ts";
-import { trackPulse } from "./pulse.ts";
+import { fileTime, inBeats, trackPulse } from "./pulse.ts";
 import { declaredMeter, NO_TRUST, stands, type Trust, trustIn } from "./trust.ts";
 
 /** Beats this near the file's are its own, played early or late. */
@@ -16,7 +16,7 @@ const NEAR: Quarters = 0.13;
 /** With this share of the best eighths' weight on the file's own, the music is only syncopated. */
 const SYNCOPATED = 0.6;
 /** In frames. */
-const COMMON_BAR = 8;
+const [COMMON_BAR, LONGEST_BAR] = [8, 32];
 
 export function inferredGrid(piece: Piece): Grid {
   const accents = accentsOf(piece);
@@ -36,7 +36,7 @@ export function inferredGrid(piece: Piece): Grid {
     : written;
   // Whoever wrote a pickup or a change of meter has placed the bars.
   const isPlaced = written.downbeats.some((time, i) => time !== i * bar * FRAME);
-  if (isPlaced) return own;
+  if (isPlaced || bar > LONGEST_BAR) return own;
   if (trust !== NO_TRUST && plainlyBarred(accents, bar)) return own;
 
   const start = offset - FRAME;
@@ -68,18 +68,7 @@ function gridFrom(odds: Float32Array, bar: number, start: Quarters): Grid {
 /** The bars of the music as it would be written, put back into the file's time. */
 function performedGrid(piece: Piece): Grid {
   const pulse = trackPulse(piece);
-  const clock: Grid = { downbeats: pulse, origin: "notes", pulse };
-  const parts = piece.parts.map((part) => {
-    const { onset, duration } = part.notes;
-    const beats = onset.map((time) => musicalTime(clock, time));
-    const lengths = beats.map((beat, i) => musicalTime(clock, onset[i]! + duration[i]!) - beat);
-    return { ...part, notes: { ...part.notes, onset: beats, duration: lengths } };
-  });
+  const parts = piece.parts.map((part) => ({ ...part, notes: inBeats(part.notes, pulse) }));
   const { downbeats } = barred(parts, 0, COMMON_BAR);
-  return { ...clock, downbeats: downbeats.map((beat) => fileTime(pulse, beat)) };
-}
-
-function fileTime(pulse: Float64Array, beat: Quarters): Quarters {
-  const whole = Math.min(Math.floor(beat), pulse.length - 2);
-  return pulse[whole]! + (beat - whole) * (pulse[whole + 1]! - pulse[whole]!);
+  return { downbeats: downbeats.map((beat) => fileTime(pulse, beat)), origin: "notes", pulse };
 }

@@ -7,11 +7,23 @@ import weights from "./meter.table.json" with { type: "json" };
 export const BARS = [8, 6, 4, 12, 9, 10, 7];
 /** With this many frames, the evidence counts for half. */
 const HALF_SURE = 48;
+/** Frames from the middle of a piece. */
+const ENOUGH = 384;
 
 /** How alike frames are that lie `lag` apart: in their odds, their rhythm and their pitches. */
-function recurrence({ count, low, high, length }: Frames, odds: Float32Array, lag: number) {
-  let [apart, spread, rhythm, pitches, struck] = [0, 1e-3, 0, 0, 1];
-  for (let frame = lag; frame < count; frame++) {
+function recurrence(
+  { low, high, length }: Frames,
+  odds: Float32Array,
+  from: number,
+  to: number,
+  lag: number,
+) {
+  let apart = 0;
+  let spread = 1e-3;
+  let rhythm = 0;
+  let pitches = 0;
+  let struck = 1;
+  for (let frame = Math.max(from, lag); frame < to; frame++) {
     const earlier = frame - lag;
     apart += Math.abs(odds[frame]! - odds[earlier]!);
     spread += Math.abs(odds[frame]! - odds[frame - 1]!);
@@ -25,19 +37,21 @@ function recurrence({ count, low, high, length }: Frames, odds: Float32Array, la
 }
 
 /** For each of `BARS`, the measures that its weights apply to. */
-export function meterMeasures(frames: Frames, odds: Float32Array): number[][] {
-  const sure = (5 * frames.count) / (frames.count + HALF_SURE);
+export function meterMeasures(frames: Frames, allOdds: Float32Array): number[][] {
+  const from = Math.max((allOdds.length - ENOUGH) >> 1, 0);
+  const odds = allOdds.subarray(from, from + ENOUGH);
+  const sure = (5 * odds.length) / (odds.length + HALF_SURE);
   const known = new Map<number, number[]>();
   const at = (lag: number) => {
-    if (!known.has(lag)) known.set(lag, recurrence(frames, odds, lag));
+    if (!known.has(lag)) known.set(lag, recurrence(frames, allOdds, from, from + odds.length, lag));
     return known.get(lag)!;
   };
   return BARS.map((bar) => {
     const { score, downbeats } = chainOf(odds, bar);
-    const regular = downbeats.filter((frame, i) => frame - downbeats[i - 1]! === bar).length;
+    const regular = downbeats.filter((frame, i) => i && frame - downbeats[i - 1]! === bar).length;
     return [
       score / downbeats.length / 2,
-      (4 * score) / frames.count,
+      (4 * score) / odds.length,
       (regular + 1) / downbeats.length,
       ...at(bar),
       ...at(2 * bar),

@@ -1,27 +1,39 @@
-/** A quick test that spares most files the full search. */
+/** A quick test that spares most files the full search: it passes unless the accents cast doubt. */
 import type { Accents } from "./accents.ts";
 
 /** In bars: each stretch this long must agree, or an odd bar may lie in it. */
 const STRETCH = 16;
-/** The downbeat must outweigh the bar's other frames by this factor over the whole piece. */
-const CLEAR = 1.15;
-/** In one stretch, another frame may outweigh it by this much. */
-const DOUBTFUL = 1.25;
+/** How many times another frame of the bar may outweigh the downbeat: overall, and in a stretch. */
+const [OVERALL, IN_STRETCH] = [1.1, 1.5];
+/** In frames: the bars that a file in 4/4 may really be in, and how far one frame must stand out. */
+const OTHER_BARS = [3, 5, 7];
+const STANDS_OUT = 1.25;
+
+function folded(accents: Float32Array, from: number, to: number, bar: number): Float64Array {
+  const sums = new Float64Array(bar);
+  for (let frame = from, place = 0; frame < to; frame++) {
+    sums[place]! += accents[frame]!;
+    if (++place === bar) place = 0;
+  }
+  return sums;
+}
 
 /** Whether the weight falls on the first of every `bar` frames, all through the piece. */
 export function plainlyBarred({ byStep }: Accents, bar: number): boolean {
-  const whole = new Float64Array(bar);
-  const stretch = new Float64Array(bar);
-  const leads = (sums: Float64Array, factor: number) =>
-    sums.every((sum, place) => !place || sums[0]! >= factor * sum);
-  for (let from = 0; from < byStep.length; ) {
+  const { length } = byStep;
+  const leads = (from: number, to: number, factor: number) => {
+    const sums = folded(byStep, from, to, bar);
+    return Math.max(...sums) <= factor * sums[0]!;
+  };
+  if (!leads(0, length, OVERALL)) return false;
+  for (let from = 0, to = 0; from < length; from = to) {
     // A short remainder joins the last stretch.
-    const to = byStep.length - from < 1.5 * STRETCH * bar ? byStep.length : from + STRETCH * bar;
-    stretch.fill(0);
-    for (let frame = from; frame < to; frame++) stretch[(frame - from) % bar]! += byStep[frame]!;
-    if (!leads(stretch, 1 / DOUBTFUL)) return false;
-    for (let place = 0; place < bar; place++) whole[place]! += stretch[place]!;
-    from = to;
+    to = length - from < 1.5 * STRETCH * bar ? length : from + STRETCH * bar;
+    if (!leads(from, to, IN_STRETCH)) return false;
   }
-  return leads(whole, CLEAR);
+  return OTHER_BARS.every((other) => {
+    if (bar % other === 0) return true;
+    const sums = folded(byStep, 0, length, other);
+    return other * Math.max(...sums) < STANDS_OUT * sums.reduce((sum, each) => sum + each);
+  });
 }

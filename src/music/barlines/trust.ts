@@ -1,7 +1,7 @@
 /** How much it takes to overrule a MIDI file's own bars. */
 import { EARLY } from "../grid.ts";
 import type { Notes, Quarters } from "../notes.ts";
-import { barLength, type Meter, type Piece } from "../piece.ts";
+import { barLength, lastOnset, type Meter, type Piece } from "../piece.ts";
 import { chainOf } from "./chain.ts";
 
 export interface Trust {
@@ -27,8 +27,15 @@ const CHOSEN: Trust = { ...COMMON, meter: Infinity };
 
 const SHORTEST_BAR: Quarters = 1.5;
 
-export const declaredMeter = ({ meters }: Piece): Meter | undefined =>
-  meters.findLast((meter) => barLength(meter) >= SHORTEST_BAR);
+/** The meter that lasts longest, unless it only counts beats. */
+export function declaredMeter(piece: Piece): Meter | undefined {
+  const { meters } = piece;
+  const end = lastOnset(piece);
+  const spans = meters.map((meter, i) => Math.min(meters[i + 1]?.time ?? end, end) - meter.time);
+  const longest = spans.reduce((most, span) => Math.max(most, span), -Infinity);
+  const meter = meters[spans.lastIndexOf(longest)];
+  return meter && barLength(meter) >= SHORTEST_BAR ? meter : undefined;
+}
 
 const isBareTune = ({ onset }: Notes) =>
   onset[0]! < EARLY && onset.every((time, i) => time !== onset[i - 1]);
