@@ -1,13 +1,14 @@
 // Makes the Siamese model that ships: npx tsx bench/fit/siamese.ts DATA_FOLDER [ALREADY_TRAINED]
 // It is `train siamese --preset small` on POP909's fitting songs and the lead sheets. The chance
-// figures are then fitted again, on more kinds of music than the network learnt from.
+// figures are then fitted again on folk tunes, where unrelated songs are most alike, so that they
+// err on the safe side for other music.
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { trainSiamese } from "../../src/api/siamese.ts";
 import { runOptions } from "../../src/cli/flags.ts";
 import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { startRuntime } from "../../src/neural/runtime.ts";
-import { fitChance, type Sample, unrelatedSamples } from "../../src/neural/siamese/calibration.ts";
+import { fitChance, unrelatedSamples } from "../../src/neural/siamese/calibration.ts";
 import { readMelodies } from "../../src/neural/siamese/corpus.ts";
 import { embedderOf } from "../../src/neural/siamese/embedder.ts";
 import {
@@ -32,17 +33,10 @@ const oneOfEach = [...new Map(ofFamily.map((path) => [rootOf(familyOf(path)), pa
 await startRuntime({ device: "cpu", threads: 1 });
 const model = readSiameseModel(out);
 const embedder = await embedderOf(model);
-let samples: Sample[] = [];
-for (const sources of [
-  shuffled(pop909(data).train, random).slice(0, 200),
-  shuffled(oneOfEach, random).slice(0, 300),
-  [sheets],
-]) {
-  const melodies = await readMelodies(sources, { threads: 1 });
-  samples = samples.concat(await unrelatedSamples(embedder, melodies, random));
-}
+const tunes = await readMelodies(shuffled(oneOfEach, random).slice(0, 450), { threads: 1 });
+const samples = await unrelatedSamples(embedder, tunes, random);
 const background =
-  "siamese-1 (trained on POP909 and public-domain lead sheets; chance fitted on those and folk tunes)";
+  "siamese-1 (trained on POP909 and public-domain lead sheets; chance fitted on folk tunes)";
 const calibration = { chance: fitChance(samples), background };
 writeSiameseModel(shippedModelPath(), { ...model, calibration });
 console.log(`${samples.length} unrelated pairs`, calibration.chance);

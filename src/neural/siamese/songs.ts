@@ -12,8 +12,9 @@ import {
 /** A melody's distinct windows. It is plain data, so a catalogue can keep it. */
 export interface Embedded {
   readonly embeddings: Uint8Array;
-  /** How often each window changes pitch, up to `TELLING_MOVES`. */
+  /** How often each window changes pitch and pace, up to `TELLING_CHANGES`. */
   readonly moves: Uint8Array;
+  readonly paces: Uint8Array;
 }
 
 export interface WindowMatch {
@@ -23,12 +24,14 @@ export interface WindowMatch {
   readonly evidence: number;
 }
 
+/** A window is dull to the degree that it changes pitch, or pace, less often than this. */
+const TELLING_CHANGES = 12;
 /**
- * Unrelated songs share windows of three notes, or of one note repeated, exactly. So a pair loses
- * this much of its logit for each change of pitch that the duller window is short of a dozen.
+ * What a pair forfeits of its logit for each change that is missing. Unrelated songs share windows
+ * of one repeated note exactly; and the network credits a shared rhythm even if it is a hymn's even
+ * quarters, which lifts unrelated tunes by about 7.
  */
-const TELLING_MOVES = 12;
-const LOSS_PER_MOVE = 1.5;
+const FORFEIT = { pitch: 2.5, pace: 0.6 };
 
 /**
  * A window at every bar, since a copy may begin at any, each with the bars at which it recurs.
@@ -48,8 +51,13 @@ export function distinctWindows(melody: readonly PlainNote[]): { notes: Window; 
   return [...distinct.values()];
 }
 
-const movesIn = (window: Window): number =>
-  window.filter((note, i) => i > 0 && note[2] !== window[i - 1]![2]).length;
+function changesIn(values: readonly number[]): number {
+  const changes = values.filter((value, i) => i > 0 && Math.abs(value - values[i - 1]!) > 1e-3);
+  return Math.min(changes.length, TELLING_CHANGES);
+}
+
+const pitchesOf = (window: Window) => window.map((note) => note[2]);
+const gapsOf = (window: Window) => window.slice(1).map((note, i) => note[0] - window[i]![0]);
 
 export async function embedMelody(
   embedder: Embedder,
@@ -58,7 +66,8 @@ export async function embedMelody(
   const windows = distinctWindows(melody).map(({ notes }) => notes);
   return {
     embeddings: await embedder.embed(windows),
-    moves: Uint8Array.from(windows, (window) => Math.min(movesIn(window), TELLING_MOVES)),
+    moves: Uint8Array.from(windows, (window) => changesIn(pitchesOf(window))),
+    paces: Uint8Array.from(windows, (window) => changesIn(gapsOf(window))),
   };
 }
 
@@ -69,8 +78,13 @@ export function bestMatches(embedder: Embedder, ours: Embedded, theirs: Embedded
   embedder.eachQuery(ours.embeddings, theirs.embeddings, (logits, query) => {
     let [source, evidence] = [0, -Infinity];
     for (let i = 0; i < logits.length; i++) {
-      const short = TELLING_MOVES - Math.min(ours.moves[query]!, theirs.moves[i]!);
-      const value = logits[i]! - LOSS_PER_MOVE * short;
+      // Either window's want of a tune counts, but a plain rhythm only if they share it.
+      const moves = Math.min(ours.moves[query]!, theirs.moves[i]!);
+      const paces = Math.max(ours.paces[query]!, theirs.paces[i]!);
+      const value =
+        logits[i]! -
+        FORFEIT.pitch * (TELLING_CHANGES - moves) -
+        FORFEIT.pace * (TELLING_CHANGES - paces);
       if (value <= evidence) continue;
       source = i;
       evidence = value;
