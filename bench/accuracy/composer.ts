@@ -84,9 +84,9 @@ async function phrases(train: string[]): Promise<Row[]> {
             .map((n) => ({ ...n, pitch: n.pitch + 3 + vary() })),
         );
       if (phrase.flat().length < 16) return [];
-      const { strands } = melodiesOf(analyse(pieceOf(phrase), { barlines: "file" }));
-      const source = spread(works, PHRASES)[i]!.melodies.strands;
-      const aligned = reprise.score(strands, source).chance * works.length <= STRONG;
+      const { prepared } = melodiesOf(analyse(pieceOf(phrase), { barlines: "file" }));
+      const source = spread(works, PHRASES)[i]!.melodies.prepared;
+      const aligned = reprise.score(prepared, source).chance * works.length <= STRONG;
       return [{ aligned, guarded: !!guard.checkPhrase(trackNotes(phrase, 0)) }];
     });
     return {

@@ -14,6 +14,7 @@ const truth = bar([0, 0, 72, 12], [0, 2, 48, 24], [24, 0, 76, 12], [36, 0, 79, 2
 
 test("a bar equals itself, and an empty bar scores nothing", () => {
   expect(barQuality(truth, truth)).toEqual(all(1));
+  expect(barQuality(truth.slice(0, 2), truth.slice(0, 2))).toEqual(all(1));
   expect(barQuality([], truth)).toEqual(all(0));
   expect(barQuality(truth, [])).toEqual(all(0));
   expect(barQuality([], [])).toEqual(all(0));

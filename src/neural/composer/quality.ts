@@ -33,14 +33,15 @@ function f1<T>(a: readonly T[], b: readonly T[]): number {
   return (2 * [...ours].filter((each) => theirs.has(each)).length) / (ours.size + theirs.size);
 }
 
-/** Of how often each value occurs. 0 when either has none. */
+/** Of how often each value occurs. Two silences agree, and a silence shares nothing with notes. */
 function cosine(a: readonly number[], b: readonly number[]): number {
+  if (!a.length || !b.length) return +(a.length === b.length);
   const dot = (x: readonly number[], y: readonly number[]) => {
     const counts = new Map<number, number>();
     for (const value of x) counts.set(value, (counts.get(value) ?? 0) + 1);
     return y.reduce((sum, value) => sum + (counts.get(value) ?? 0), 0);
   };
-  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b) || 1);
+  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
 }
 
 /**

@@ -11,8 +11,8 @@ import type { ComposerSettings } from "./presets.ts";
 import { parametersOf } from "./shape.ts";
 import { tokenLosses } from "./transformer.ts";
 
-/** The runtime holds all of a batch's attention at once, so it takes at most so many lessons. */
-const RUNTIME_BATCH = 4;
+/** The runtime holds every layer's attention at once, so it takes a batch in groups of so many. */
+const groupSize = ({ context }: ComposerSettings) => (context > 1024 ? 1 : 4);
 
 /** The loss of a batch from `toBatch`, on the runtime. */
 export const batchLoss = (settings: ComposerSettings, weights: Tensors, batch: Tensors) =>
@@ -28,7 +28,7 @@ export function composerTask(
   const held = split.validation.flatMap((song) => excerptsOf(song, settings));
   const exam = spread(held, settings.validationSize).map((each) => tokenise(each, settings).tokens);
   const examined = exam.reduce((sum, tokens) => sum + tokens.length - 1, 0);
-  const groups = crew ? 1 : Math.ceil(settings.batch / RUNTIME_BATCH);
+  const groups = crew ? 1 : Math.ceil(settings.batch / groupSize(settings));
 
   async function sumOnKernel(weights: Tensors): Promise<number> {
     const network = new Network(settings, await allToHost(weights));
@@ -48,7 +48,7 @@ export function composerTask(
       seed: 0,
     }));
     let sum = 0;
-    for (const group of inGroups(lessons, RUNTIME_BATCH)) {
+    for (const group of inGroups(lessons, groupSize(settings))) {
       const batch = allToDevice(toBatch(group, settings.context));
       sum += (await toHost(compiled(jax.tree.ref(weights), batch))).data[0]!;
     }
