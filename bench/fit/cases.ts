@@ -62,7 +62,8 @@ export function casesFrom(
     count = others,
   ) => {
     const kin = [query, ...related].map(({ family }) => rootOf(family));
-    const unrelated = Array.from({ length: count }, () => pick(pool, random));
+    // A catalogue mixes excerpts and whole songs, so some of the latter always compete.
+    const unrelated = Array.from({ length: count }, (_, n) => pick(n % 12 ? pool : pop, random));
     cases.push({
       kind,
       query,
@@ -129,6 +130,17 @@ export function casesFrom(
       withMelody(source, vary(vary(rowsOf(source), 0.6, random), 0.6, random)),
       [source],
       clips,
+    );
+  }
+  for (let n = 0; n < each / 2; n++) {
+    const song = pick(pop, random);
+    const hook = clip(song, pick([2, 4], random), random);
+    add(
+      "hook",
+      withMelody(hook, vary(rowsOf(hook), 0.25, random)),
+      [song],
+      n % 2 ? pop : clips,
+      others / 2,
     );
   }
   // Two stretches of one song are the nearest thing in pop to a loose borrowing: motifs in common.

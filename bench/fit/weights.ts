@@ -2,7 +2,7 @@
 // Paths depend on the weights, so each run starts from the last; two or three runs settle.
 import { writeFileSync } from "node:fs";
 import { TERMS } from "../../src/match/evidence.ts";
-import { examine, type Features, logOdds } from "../../src/match/odds.ts";
+import { logOdds as eitherOf, examine, type Features, type oddsOf } from "../../src/match/odds.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { shortlist } from "../../src/match/search.ts";
 import { dot } from "../../src/match/significance.ts";
@@ -34,9 +34,13 @@ const values = Float64Array.from([...weights.passage, ...weights.version]);
 weights.passage = values.subarray(0, SPLIT);
 weights.version = values.subarray(SPLIT);
 
+// The fit sees the plain sums; the check that pitches bear them out comes after it.
+const linear: typeof oddsOf = (hypothesis, features) => dot(features, weights[hypothesis]);
+const logOdds = (features: Features) => eitherOf(features, linear);
+
 function addSlope(slope: Float64Array, features: Features, odds: number, amount: number): void {
   if (Math.abs(amount) < 1e-4) return;
-  const ofPassage = Math.exp(dot(features.passage, weights.passage) - odds);
+  const ofPassage = Math.exp(linear("passage", features.passage) - odds);
   for (let i = 0; i < SPLIT; i++) slope[i]! += amount * ofPassage * features.passage[i]!;
   const { version = [] } = features;
   for (let i = 0; i < version.length; i++)

@@ -2,9 +2,9 @@
 import type { Path } from "./aligner.ts";
 import { logAtLeastOne, logExpected } from "./chance.ts";
 import { TERM, TERMS, termsOf, worthOfPair } from "./evidence.ts";
+import { oddsOf } from "./odds.ts";
 import { type Lead, type Pairing, pairings } from "./search.ts";
 import { type Found, findPassage, passageFeatures, weigh, widened } from "./shared-passage.ts";
-import { dot } from "./significance.ts";
 import { FIELD, RECORD, type Strand, TRAIT, TRAITS } from "./strand.ts";
 import { Tally } from "./tally.ts";
 import { versionPath } from "./versions.ts";
@@ -76,7 +76,7 @@ function candidatesFor(queries: readonly Strand[], sources: readonly Strand[]): 
 }
 
 const rarityOf = (pairing: Pairing, query: Strand, found: Found) =>
-  logExpected(pairing, dot(passageFeatures(query, pairing.source, found), weights.passage));
+  logExpected(pairing, oddsOf("passage", passageFeatures(query, pairing.source, found)));
 
 export function findPassages(
   queries: readonly Strand[],

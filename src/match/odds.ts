@@ -1,6 +1,7 @@
 // Two ways in which a pair of lines can be related, each with its own fitted weights: they share a
 // passage, or they are versions of one tune. The log odds of the pair are those of either.
 import type { Overlay } from "./aligner.ts";
+import { TERM } from "./evidence.ts";
 import { sharedPassages } from "./shared-passage.ts";
 import { dot } from "./significance.ts";
 import type { Strand } from "./strand.ts";
@@ -20,8 +21,34 @@ export function examine(query: Strand, source: Strand, overlays: readonly Overla
   return { passage: features, version: versionFeatures(query, source, overlays, best) };
 }
 
-export function logOdds({ passage, version }: Features): number {
-  const a = dot(passage, weights.passage);
-  const b = version ? dot(version, weights.version) : -Infinity;
+/** Unrelated lines agree in about this share of their pitches, once aligned as well as they can be. */
+const CHANCE_AGREEMENT = { passage: 0.45, version: 0.3 };
+/** Each agreeing pitch beyond that can bear this many nats. */
+const NATS_A_PITCH = 5;
+/** Odds beyond that approach a ceiling this many nats higher, so they still rank. */
+const HEADROOM = 2;
+
+/** A rhythm in common, however long, is no borrowed melody: the pitches must bear the odds out. */
+export function oddsOf(hypothesis: keyof Features, features: Float64Array): number {
+  const odds = dot(features, weights[hypothesis]);
+  const equal = features[TERM.equal]!;
+  const off =
+    features[TERM.semitoneOff]! +
+    features[TERM.toneOff]! +
+    features[TERM.thirdOff]! +
+    features[TERM.farOff]!;
+  const borne =
+    -1.5 +
+    NATS_A_PITCH *
+      Math.max(
+        0,
+        equal + features[TERM.offAsBefore]! - CHANCE_AGREEMENT[hypothesis] * (equal + off),
+      );
+  return odds <= borne ? odds : borne + (HEADROOM * (odds - borne)) / (HEADROOM + odds - borne);
+}
+
+export function logOdds({ passage, version }: Features, judge = oddsOf): number {
+  const a = judge("passage", passage);
+  const b = version ? judge("version", version) : -Infinity;
   return Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
 }

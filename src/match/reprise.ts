@@ -4,13 +4,12 @@ import { logAtLeastOne, logExpected, rankingOdds } from "./chance.ts";
 import { findPassages } from "./findings.ts";
 import { hear } from "./hearing.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
-import { examine, logOdds } from "./odds.ts";
+import { examine, logOdds, oddsOf } from "./odds.ts";
 import { type Explanation, type Passage, passageOf } from "./passage.ts";
 import { sharedThroughout } from "./sameness.ts";
 import { shortlist } from "./search.ts";
-import { BACKGROUND, dot, POSSIBLE, STRONG } from "./significance.ts";
+import { BACKGROUND, POSSIBLE, STRONG } from "./significance.ts";
 import { type Strand, strandsOf } from "./strand.ts";
-import { weights } from "./weights.ts";
 
 /** Two lines are the same when this share of each one's notes is found in the other. */
 const SAME_SHARE = 0.8;
@@ -35,7 +34,7 @@ function judge(queries: Strand[], sources: Strand[]): Similarity & { versions: b
     most = Math.max(most, rankingOdds(pairing, odds));
     if (expected >= least) continue;
     least = expected;
-    const ofPassage = dot(features.passage, weights.passage);
+    const ofPassage = oddsOf("passage", features.passage);
     versions = ofPassage < TELLING_ODDS && odds > ofPassage + Math.LN2;
   }
   // log₁₀(1 + odds), in a form that cannot overflow.

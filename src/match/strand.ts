@@ -44,8 +44,10 @@ export const TRAIT = {
   classSurprise: 8,
   /** Like `figure`, for the rhythm alone. */
   rhythm: 9,
+  /** In ticks of musical time. */
+  time: 10,
 } as const;
-export const TRAITS = 10;
+export const TRAITS = 11;
 
 /** A line, or a stretch of a very long one, ready to be aligned. */
 export interface Strand {
@@ -146,6 +148,7 @@ export function strandsOf(
       traits[row + TRAIT.weight] = weight;
       traits[row + TRAIT.figure] = figures[i]!;
       traits[row + TRAIT.rhythm] = rhythms[i]!;
+      traits[row + TRAIT.time] = time[i]!;
       traits[row + TRAIT.hold] = holdOf(contour, i);
       traits[row + TRAIT.classSurprise] = rarity.pitchClass[i]!;
     }

@@ -1,6 +1,6 @@
 // The hypothesis that two melodies are versions of one tune: loosely alike, but all the way along.
 import { aligner, type Overlay, type Path } from "./aligner.ts";
-import { pitchClass } from "./contour.ts";
+import { pitchClass, TICKS } from "./contour.ts";
 import { addTerms, bestStretch, TERMS, termsOf } from "./evidence.ts";
 import { addSetting, retimed, steered } from "./paths.ts";
 import type { Found } from "./shared-passage.ts";
@@ -81,6 +81,41 @@ function shapeOf(query: Strand, source: Strand, path: Path): [drift: number, out
   return [drift / path.query.length, product / (path.query.length * ours.spread * theirs.spread)];
 }
 
+/**
+ * With one tune simply laid over the other, as most of the path lays it: the share of pairs that
+ * are then in step, the correlation of the pitches that sound together, and how often they are equal.
+ */
+function laidOver(query: Strand, source: Strand, path: Path): number[] {
+  const [ours, theirs] = [vocabulary(query), vocabulary(source)];
+  const stretch = 2 ** (path.speed / 4);
+  const ourTime = (i: number) => query.traits[i * TRAITS + TRAIT.time]!;
+  const theirTime = (j: number) => source.traits[j * TRAITS + TRAIT.time]! * stretch;
+  const lags = Float32Array.from(
+    path.query,
+    (i, k) => ourTime(i) - theirTime(path.source[k]!),
+  ).sort();
+  const lag = lags[lags.length >> 1]!;
+  let product = 0;
+  let equal = 0;
+  for (let i = 0, j = 0; i < query.length && j < source.length; ) {
+    const lead = ourTime(i) - lag - theirTime(j);
+    const [a, b] = [lead > 1 ? i - 1 : i, lead < -1 ? j - 1 : j];
+    const onsets = +(lead <= 1) + +(lead >= -1);
+    if (lead <= 1) i++;
+    if (lead >= -1) j++;
+    if (a < 0 || b < 0) continue;
+    const [ourPitch, theirPitch] = [
+      query.traits[a * TRAITS + TRAIT.pitch]!,
+      source.traits[b * TRAITS + TRAIT.pitch]!,
+    ];
+    product += onsets * (ourPitch - ours.centre) * (theirPitch - theirs.centre);
+    if (pitchClass(ourPitch - theirPitch) === path.shift) equal += onsets;
+  }
+  const notes = query.length + source.length;
+  const inStep = lags.filter((each) => Math.abs(each - lag) <= TICKS / 2).length;
+  return [inStep / lags.length, product / (notes * ours.spread * theirs.spread), equal / notes];
+}
+
 export function versionFeatures(
   query: Strand,
   source: Strand,
@@ -120,6 +155,7 @@ export function versionFeatures(
       Math.abs(Math.log(query.length / source.length)),
       bestStretch(terms, pairs, weights.passage).nats,
       passage.nats,
+      ...laidOver(query, source, path),
       ...similarities,
       ...similarities.map((cosine) => cosine * size),
     ],

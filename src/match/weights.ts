@@ -27,7 +27,7 @@ export const FEATURES = {
       "lengthsApart",
       "longestRun",
     ],
-    ...["bestPassage"],
+    ...["bestPassage", "inStep", "outlineInStep", "equalInStep"],
     ...KINDS.map((kind) => `${kind}Cosine`),
     ...KINDS.map((kind) => `${kind}BySize`),
   ],

@@ -197,3 +197,16 @@ test("a jig made of broken chords is still a tune", async () => {
   expect(level).toBe("same");
   expect(chance).toBeLessThan(1e-6);
 });
+
+test("one long and unusual rhythm under different pitches is not strong", async () => {
+  const onsets = madeUp(70, 16).flatMap(([t, d], i) => (i % 3 ? t : [t, t + d / 3]));
+  const tune = (seed) =>
+    song(
+      madeUp(seed, 40)
+        .slice(0, onsets.length)
+        .map(([, , pitch], i) => [onsets[i], 0.1, pitch]),
+    );
+  for (let seed = 71; seed < 81; seed++) {
+    expect(["chance", "possible"]).toContain((await judge(tune(seed), tune(seed + 10))).level);
+  }
+});
