@@ -3,7 +3,7 @@ import { readPieces } from "../../src/formats/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { type Barlines, findGrid } from "../../src/music/barlines/index.ts";
 import { writtenGrid } from "../../src/music/grid.ts";
-import { secondsPerQuarter } from "../../src/music/piece.ts";
+import { barLength, secondsPerQuarter } from "../../src/music/piece.ts";
 import { seededRandom } from "../../src/music/random.ts";
 import {
   annotated,
@@ -53,11 +53,19 @@ function unclicked(song: Barred, seed: number): Barred {
   for (const { notes } of piece.parts) {
     notes.onset.set(notes.onset.map((time) => time + 0.06 * (random() - 0.5)).sort());
   }
-  const meters = [{ time: 0, beats: 4, unit: 4 }];
   return {
-    piece: { ...piece, format: "midi", meters, tempos: [], downbeats: undefined },
+    piece: { ...piece, format: "midi", meters: COMMON_TIME, tempos: [], downbeats: undefined },
     downbeats,
   };
+}
+
+const COMMON_TIME = [{ time: 0, beats: 4, unit: 4 }];
+const isTriple = ({ piece }: Barred) =>
+  piece.meters.length === 1 && barLength(piece.meters[0]!) === 3;
+
+function inCommonTime(song: Barred): Barred {
+  const { piece, downbeats } = meterless(song);
+  return { piece: { ...piece, meters: COMMON_TIME }, downbeats };
 }
 
 /** MTC-ANN's MIDI files, with the bars of the kern files of the same names. */
@@ -94,6 +102,10 @@ const barlines: Section = async (data) => {
     found("cocopops, 1 to 3 beats late under its own meter", someBands.map(late)),
     found("POP909, held out, as if played without a click", pop.map(unclicked)),
     found("cocopops, as if played without a click", someBands.map(unclicked)),
+    found(
+      "Nottingham's tunes in 3/4 and 6/8, declared as 4/4",
+      abc.filter(isTriple).map(inCommonTime),
+    ),
     kept(
       "MIDI from the lead sheets",
       await throughMidi([...heldOutSheets, ...(await asWritten(sheets.train))]),

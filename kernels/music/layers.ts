@@ -1,12 +1,13 @@
-// The arithmetic of the melody networks. Addresses and strides are in bytes, numbers are f32.
+// The arithmetic of the melody and downbeat networks. Addresses and strides are in bytes, numbers are f32.
 
 function step(sum: v128, factor: v128, row: v128): v128 {
   return f32x4.add(sum, f32x4.mul(factor, row));
 }
 
 /**
- * out = start + a × b, where `b` is dense and its `columns` are a multiple of 32, whose sums stay
- * in eight vectors. A `startRow` of 0 adds one row of biases to all; swapped strides transpose `a`.
+ * out = start + a × b, where `b` is dense and its `columns` are a multiple of 16. Two rows' sums stay
+ * in eight vectors; an odd last row is worked twice. A `startRow` of 0 adds one row of biases to
+ * all; swapped strides transpose `a`.
  */
 export function product(
   out: usize,
@@ -22,39 +23,50 @@ export function product(
   columns: i32,
 ): void {
   const bRow = <usize>columns * 4;
-  for (let column: usize = 0; column < bRow; column += 128) {
-    for (let row: usize = 0; row < <usize>rows; row++) {
-      const from = start + row * startRow + column;
-      let s0 = v128.load(from, 0);
-      let s1 = v128.load(from, 16);
-      let s2 = v128.load(from, 32);
-      let s3 = v128.load(from, 48);
-      let s4 = v128.load(from, 64);
-      let s5 = v128.load(from, 80);
-      let s6 = v128.load(from, 96);
-      let s7 = v128.load(from, 112);
-      let left = a + row * aRow;
+  for (let row: usize = 0; row < <usize>rows; row += 2) {
+    const next = min(row + 1, <usize>rows - 1);
+    for (let column: usize = 0; column < bRow; column += 64) {
+      const pFrom = start + row * startRow + column;
+      const qFrom = start + next * startRow + column;
+      let p0 = v128.load(pFrom, 0);
+      let p1 = v128.load(pFrom, 16);
+      let p2 = v128.load(pFrom, 32);
+      let p3 = v128.load(pFrom, 48);
+      let q0 = v128.load(qFrom, 0);
+      let q1 = v128.load(qFrom, 16);
+      let q2 = v128.load(qFrom, 32);
+      let q3 = v128.load(qFrom, 48);
+      let pLeft = a + row * aRow;
+      let qLeft = a + next * aRow;
       let right = b + column;
-      for (let k = 0; k < inner; k++, left += aColumn, right += bRow) {
-        const factor = v128.load32_splat(left);
-        s0 = step(s0, factor, v128.load(right, 0));
-        s1 = step(s1, factor, v128.load(right, 16));
-        s2 = step(s2, factor, v128.load(right, 32));
-        s3 = step(s3, factor, v128.load(right, 48));
-        s4 = step(s4, factor, v128.load(right, 64));
-        s5 = step(s5, factor, v128.load(right, 80));
-        s6 = step(s6, factor, v128.load(right, 96));
-        s7 = step(s7, factor, v128.load(right, 112));
+      for (const end = right + <usize>inner * bRow; right < end; right += bRow) {
+        const p = v128.load32_splat(pLeft);
+        const q = v128.load32_splat(qLeft);
+        const w0 = v128.load(right, 0);
+        p0 = step(p0, p, w0);
+        q0 = step(q0, q, w0);
+        const w1 = v128.load(right, 16);
+        p1 = step(p1, p, w1);
+        q1 = step(q1, q, w1);
+        const w2 = v128.load(right, 32);
+        p2 = step(p2, p, w2);
+        q2 = step(q2, q, w2);
+        const w3 = v128.load(right, 48);
+        p3 = step(p3, p, w3);
+        q3 = step(q3, q, w3);
+        pLeft += aColumn;
+        qLeft += aColumn;
       }
-      const to = out + row * outRow + column;
-      v128.store(to, s0, 0);
-      v128.store(to, s1, 16);
-      v128.store(to, s2, 32);
-      v128.store(to, s3, 48);
-      v128.store(to, s4, 64);
-      v128.store(to, s5, 80);
-      v128.store(to, s6, 96);
-      v128.store(to, s7, 112);
+      const pTo = out + row * outRow + column;
+      const qTo = out + next * outRow + column;
+      v128.store(pTo, p0, 0);
+      v128.store(pTo, p1, 16);
+      v128.store(pTo, p2, 32);
+      v128.store(pTo, p3, 48);
+      v128.store(qTo, q0, 0);
+      v128.store(qTo, q1, 16);
+      v128.store(qTo, q2, 32);
+      v128.store(qTo, q3, 48);
     }
   }
 }

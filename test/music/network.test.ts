@@ -5,8 +5,8 @@ import { poolRepeats } from "../../src/music/melody/repeats.ts";
 import { Network, UNITS, WINDOW } from "../../src/music/network.ts";
 import { notesFrom } from "../../src/music/notes.ts";
 import { seededRandom } from "../../src/music/random.ts";
-import { band } from "../../support/band.ts";
-import { rows } from "../../support/tunes.ts";
+import { band } from "../support/band.ts";
+import { rows } from "../support/tunes.ts";
 
 /** The same network in plain arithmetic. */
 function plainOdds({ weights, layers, blocks }, rows) {

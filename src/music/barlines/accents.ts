@@ -4,6 +4,7 @@ import { lastOnset, type Piece } from "../piece.ts";
 import { FRAME, isCrash, isKick } from "./frames.ts";
 
 const PLACES = 96;
+const HALF = PLACES / 2;
 const COSINES = Array.from({ length: PLACES }, (_, i) => Math.cos((2 * Math.PI * i) / PLACES));
 const SUBDIVISIONS = [4, 2, 1, 3, 6, 8, 12];
 /** The length of the mean onset, as a unit vector, above which the music follows the file's clock. */
@@ -12,6 +13,9 @@ const CLICKED = 0.22;
 const LEAST_NOTES = 32;
 /** The places on either side that count towards a peak. */
 const REACH = 5;
+const TAPER = Array.from({ length: 2 * REACH + 1 }, (_, i) => 1 - ((i - REACH) / (REACH + 1)) ** 2);
+/** One note in this many is enough for a mean pitch. A prime, so as to visit each voice of chords. */
+const SAMPLED = 7;
 
 export interface Accents {
   /** Summed by the nearest of `steps` a quarter. */
@@ -48,15 +52,18 @@ function meanPitch({ parts }: Piece): number {
   for (const { notes, drums } of parts) {
     if (drums) continue;
     const { pitch, length } = notes;
-    for (let i = 0; i < length; i++) sum += pitch[i]!;
-    count += length;
+    for (let i = 0; i < length; i += SAMPLED) {
+      sum += pitch[i]!;
+      count++;
+    }
   }
   return sum / count;
 }
 
 /** Whether the onsets gather at some division of the file's quarter. */
 export function followsClick({ byPlace, notes }: Accents): boolean {
-  const total = byPlace.reduce((sum, accent) => sum + accent, 0);
+  let total = 0;
+  for (let place = 0; place < PLACES; place++) total += byPlace[place]!;
   const gathers = (division: number) => {
     let x = 0;
     let y = 0;
@@ -77,25 +84,27 @@ export interface Phase {
 }
 
 export function phaseOf({ byPlace }: Accents): Phase {
-  const at = (place: number) => byPlace[(place + 2 * PLACES) % PLACES]!;
-  const near = (place: number) => {
-    let sum = 0;
-    for (let by = -REACH; by <= REACH; by++)
-      sum += at(place + by) * (1 - (by * by) / (REACH + 1) ** 2);
-    return sum;
-  };
-  const half = PLACES / 2;
-  const weights = Array.from({ length: half }, (_, place) => {
-    const [one, other] = [near(place), near(place + half)];
-    return Math.max(one, other) + Math.min(one, other) / 2;
-  });
-  const peak = weights.indexOf(Math.max(...weights));
-  let [moment, mass] = [0, 0];
+  const near = new Float64Array(PLACES);
+  for (let place = 0; place < PLACES; place++) {
+    const accent = byPlace[place]!;
+    if (!accent) continue;
+    for (let i = 0; i < TAPER.length; i++)
+      near[(place + i + PLACES - REACH) % PLACES]! += accent * TAPER[i]!;
+  }
+  let peak = 0;
+  for (let place = 0; place < HALF; place++) {
+    const beat = Math.max(near[place]!, near[place + HALF]!);
+    near[place] = beat + Math.min(near[place]!, near[place + HALF]!) / 2;
+    if (near[place]! > near[peak]!) peak = place;
+  }
+  let moment = 0;
+  let mass = 0;
   for (let by = -REACH; by <= REACH; by++) {
-    const accent = at(peak + by) + at(peak + half + by);
+    const place = (peak + by + HALF) % HALF;
+    const accent = byPlace[place]! + byPlace[place + HALF]!;
     moment += by * accent;
     mass += accent;
   }
   const offset = (peak + moment / mass) / PLACES;
-  return { offset: offset > 0.25 ? offset - 0.5 : offset, written: weights[0]! / weights[peak]! };
+  return { offset: offset > FRAME / 2 ? offset - FRAME : offset, written: near[0]! / near[peak]! };
 }

@@ -31,13 +31,18 @@ export interface Frames {
   readonly length: Float32Array;
 }
 
+/** Kept between pieces, since allocating it costs more than filling it. */
+let scratch = new Float32Array(0);
+
 export const frameAt = (time: Quarters): number => Math.floor(time / FRAME + NEAR);
 
 /** The frames from `start`, which no note may precede, to the last onset. */
 export function framesOf(parts: readonly Part[], start: Quarters): Frames {
   const count =
     1 + frameAt(Math.max(...parts.map(({ notes }) => notes.onset[notes.length - 1]!)) - start);
-  const tallies = new Float32Array((count + 2 * PAD) * TALLY);
+  const size = (count + 2 * PAD) * TALLY;
+  if (scratch.length < size) scratch = new Float32Array(size);
+  const tallies = scratch.subarray(0, size).fill(0);
   const frames: Frames = {
     count,
     features: new Float32Array(count * FEATURES),
@@ -141,7 +146,10 @@ function distanceToBass(tallies: Float32Array, here: number, step: number, pitch
 function describe(tallies: Float32Array, frames: Frames): void {
   const { count, features } = frames;
   const last = tallies.length - TALLY;
-  let [notes, struck, centre, whole] = [0, 0, 0, 0];
+  let notes = 0;
+  let struck = 0;
+  let centre = 0;
+  let whole = 0;
   for (let slot = PAD * TALLY; slot < last; slot += TALLY) {
     if (!tallies[slot + COUNT]) continue;
     notes += tallies[slot + COUNT]!;

@@ -7,7 +7,7 @@ import { chainOf } from "./chain.ts";
 import { FRAME, frameAt, framesOf } from "./frames.ts";
 import { likeliestBar } from "./meter.ts";
 import { downbeatOdds } from "./odds.ts";
-import { plainlyBarred } from "./plain.ts";
+import { hintsAtOtherBar, plainlyBarred } from "./plain.ts";
 import { fileTime, inBeats, trackPulse } from "./pulse.ts";
 import { declaredMeter, NO_TRUST, stands, type Trust, trustIn } from "./trust.ts";
 
@@ -37,12 +37,14 @@ export function inferredGrid(piece: Piece): Grid {
   // Whoever wrote a pickup or a change of meter has placed the bars.
   const isPlaced = written.downbeats.some((time, i) => time !== i * bar * FRAME);
   if (isPlaced || bar > LONGEST_BAR) return own;
-  if (trust !== NO_TRUST && plainlyBarred(accents, bar)) return own;
+  const isTrusted = trust !== NO_TRUST;
+  const lengthStands = trust.meter === Infinity || (isTrusted && !hintsAtOtherBar(accents, bar));
+  if (lengthStands && plainlyBarred(accents, bar)) return own;
 
   const start = offset - FRAME;
   const frames = framesOf(piece.parts, start);
   const odds = downbeatOdds(frames);
-  const found = likeliestBar(frames, odds, bar, trust.meter, trust !== NO_TRUST);
+  const found = lengthStands ? bar : likeliestBar(frames, odds, bar, trust.meter, isTrusted);
   const ownFrames = Array.from(own.downbeats, (time) => frameAt(time - start));
   return found === bar && stands(ownFrames, odds, bar, trust) ? own : gridFrom(odds, found, start);
 }

@@ -8,7 +8,7 @@ export const BARS = [8, 6, 4, 12, 9, 10, 7];
 /** With this many frames, the evidence counts for half. */
 const HALF_SURE = 48;
 /** Frames from the middle of a piece. */
-const ENOUGH = 384;
+const ENOUGH = 256;
 
 /** How alike frames are that lie `lag` apart: in their odds, their rhythm and their pitches. */
 function recurrence(
@@ -71,7 +71,6 @@ export function likeliestBar(
   margin: number,
   spelt = false,
 ): number {
-  if (margin === Infinity) return expected;
   const scores = meterMeasures(frames, odds).map((measures, i) => {
     const score = measures.reduce(
       (sum, each, k) => sum + each * weights.shared[k]!,

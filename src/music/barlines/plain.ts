@@ -5,12 +5,12 @@ import type { Accents } from "./accents.ts";
 const STRETCH = 16;
 /** How many times another frame of the bar may outweigh the downbeat: overall, and in a stretch. */
 const [OVERALL, IN_STRETCH] = [1.1, 1.5];
-/** In frames: the bars that a file in 4/4 may really be in, and how far one frame must stand out. */
+/** In frames: what the bars of other meters divide by, and how far one frame must stand out. */
 const OTHER_BARS = [3, 5, 7];
 const STANDS_OUT = 1.25;
 
-function folded(accents: Float32Array, from: number, to: number, bar: number): Float64Array {
-  const sums = new Float64Array(bar);
+function folded(accents: Float32Array, from: number, to: number, bar: number): number[] {
+  const sums = new Array<number>(bar).fill(0);
   for (let frame = from, place = 0; frame < to; frame++) {
     sums[place]! += accents[frame]!;
     if (++place === bar) place = 0;
@@ -31,9 +31,13 @@ export function plainlyBarred({ byStep }: Accents, bar: number): boolean {
     to = length - from < 1.5 * STRETCH * bar ? length : from + STRETCH * bar;
     if (!leads(from, to, IN_STRETCH)) return false;
   }
-  return OTHER_BARS.every((other) => {
-    if (bar % other === 0) return true;
-    const sums = folded(byStep, 0, length, other);
-    return other * Math.max(...sums) < STANDS_OUT * sums.reduce((sum, each) => sum + each);
-  });
+  return true;
 }
+
+/** Whether the weight recurs in threes, fives or sevens of frames that `bar` does not account for. */
+export const hintsAtOtherBar = ({ byStep }: Accents, bar: number): boolean =>
+  OTHER_BARS.some((other) => {
+    if (bar % other === 0) return false;
+    const sums = folded(byStep, 0, byStep.length, other);
+    return other * Math.max(...sums) > STANDS_OUT * sums.reduce((sum, each) => sum + each);
+  });

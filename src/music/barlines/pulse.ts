@@ -8,7 +8,7 @@ import type { Piece } from "../piece.ts";
 import { secondsPerQuarter } from "../piece.ts";
 import { accentsOf } from "./accents.ts";
 
-const STEPS_PER_SECOND = 40;
+const STEPS_PER_SECOND = 30;
 /** In seconds: the beat that listeners expect, and the range that is tried. */
 const [USUAL, SHORTEST, LONGEST] = [0.62, 0.3, 1.3];
 /** The tempo is judged on the middle of a piece. */

@@ -116,10 +116,10 @@ class Figures {
       const figure = figureAt(notes, i);
       if (heldBy[figure] === this.#mark) continue;
       lacking++;
-      if (testedBy[figure] !== test) distinct++;
+      if (testedBy[figure] !== test && ++distinct >= NEW_FIGURES) return true;
       testedBy[figure] = test;
     }
-    return distinct >= NEW_FIGURES || lacking > share * (notes.length - 3);
+    return lacking > share * (notes.length - 3);
   }
 }
 

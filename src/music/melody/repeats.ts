@@ -55,7 +55,8 @@ export function poolRepeats(notes: Notes, { note, chord }: Described, odds: Floa
       weights[i]! += WEIGHT;
     }
   }
-  return sums.map((sum, i) => sum / weights[i]!);
+  for (let i = 0; i < rows; i++) sums[i]! /= weights[i]!;
+  return sums;
 }
 
 /** The times after which the tune's four-note figures most often return, forwards and back. */

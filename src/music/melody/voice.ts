@@ -26,10 +26,14 @@ export function chordEnd({ length, onset, duration }: Notes, first: number): num
   return end;
 }
 
+/** Kept between parts, since allocating it costs more than filling it. */
+let scratch = new Int32Array(0);
+
 /** The highest note of each chord, less the notes that move beneath a held one. */
 export function topLine(notes: Notes): Voice {
   const { length, onset, duration, pitch } = notes;
-  const tops = new Int32Array(length);
+  if (scratch.length < length) scratch = new Int32Array(length);
+  const tops = scratch;
   const stack = new Uint8Array(length);
   let chords = 0;
   for (let first = 0; first < length; chords++) {
