@@ -31,13 +31,14 @@ export default defineConfig([
           { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
           {
             name: "core",
-            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|midi.write)|api.match|catalogue.(bytes|compare|disk|load|pool|query|sources|works)\.ts)/,
+            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|midi.write)|api.match|catalogue.(bytes|compare|disk|entries|load|pool|query|sources|tally|works)\.ts)/,
           },
           { name: "wording", test: /src.report.(compare|key|passages|sketch|words)\.ts$/ },
         ],
       },
     },
   },
+  { ...common, entry: { verify: "src/verify.ts" }, dts: false },
   // The browser views, as one script with all that it needs, to be placed inside a page.
   {
     entry: { page: "web/main.tsx" },

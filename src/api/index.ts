@@ -12,6 +12,7 @@ export { InputError } from "../music/errors.ts";
 export type { Notes, Quarters } from "../music/notes.ts";
 export type { Meter, Part, Piece, Tempo } from "../music/piece.ts";
 export { type Audit, type AuditOptions, audit } from "./audit.ts";
+export * from "./catalogue.ts";
 export * from "./composer.ts";
 export { type Disguised, type DisguiseOptions, disguise } from "./disguise.ts";
 export { type Inspection, type InspectOptions, inspect, inspectEach } from "./inspect.ts";

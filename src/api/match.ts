@@ -18,7 +18,7 @@ export type MatchOptions = Omit<Compare.MatchOptions, "method"> & MethodChoice;
 export type CompareOptions = Omit<Compare.CompareOptions, "method"> & MethodChoice;
 export type ScanOptions = Omit<Scan.ScanOptions, "method"> & MethodChoice;
 
-async function chosenMethod({ method, model }: MethodChoice) {
+export async function chosenMethod({ method, model }: MethodChoice) {
   if (method === "siamese") {
     return (await import("../neural/siamese/method.ts")).siameseMethod(model);
   }

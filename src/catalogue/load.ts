@@ -6,14 +6,9 @@ import { analyse, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
 import { reasonFor } from "./disk.ts";
 import type { Skipped } from "./run.ts";
-import type { Entry } from "./sources.ts";
+import type { Entry, Metadata } from "./sources.ts";
 
-/** What a catalogue's owner has said about a work. */
-export interface Metadata {
-  readonly title?: string;
-  readonly artist?: string;
-  readonly year?: number;
-}
+export type { Metadata } from "./sources.ts";
 
 export interface Work {
   readonly id: string;
@@ -28,12 +23,36 @@ export interface Loaded<T> {
   readonly skipped: Skipped[];
 }
 
+/** A stored song is analysed again only if it was barred in another way than is now asked for. */
+async function loadStored(
+  { barlines, works }: NonNullable<Entry["stored"]>,
+  wanted: Barlines = "auto",
+) {
+  const { unpackSong } = await import("./store/record.ts");
+  return works.map(({ record, ...label }): Work => {
+    const song = unpackSong(record);
+    return {
+      ...label,
+      song: barlines === wanted ? song : analyse(song.piece, { barlines: wanted }),
+    };
+  });
+}
+
+type OnBytes = (bytes: Uint8Array) => void;
+
 /** An entry's works, and the reason for each that cannot be read. */
-export async function loadEntry(entry: Entry, barlines?: Barlines): Promise<Loaded<Work>> {
+export async function loadEntry(
+  entry: Entry,
+  barlines?: Barlines,
+  onBytes?: OnBytes,
+): Promise<Loaded<Work>> {
+  if (entry.stored) return { works: await loadStored(entry.stored, barlines), skipped: [] };
   const works: Work[] = [];
   const skipped: Skipped[] = [];
   try {
-    const pieces = await readPieces(await bytesOf(entry));
+    const bytes = await bytesOf(entry);
+    onBytes?.(bytes);
+    const pieces = await readPieces(bytes);
     const beatAnnotation = await beatsOf(entry);
     const wanted = entry.pieces ? new Set(entry.pieces) : pieces.map((_, i) => i + 1);
     for (const number of wanted) {
@@ -55,9 +74,13 @@ export async function loadEntry(entry: Entry, barlines?: Barlines): Promise<Load
 }
 
 /** Loads entries, and puts each work through `reduce`. */
-export function eachWork<T>(reduce: (work: Work) => T | Promise<T>, barlines?: Barlines) {
+export function eachWork<T>(
+  reduce: (work: Work) => T | Promise<T>,
+  barlines?: Barlines,
+  onBytes?: OnBytes,
+) {
   return async (entry: Entry): Promise<Loaded<T>> => {
-    const { works, skipped } = await loadEntry(entry, barlines);
+    const { works, skipped } = await loadEntry(entry, barlines, onBytes);
     const results: T[] = [];
     for (const work of works) {
       try {

@@ -1,4 +1,5 @@
 // Turns SOURCEs (files, folders, archives, lists) into the entries that hold their works, without reading music.
+
 import {
   type Dirent,
   existsSync,
@@ -9,10 +10,12 @@ import {
 } from "node:fs";
 import { dirname, isAbsolute, join, sep } from "node:path";
 import type { Member } from "../formats/archive.ts";
+import type { Barlines } from "../music/barlines/index.ts";
 import { InputError } from "../music/errors.ts";
 import { membersOf } from "./bytes.ts";
 import { naming, reasonFor } from "./disk.ts";
 import type { RunOptions } from "./run.ts";
+import { isCatalogue, marksCatalogue } from "./store/folder.ts";
 
 /** A file that may hold works. It is plain data, so any thread can load it. */
 export interface Entry {
@@ -29,6 +32,25 @@ export interface Entry {
   /** Only these of its pieces, counted from 1, as `book.abc#3` asks. */
   pieces?: number[];
   readonly zipped?: { readonly archive: string; readonly member: Member; readonly beats?: Member };
+  /** It is a saved catalogue, which `withEntries` replaces by `stored` entries. */
+  readonly catalogue?: true;
+  readonly stored?: {
+    readonly sha256: string;
+    readonly barlines: Barlines;
+    readonly works: readonly {
+      id: string;
+      file: string;
+      metadata?: Metadata;
+      record: Uint8Array;
+    }[];
+  };
+}
+
+/** What a catalogue's owner has said about a work. */
+export interface Metadata {
+  readonly title?: string;
+  readonly artist?: string;
+  readonly year?: number;
 }
 
 const BEATS_FILE = "beat_midi.txt";
@@ -51,6 +73,22 @@ export function listSources(sources: readonly string[], options: RunOptions = {}
   return [...listing.entries.values()];
 }
 
+const isList = (source: string) => source.startsWith("@") && !existsSync(source);
+
+function pathsIn(list: string): string[] {
+  const lines = new TextDecoder().decode(readFileSync(list)).split(/\r\n?|\n/);
+  return lines
+    .filter((line) => line.trim())
+    .map((line) => {
+      const spellings = [line, line.trim()];
+      if (!isAbsolute(line)) spellings.push(join(dirname(list), line.trim()));
+      return (
+        spellings.find((path) => existsSync(path.replace(/#\d+$/, "")) || archiveAbove(path)) ??
+        line
+      );
+    });
+}
+
 class Listing {
   readonly entries = new Map<string, Entry>();
   /** The real paths of the folders entered, which ends loops of links. */
@@ -68,25 +106,18 @@ class Listing {
     this.#source = source;
     this.#found = 0;
     this.#entered.clear();
-    const isList = source.startsWith("@") && !existsSync(source);
     naming(source, () => {
-      if (isList) this.#addList(source.slice(1));
+      if (isList(source)) this.#addList(source.slice(1));
       else this.#addPath(source);
       if (this.#found) return;
-      throw new InputError(isList ? "the list names no file that exists" : "it holds no files");
+      throw new InputError(
+        isList(source) ? "the list names no file that exists" : "it holds no files",
+      );
     });
   }
 
   #addList(list: string): void {
-    for (const line of new TextDecoder().decode(readFileSync(list)).split(/\r\n?|\n/)) {
-      if (!line.trim()) continue;
-      const spellings = [line, line.trim()];
-      if (!isAbsolute(line)) spellings.push(join(dirname(list), line.trim()));
-      const path =
-        spellings.find((path) => existsSync(path.replace(/#\d+$/, "")) || archiveAbove(path)) ??
-        line;
-      this.#orSkip(path, () => this.#addPath(path));
-    }
+    for (const path of pathsIn(list)) this.#orSkip(path, () => this.#addPath(path));
   }
 
   #addPath(typed: string): void {
@@ -100,7 +131,9 @@ class Listing {
     // A pipe, such as /dev/stdin, has no real path.
     const file = stats.isFIFO() || stats.isSocket() ? id : realpathSync.native(id);
     if (stats.isDirectory()) {
-      this.#addFolder(id, file);
+      if (isCatalogue(file))
+        this.#add({ id, file, source: this.#source, named: true, catalogue: true });
+      else this.#addFolder(id, file);
       return;
     }
     if (stats.isFile() && this.#addArchive(id, file)) return;
@@ -111,6 +144,8 @@ class Listing {
     if (this.#entered.has(real)) return;
     this.#entered.add(real);
     const children = readdirSync(real, { withFileTypes: true }).sort(byName);
+    // A catalogue is searched only where it is named, since it often lies among its own files.
+    if (children.some(({ name }) => marksCatalogue(name))) return;
     const beats = children.some(({ name }) => name === BEATS_FILE)
       ? below(real, BEATS_FILE)
       : undefined;

@@ -1,9 +1,12 @@
 // The works of SOURCEs: loaded here, or reduced to something compact on several threads.
+import { statSync } from "node:fs";
 import { InputError } from "../music/errors.ts";
-import { eachWork, type Loaded, loadEntry, type Work } from "./load.ts";
+import { storedEntry, withEntries, withSaved } from "./entries.ts";
+import { eachWork, loadEntry, type Work } from "./load.ts";
 import { type PoolOptions, share } from "./pool.ts";
-import type { RunOptions, Skipped } from "./run.ts";
+import type { RunOptions } from "./run.ts";
 import { type Entry, listSources } from "./sources.ts";
+import { Tally } from "./tally.ts";
 import { nameOf, type Task } from "./task.ts";
 
 export type { Work } from "./load.ts";
@@ -13,15 +16,9 @@ export async function loadWorks(
   sources: readonly string[],
   options: RunOptions = {},
 ): Promise<Work[]> {
-  const entries = listSources(sources, options);
-  const tally = new Tally(entries, options);
   const works: Work[] = [];
-  for (const [i, entry] of entries.entries()) {
-    for (const work of tally.count(entry, await loadEntry(entry, options.barlines)))
-      works.push(work);
-    options.onProgress?.({ stage: "Reading", done: i + 1, total: entries.length });
-  }
-  tally.finish();
+  const take = (work: Work) => works.push(work);
+  await streamWorks(sources, () => (work) => work, undefined, take, { ...options, threads: 1 });
   return works;
 }
 
@@ -45,56 +42,63 @@ export async function streamWorks<Setup, Result>(
   take: (result: Result) => void,
   options: RunOptions & PoolOptions = {},
 ): Promise<void> {
-  const entries = listSources(sources, options);
-  const tally = new Tally(entries, options);
-  await share(
-    { name: nameOf(task), setup, loading: { barlines: options.barlines } },
-    eachWork(await task(setup), options.barlines),
-    entries,
-    (loaded, i) => {
-      for (const result of tally.count(entries[i]!, loaded)) take(result);
-    },
-    { stage: "Reading", ...options },
-  );
+  await streamListed(listSources(sources, options), task, setup, take, options);
+}
+
+export async function streamListed<Setup, Result>(
+  listed: readonly Entry[],
+  task: Task<Setup, Work, Result>,
+  setup: NoInfer<Setup>,
+  take: (result: Result) => void,
+  options: RunOptions & PoolOptions,
+): Promise<void> {
+  const tally = new Tally(listed, options);
+  const { barlines } = options;
+  await withEntries(listed, async (entries) => {
+    const underWay = new Map<number, Entry>();
+    await share(
+      { name: nameOf(task), setup, loading: { barlines } },
+      eachWork(await task(setup), barlines),
+      { length: entries.length, at: (i) => underWay.set(i, entries.at(i)!).get(i) },
+      (loaded, i) => {
+        for (const result of tally.count(underWay.get(i)!, loaded)) take(result);
+        underWay.delete(i);
+      },
+      { stage: "Reading", ...options },
+    );
+  });
   tally.finish();
 }
 
-/** Reports what was skipped, and refuses a run in which nothing could be read. */
-class Tally {
-  readonly #sources: Set<string>;
-  /** SOURCEs that have given neither a work nor a reason. */
-  readonly #silent: Set<string>;
-  /** Held back until a work is read, since a lone failure is the run's error instead. */
-  readonly #held: Skipped[] = [];
-  readonly #options: RunOptions;
-  #anyRead = false;
-
-  constructor(entries: readonly Entry[], options: RunOptions) {
-    this.#sources = new Set(entries.map((entry) => entry.source));
-    this.#silent = new Set(this.#sources);
-    this.#options = options;
-  }
-
-  count<T>(entry: Entry, { works, skipped }: Loaded<T>): T[] {
-    if (works.length || skipped.length) this.#silent.delete(entry.source);
-    this.#anyRead ||= works.length > 0;
-    for (const each of skipped) this.#held.push(each);
-    if (this.#anyRead) this.#release();
-    return works;
-  }
-
-  finish(): void {
-    for (const work of this.#silent) this.#held.push({ work, reason: "it holds no music files" });
-    if (!this.#anyRead && this.#held.length === 1) {
-      throw new InputError(`${this.#held[0]!.work}: ${this.#held[0]!.reason}`);
+/**
+ * The works behind some ids that a run on these SOURCEs gave. They are looked up among the SOURCEs
+ * and never opened as paths, since part of an id can be a name from inside someone else's archive.
+ */
+export async function worksById(
+  sources: readonly string[],
+  ids: readonly string[],
+  { barlines }: RunOptions,
+): Promise<Map<string, Work>> {
+  const listed = listSources(sources);
+  const files = new Set(ids.flatMap((id) => [id, id.replace(/#\d+$/, "")]));
+  const entries = listed.filter(({ id, catalogue }) => !catalogue && files.has(id));
+  await withSaved(listed, async (catalogues) => {
+    for (const saved of catalogues) {
+      for (const path of files) {
+        const file = saved.file(path);
+        if (file) entries.push(storedEntry(saved, path, file));
+      }
     }
-    this.#release();
-    if (!this.#anyRead) {
-      throw new InputError(`nothing could be read in ${[...this.#sources].join(", ")}`);
+  });
+  const wanted = new Set(ids);
+  const works = new Map<string, Work>();
+  for (const entry of entries) {
+    if (!(entry.stored || entry.zipped || statSync(entry.file).isFile())) {
+      throw new InputError(`${entry.id}: a report must read it again, so it cannot be a pipe`);
+    }
+    for (const work of (await loadEntry(entry, barlines)).works) {
+      if (wanted.has(work.id)) works.set(work.id, work);
     }
   }
-
-  #release(): void {
-    for (const skipped of this.#held.splice(0)) this.#options.onSkip?.(skipped);
-  }
+  return works;
 }

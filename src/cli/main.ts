@@ -3,7 +3,9 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../music/errors.ts";
 import { auditCommand } from "./audit.ts";
+import { indexCommand } from "./catalogue.ts";
 import { compareCommand } from "./compare.ts";
+import { dedupeCommand } from "./dedupe.ts";
 import { disguiseCommand } from "./disguise.ts";
 import { generateCommand } from "./generate.ts";
 import { inspectCommand } from "./inspect.ts";
@@ -22,6 +24,8 @@ const program = new Command("reprise")
 // Each command's file declares its flags, and imports its library function only when it runs.
 compareCommand(program);
 scanCommand(program);
+indexCommand(program);
+dedupeCommand(program);
 auditCommand(program);
 motifsCommand(program);
 serveCommand(program);

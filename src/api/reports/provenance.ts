@@ -1,7 +1,9 @@
 // What a report records so that its result can be made again.
+
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import manifest from "../../../package.json" with { type: "json" };
+import { withSaved } from "../../catalogue/entries.ts";
 import { listSources } from "../../catalogue/sources.ts";
 import type { Provenance } from "../../report/html/model.ts";
 
@@ -18,18 +20,26 @@ async function hashOf(file: string): Promise<string> {
 
 /** A file's own hash. For several files, the hash of their hashes, sorted, one a line. */
 async function digest(source: string): Promise<{ sha256: string; files?: number }> {
-  const entries = listSources([source]);
+  const listed = listSources([source]);
+  const entries = listed.filter(({ catalogue }) => !catalogue);
   // A work in an archive is vouched for by the archive's hash.
   const files = new Set(
     entries.flatMap(({ file, beats, zipped }) => zipped?.archive ?? (beats ? [file, beats] : file)),
   );
   const [first] = files;
-  if (entries[0]!.named ? entries.length === 1 : files.size === 1 && entries[0]!.zipped)
+  if (
+    entries.length === listed.length &&
+    (entries[0]!.named ? entries.length === 1 : files.size === 1 && entries[0]!.zipped)
+  )
     return { sha256: await hashOf(first!) };
   const lines: string[] = [];
   for (const file of files) {
     lines.push(`${await hashOf(file)}\n`);
   }
+  await withSaved(listed, async (catalogues) => {
+    for (const saved of catalogues)
+      for (const { sha256 } of saved.files()) lines.push(`${sha256}\n`);
+  });
   const sha256 = createHash("sha256").update(lines.sort().join("")).digest("hex");
   return { sha256, files: lines.length };
 }

@@ -5,18 +5,18 @@ import { kindOf, type Seeds } from "./seeds.ts";
 import { GONE, postingsOf, SEGMENT_WORKS, type Segment } from "./segment.ts";
 
 export const P = {
-  chain: [0, 0.25, 0.2, 0.2, 0.15, 0.2],
-  vote: [0, 1, 1, 1, 1, 1],
-  drift: 3,
+  chain: [0, 0.38, 0.087, 0.087, 0.1, 0.3, 0.1, 0.1],
+  vote: [0, 2.3, 0.67, 1.5, 0.67, 1.5, 0.5, 0.5],
+  drift: 6.8,
   decay: 0.3,
-  start: 0.5,
-  z: 3,
-  size: 1,
-  floor: 5,
+  start: 1.1,
+  z: 2,
+  size: 0.45,
+  floor: 11,
   soft: 30,
   power: 1,
-  slip: 1,
-  budget: 6e6,
+  slip: 0.45,
+  budget: 6000000,
   echo: 0.5,
 };
 

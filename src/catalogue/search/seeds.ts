@@ -23,6 +23,8 @@ const STEPS = {
   outline: env("S3", 5),
   /** Intervals and gaps between notes on the beat, which ornaments leave alone. */
   frame: env("S4", 4),
+  rhythm: env("S5", 0),
+  rough: env("S6", 0),
 };
 const KIND_BITS = 7;
 export const kindOf = (hash: number): number => hash & KIND_BITS;
@@ -38,7 +40,7 @@ let count = 0;
 let mask = 0;
 
 function begin(notes: number): void {
-  const size = 16 << Math.ceil(Math.log2(notes + 1));
+  const size = 32 << Math.ceil(Math.log2(notes + 1));
   if (slots.length < size) {
     [slots, hashes, places] = [new Uint32Array(size), new Uint32Array(size), new Uint16Array(size)];
   }
@@ -63,8 +65,10 @@ function add(kind: number, codes: number[], steps: number, place: number): void 
 
 function addLine(contour: Contour, first: number, ignored?: ReadonlySet<number>): void {
   const { pitch, time, accent } = contour;
-  const all: number[][] = [[], [], [], [], []];
-  const [exact, intervals, shape, outline, frame] = all as [
+  const all: number[][] = [[], [], [], [], [], [], []];
+  const [exact, intervals, shape, outline, frame, rhythm, rough] = all as [
+    number[],
+    number[],
     number[],
     number[],
     number[],
@@ -85,8 +89,14 @@ function addLine(contour: Contour, first: number, ignored?: ReadonlySet<number>)
     add(0, exact, STEPS.exact, place);
     intervals.push(interval);
     add(1, intervals, STEPS.intervals, place);
-    shape.push(Math.sign(leap) * ROUGH[Math.abs(leap)]! + 4 + 9 * (Math.sign(pace) + 1));
+    shape.push(
+      Math.sign(leap) * ROUGH[Math.abs(leap)]! + 4 + 9 * (envP ? pace + 8 : Math.sign(pace) + 1),
+    );
     add(2, shape, STEPS.shape, place);
+    rhythm.push(pace + 8);
+    add(5, rhythm, STEPS.rhythm, place);
+    rough.push(Math.sign(leap) * ROUGH[Math.abs(leap)]! + 4);
+    add(6, rough, STEPS.rough, place);
     if (interval) {
       outline.push(interval);
       add(3, outline, STEPS.outline, place);
@@ -99,6 +109,7 @@ function addLine(contour: Contour, first: number, ignored?: ReadonlySet<number>)
     onBeat = i;
   }
 }
+const envP = env("FP", 0);
 const env0 = env("FT", 1);
 
 /** In the order of their places. Notes that a query ignores give none. */

@@ -47,7 +47,7 @@ export function postingsOf(segment: Segment, hash: number): Uint32Array {
 }
 
 /** Sorts both arrays by the first, keeping the order of equals. */
-function radixSort(keys: Uint32Array, values: Uint32Array): [Uint32Array, Uint32Array] {
+export function radixSort(keys: Uint32Array, values: Uint32Array): [Uint32Array, Uint32Array] {
   let [toKeys, toValues]: Uint32Array[] = [
     new Uint32Array(keys.length),
     new Uint32Array(keys.length),

@@ -1,23 +1,58 @@
 // Searches several shards as one set, so that `expect` counts them all.
+
 import type { Query } from "../../match/method.ts";
 import { levelOf } from "../../match/significance.ts";
+import { InputError } from "../../music/errors.ts";
+import { withSaved } from "../entries.ts";
 import { isDefault } from "../methods.ts";
 import type { RunOptions } from "../run.ts";
+import { listSources } from "../sources.ts";
 import { byPath } from "./leaders.ts";
 import { type Match, type Search, type Searched, searchShelf } from "./search.ts";
-import { readShelf } from "./shelf.ts";
+import { readShelf, type Shelf } from "./shelf.ts";
 
 /** Some of the works to be searched, on this machine or another. */
 export type Shard = (search: Search) => Promise<Searched>;
 
-/** Opens SOURCEs for as long as `use` runs. */
+/** Runs actions one after another, since each uses every thread. */
+function oneAtATime(): <T>(action: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (action) => {
+    const result = last.then(action);
+    last = result;
+    return result;
+  };
+}
+
+/** Opens SOURCEs for as long as `use` runs. Each catalogue is a shard, and all other files are one. */
 export async function withShards<T>(
   sources: readonly string[],
   options: RunOptions & Pick<Search, "method">,
   use: (shards: Shard[]) => Promise<T>,
 ): Promise<T> {
-  const shelf = await readShelf(sources, isDefault(options.method), options);
-  return use([(search) => searchShelf(shelf, search, options)]);
+  const listed = listSources(sources, options);
+  const catalogues = listed.filter(({ catalogue }) => catalogue);
+  return withSaved(catalogues, async (saved) => {
+    const shelves: Shelf[] = [];
+    const loose = listed.filter(({ catalogue }) => !catalogue);
+    for (const [i, entry] of catalogues.entries()) {
+      const { works, barlines } = saved[i]!.contents;
+      if (!works) throw new InputError(`${entry.id}: the catalogue holds no works`);
+      if (barlines === (options.barlines ?? "auto")) {
+        shelves.push(saved[i]!);
+        continue;
+      }
+      options.onNotice?.(
+        `${entry.id} was made with --barlines ${barlines}, so its works are barred again, which is slow.`,
+      );
+      loose.push(entry);
+    }
+    if (loose.length) shelves.push(await readShelf(loose, isDefault(options.method), options));
+    const inTurn = oneAtATime();
+    return use(
+      shelves.map((shelf) => (search) => inTurn(() => searchShelf(shelf, search, options))),
+    );
+  });
 }
 
 /** Each query's matches, the best first. None above the level of chance comes after one at it. */

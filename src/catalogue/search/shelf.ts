@@ -1,8 +1,9 @@
 // Works that are ready to be searched. A saved catalogue is a shelf, and a folder is read into one.
 import type { Metadata, Work } from "../load.ts";
 import type { RunOptions } from "../run.ts";
+import type { Entry } from "../sources.ts";
 import { packSong } from "../store/record.ts";
-import { streamWorks } from "../works.ts";
+import { streamListed } from "../works.ts";
 import { seedsOf } from "./seeds.ts";
 import { type Segment, SegmentBuilder } from "./segment.ts";
 
@@ -33,7 +34,7 @@ export const shelveWork =
   });
 
 export async function readShelf(
-  sources: readonly string[],
+  listed: readonly Entry[],
   linesOnly: boolean,
   options: RunOptions,
 ): Promise<Shelf> {
@@ -42,8 +43,8 @@ export async function readShelf(
   const byFile = new Map<string, number[]>();
   const segments: Segment[] = [];
   let builder = new SegmentBuilder(0);
-  await streamWorks(
-    sources,
+  await streamListed(
+    listed,
     shelveWork,
     linesOnly,
     ({ label, record, seeds }) => {

@@ -78,6 +78,7 @@ export async function siameseMethod(path = shippedModelPath()): Promise<Method<E
   const prepare = (song: Query) => embedMelody(embedder, countedMelody(song));
   return {
     name: "siamese",
+    key: `siamese ${model.sha256}`,
     background,
     prepare,
 

@@ -1,0 +1,70 @@
+// Entries with each catalogue replaced by its files, which are read only when their turn comes.
+
+import type { Entry } from "./sources.ts";
+import type { Saved } from "./store/saved.ts";
+import type { FileEntry } from "./store/tables.ts";
+import type { Jobs } from "./task.ts";
+
+/** Opens the catalogues among some entries for as long as `use` runs. LMDB is loaded only if there is one. */
+export async function withSaved<T>(
+  listed: readonly Entry[],
+  use: (saved: Saved[]) => Promise<T>,
+): Promise<T> {
+  const opened = [];
+  try {
+    for (const { id, catalogue } of listed) {
+      if (catalogue) opened.push(await (await import("./store/open.ts")).openSaved(id));
+    }
+    return await use(opened.map(({ saved }) => saved));
+  } finally {
+    for (const { close } of opened) await close();
+  }
+}
+
+/** Some works of one file in a catalogue. */
+export function storedEntry(
+  saved: Saved,
+  source: string,
+  { file, sha256, works }: FileEntry,
+): Entry {
+  const { barlines } = saved.contents;
+  const stored = works.map((work) => ({ ...saved.label(work), record: saved.record(work) }));
+  return { id: file, file, source, named: true, stored: { sha256, barlines, works: stored } };
+}
+
+function* expanded(listed: readonly Entry[], catalogues: readonly Saved[]): Generator<Entry> {
+  // A file that two SOURCEs hold gives its works once.
+  const seen = listed.length > 1 ? new Set(listed.map(({ file }) => file)) : undefined;
+  let next = 0;
+  for (const entry of listed) {
+    if (!entry.catalogue) {
+      yield entry;
+      continue;
+    }
+    const saved = catalogues[next++]!;
+    for (const file of saved.files()) {
+      yield storedEntry(saved, entry.source, seen?.has(file.file) ? { ...file, works: [] } : file);
+      seen?.add(file.file);
+    }
+  }
+}
+
+/** The entries must be asked for in order. */
+export function withEntries<T>(
+  listed: readonly Entry[],
+  use: (entries: Jobs<Entry>) => Promise<T>,
+): Promise<T> {
+  if (!listed.some(({ catalogue }) => catalogue)) return use(listed);
+  return withSaved(listed, async (catalogues) => {
+    const length = catalogues.reduce(
+      (sum, { contents }) => sum + contents.files - 1,
+      listed.length,
+    );
+    const entries = expanded(listed, catalogues);
+    try {
+      return await use({ length, at: () => entries.next().value });
+    } finally {
+      entries.return(undefined);
+    }
+  });
+}

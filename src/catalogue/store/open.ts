@@ -1,0 +1,163 @@
+// Opens catalogues for reading, or for one writer at a time.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { constants } from "node:os";
+import { join } from "node:path";
+import type { Barlines } from "../../music/barlines/index.ts";
+import { InputError } from "../../music/errors.ts";
+import { naming, reasonFor } from "../disk.ts";
+import type { RunOptions } from "../run.ts";
+import { writeWhole } from "../write.ts";
+import {
+  checkFormat,
+  FILES,
+  FORMAT,
+  isCatalogue,
+  isUnfinished,
+  stampOf,
+  writerOf,
+} from "./folder.ts";
+import { Saved } from "./saved.ts";
+import { checkSound, seal } from "./soundness.ts";
+import { type Contents, KEY, openDatabase, Tables } from "./tables.ts";
+import { Writer } from "./writer.ts";
+
+/** An error of the disk or of LMDB, which numbers its codes, as one for the user. */
+function explained(path: string, doing: string, error: unknown): unknown {
+  if (error instanceof InputError) return error;
+  const { code, message, syscall } = error as { code?: unknown; message: string; syscall?: string };
+  if (typeof code !== "number" && !syscall) return error;
+  const name = Object.entries(constants.errno).find(([, number]) => number === code)?.[0];
+  // LMDB reports a write that the disk cut short as EIO.
+  const reason =
+    name === "EIO"
+      ? "the disk is full or failing"
+      : reasonFor({ code: name ?? code, message, syscall: "lmdb" });
+  return new InputError(`${path}: cannot ${doing} the catalogue: ${reason}`);
+}
+
+function opened(path: string, file: string, readOnly: boolean) {
+  try {
+    return openDatabase(join(path, file), readOnly);
+  } catch (error) {
+    throw explained(path, "open", error);
+  }
+}
+
+/** The catalogue as it is now. Updates that are made before `close` are not seen. */
+export async function openSaved(path: string): Promise<{ saved: Saved; close(): Promise<void> }> {
+  checkFormat(path);
+  await checkSound(path);
+  const database = opened(path, FILES.database, true);
+  const snapshot = database.useReadTransaction();
+  const close = () => {
+    snapshot.done();
+    return database.close();
+  };
+  try {
+    return { saved: new Saved(new Tables(path, database, snapshot)), close };
+  } catch (error) {
+    await close();
+    throw explained(path, "read", error);
+  }
+}
+
+/** What a run that was killed while making a catalogue may have left. */
+const isLeftover = (name: string) =>
+  [FILES.turn, FILES.writer, FILES.draft, `.${FILES.marker}`].some((own) => name.startsWith(own));
+
+function makeRoom(path: string): void {
+  naming(path, () => {
+    if (!existsSync(path)) mkdirSync(path, { recursive: true });
+    else if (
+      !statSync(path).isDirectory() ||
+      !(readdirSync(path).every(isLeftover) || isCatalogue(path))
+    ) {
+      throw new InputError("it holds something that is not a catalogue; choose a new path");
+    }
+  });
+}
+
+async function create(path: string, barlines: Barlines): Promise<void> {
+  const draft = join(path, FILES.draft);
+  writeFileSync(draft, "");
+  const database = opened(path, FILES.draft, false);
+  const contents: Contents = {
+    barlines,
+    commits: 0,
+    works: 0,
+    files: 0,
+    nextWork: 0,
+    nextSegment: 0,
+    segments: [],
+  };
+  try {
+    database.transactionSync(() => new Tables(path, database).putJson(KEY.contents, contents));
+  } finally {
+    await database.close();
+    rmSync(`${draft}-lock`, { force: true });
+  }
+  writeWhole(join(path, FILES.marker), `${JSON.stringify({ format: FORMAT })}\n`);
+  renameSync(draft, join(path, FILES.database));
+  seal(path, { stamp: stampOf(path), commits: 0 });
+}
+
+/** The catalogues that this thread is writing to. Waiting for itself would never end. */
+const beingWritten = new Set<string>();
+
+/** Holds LMDB's own write lock, which the system releases however the process ends. */
+async function inTurn<T>(path: string, options: RunOptions, use: () => Promise<T>): Promise<T> {
+  const real = realpathSync.native(path);
+  if (beingWritten.has(real))
+    throw new InputError(`${path}: this process is already writing to it`);
+  const other = writerOf(path);
+  if (other) options.onNotice?.(`Waiting for process ${other}, which is writing to ${path}.`);
+  beingWritten.add(real);
+  try {
+    const turn = opened(path, FILES.turn, false);
+    try {
+      return await turn.transactionSync(use);
+    } finally {
+      await turn.close();
+    }
+  } finally {
+    beingWritten.delete(real);
+  }
+}
+
+/** Gives `use` the only writer. With `orCreate`, a catalogue is made where there is nothing yet. */
+export async function withWriter<T>(
+  path: string,
+  options: RunOptions & { readonly orCreate?: boolean },
+  use: (writer: Writer) => Promise<T>,
+): Promise<T> {
+  const exists = () => isCatalogue(path) && !isUnfinished(path);
+  if (exists()) {
+    checkFormat(path);
+    await checkSound(path);
+  } else if (options.orCreate) makeRoom(path);
+  else throw new InputError(`${path}: it is not a catalogue`);
+  try {
+    return await inTurn(path, options, async () => {
+      if (!exists()) await create(path, options.barlines ?? "auto");
+      const database = opened(path, FILES.database, false);
+      try {
+        writeFileSync(join(path, FILES.writer), String(process.pid));
+        return await use(new Writer(new Tables(path, database), database));
+      } finally {
+        rmSync(join(path, FILES.writer), { force: true });
+        await database.close();
+      }
+    });
+  } catch (error) {
+    throw explained(path, "write", error);
+  }
+}

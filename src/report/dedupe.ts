@@ -1,0 +1,42 @@
+import type { Duplicates, Leak } from "../catalogue/dedupe/index.ts";
+import { count, plural, printable } from "./text.ts";
+
+/** A leak lists this many of its versions. */
+const VERSIONS_SHOWN = 3;
+
+function leaksText(leaks: readonly Leak[], works: number): string[] {
+  const listed = leaks.map(({ work, against }) => {
+    const more = against.length - VERSIONS_SHOWN;
+    const versions = against.slice(0, VERSIONS_SHOWN).map((id) => `  = ${printable(id)}`);
+    return [printable(work), ...versions, ...(more > 0 ? [`  and ${count(more)} more`] : [])].join(
+      "\n",
+    );
+  });
+  const share = leaks.length ? count(leaks.length) : "None";
+  return [
+    ...listed,
+    `${share} of ${plural(works, "work")} ${leaks.length > 1 ? "have" : "has"} a version in the other set.`,
+  ];
+}
+
+function groupsText({ groups, works }: Duplicates): string[] {
+  if (!groups.length) return [`No two of ${plural(works, "work")} are versions of one song.`];
+  const versions = groups.flat().length;
+  return [
+    ...groups.map((group) =>
+      group.map((id, i) => `${i ? "    " : "keep"}  ${printable(id)}`).join("\n"),
+    ),
+    `${count(versions)} of ${plural(works, "work")} are versions of ${plural(groups.length, "song")}. ` +
+      `Keeping one of each would leave ${count(works - versions + groups.length)}. Nothing was deleted.`,
+  ];
+}
+
+export function dedupeText(result: Duplicates): string {
+  const { leaks, works, split = [] } = result;
+  const lists = split.map(
+    ({ file, works }) => `Wrote ${printable(file)}: ${plural(works, "work")}`,
+  );
+  return [...(leaks ? leaksText(leaks, works) : groupsText(result)), lists.join("\n")]
+    .filter(Boolean)
+    .join("\n\n");
+}
