@@ -136,12 +136,19 @@ function runs({ runs }: Audit): string {
   return `Longest runs of copied bars (J ≥ 0.8)\n${table([["Length", "Piece", "Bars", "Mostly from", "At bar", "Shift"], ...rows], "rlllrr")}`;
 }
 
+function tunes({ melodicMatches = [] }: Audit): string {
+  if (!melodicMatches.length) return "";
+  const rows = melodicMatches.map(({ score, work, source }) => [score.toFixed(1), work, source]);
+  return `Melodies with a strong match; compare shows the passages\n${table([["Score", "Piece", "Source"], ...rows], "r")}`;
+}
+
 export const auditText = (result: Audit): string =>
   [
     heading(result),
     `${card(result)}\n\nIn brackets: 95% intervals, resampled by piece.`,
     copies(result),
     runs(result),
+    tunes(result),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -92,6 +92,7 @@ test("the default view leads with the any-key figure and a plain verdict", () =>
 test("--prompt-bars leaves the prompt out", () => {
   expect(json("prompted")).toMatchObject({ bars: 96, runShares: { 4: 1 } });
   expect(json("prompted", "--prompt-bars", "4", "--human", "human")).toMatchObject({
+    melodicShare: 0,
     bars: 72,
     runShares: { 4: 0 },
     againstPeople: { copies: "alike" },
@@ -114,7 +115,13 @@ test("--keys same leaves the any-key figures out, and --candidates can only miss
 });
 
 test("a melody copied over new backing shows in the melody's figures", () => {
-  const { anyKey, melody } = json("rebacked");
+  const { anyKey, melody, melodicShare, melodicMatches, human } = json(
+    "rebacked",
+    "--human",
+    "human",
+  );
+  expect([melodicShare, human.melodicShare]).toEqual([1, 0]);
+  expect(melodicMatches[0].source).toBe(melodicMatches[0].work.replace("rebacked", "train"));
   expect(melody.anyKey.mean).toBeLessThan(anyKey.mean / 2);
 });
 

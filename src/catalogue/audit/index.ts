@@ -11,6 +11,7 @@ import { mapWorks } from "../works.ts";
 import type { Audit, BarFigures, BarRow, SetFigures } from "./result.ts";
 import { type AuditFound, searchTraining, type ViewFound } from "./search.ts";
 import { cutScored } from "./tasks.ts";
+import { type MelodicMatch, strongMatches } from "./tunes.ts";
 
 export interface AuditOptions extends RunOptions {
   /** The SOURCEs that the model was trained on. */
@@ -68,7 +69,12 @@ function judgeView(
   return { figures, scored, resampled: (anyKey ?? sameKey)!.resampled };
 }
 
-function judgeSet(asked: Views<Asked>, found: AuditFound, random: Random): Judged<SetFigures> {
+function judgeSet(
+  asked: Views<Asked>,
+  found: AuditFound,
+  tunes: MelodicMatch[] | undefined,
+  random: Random,
+): Judged<SetFigures> {
   const merged = judgeView(asked.merged, found.merged, random);
   const hasMelody = asked.melody?.pieces.some(countOf);
   const melody = hasMelody ? judgeView(asked.melody!, found.melody!, random).figures : undefined;
@@ -79,6 +85,7 @@ function judgeSet(asked: Views<Asked>, found: AuditFound, random: Random): Judge
       ...merged.figures,
       pieces,
       melody,
+      melodicShare: tunes && tunes.length / pieces,
       runShares: runShares(merged.scored.at(-1)!, pieces),
     },
   };
@@ -165,9 +172,12 @@ export async function audit(generated: readonly string[], options: AuditOptions)
     { queries: sets, cutting, anyKey, candidates },
     options,
   );
+  const tunes = anyKey
+    ? await strongMatches([model.cuts, human?.cuts ?? []], options.train, options)
+    : [];
   const random = seededRandom(options.seed ?? 1);
-  const ours = judgeSet(model, found, random);
-  const theirs = human && judgeSet(human, found, random);
+  const ours = judgeSet(model, found, tunes[0], random);
+  const theirs = human && judgeSet(human, found, tunes[1], random);
   const pieces = model.cuts.map(({ id }) => id);
   const { bars, motifBars } = found.merged;
   return {
@@ -185,6 +195,7 @@ export async function audit(generated: readonly string[], options: AuditOptions)
         Math.min(ours.figures.pieces, theirs.figures.pieces),
       ),
     ...evidenceOf(ours.scored.at(-1)!, { pieces, ...found }, top),
+    melodicMatches: tunes[0]?.slice(0, top),
     perBar: options.perBar ? rowsOf(ours.scored, pieces, found.works) : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import type { Figures } from "../../originality/figures.ts";
 import type { AgainstPeople, Evidence } from "../../originality/summary.ts";
+import type { MelodicMatch } from "./tunes.ts";
 
 export interface BarFigures {
   /** How many bars were scored: those with notes, after the prompt. */
@@ -42,5 +43,7 @@ export interface Audit extends SetFigures, Evidence {
   readonly candidates?: number;
   readonly human?: SetFigures;
   readonly againstPeople?: AgainstPeople;
+  /** Generated pieces whose melody has a `strong` match. Only with `anyKey`. */
+  readonly melodicMatches?: MelodicMatch[];
   readonly perBar?: BarRow[];
 }

@@ -5,6 +5,7 @@ import { ANY_KEY, BarIndex, type TrainingSets } from "../../originality/nearest.
 import { type Cutting, scoredBars, trainingBars } from "../../originality/sides.ts";
 import { tracesOf } from "../../originality/tokenised.ts";
 import type { Work } from "../load.ts";
+import { tuneAfter } from "./tunes.ts";
 
 export const cutScored =
   (setup: Cutting & { promptBars: number }) =>
@@ -12,6 +13,7 @@ export const cutScored =
     id,
     ...scoredBars(song, setup, setup.promptBars),
     traces: tracesOf(song.piece),
+    tune: setup.withMelody ? tuneAfter(song, setup.promptBars) : undefined,
   });
 
 export const cutTraining =
