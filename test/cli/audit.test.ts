@@ -6,7 +6,14 @@ import { reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { piece, rows } from "../support/tunes.ts";
 
-const midi = (notes, overrides = {}) => writeMidi(piece({ Melody: notes }, overrides));
+const isTune = ([onset, , pitch]) => pitch >= 60 && onset % 0.25 === 0;
+const midi = (notes, overrides = {}) =>
+  writeMidi(
+    piece(
+      { Melody: notes.filter(isTune), Piano: notes.filter((note) => !isTune(note)) },
+      overrides,
+    ),
+  );
 /** A tune over a triplet figure that follows it, so that every bar is large and off the sixteenths. */
 function arranged(seed, bars = 12) {
   const tune = madeUp(seed, bars);
