@@ -23,7 +23,7 @@ export function generateCommand(program: Command): void {
     .option("--prompt-bars <N>", "keep only the prompt's first N bars", wholeNumber(1))
     .option("--bars <N>", "new bars in each piece (default: 16)", wholeNumber(1))
     .option("--count <N>", "pieces, for each prompt (default: 1)", wholeNumber(1))
-    .option("--temperature <T>", "higher is freer; 0 is greedy (default: 0.9)", decimal)
+    .option("--temperature <T>", "higher is freer; 0 is greedy (default: 0.8)", decimal)
     .option("--top-k <K>", "draw each token from only the K likeliest", wholeNumber(1))
     .addOption(sourceFlag("avoid", "redraw any bar or phrase that copies this, in any key"))
     .option(

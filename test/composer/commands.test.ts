@@ -241,6 +241,17 @@ describe("generate", () => {
   });
 });
 
+test("the shipped model composes at once, and does not loop on a bar", async () => {
+  const { json } = reprise(["generate", "--count", "4", "--out", tempFolder(), "--json"]);
+  expect(json.model).toMatchObject({ preset: "small", step: 6000 });
+  for (const { file } of json.pieces) {
+    const bars = await barsIn(file);
+    expect(
+      new Set(bars.map((bar) => String(bar.map(({ time, pitch }) => [time, pitch])))).size,
+    ).toBeGreaterThan(12);
+  }
+});
+
 test("reproduce motifs fills the table, says what it has not run, and never works twice", () => {
   const out = tempFolder();
   const run = (...more) =>

@@ -64,7 +64,8 @@ interface Opening {
   readonly quartersPerMinute?: number;
 }
 
-const DEFAULT_TEMPERATURE = 0.9;
+/** At this, the shipped model plays as many notes a bar as its training songs do. */
+const DEFAULT_TEMPERATURE = 0.8;
 const LIMITS = { bars: 2000, count: 100_000, topK: Infinity, promptBars: Infinity };
 /** The speed of POP909's median song. */
 const QUARTERS_PER_MINUTE = 74;
