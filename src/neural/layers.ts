@@ -147,7 +147,8 @@ export const batchNorm = (): Design => (input, name) => {
       { name: `${name}.scale`, shape, start: 1 },
       { name: `${name}.shift`, shape, start: 0 },
       { name: `${name}.mean`, shape, start: 0, statistic: true },
-      { name: `${name}.variance`, shape, start: 1, statistic: true },
+      // Not 1: a sparse image's variances are far lower, and a short run would never forget it.
+      { name: `${name}.variance`, shape, start: 0, statistic: true },
     ],
     multiplies: 0,
     values: 2 * sizeOf(input),
