@@ -29,13 +29,19 @@ function found(work: string, songs: Barred[], target?: string): Row {
 }
 
 function kept(work: string, songs: Barred[], target?: string): Row {
-  const same = songs.filter(({ piece }) => findGrid(piece, "auto").origin === "file").length;
-  const measured = `${((100 * same) / songs.length).toFixed(1)}% (${same} of ${songs.length})`;
+  const grids = songs.map(({ piece }) => findGrid(piece, "auto"));
+  const same = grids.filter(({ origin }) => origin === "file").length;
+  const nudged = grids.filter(
+    (grid, i) => grid.origin !== "file" && downbeatF(songs[i]!, grid.downbeats) === 1,
+  );
+  const measured = `${((100 * same) / songs.length).toFixed(1)}% (${same} of ${songs.length}; ${nudged.length} more only nudged)`;
   return { work: `Grids kept: ${work}`, measured, target };
 }
 
+/** Songs in free rhythm have no grid to keep. */
 async function throughMidi(songs: Barred[]): Promise<Barred[]> {
-  const pieces = await Promise.all(songs.map(({ piece }) => readPieces(writeMidi(piece))));
+  const metered = songs.filter(({ piece }) => piece.meters.length);
+  const pieces = await Promise.all(metered.map(({ piece }) => readPieces(writeMidi(piece))));
   return pieces.flat().map((piece) => ({ piece, downbeats: writtenGrid(piece).downbeats }));
 }
 

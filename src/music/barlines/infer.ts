@@ -28,8 +28,10 @@ export function inferredGrid(piece: Piece): Grid {
   // A bar such as 3/16 takes the music's eighths off the file's.
   if (meter && piece.meters.some((each) => barLength(each) % FRAME)) return written;
   const offset = offsetOf(phaseOf(accents), trust);
-  const onlyCountsBeats = !meter && piece.meters.length > 0;
-  if (onlyCountsBeats || Math.abs(offset) > NEAR) return barred(piece.parts, offset, bar);
+  // In a file that is not even on the beat, 2/4 says no more than 1/4 does.
+  const onlyCountsBeats = meter ? offset && 2 * bar === COMMON_BAR : piece.meters.length;
+  if (onlyCountsBeats) return barred(piece.parts, offset, COMMON_BAR);
+  if (Math.abs(offset) > NEAR) return barred(piece.parts, offset, bar);
 
   const own: Grid = offset
     ? { downbeats: written.downbeats.map((time) => time + offset), origin: "notes" }

@@ -19,9 +19,9 @@ export interface Trust {
 /** A meter such as 1/4 that only counts beats, or a bare tune that has none and starts at once. */
 export const NO_TRUST: Trust = { piece: 1, bar: 0, rival: 0, meter: 0.5, slack: EARLY / 8 };
 /** No meter, which in MIDI means 4/4. */
-const IMPLIED: Trust = { piece: 6, bar: 0.4, rival: 1.2, meter: 2, slack: EARLY / 2 };
+const IMPLIED: Trust = { piece: 6, bar: 0.4, rival: 1.2, meter: 1, slack: EARLY / 2 };
 /** 4/4, which programs also write when they are told nothing. */
-const COMMON: Trust = { piece: 10, bar: 0.7, rival: 1.2, meter: 5, slack: EARLY };
+const COMMON: Trust = { piece: 10, bar: 0.7, rival: 1.2, meter: 1.5, slack: EARLY };
 /** Another meter, so someone chose it; the music may still begin anywhere in the bar. */
 const CHOSEN: Trust = { ...COMMON, meter: Infinity };
 
