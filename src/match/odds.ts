@@ -21,15 +21,22 @@ export function examine(query: Strand, source: Strand, overlays: readonly Overla
   return { passage: features, version: versionFeatures(query, source, overlays, best) };
 }
 
-/** Unrelated lines agree in about this share of their pitches, once aligned as well as they can be. */
-const CHANCE_AGREEMENT = { passage: 0.45, version: 0.3 };
+/**
+ * The share of aligned pitches that must agree before any count: a little to rank one work above
+ * another, and more to say that a likeness is beyond chance.
+ */
+const AGREEMENT = { toRank: 0.3, toClaim: 0.45 };
 /** Each agreeing pitch beyond that can bear this many nats. */
 const NATS_A_PITCH = 5;
 /** Odds beyond that approach a ceiling this many nats higher, so they still rank. */
 const HEADROOM = 2;
 
 /** A rhythm in common, however long, is no borrowed melody: the pitches must bear the odds out. */
-export function oddsOf(hypothesis: keyof Features, features: Float64Array): number {
+export function oddsOf(
+  hypothesis: keyof Features,
+  features: Float64Array,
+  agreement = AGREEMENT.toClaim,
+): number {
   const odds = dot(features, weights[hypothesis]);
   const equal = features[TERM.equal]!;
   const off =
@@ -39,13 +46,12 @@ export function oddsOf(hypothesis: keyof Features, features: Float64Array): numb
     features[TERM.farOff]!;
   const borne =
     -1.5 +
-    NATS_A_PITCH *
-      Math.max(
-        0,
-        equal + features[TERM.offAsBefore]! - CHANCE_AGREEMENT[hypothesis] * (equal + off),
-      );
+    NATS_A_PITCH * Math.max(0, equal + features[TERM.offAsBefore]! - agreement * (equal + off));
   return odds <= borne ? odds : borne + (HEADROOM * (odds - borne)) / (HEADROOM + odds - borne);
 }
+
+export const forRanking: typeof oddsOf = (hypothesis, features) =>
+  oddsOf(hypothesis, features, AGREEMENT.toRank);
 
 export function logOdds({ passage, version }: Features, judge = oddsOf): number {
   const a = judge("passage", passage);

@@ -30,6 +30,15 @@ export const paceEntry = (contour: Contour, i: number): number =>
 
 let tables: { leaps: Uint8Array; paces: Uint8Array } | undefined;
 
+/** The mean surprise, in nats, that few melodies of the background pass. */
+const MOST_USUAL = { pitch: 2.4, rhythm: 1.4 };
+
+/** In a line that is all wide leaps or odd rhythms, one more is no surprise. */
+function usual(surprises: number[], most: number): number[] {
+  const mean = surprises.reduce((sum, nats) => sum + nats, 0) / (surprises.length + 4);
+  return mean > most ? surprises.map((nats) => (nats * most) / mean) : surprises;
+}
+
 export function rarityOf(contour: Contour): Rarity {
   tables ??= { leaps: decodeBase64(background.leaps), paces: decodeBase64(background.paces) };
   const { leaps, paces } = tables;
@@ -40,7 +49,7 @@ export function rarityOf(contour: Contour): Rarity {
     pitch.push((weight[i]! * leaps[leapEntry(contour, i)]!) / SURPRISE_UNIT);
     rhythm.push((weight[i]! * paces[paceEntry(contour, i)]!) / SURPRISE_UNIT);
   }
-  return { pitch, rhythm, pitchClass: classSurprises(contour), weight };
+  return { pitch: usual(pitch, MOST_USUAL.pitch), rhythm: usual(rhythm, MOST_USUAL.rhythm), pitchClass: classSurprises(contour), weight };
 }
 
 /** Notes on either side that stand for the local key and range. */

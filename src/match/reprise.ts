@@ -4,7 +4,7 @@ import { logAtLeastOne, logExpected, rankingOdds } from "./chance.ts";
 import { findPassages } from "./findings.ts";
 import { hear } from "./hearing.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
-import { examine, logOdds, oddsOf } from "./odds.ts";
+import { examine, forRanking, logOdds, oddsOf } from "./odds.ts";
 import { type Explanation, type Passage, passageOf } from "./passage.ts";
 import { sharedThroughout } from "./sameness.ts";
 import { shortlist } from "./search.ts";
@@ -31,7 +31,7 @@ function judge(queries: Strand[], sources: Strand[]): Similarity & { versions: b
     const features = examine(pairing.query, pairing.source, pairing.leads);
     const odds = logOdds(features);
     const expected = logExpected(pairing, odds);
-    most = Math.max(most, rankingOdds(pairing, odds));
+    most = Math.max(most, rankingOdds(pairing, logOdds(features, forRanking)));
     if (expected >= least) continue;
     least = expected;
     const ofPassage = oddsOf("passage", features.passage);
