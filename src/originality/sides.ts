@@ -1,6 +1,7 @@
 // What an audit keeps of each song: its bars, and those of its melody alone.
 import type { Barlines } from "../music/barlines/index.ts";
-import { barAt, type Grid } from "../music/grid.ts";
+import { declaredMeter } from "../music/barlines/trust.ts";
+import { barAt, type Grid, writtenGrid } from "../music/grid.ts";
 import type { Notes } from "../music/notes.ts";
 import { pitchedParts } from "../music/piece.ts";
 import type { Song } from "../music/song.ts";
@@ -31,14 +32,30 @@ const rounded = (voices: Voices, steps: number) =>
   voices.map(({ notes }) => ({ notes: roundedNotes(notes, steps) }));
 
 /** The bars to be scored: those after the prompt. */
-export function scoredBars(song: Song, cutting: Cutting, promptBars: number): Views<Bars> {
+export function scoredBars(
+  song: Song,
+  cutting: Cutting,
+  promptBars: number,
+  grid = song.grid,
+): Views<Bars> {
   const steps = cutting.tokeniser?.steps;
   return eachView(song, cutting, (voices) => {
     const bars = steps
-      ? barsOf(rounded(voices, steps), roundedGrid(song.grid, steps))
-      : barsOf(voices, song.grid);
+      ? barsOf(rounded(voices, steps), roundedGrid(grid, steps))
+      : barsOf(voices, grid);
     return promptBars ? someBars(bars, (i) => bars.numbers[i]! > promptBars) : bars;
   });
+}
+
+/** The same under the file's own barlines; nothing where those only count beats, as 1/4 does. */
+export function writtenBars(
+  song: Song,
+  cutting: Cutting,
+  promptBars: number,
+): Views<Bars> | undefined {
+  const { piece } = song;
+  if (piece.meters.length && !declaredMeter(piece)) return undefined;
+  return scoredBars(song, cutting, promptBars, writtenGrid(piece));
 }
 
 export interface TrainingBars extends Bars {

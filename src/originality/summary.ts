@@ -5,18 +5,21 @@ import { type Interval, intervalOf, type Point, type ScoredBar } from "./figures
 import { NEAREST, NEAREST_FIELDS } from "./nearest.ts";
 import { type Matches, ORIGIN, ORIGIN_FIELDS, songsHolding } from "./training.ts";
 
-/** `queries` gives, for each piece and bar, its number among the queries that `matches` answers. */
+/** A piece's bars, with each one's number among the distinct bars that were searched for. */
+export interface Asked extends Bars {
+  readonly queries: readonly number[];
+}
+
 export function scoredBarsOf(
-  pieces: readonly Bars[],
-  queries: readonly number[][],
+  pieces: readonly Asked[],
   { results, origins }: Matches,
   motifBase: number,
 ): ScoredBar[] {
   const scored: ScoredBar[] = [];
   for (const [piece, bars] of pieces.entries()) {
     for (let i = 0; i < countOf(bars); i++) {
-      const at = queries[piece]![i]! * NEAREST_FIELDS;
-      const from = queries[piece]![i]! * ORIGIN_FIELDS;
+      const at = bars.queries[i]! * NEAREST_FIELDS;
+      const from = bars.queries[i]! * ORIGIN_FIELDS;
       const ties = results[at + NEAREST.ties]!;
       scored.push({
         piece,

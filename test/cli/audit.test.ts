@@ -200,3 +200,15 @@ test("two copied pieces among many new ones are never an all-clear", () => {
   expect(stdout).not.toMatch(/does not measurably|less than people/);
   expect(stdout).toMatch(/Four or more bars in a row are copied in 2 pieces/);
 });
+
+test("a copy cut at the training set's wrong annotations is still a copy", () => {
+  const late = moved(arranged(1, 24), { start: 1 });
+  const folder = tempFolder({
+    "train/song.mid": midi(late),
+    "train/beat_midi.txt": Array.from({ length: 25 }, (_, bar) => `${2 * bar} 1 1`).join("\n"),
+    "copy.mid": midi(late),
+  });
+  const inFolder = (...args) => reprise([...args, "--json"], { cwd: folder }).json;
+  expect(inFolder("inspect", "copy.mid").downbeats[0]).toBe(1);
+  expect(inFolder("audit", "copy.mid", "--train", "train").sameKey.mean).toBe(0);
+});

@@ -1,13 +1,19 @@
 import { InputError } from "../../music/errors.ts";
 import { type Random, seededRandom } from "../../music/random.ts";
-import { type Bars, countOf } from "../../originality/bars.ts";
-import { DistinctBars } from "../../originality/distinct.ts";
+import { countOf } from "../../originality/bars.ts";
 import { figuresOf, type Point, type ScoredBar } from "../../originality/figures.ts";
 import type { Cutting, Views } from "../../originality/sides.ts";
-import { againstPeople, evidenceOf, runShares, scoredBarsOf } from "../../originality/summary.ts";
+import {
+  type Asked,
+  againstPeople,
+  evidenceOf,
+  runShares,
+  scoredBarsOf,
+} from "../../originality/summary.ts";
 import { tokeniserOf } from "../../originality/tokenised.ts";
 import type { RunOptions } from "../run.ts";
 import { mapWorks } from "../works.ts";
+import { Queries, settle } from "./queries.ts";
 import type { Audit, BarFigures, BarRow, SetFigures } from "./result.ts";
 import { type AuditFound, searchTraining, type ViewFound } from "./search.ts";
 import { cutScored } from "./tasks.ts";
@@ -36,19 +42,6 @@ export interface AuditOptions extends RunOptions {
 /** The measure's own grid, on which nothing need be rounded. */
 const TWELFTHS = 12;
 
-/** A set's pieces in one view, and each bar's number among the distinct queries. */
-interface Asked {
-  readonly pieces: Bars[];
-  readonly queries: number[][];
-}
-
-function ask(pieces: Bars[], queries: DistinctBars): Asked {
-  return {
-    pieces,
-    queries: pieces.map((bars) => Array.from(bars.numbers, (_, i) => queries.add(bars, i))),
-  };
-}
-
 interface Judged<Figures> {
   readonly figures: Figures;
   /** In the same key and then, if searched, in any key. */
@@ -57,28 +50,30 @@ interface Judged<Figures> {
   readonly resampled: Point[];
 }
 
-function judgeView(
-  { pieces, queries }: Asked,
-  found: ViewFound,
-  random: Random,
-): Judged<BarFigures> {
+function judgeView(asked: Asked[], found: ViewFound, random: Random): Judged<BarFigures> {
   const motifBase = found.motifBars / found.bars;
-  const scored = found.matches.map((matches) => scoredBarsOf(pieces, queries, matches, motifBase));
+  const scored = found.matches.map((matches) => scoredBarsOf(asked, matches, motifBase));
   const [sameKey, anyKey] = scored.map((bars) => figuresOf(bars, motifBase, random));
   const figures = { bars: scored[0]!.length, sameKey: sameKey!.figures, anyKey: anyKey?.figures };
   return { figures, scored, resampled: (anyKey ?? sameKey)!.resampled };
 }
 
 function judgeSet(
-  asked: Views<Asked>,
+  asked: Views<Asked>[],
   found: AuditFound,
   tunes: MelodicMatch[] | undefined,
   random: Random,
 ): Judged<SetFigures> {
-  const merged = judgeView(asked.merged, found.merged, random);
-  const hasMelody = asked.melody?.pieces.some(countOf);
-  const melody = hasMelody ? judgeView(asked.melody!, found.melody!, random).figures : undefined;
-  const pieces = asked.merged.pieces.filter(countOf).length;
+  const merged = judgeView(
+    asked.map((piece) => piece.merged),
+    found.merged,
+    random,
+  );
+  const melodies = asked.flatMap((piece) => piece.melody ?? []);
+  const melody = melodies.some(countOf)
+    ? judgeView(melodies, found.melody!, random).figures
+    : undefined;
+  const pieces = asked.filter((piece) => countOf(piece.merged)).length;
   return {
     ...merged,
     figures: {
@@ -110,33 +105,21 @@ function rowsOf([sameKey, anyKey]: ScoredBar[][], pieces: string[], works: strin
 export async function audit(generated: readonly string[], options: AuditOptions): Promise<Audit> {
   const { promptBars = 0, candidates, grid, top = 10, barlines } = options;
   const anyKey = options.keys !== "same";
-  const queries = { merged: new DistinctBars(), melody: new DistinctBars() };
+  const queries = new Queries();
   const read = async (
     sources: readonly string[],
     cutting: Cutting,
     promptBars: number,
     name: string,
   ) => {
+    const stage = `Reading the ${name} set`;
     const cuts = await mapWorks(
       sources,
       cutScored,
       { ...cutting, promptBars },
-      { ...options, stage: `Reading the ${name} set` },
+      { ...options, stage },
     );
-    const merged = ask(
-      cuts.map((cut) => cut.merged),
-      queries.merged,
-    );
-    return {
-      cuts,
-      merged,
-      melody: anyKey
-        ? ask(
-            cuts.map((cut) => cut.melody!),
-            queries.melody,
-          )
-        : undefined,
-    };
+    return { cuts, pieces: cuts.map((cut) => queries.ask(cut)) };
   };
 
   const forced = grid && grid !== TWELFTHS ? tokeniserOf([], grid) : undefined;
@@ -146,7 +129,7 @@ export async function audit(generated: readonly string[], options: AuditOptions)
     promptBars,
     "generated",
   );
-  if (!queries.merged.count)
+  if (!model.cuts.some(({ merged }) => countOf(merged)))
     throw new InputError(`no generated piece has notes after bar ${promptBars}`);
   const tokeniser =
     grid === TWELFTHS
@@ -163,21 +146,17 @@ export async function audit(generated: readonly string[], options: AuditOptions)
   }
   const human = options.human?.length ? await read(options.human, cutting, 0, "human") : undefined;
 
-  const sets = {
-    merged: queries.merged.sets(),
-    melody: anyKey ? queries.melody.sets() : undefined,
-  };
   const found = await searchTraining(
     options.train,
-    { queries: sets, cutting, anyKey, candidates },
+    { queries: queries.sets(anyKey), cutting, anyKey, candidates },
     options,
   );
   const tunes = anyKey
     ? await strongMatches([model.cuts, human?.cuts ?? []], options.train, options)
     : [];
   const random = seededRandom(options.seed ?? 1);
-  const ours = judgeSet(model, found, tunes[0], random);
-  const theirs = human && judgeSet(human, found, tunes[1], random);
+  const ours = judgeSet(settle(model.pieces, found), found, tunes[0], random);
+  const theirs = human && judgeSet(settle(human.pieces, found), found, tunes[1], random);
   const pieces = model.cuts.map(({ id }) => id);
   const { bars, motifBars } = found.merged;
   return {

@@ -2,7 +2,7 @@
 import type { BarSets } from "../../originality/bars.ts";
 import { CandidateIndex } from "../../originality/candidates.ts";
 import { ANY_KEY, BarIndex, type TrainingSets } from "../../originality/nearest.ts";
-import { type Cutting, scoredBars, trainingBars } from "../../originality/sides.ts";
+import { type Cutting, scoredBars, trainingBars, writtenBars } from "../../originality/sides.ts";
 import { tracesOf } from "../../originality/tokenised.ts";
 import type { Work } from "../load.ts";
 import { tuneAfter } from "./tunes.ts";
@@ -12,6 +12,8 @@ export const cutScored =
   ({ id, song }: Work) => ({
     id,
     ...scoredBars(song, setup, setup.promptBars),
+    asWritten:
+      song.grid.origin === "notes" ? writtenBars(song, setup, setup.promptBars) : undefined,
     traces: tracesOf(song.piece),
     tune: setup.withMelody ? tuneAfter(song, setup.promptBars) : undefined,
   });

@@ -153,8 +153,7 @@ export class Examiner {
     const bars = { ...sets, numbers: Int32Array.from(scored, ({ trial }) => trial.bars + 1) };
     const within = (reach: number) =>
       scoredBarsOf(
-        [bars],
-        [[...scored.keys()]],
+        [{ ...bars, queries: [...scored.keys()] }],
         this.known.nearest(sets, reach),
         this.motifShare,
       ).map((bar, i) => ({ ...bar, piece: scored[i]!.trial.song }));

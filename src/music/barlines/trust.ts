@@ -25,6 +25,9 @@ const COMMON: Trust = { piece: 10, bar: 0.7, rival: 1.2, meter: 1.5, slack: EARL
 /** Another meter, so someone chose it; the music may still begin anywhere in the bar. */
 const CHOSEN: Trust = { ...COMMON, meter: Infinity };
 
+/** Singers push long notes an eighth ahead of the bar far more often than files begin an eighth out. */
+const ANTICIPATION = 3;
+
 const SHORTEST_BAR: Quarters = 1.5;
 
 /** The meter that lasts longest, unless it only counts beats. */
@@ -54,9 +57,8 @@ export function stands(own: number[], odds: Float32Array, bar: number, trust: Tr
   for (const frame of own.filter((each) => each < odds.length)) {
     favoured[frame]! += trust.bar;
     score += favoured[frame]!;
-    for (const rival of bar % 2 ? [frame - 1] : [frame - 1, frame + bar / 2]) {
-      if (rival >= 0 && rival < odds.length) favoured[rival]! -= trust.rival;
-    }
+    if (frame > 0) favoured[frame - 1]! -= ANTICIPATION * trust.rival;
+    if (bar % 2 === 0 && frame + bar / 2 < odds.length) favoured[frame + bar / 2]! -= trust.rival;
   }
   return chainOf(favoured, bar, 1 + trust.piece / 8).score - score < trust.piece;
 }
