@@ -1,27 +1,29 @@
-import { runSections } from "./support/section.ts";
+import { only, runSections } from "./support/section.ts";
 
-const only = async <Name extends string, T>(module: Promise<Record<Name, T>>, name: Name) => ({
-  default: (await module)[name],
-});
-
-await runSections({
-  audit: () => import("./accuracy/audit.ts"),
-  opening: () => only(import("./accuracy/formats.ts"), "opening"),
-  "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
-  melody: () => import("./accuracy/melody.ts"),
-  phrases: () => import("./accuracy/phrases.ts"),
-  barlines: () => import("./accuracy/barlines.ts"),
-  "barlines-audit": () => import("./accuracy/barlines-audit.ts"),
-  disputes: () => import("./accuracy/disputes.ts"),
-  "mtc-ann": () => only(import("./accuracy/families.ts"), "annotatedFamilies"),
-  "mtc-fs-inst": () => only(import("./accuracy/families.ts"), "allFamilies"),
-  cocopops: () => import("./accuracy/arrangements.ts"),
-  "mpd-s": () => only(import("./accuracy/mpd-s.ts"), "shipped"),
-  "mpd-s-default": () => only(import("./accuracy/mpd-s.ts"), "defaultMethod"),
-  "siamese-calibration": () => only(import("./accuracy/siamese.ts"), "calibration"),
-  "siamese-signal": () => only(import("./accuracy/siamese.ts"), "signal"),
-  planted: () => import("./accuracy/planted.ts"),
-  calibration: () => only(import("./accuracy/significance.ts"), "calibration"),
-  "false-alarms": () => only(import("./accuracy/significance.ts"), "falseAlarms"),
-  composer: () => import("./accuracy/composer.ts"),
-});
+await runSections(
+  {
+    audit: () => import("./accuracy/audit.ts"),
+    opening: () => only(import("./accuracy/formats.ts"), "opening"),
+    "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
+    melody: () => import("./accuracy/melody.ts"),
+    phrases: () => import("./accuracy/phrases.ts"),
+    barlines: () => import("./accuracy/barlines.ts"),
+    "barlines-audit": () => import("./accuracy/barlines-audit.ts"),
+    disputes: () => import("./accuracy/disputes.ts"),
+    "mtc-ann": () => only(import("./accuracy/families.ts"), "annotatedFamilies"),
+    "mtc-fs-inst": () => only(import("./accuracy/families.ts"), "allFamilies"),
+    cocopops: () => import("./accuracy/arrangements.ts"),
+    "mpd-s": () => only(import("./accuracy/mpd-s.ts"), "shipped"),
+    "mpd-s-default": () => only(import("./accuracy/mpd-s.ts"), "defaultMethod"),
+    "siamese-calibration": () => only(import("./accuracy/siamese.ts"), "calibration"),
+    "siamese-signal": () => only(import("./accuracy/siamese.ts"), "signal"),
+    planted: () => import("./accuracy/planted.ts"),
+    calibration: () => only(import("./accuracy/significance.ts"), "calibration"),
+    "false-alarms": () => only(import("./accuracy/significance.ts"), "falseAlarms"),
+    composer: () => import("./accuracy/composer.ts"),
+    dedupe: () => import("./accuracy/duplicates.ts"),
+  },
+  {
+    seeds: () => import("./accuracy/seeds.ts"),
+  },
+);

@@ -1,11 +1,20 @@
-import { runSections } from "./support/section.ts";
+import { only, runSections } from "./support/section.ts";
 
-await runSections({
-  formats: () => import("./speed/formats.ts"),
-  match: () => import("./speed/match.ts"),
-  audit: () => import("./speed/audit.ts"),
-  reports: () => import("./speed/reports.ts"),
-  server: () => import("./speed/server.ts"),
-  siamese: () => import("./speed/siamese.ts"),
-  composer: () => import("./speed/composer.ts"),
-});
+await runSections(
+  {
+    formats: () => import("./speed/formats.ts"),
+    match: () => import("./speed/match.ts"),
+    audit: () => import("./speed/audit.ts"),
+    reports: () => import("./speed/reports.ts"),
+    server: () => import("./speed/server.ts"),
+    siamese: () => import("./speed/siamese.ts"),
+    composer: () => import("./speed/composer.ts"),
+    catalogue: () => only(import("./speed/catalogue.ts"), "real"),
+  },
+  {
+    "catalogue-100k": () => only(import("./speed/catalogue.ts"), "hundredThousand"),
+    "catalogue-1m": () => only(import("./speed/catalogue.ts"), "million"),
+    dedupe: () => only(import("./speed/catalogue.ts"), "duplicates"),
+    "audit-200k": () => only(import("./speed/catalogue.ts"), "largeAudit"),
+  },
+);

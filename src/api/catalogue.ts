@@ -12,6 +12,7 @@ export {
   type Leak,
 } from "../catalogue/dedupe/index.ts";
 export type { Indexed } from "../catalogue/indexing.ts";
+export { type RunningWorker, type WorkerOptions, worker } from "../catalogue/queue/worker.ts";
 export { type Listed, listWorks, type Removed, removeWorks } from "../catalogue/upkeep.ts";
 
 export interface IndexOptions extends Omit<Options, "method"> {

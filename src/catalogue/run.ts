@@ -23,3 +23,11 @@ export interface RunOptions {
   /** Something that the user should know, though the run goes on. */
   readonly onNotice?: (message: string) => void;
 }
+
+/** What `scan` and `audit` take to have their shards searched by workers. */
+export interface QueueOptions {
+  /** The URL of a Redis or Valkey server. Each SOURCE to be searched then names a worker's shard. */
+  readonly queue?: string;
+  /** Seconds for which a shard's workers may be silent before the run fails. Default: 60. */
+  readonly queueTimeout?: number;
+}

@@ -6,13 +6,14 @@ import type { Metadata } from "./load.ts";
 import { isDefault, loadMethod, threadsFor } from "./methods.ts";
 import { runJobs } from "./pool.ts";
 import { discount, type Ignored, select } from "./query.ts";
+import type { QueueOptions } from "./run.ts";
 import { explainHit } from "./search/explain.ts";
 import { countOthers } from "./search/others.ts";
 import type { Match, Search } from "./search/search.ts";
 import { type Shard, searchShards, withShards } from "./search/shards.ts";
 import { loadWorks } from "./works.ts";
 
-export interface ScanOptions extends MatchOptions {
+export interface ScanOptions extends MatchOptions, QueueOptions {
   /** The SOURCEs to search. */
   readonly in: readonly string[];
   /** The most hits for a query. Default: 10. */

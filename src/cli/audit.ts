@@ -4,6 +4,8 @@ import {
   barlinesFlag,
   type CommonFlags,
   jsonFlag,
+  queueFlag,
+  queueTimeoutFlag,
   runOptions,
   seedFlag,
   sourceFlag,
@@ -43,6 +45,8 @@ export function auditCommand(program: Command): void {
     .option("--perplexity <file>", "a CSV of work,bar,perplexity from your model: adds PPLr")
     .option("--top <N>", "how many copies and runs to list (default: 10)", wholeNumber(0))
     .option("--per-bar", "with --json, add a row for every generated bar")
+    .addOption(queueFlag())
+    .addOption(queueTimeoutFlag())
     .addOption(barlinesFlag())
     .addOption(seedFlag())
     .addOption(threadsFlag())

@@ -44,6 +44,16 @@ export const seedFlag = () =>
     .argParser(wholeNumber(0, 2 ** 32 - 1))
     .default(1);
 
+export const queueFlag = (
+  description = "have workers search the shards, through Redis or Valkey",
+) => new Option("--queue <url>", description);
+
+export const queueTimeoutFlag = () =>
+  new Option(
+    "--queue-timeout <seconds>",
+    "fail when a shard is silent for this long (default: 60)",
+  ).argParser(wholeNumber(2, 86_400));
+
 /** `--name <source>`, which may be repeated; its value is a `string[]`. */
 export const sourceFlag = (name: string, description: string) =>
   new Option(`--${name} <source>`, `${description} (may be repeated)`).argParser(

@@ -15,6 +15,7 @@ import { notice } from "./output.ts";
 import { isWritingReports } from "./reports.ts";
 import { scanCommand } from "./scan.ts";
 import { serveCommand } from "./serve.ts";
+import { workerCommand } from "./worker.ts";
 
 const program = new Command("reprise")
   .description(manifest.description)
@@ -26,6 +27,7 @@ compareCommand(program);
 scanCommand(program);
 indexCommand(program);
 dedupeCommand(program);
+workerCommand(program);
 auditCommand(program);
 motifsCommand(program);
 serveCommand(program);

@@ -35,9 +35,14 @@ export const noticesGiven: string[] = [];
 export const stdoutPaint = (): Paint =>
   process.stdout.isTTY && process.stdout.hasColors() ? coloured : plain;
 
-/** One line on stderr. */
+/** One line on stderr, which a report will repeat. */
 export function notice(message: string): void {
   noticesGiven.push(message);
+  log(message);
+}
+
+/** One line on stderr. */
+export function log(message: string): void {
   clearProgress();
   process.stderr.write(`${printable(message)}\n`);
 }

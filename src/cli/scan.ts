@@ -1,10 +1,11 @@
 import type { Command } from "commander";
-import { sourceFlag, wholeNumber } from "./flags.ts";
+import type { QueueOptions } from "../catalogue/run.ts";
+import { queueFlag, queueTimeoutFlag, sourceFlag, wholeNumber } from "./flags.ts";
 import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
 import { print, printJson, stdoutPaint } from "./output.ts";
 import { writeReports } from "./reports.ts";
 
-interface Flags extends MatchFlags {
+interface Flags extends MatchFlags, QueueOptions {
   in: string[];
   top?: number;
   all?: boolean;
@@ -25,6 +26,8 @@ export function scanCommand(program: Command): void {
       "prior art: only works dated before it, the earliest first",
       wholeNumber(1, 9999),
     )
+    .addOption(queueFlag())
+    .addOption(queueTimeoutFlag())
     .option("--exhaustive", "align against every work, even where an index would be quicker");
   withMatchFlags(command)
     .addHelpText(
@@ -33,7 +36,7 @@ export function scanCommand(program: Command): void {
     )
     .action(async (queries: string[], flags: Flags) => {
       const { scan } = await import("../api/match.ts");
-      const { top, all, exhaustive, before } = flags;
+      const { top, all, exhaustive, before, queue, queueTimeout } = flags;
       const options = {
         ...matchOptions(flags),
         in: flags.in,
@@ -41,6 +44,8 @@ export function scanCommand(program: Command): void {
         all,
         exhaustive,
         before,
+        queue,
+        queueTimeout,
       };
       const scans = await scan(queries, options);
       if (flags.json) for (const result of scans) printJson(result);

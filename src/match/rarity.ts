@@ -49,7 +49,12 @@ export function rarityOf(contour: Contour): Rarity {
     pitch.push((weight[i]! * leaps[leapEntry(contour, i)]!) / SURPRISE_UNIT);
     rhythm.push((weight[i]! * paces[paceEntry(contour, i)]!) / SURPRISE_UNIT);
   }
-  return { pitch: usual(pitch, MOST_USUAL.pitch), rhythm: usual(rhythm, MOST_USUAL.rhythm), pitchClass: classSurprises(contour), weight };
+  return {
+    pitch: usual(pitch, MOST_USUAL.pitch),
+    rhythm: usual(rhythm, MOST_USUAL.rhythm),
+    pitchClass: classSurprises(contour),
+    weight,
+  };
 }
 
 /** Notes on either side that stand for the local key and range. */

@@ -11,7 +11,7 @@ import {
   scoredBarsOf,
 } from "../../originality/summary.ts";
 import { tokeniserOf } from "../../originality/tokenised.ts";
-import type { RunOptions } from "../run.ts";
+import type { QueueOptions, RunOptions } from "../run.ts";
 import { mapWorks } from "../works.ts";
 import { Queries, settle } from "./queries.ts";
 import type { Audit, BarFigures, BarRow, SetFigures } from "./result.ts";
@@ -19,7 +19,7 @@ import { type AuditFound, searchTraining, type ViewFound } from "./search.ts";
 import { cutScored } from "./tasks.ts";
 import { type MelodicMatch, strongMatches } from "./tunes.ts";
 
-export interface AuditOptions extends RunOptions {
+export interface AuditOptions extends RunOptions, QueueOptions {
   /** The SOURCEs that the model was trained on. */
   readonly train: readonly string[];
   /** Human music that it was not trained on, as the yardstick. */

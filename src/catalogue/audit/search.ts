@@ -9,7 +9,7 @@ import {
   TrainingSet,
 } from "../../originality/training.ts";
 import { streamJobs } from "../pool.ts";
-import type { RunOptions } from "../run.ts";
+import type { QueueOptions, RunOptions } from "../run.ts";
 import { streamWorks } from "../works.ts";
 import { cutTraining, nearestBars } from "./tasks.ts";
 
@@ -79,8 +79,15 @@ async function searchView(
 export async function searchTraining(
   sources: readonly string[],
   job: AuditJob,
-  options: RunOptions,
+  options: RunOptions & QueueOptions,
 ): Promise<AuditFound> {
+  if (options.queue !== undefined) {
+    const { withQueue } = await import("../queue/client.ts");
+    const parts = await withQueue(sources, options, (asks) =>
+      Promise.all(asks.map((ask) => ask<AuditFound>({ audit: job }))),
+    );
+    return parts.reduce(mergeFound);
+  }
   const works: string[] = [];
   const [merged, melody] = [new TrainingSet(), new TrainingSet()];
   await streamWorks(
@@ -103,7 +110,7 @@ export async function searchTraining(
 }
 
 /** What one search of both shards, in this order, would have given. It changes `first`'s matches. */
-export function mergeFound(first: AuditFound, second: AuditFound): AuditFound {
+function mergeFound(first: AuditFound, second: AuditFound): AuditFound {
   const view = (a: ViewFound, b: ViewFound): ViewFound => {
     for (const [k, { results, origins }] of b.matches.entries()) {
       absorb(a.matches[k]!, results, 0, (q) =>

@@ -44,10 +44,12 @@ function melodySeeds({ record }: Shelved): Set<number> {
   return new Set(seedsOf({ grid, melody: { ...melody, lines: melody.lines.slice(0, 1) } }).hashes);
 }
 
-function areVersions(a: Set<number>, b: Set<number>): boolean {
+/** The passage's own seeds are left out, since every holder has those. */
+function areVersions(a: Set<number>, b: Set<number>, passage: Set<number>): boolean {
   let shared = 0;
-  for (const seed of a) if (b.has(seed)) shared++;
-  return shared >= VERSION_COSINE * Math.sqrt(a.size * b.size);
+  for (const seed of a) if (b.has(seed) && !passage.has(seed)) shared++;
+  const rest = ({ size }: Set<number>) => Math.max(size - passage.size, 0);
+  return shared >= VERSION_COSINE * Math.sqrt(rest(a) * rest(b)) && !rest(a) === !rest(b);
 }
 
 /** For each passage, the other songs that hold it: versions count once, and the hit's not at all. */
@@ -69,9 +71,12 @@ export async function countOthers(
     const { chance } =
       matches.find(({ work }) => work.id === hit.id) ??
       reprise.score(reprise.prepare(queries[p]!), reprise.prepare(unpackSong(hit.record)));
+    const own = new Set(seedsOf(queries[p]!).hashes);
     const songs = [hit];
     for (const { work } of matches.filter((match) => match.chance <= chance ** EVIDENCE_SHARE)) {
-      if (!songs.some((song) => song.id === work.id || areVersions(seedsIn(work), seedsIn(song))))
+      if (
+        !songs.some((song) => song.id === work.id || areVersions(seedsIn(work), seedsIn(song), own))
+      )
         songs.push(work);
     }
     return songs.length - 1;

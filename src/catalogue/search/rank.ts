@@ -4,23 +4,36 @@
 import { kindOf, type Seeds } from "./seeds.ts";
 import { GONE, postingsOf, SEGMENT_WORKS, type Segment } from "./segment.ts";
 
-export const P = {
-  chain: [0, 0.38, 0.087, 0.087, 0.1, 0.3, 0.1, 0.1],
-  vote: [0, 2.3, 0.67, 1.5, 0.67, 1.5, 0.5, 0.5],
-  drift: 6.8,
-  decay: 0.3,
-  start: 1.1,
-  z: 2,
-  size: 0.45,
-  floor: 11,
-  soft: 30,
-  power: 1,
-  slip: 0.45,
-  budget: 6000000,
-  echo: 0.5,
+/** A chain of seeds, in nats. */
+const CHAIN = {
+  /** Its first seed counts this many times its rarity. */
+  start: 1.7,
+  /** What each note without a seed costs. */
+  decay: 0.2,
+  /** What each note of difference between diagonals costs, and the most that it may be. */
+  slip: 0.68,
+  drift: 10,
 };
+const VOTES = {
+  /** A seed's vote grows with its rarity past this many nats. */
+  common: 11,
+  least: 0.2,
+  /** Added to the variance of a work's votes, so that a tiny work does not win by one seed. */
+  steadying: 20,
+  /** Nats for each standard deviation above the mean. Below it, half as many. */
+  worth: 3,
+};
+/** Nats against each doubling of a work's size, since larger works hold longer chains by chance. */
+const SIZE_COST = 0.3 * Math.LN2;
+/** The most postings that a query follows. Its commonest seeds, which tell least, are left out. */
+const POSTINGS_A_QUERY = 4_000_000;
 
-/** For each work of a segment: its chain's worth, last place and diagonal, its best chain, its votes. */
+/** Offsets in a work's row of `state`. */
+const WORTH = 0;
+const PLACE = 1;
+const DIAGONAL = 2;
+const BEST = 3;
+const VOTED = 4;
 const FIELDS = 5;
 let state: Float32Array | undefined;
 
@@ -64,57 +77,58 @@ export class SeedIndex {
   }
 
   /** The `most` promising works, the best first, and any that tie with the last. */
-  rank({ hashes, places }: Seeds, most: number): Promising[] {
-    const holders = Array.from(hashes, (hash) => this.#holders(hash));
-    const commonest = commonestWithin(holders, P.budget);
-    const used = [...hashes.keys()].filter((k) => holders[k]! > 0 && holders[k]! <= commonest);
-    const nats = used.map((k) => Math.log(this.seeds / holders[k]!));
-    const votes = used.map(
-      (k, u) => P.vote[kindOf(hashes[k]!)]! * Math.max(0.2, nats[u]! - P.floor) ** P.power,
-    );
-    const mean = used.reduce((sum, k, u) => sum + votes[u]! * holders[k]!, 0) / this.seeds;
-    const variance = used.reduce((sum, k, u) => sum + votes[u]! ** 2 * holders[k]!, 0) / this.seeds;
+  rank(seeds: Seeds, most: number): Promising[] {
+    const clues = this.#cluesOf(seeds);
+    // The votes that chance gives a work, for each of its seeds.
+    const mean = clues.reduce((sum, { vote, holders }) => sum + vote * holders, 0) / this.seeds;
+    const variance =
+      clues.reduce((sum, { vote, holders }) => sum + vote ** 2 * holders, 0) / this.seeds;
 
     state ??= new Float32Array(SEGMENT_WORKS * FIELDS);
     let found: Promising[] = [];
     let least = -Infinity;
+    let limit = 2 * most;
     const trim = () => {
-      found.sort((a, b) => b.promise - a.promise);
-      least = found[most - 1]?.promise ?? least;
+      const promises = Float32Array.from(found.map(({ promise }) => promise)).sort();
+      least = promises.at(-most) ?? least;
       found = found.filter(({ promise }) => promise >= least);
+      limit = 2 * Math.max(found.length, most);
     };
     for (const segment of this.#segments) {
       const { first, sizes } = segment;
-      for (const [u, k] of used.entries()) {
-        const link = nats[u]! * P.chain[kindOf(hashes[k]!)]!;
-        follow(
-          state,
-          postingsOf(segment, hashes[k]!),
-          places[k]!,
-          nats[u]! * P.start,
-          link,
-          votes[u]!,
-        );
-      }
-      for (
-        let work = 0, at = 0, limit = found.length + 2 * most;
-        work < sizes.length;
-        work++, at += FIELDS
-      ) {
-        const size = sizes[work]!;
-        if (!state[at + 4] || size === GONE) continue;
-        const excess = (state[at + 4]! - mean * size) / Math.sqrt(variance * size + P.soft);
-        const gross = state[at + 3]! + P.z * Math.max(excess, P.echo * excess);
-        if (gross < least) continue;
-        const promise = Math.fround(gross - P.size * Math.log(size));
-        if (promise < least || found.push({ work: first + work, promise }) < limit) continue;
-        trim();
-        limit = 2 * found.length;
-      }
       state.fill(0, 0, sizes.length * FIELDS);
+      for (const clue of clues) follow(state, postingsOf(segment, clue.hash), clue);
+      for (let work = 0, at = 0; work < sizes.length; work++, at += FIELDS) {
+        const size = sizes[work]!;
+        if (!state[at + VOTED] || size === GONE) continue;
+        const excess =
+          (state[at + VOTED]! - mean * size) / Math.sqrt(variance * size + VOTES.steadying);
+        const gross = state[at + BEST]! + VOTES.worth * Math.max(excess, excess / 2);
+        if (gross < least) continue;
+        const promise = Math.fround(gross - SIZE_COST * Math.log2(size));
+        if (promise >= least && found.push({ work: first + work, promise }) >= limit) trim();
+      }
     }
     trim();
-    return found;
+    return found.sort((a, b) => b.promise - a.promise);
+  }
+
+  #cluesOf({ hashes, places }: Seeds): Clue[] {
+    const counts = Array.from(hashes, (hash) => this.#holders(hash));
+    const commonest = commonestWithin(counts, POSTINGS_A_QUERY);
+    return counts.flatMap((holders, k) => {
+      if (!holders || holders > commonest) return [];
+      const { link, vote } = kindOf(hashes[k]!);
+      const nats = Math.log(this.seeds / holders);
+      return {
+        hash: hashes[k]!,
+        place: places[k]!,
+        holders,
+        start: CHAIN.start * nats,
+        link: link * nats,
+        vote: vote * Math.max(nats - VOTES.common, VOTES.least),
+      };
+    });
   }
 
   #holders(hash: number): number {
@@ -127,6 +141,16 @@ export class SeedIndex {
     }
     return holders;
   }
+}
+
+/** A seed of the query, and what it is worth as a chain's start, as a link in one, and as a vote. */
+interface Clue {
+  readonly hash: number;
+  readonly place: number;
+  readonly holders: number;
+  readonly start: number;
+  readonly link: number;
+  readonly vote: number;
 }
 
 export interface Promising {
@@ -144,28 +168,25 @@ function commonestWithin(holders: readonly number[], budget: number): number {
   return Infinity;
 }
 
-/** Counts one seed of the query for each work that holds it. */
+/** Counts one seed of the query for each work that holds it. A work has one chain at a time. */
 function follow(
   state: Float32Array,
   postings: Uint32Array,
-  place: number,
-  start: number,
-  link: number,
-  vote: number,
+  { place, start, link, vote }: Clue,
 ): void {
-  const { drift, decay, slip } = P;
+  const { drift, decay, slip } = CHAIN;
   for (let p = 0; p < postings.length; p++) {
     const posting = postings[p]!;
     const at = (posting >>> 16) * FIELDS;
     const diagonal = (posting & 0xffff) - place;
-    const apart = Math.abs(diagonal - state[at + 2]!);
-    const left = state[at]! - decay * Math.abs(place - state[at + 1]!);
-    state[at + 4]! += vote;
-    const worth = apart <= drift ? Math.max(left + link - slip * apart, start) : start;
-    if (apart > drift && worth < left) continue;
-    state[at] = worth;
-    state[at + 1] = place;
-    state[at + 2] = diagonal;
-    if (worth > state[at + 3]!) state[at + 3] = worth;
+    const apart = Math.abs(diagonal - state[at + DIAGONAL]!);
+    const left = state[at + WORTH]! - decay * Math.abs(place - state[at + PLACE]!);
+    state[at + VOTED]! += vote;
+    if (apart > drift && start < left) continue;
+    const worth = apart > drift ? start : Math.max(left + link - slip * apart, start);
+    state[at + WORTH] = worth;
+    state[at + PLACE] = place;
+    state[at + DIAGONAL] = diagonal;
+    if (worth > state[at + BEST]!) state[at + BEST] = worth;
   }
 }

@@ -1,5 +1,6 @@
 // Searches one shelf: seeds choose the works to align, unless aligning them all is quick anyway.
-import type { Similarity } from "../../match/method.ts";
+import { setImmediate } from "node:timers/promises";
+import type { Query, Similarity } from "../../match/method.ts";
 import { POSSIBLE } from "../../match/significance.ts";
 import { isDefault } from "../methods.ts";
 import type { RunOptions } from "../run.ts";
@@ -54,8 +55,7 @@ export async function searchShelf(
     before === undefined ? shelf.segments : shelf.segments.map((each) => datedBefore(before, each)),
   );
   const breadth = { ...search, exhaustive: search.exhaustive || !isDefault(search.method) };
-  const states = queries.map((query, q) => {
-    options.onProgress?.({ stage: "Seeding", done: q + 1, total: queries.length });
+  const stateOf = (query: Query, q: number) => {
     const file = search.files?.[q];
     const own = new Set(
       file === undefined ? [] : shelf.worksOfFile(file).filter((work) => index.has(work)),
@@ -68,7 +68,14 @@ export async function searchShelf(
       next: shortlistFor(query, own, index, breadth),
       leaders: new Leaders(top, shelf),
     };
-  });
+  };
+  const states: ReturnType<typeof stateOf>[] = [];
+  for (const [q, query] of queries.entries()) {
+    states.push(stateOf(query, q));
+    options.onProgress?.({ stage: "Seeding", done: q + 1, total: queries.length });
+    // A queue's worker must keep up its pulse.
+    await setImmediate();
+  }
   const take = (q: number, work: number, similarity: Similarity) => {
     const { own, isHit, leaders } = states[q]!;
     if (!own.has(work) && (search.all || isHit(similarity))) leaders.add(work, similarity);

@@ -1,5 +1,5 @@
 // Seeds: short figures of a song's lines, hashed, that do not change with key, octave or tempo.
-// They are part of a catalogue's format, and rest on nothing that is fitted.
+// They are part of a catalogue's format, so they rest on none of the matcher's tables.
 import { type Contour, contourOf, leapTo, paceTo, pitchClass } from "../../match/contour.ts";
 import type { Query } from "../../match/method.ts";
 import { scramble } from "../../music/random.ts";
@@ -10,24 +10,31 @@ export interface Seeds {
   readonly places: Uint16Array;
 }
 
-const env = (name: string, value: number) => Number(process.env[name] ?? value);
-/** The kinds of seed, each with the steps that it spans. A seed's low bits tell its kind. */
-const STEPS = {
-  /** Intervals and rhythm. */
-  exact: env("S0", 3),
-  /** Intervals alone. */
-  intervals: env("S1", 5),
-  /** Rhythm, and intervals roughly, as a turn from major to minor leaves them. */
-  shape: env("S2", 5),
-  /** Intervals, with repeated notes as one. */
-  outline: env("S3", 5),
-  /** Intervals and gaps between notes on the beat, which ornaments leave alone. */
-  frame: env("S4", 4),
-  rhythm: env("S5", 0),
-  rough: env("S6", 0),
-};
+/**
+ * The kinds of seed. Each spans so many steps, and `link` and `vote` weigh it in the ranking, along
+ * a diagonal and anywhere. The weights are not part of the format.
+ */
+const KINDS = [
+  // Intervals and rhythm.
+  { steps: 3, link: 0.25, vote: 1.5 },
+  // Intervals alone.
+  { steps: 5, link: 0.13, vote: 0.67 },
+  // Intervals and rhythm roughly, as a turn from major to minor leaves them.
+  { steps: 4, link: 0.13, vote: 1.5 },
+  // Intervals, with repeated notes as one.
+  { steps: 5, link: 0.1, vote: 0.67 },
+  // Rhythm alone.
+  { steps: 7, link: 0.15, vote: 0.75 },
+  // Intervals and gaps between the notes on a beat, which ornaments leave alone.
+  { steps: 3, link: 0.2, vote: 1.5 },
+  // The same between the notes on a strong beat.
+  { steps: 3, link: 0.45, vote: 1.5 },
+];
+const [EXACT, INTERVALS, SHAPE, OUTLINE, RHYTHM, BEATS, STRONG_BEATS] = [0, 1, 2, 3, 4, 5, 6];
+
+/** A seed's low bits count its kind from 1, so that no seed is 0. */
 const KIND_BITS = 7;
-export const kindOf = (hash: number): number => hash & KIND_BITS;
+export const kindOf = (hash: number) => KINDS[(hash & KIND_BITS) - 1]!;
 
 /** Semitones as steps of a scale. */
 const ROUGH = [0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 4];
@@ -40,7 +47,7 @@ let count = 0;
 let mask = 0;
 
 function begin(notes: number): void {
-  const size = 32 << Math.ceil(Math.log2(notes + 1));
+  const size = 16 << Math.ceil(Math.log2(notes + 1));
   if (slots.length < size) {
     [slots, hashes, places] = [new Uint32Array(size), new Uint32Array(size), new Uint16Array(size)];
   }
@@ -49,12 +56,20 @@ function begin(notes: number): void {
   count = 0;
 }
 
-/** Adds the seed of the last `steps` codes, if there are so many. */
-function add(kind: number, codes: number[], steps: number, place: number): void {
-  if (codes.length < steps || !steps) return;
+/** For each kind, its latest codes in a ring, and how many there have been. */
+const RING = 8;
+const codes = new Int32Array(KINDS.length * RING);
+const lengths = new Int32Array(KINDS.length);
+
+/** Takes a further step of one kind, and adds the seed that it completes. */
+function step(kind: number, code: number, place: number): void {
+  codes[kind * RING + (lengths[kind]!++ % RING)] = code;
+  const end = lengths[kind]!;
+  const first = end - KINDS[kind]!.steps;
+  if (first < 0) return;
   let mixed = kind;
-  for (let k = codes.length - steps; k < codes.length; k++) {
-    mixed = Math.imul(mixed + codes[k]! + 1, 0x9e3779b1) ^ (mixed >>> 15);
+  for (let k = first; k < end; k++) {
+    mixed = Math.imul(mixed + codes[kind * RING + (k % RING)]! + 1, 0x9e3779b1) ^ (mixed >>> 15);
   }
   const hash = ((scramble(mixed) & ~KIND_BITS) | (kind + 1)) >>> 0;
   let slot = (hash >>> 3) & mask;
@@ -65,52 +80,34 @@ function add(kind: number, codes: number[], steps: number, place: number): void 
 
 function addLine(contour: Contour, first: number, ignored?: ReadonlySet<number>): void {
   const { pitch, time, accent } = contour;
-  const all: number[][] = [[], [], [], [], [], [], []];
-  const [exact, intervals, shape, outline, frame, rhythm, rough] = all as [
-    number[],
-    number[],
-    number[],
-    number[],
-    number[],
-    number[],
-    number[],
-  ];
-  let onBeat = -1;
-  for (let i = 1; i < contour.length; i++) {
+  const across = (from: number, to: number) =>
+    pitchClass(pitch[to]! - pitch[from]!) + 12 * (time[to]! - time[from]!);
+  let [beat, strongBeat] = [-1, -1];
+  lengths.fill(0);
+  for (let i = 0; i < contour.length; i++) {
+    const place = first + i;
     if (ignored?.has(contour.index[i]!)) {
-      for (const codes of all) codes.length = 0;
+      lengths.fill(0);
       continue;
     }
-    const place = first + i;
-    const interval = pitchClass(pitch[i]! - pitch[i - 1]!);
-    const leap = leapTo(contour, i);
-    const pace = paceTo(contour, i);
-    exact.push(interval + 12 * (pace + 8));
-    add(0, exact, STEPS.exact, place);
-    intervals.push(interval);
-    add(1, intervals, STEPS.intervals, place);
-    shape.push(
-      Math.sign(leap) * ROUGH[Math.abs(leap)]! + 4 + 9 * (envP ? pace + 8 : Math.sign(pace) + 1),
-    );
-    add(2, shape, STEPS.shape, place);
-    rhythm.push(pace + 8);
-    add(5, rhythm, STEPS.rhythm, place);
-    rough.push(Math.sign(leap) * ROUGH[Math.abs(leap)]! + 4);
-    add(6, rough, STEPS.rough, place);
-    if (interval) {
-      outline.push(interval);
-      add(3, outline, STEPS.outline, place);
+    if (i > 0) {
+      const interval = pitchClass(pitch[i]! - pitch[i - 1]!);
+      const leap = leapTo(contour, i);
+      const pace = paceTo(contour, i);
+      step(EXACT, interval + 12 * pace, place);
+      step(INTERVALS, interval, place);
+      step(SHAPE, Math.sign(leap) * ROUGH[Math.abs(leap)]! + 9 * Math.sign(pace), place);
+      if (interval) step(OUTLINE, interval, place);
+      step(RHYTHM, pace, place);
     }
     if (accent[i]! > 1) continue;
-    if (onBeat >= 0) {
-      frame.push(pitchClass(pitch[i]! - pitch[onBeat]!) + 12 * env0 * (time[i]! - time[onBeat]!));
-      add(4, frame, STEPS.frame, place);
-    }
-    onBeat = i;
+    if (beat >= 0) step(BEATS, across(beat, i), place);
+    beat = i;
+    if (accent[i]! > 0) continue;
+    if (strongBeat >= 0) step(STRONG_BEATS, across(strongBeat, i), place);
+    strongBeat = i;
   }
 }
-const envP = env("FP", 0);
-const env0 = env("FT", 1);
 
 /** In the order of their places. Notes that a query ignores give none. */
 export function seedsOf({

@@ -5,7 +5,7 @@ import { levelOf } from "../../match/significance.ts";
 import { InputError } from "../../music/errors.ts";
 import { withSaved } from "../entries.ts";
 import { isDefault } from "../methods.ts";
-import type { RunOptions } from "../run.ts";
+import type { QueueOptions, RunOptions } from "../run.ts";
 import { listSources } from "../sources.ts";
 import { byPath } from "./leaders.ts";
 import { type Match, type Search, type Searched, searchShelf } from "./search.ts";
@@ -27,9 +27,15 @@ function oneAtATime(): <T>(action: () => Promise<T>) => Promise<T> {
 /** Opens SOURCEs for as long as `use` runs. Each catalogue is a shard, and all other files are one. */
 export async function withShards<T>(
   sources: readonly string[],
-  options: RunOptions & Pick<Search, "method">,
+  options: RunOptions & QueueOptions & Pick<Search, "method">,
   use: (shards: Shard[]) => Promise<T>,
 ): Promise<T> {
+  if (options.queue !== undefined) {
+    if (typeof options.method === "object")
+      throw new InputError(`workers cannot run ${options.method.name}`);
+    const { withQueue } = await import("../queue/client.ts");
+    return withQueue(sources, options, (asks) => use(asks.map((ask) => (scan) => ask({ scan }))));
+  }
   const listed = listSources(sources, options);
   const catalogues = listed.filter(({ catalogue }) => catalogue);
   return withSaved(catalogues, async (saved) => {

@@ -10,6 +10,9 @@ const MOST_MISFITS = 8;
 /** The code that says eight bytes of a double follow. */
 const VERBATIM = 1;
 
+/** A new column is compared with this many earlier ones of its size. */
+const REMEMBERED = 8;
+
 const fits = (value: number, parts: number) => Math.round(value * parts) / parts === value;
 
 /** The least whole number that makes `value` whole, by its continued fraction. */
@@ -43,8 +46,8 @@ const doubleBytes = new Uint8Array(double.buffer);
 export class ColumnWriter {
   #bytes = Buffer.allocUnsafe(4096);
   #end = 0;
-  /** The offset of the latest column of each size. */
-  readonly #offsets = new Map<number, number>();
+  /** The offsets of the latest columns of each size. */
+  readonly #offsets = new Map<number, number[]>();
 
   get written(): Uint8Array {
     return this.#bytes.subarray(0, this.#end);
@@ -92,12 +95,13 @@ export class ColumnWriter {
   #close(start: number): number {
     const size = this.#end - start;
     const bytes = this.#bytes;
-    const earlier = this.#offsets.get(size);
-    if (earlier !== undefined && !bytes.compare(bytes, earlier, earlier + size, start, this.#end)) {
+    const alike = this.#offsets.get(size) ?? [];
+    const earlier = alike.find((at) => !bytes.compare(bytes, at, at + size, start, this.#end));
+    if (earlier !== undefined) {
       this.#end = start;
       return earlier;
     }
-    this.#offsets.set(size, start);
+    this.#offsets.set(size, [start, ...alike.slice(0, REMEMBERED)]);
     return start;
   }
 }

@@ -91,16 +91,20 @@ export function matchRows(
   { onNotice }: RunOptions,
 ): Map<number, Metadata> {
   const byName = new Map(rows.map((row) => [plain(row.name), row]));
-  const byPath = new Map(rows.map((row) => [row.path, row]));
-  const fits = new Map<MetadataRow, { work: number; file: string; exact: boolean }[]>();
+  const byPath = new Map([...byName.values()].map((row) => [row.path, row]));
+  const fits = new Map<
+    MetadataRow,
+    { work: number; file: string; exact: boolean; rank: number }[]
+  >();
   for (const [work, label] of works) {
-    const exact = byPath.get(label.id) ?? byPath.get(label.file);
-    let row = exact;
-    for (const name of exact ? [] : namesOf(label)) row ??= byName.get(name);
-    const fit = { work, file: label.file, exact: !!exact };
-    if (row && !fits.get(row)?.push(fit)) fits.set(row, [fit]);
+    const exact = [label.id, label.file].map((path) => byPath.get(path));
+    const named = Array.from(namesOf(label), (name) => byName.get(name));
+    for (const [rank, row] of [...new Set([...exact, ...named])].entries()) {
+      const fit = { work, file: label.file, exact: exact.includes(row), rank };
+      if (row && !fits.get(row)?.push(fit)) fits.set(row, [fit]);
+    }
   }
-  const described = new Map<number, Metadata>();
+  const said: { work: number; rank: number; row: MetadataRow }[] = [];
   const unused = { "no work in the catalogue": [] as string[], "several files": [] as string[] };
   for (const row of byName.values()) {
     const all = fits.get(row) ?? [];
@@ -108,11 +112,16 @@ export function matchRows(
     if (!found.length) unused["no work in the catalogue"].push(row.name);
     else if (found.some(({ file }) => file !== found[0]!.file))
       unused["several files"].push(row.name);
-    else for (const { work } of found) described.set(work, row.metadata);
+    else for (const { work, rank } of found) said.push({ work, rank, row });
   }
   for (const [what, names] of Object.entries(unused)) {
     if (names.length)
       onNotice?.(`Metadata rows that name ${what}: ${names.length}, such as "${names[0]}".`);
+  }
+  // A row that names a tune has the last word over one that names its tunebook.
+  const described = new Map<number, Metadata>();
+  for (const { work, row } of said.sort((a, b) => b.rank - a.rank)) {
+    described.set(work, { ...described.get(work), ...row.metadata });
   }
   return described;
 }

@@ -1,4 +1,5 @@
 // Opens catalogues for reading, or for one writer at a time.
+
 import {
   existsSync,
   mkdirSync,
@@ -11,6 +12,7 @@ import {
 } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Barlines } from "../../music/barlines/index.ts";
 import { InputError } from "../../music/errors.ts";
 import { naming, reasonFor } from "../disk.ts";
@@ -52,15 +54,22 @@ function opened(path: string, file: string, readOnly: boolean) {
   }
 }
 
+/** A process opens a database once, so while that is for reading alone, its writer must wait. */
+const readers = new Map<string, number>();
+const READERS_POLL_MS = 10;
+
 /** The catalogue as it is now. Updates that are made before `close` are not seen. */
 export async function openSaved(path: string): Promise<{ saved: Saved; close(): Promise<void> }> {
   checkFormat(path);
   await checkSound(path);
   const database = opened(path, FILES.database, true);
   const snapshot = database.useReadTransaction();
-  const close = () => {
+  const real = realpathSync.native(path);
+  readers.set(real, (readers.get(real) ?? 0) + 1);
+  const close = async () => {
     snapshot.done();
-    return database.close();
+    await database.close();
+    readers.set(real, readers.get(real)! - 1);
   };
   try {
     return { saved: new Saved(new Tables(path, database, snapshot)), close };
@@ -148,6 +157,7 @@ export async function withWriter<T>(
   try {
     return await inTurn(path, options, async () => {
       if (!exists()) await create(path, options.barlines ?? "auto");
+      while (readers.get(realpathSync.native(path))) await sleep(READERS_POLL_MS);
       const database = opened(path, FILES.database, false);
       try {
         writeFileSync(join(path, FILES.writer), String(process.pid));

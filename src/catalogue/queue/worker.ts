@@ -1,0 +1,104 @@
+// Serves shards to `scan --queue` and `audit --queue`.
+import { randomUUID } from "node:crypto";
+import manifest from "../../../package.json" with { type: "json" };
+import { InputError } from "../../music/errors.ts";
+import { searchTraining } from "../audit/search.ts";
+import { withSaved } from "../entries.ts";
+import type { RunOptions, Skipped } from "../run.ts";
+import { searchShards, withShards } from "../search/shards.ts";
+import { listSources } from "../sources.ts";
+import {
+  type Answer,
+  connect,
+  decode,
+  encode,
+  PREFIX,
+  PULSE_MS,
+  pulseKey,
+  queuesOf,
+  type Request,
+} from "./connection.ts";
+
+export interface WorkerOptions extends Pick<RunOptions, "threads" | "onNotice"> {
+  /** The URL of a Redis or Valkey server. */
+  readonly queue: string;
+  /** The shards to serve. Those who ask name each as it is named here, or by its real path. */
+  readonly in: readonly string[];
+}
+
+export interface RunningWorker {
+  /** Finishes the jobs in hand, and stops. */
+  close(): Promise<void>;
+}
+
+/** A job whose worker has been silent for this long goes to another, up to so many times. */
+const RETRY = {
+  lockDuration: 8000,
+  lockRenewTime: PULSE_MS,
+  stalledInterval: PULSE_MS,
+  maxStalledCount: 3,
+};
+
+/** The shard is opened for each request, so that answers follow its updates. */
+async function answer(shard: string, request: Request, threads?: number): Promise<Answer> {
+  if (request.version !== manifest.version) {
+    return { refusal: `its worker runs reprise ${manifest.version}, not ${request.version}` };
+  }
+  const [skipped, notices] = [[] as Skipped[], [] as string[]];
+  const options: RunOptions = {
+    threads,
+    barlines: request.barlines,
+    onSkip: (each) => skipped.push(each),
+    onNotice: (each) => notices.push(each),
+  };
+  try {
+    const result =
+      "scan" in request
+        ? await withShards([shard], { ...options, method: request.scan.method }, (shards) =>
+            searchShards(shards, request.scan),
+          )
+        : await searchTraining([shard], request.audit, options);
+    return { result, skipped, notices };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { refusal: error.message };
+  }
+}
+
+/** Resolves once the shards are being served. Several workers may serve one shard. */
+export async function worker(options: WorkerOptions): Promise<RunningWorker> {
+  const { threads, onNotice } = options;
+  for (const shard of options.in) await withSaved(listSources([shard]), async () => {});
+  const { bullmq, redis, host } = await connect(options.queue);
+  let complaint: string | undefined;
+  const complain = ({ message }: Error) => {
+    if (message !== complaint) onNotice?.(`The queue at ${host}: ${message}`);
+    complaint = message;
+  };
+  const workers = options.in.flatMap((shard) =>
+    queuesOf(shard).map((name) => {
+      const serve = async ({ data }: { data: string }) => {
+        onNotice?.(`Searching ${shard}`);
+        return encode(await answer(shard, decode(data), threads));
+      };
+      return new bullmq.Worker(name, serve, { connection: redis, prefix: PREFIX, ...RETRY }).on(
+        "error",
+        complain,
+      );
+    }),
+  );
+  const beat = () =>
+    Promise.all(
+      workers.map(({ name }) => redis.set(pulseKey(name), randomUUID(), "PX", RETRY.lockDuration)),
+    ).catch(complain);
+  await beat();
+  const timer = setInterval(() => redis.status === "ready" && beat(), PULSE_MS);
+  onNotice?.(`Serving ${options.in.join(", ")} through ${host}`);
+  return {
+    async close() {
+      await Promise.all(workers.map((each) => each.close(redis.status !== "ready")));
+      clearInterval(timer);
+      redis.disconnect();
+    },
+  };
+}

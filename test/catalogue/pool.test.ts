@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { share } from "../../src/catalogue/pool.ts";
+import { explainHit } from "../../src/catalogue/search/explain.ts";
+import { packSong } from "../../src/catalogue/store/record.ts";
+import { analyse } from "../../src/music/song.ts";
+import { reprise } from "../support/cli.ts";
+import { tempFolder } from "../support/folders.ts";
+import { piece } from "../support/tunes.ts";
+import { borrowing, midi, tune, tunes } from "./support.ts";
+
+const song = { ...analyse(piece({ Melody: tune(1) })) };
+const brief = { name: "explainHit", setup: { queries: [song] } };
+const job = (searched) => ({ query: 0, record: packSong(song), score: 9, chance: 1e-9, searched });
+
+/** Runs jobs with a caller that dawdles until another thread has taken one. */
+async function shared(brief, jobs) {
+  const explain = await explainHit({ queries: [song] });
+  const [results, own] = [[], []];
+  const run = async (each) => {
+    if (own.push(each) === each.searched) await new Promise((resolve) => setTimeout(resolve, 250));
+    return explain(job(each.searched));
+  };
+  await share(brief, run, jobs, (result) => results.push(result), { threads: 2 });
+  return { results, own };
+}
+
+const jobs = Array.from({ length: 200 }, (_, i) => job(i + 1));
+
+test("results come in the jobs' order, whichever thread made them", async () => {
+  const { results, own } = await shared(brief, jobs);
+  expect(own.length).toBeLessThan(jobs.length);
+  expect(results).toEqual(jobs.map(({ searched }) => ({ ...results[0], expect: 1e-9 * searched })));
+});
+
+test("a thread that dies fails the run, and its bad input is told as such", async () => {
+  const broken = jobs.map((each) => ({ ...each, record: undefined }));
+  await expect(shared(brief, broken)).rejects.toThrow(/a thread failed/);
+  await expect(shared({ ...brief, setup: { method: "none" } }, jobs)).rejects.toMatchObject({
+    name: "InputError",
+    message: expect.stringContaining('no method "none"'),
+  });
+});
+
+test("commands give the same results on one thread and on two", () => {
+  const cwd = tempFolder({
+    ...tunes("songs", 0, 1200),
+    "songs/again.mid": midi(tune(9)),
+    "new.mid": midi(borrowing(5000, 7)),
+  });
+  const results = (threads) =>
+    [
+      ["index", "songs", "--to", join(cwd, threads)],
+      ["scan", "new.mid", "songs/9.mid", "--in", threads, "--all"],
+      ["dedupe", "songs"],
+    ].map((args) => reprise([...args, "--json", "--threads", threads], { cwd }).lines);
+  const alone = results("1");
+  expect(alone.map(({ length }) => length)).toEqual([1, 2, 1]);
+  expect(results("2")).toEqual(alone);
+});
