@@ -30,9 +30,14 @@ const OUR_COLUMNS: Column[] = [
   F1_CHANGE,
 ];
 
-/** Three digits, without a leading zero, as the paper's field prints them. */
+/** Three decimals, without a leading zero or the sign of a zero. */
 const short = (value: number | null | undefined): string =>
-  typeof value === "number" ? value.toFixed(Math.abs(value) < 1 ? 3 : 2).replace(/\b0\./, ".") : "";
+  typeof value === "number"
+    ? value
+        .toFixed(3)
+        .replace(/^-(?=0\.000)/, "")
+        .replace(/\b0\./, ".")
+    : "";
 
 function range(figure: Estimate | null): string {
   const [low, high] = figure?.interval ?? [];

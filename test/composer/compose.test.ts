@@ -5,8 +5,8 @@ import { inGroups } from "../../src/neural/composer/corpus.ts";
 import { PRESETS } from "../../src/neural/composer/presets.ts";
 import { choose, drawBar } from "../../src/neural/composer/sampling.ts";
 import { trackNotes } from "../../src/neural/composer/score.ts";
-import { DURATIONS, decode, inTokenOrder, VOCABULARY } from "../../src/neural/composer/tokens.ts";
-import { madeUpBars, someWeights } from "./support.ts";
+import { DURATIONS, decode, VOCABULARY } from "../../src/neural/composer/tokens.ts";
+import { inTokenOrder, madeUpBars, someWeights } from "./support.ts";
 
 const model = { settings: PRESETS.tiny, weights: someWeights(PRESETS.tiny) };
 

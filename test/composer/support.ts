@@ -2,7 +2,6 @@ import { writeMidi } from "../../src/formats/midi/write.ts";
 import { randomIndex, seededRandom } from "../../src/music/random.ts";
 import { pieceOf } from "../../src/neural/composer/score.ts";
 import { parametersOf } from "../../src/neural/composer/shape.ts";
-import { inTokenOrder } from "../../src/neural/composer/tokens.ts";
 import { initialWeights } from "../../src/neural/layers.ts";
 import { tempFolder } from "../support/folders.ts";
 
@@ -12,6 +11,8 @@ export const someWeights = (shape, seed = 1) =>
     parametersOf(shape).map((parameter) => ({ spread: 0.3, ...parameter })),
     seededRandom(seed),
   );
+
+export const inTokenOrder = (a, b) => a.time - b.time || a.track - b.track || a.pitch - b.pitch;
 
 const SCALE = [0, 2, 4, 5, 7, 9, 11];
 const degree = (step) => 48 + 12 * Math.floor(step / 7) + SCALE[step % 7];

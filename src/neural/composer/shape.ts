@@ -14,7 +14,7 @@ export interface Shape {
 }
 
 /** The hidden layer of each block is this many times the width. */
-export const EXPANSION = 4;
+const EXPANSION = 4;
 export const NORM_EPSILON = 1e-5;
 
 export function parametersOf({ layers, width, context }: Shape): Parameter[] {

@@ -35,9 +35,6 @@ export interface StepNote {
   readonly duration: number;
 }
 
-export const inTokenOrder = (a: StepNote, b: StepNote): number =>
-  a.time - b.time || a.track - b.track || a.pitch - b.pitch;
-
 /** The nearest of `DURATIONS`; the shorter of two as near. */
 export const nearestDuration = (steps: number): number =>
   DURATIONS.find((duration, i) => 2 * steps <= duration + (DURATIONS[i + 1] ?? Infinity))!;

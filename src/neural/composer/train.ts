@@ -46,15 +46,13 @@ export function settingsOf(run: ComposerRun): Omit<ComposerSettings, "songs"> {
   return { ...PRESETS[preset], preset, steps, seed, labelSmoothing, transpose, weightRepeats };
 }
 
-export const songsHash = (split: Split): string =>
-  fingerprint([...split.training, ...split.validation]);
-
 /** Trains on songs that are already split, or resumes, or finds the run finished. */
 export async function trainOn(
   split: Split,
   options: TrainComposerOptions,
 ): Promise<ComposerTraining> {
-  const settings = { ...settingsOf(options), songs: songsHash(split) };
+  const songs = fingerprint([...split.training, ...split.validation]);
+  const settings = { ...settingsOf(options), songs };
   // On a CPU the runtime only runs the optimiser; the threads go to the kernel.
   const device = await startRuntime({ device: options.device, threads: 1 });
   const crew = device.kind === "cpu" ? new Crew(settings) : undefined;
