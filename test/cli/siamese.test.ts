@@ -91,6 +91,24 @@ describe("--method siamese", () => {
     ).toEqual([]);
   });
 
+  test("a catalogue that keeps the embeddings gives the scores of its folder", () => {
+    run("index", "songs", "--to", "kept", "--method", "siamese");
+    const [folder, kept] = ["songs", "kept"].map((source) =>
+      run(
+        "scan",
+        "new.mid",
+        "--in",
+        source,
+        "--method",
+        "siamese",
+        "--all",
+        "--json",
+      ).json.hits.map(({ score }) => score),
+    );
+    expect(kept).toHaveLength(9);
+    expect(kept).toEqual(folder);
+  });
+
   test.each([
     [["--method", "siamese", "--model", "new.mid"], "new.mid: it is not a safetensors file"],
     [["--model", "new.mid"], "--model goes with --method siamese"],
