@@ -48,7 +48,7 @@ export const calibration: Section = async (data) => {
   return rows;
 };
 
-/** The network's weight in a sum with the default method. Both scores are −log₁₀ of a chance. */
+/** The network's weight in a sum with the default method. Both scores are logarithms to base 10. */
 const WEIGHTS = [0, 0.1, 0.25, 0.5, 1];
 
 export const signal: Section = async (data) => {

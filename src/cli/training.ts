@@ -33,7 +33,7 @@ export const withTrainingFlags = (command: Command): Command =>
         .choices(["auto", "cpu", "gpu"])
         .default("auto"),
     )
-    .option("--overwrite", "start afresh, and replace what an earlier run left")
+    .option("--overwrite", "replace what a run with other settings or songs has left")
     .addOption(seedFlag())
     .addOption(barlinesFlag())
     .addOption(threadsFlag())

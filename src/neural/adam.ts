@@ -18,7 +18,7 @@ const BETA = { first: 0.9, second: 0.999 };
 const EPSILON = 1e-8;
 
 /** The rate at a step, counted from 1, of so many `steps`. */
-export function learningRateAt(settings: AdamSettings, step: number, steps: number): number {
+function learningRateAt(settings: AdamSettings, step: number, steps: number): number {
   const rise = Math.min(step / (settings.warmUp || 1), 1);
   const fall = settings.cosine ? (1 + Math.cos((Math.PI * (step - 1)) / steps)) / 2 : 1;
   return settings.learningRate * rise * fall;

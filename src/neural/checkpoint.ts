@@ -76,10 +76,19 @@ export class RunFiles<Settings extends object> {
       const stats = statSync(this.model, { throwIfNoEntry: false });
       if (stats && !stats.isFile()) throw new InputError("it is a folder or a device");
     });
-    if (overwrite) {
+    try {
+      return this.#left();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!overwrite) {
+        throw new InputError(`${error.message}. Choose another --out, or add --overwrite`);
+      }
       rmSync(this.checkpoint, { force: true });
       return {};
     }
+  }
+
+  #left() {
     const resumed = this.#readOwn<Checkpoint<Settings>["about"]>(this.checkpoint, "checkpoint");
     // Until its first validation, a run that overwrites has not replaced the earlier model.
     if (resumed && !resumed.about.history.length) return { resumed };
@@ -90,15 +99,10 @@ export class RunFiles<Settings extends object> {
 
   #readOwn<Own extends About<Settings>>(path: string, kind: string) {
     if (!existsSync(path)) return undefined;
-    try {
-      const file = readTensorFile<Own>(path, `${this.#network} ${kind}`);
-      const changed = differences(file.about.settings, this.#settings);
-      if (!changed.length) return file;
-      throw new InputError(`${path}: it is from a run that differs in ${changed.join(", ")}`);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      throw new InputError(`${error.message}. Choose another --out, or add --overwrite`);
-    }
+    const file = readTensorFile<Own>(path, `${this.#network} ${kind}`);
+    const changed = differences(file.about.settings, this.#settings);
+    if (!changed.length) return file;
+    throw new InputError(`${path}: it is from a run that differs in ${changed.join(", ")}`);
   }
 
   saveModel(about: About<Settings>, tensors: HostTensors): void {

@@ -30,7 +30,7 @@ export interface TrainingTask<Settings extends TrainingSettings> extends Objecti
 export interface TrainingOptions extends Pick<RunOptions, "onProgress" | "onNotice"> {
   /** The model's path. */
   readonly out: string;
-  /** Starts afresh, and replaces whatever is at `out`. */
+  /** Replaces what a different run, or anything else, has left at `out`. */
   readonly overwrite?: boolean;
   /** Stops after the step in hand, with a checkpoint. */
   readonly signal?: AbortSignal;

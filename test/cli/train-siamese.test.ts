@@ -65,7 +65,9 @@ describe("train siamese", () => {
       }).stderr,
     ).toContain("cut: its training has not ended");
     expect((await stopWith("SIGKILL")).signal).toBe("SIGKILL");
-    expect(reprise(command("cut"), { cwd }).stderr).toContain("Resuming cut after step");
+    expect(reprise(command("cut", "--overwrite"), { cwd }).stderr).toContain(
+      "Resuming cut after step",
+    );
     expect(bytesOf("cut").equals(bytesOf("models/whole"))).toBe(true);
   });
 

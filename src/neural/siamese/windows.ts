@@ -17,7 +17,7 @@ export const WINDOW_BARS = 8;
 export const WINDOW_STRIDE = 4;
 export const BAR_QUARTERS = 4;
 export const WINDOW_QUARTERS = WINDOW_BARS * BAR_QUARTERS;
-export const REST = -1;
+const REST = -1;
 
 /** Times are rounded to twelfths of a quarter, which hold sixteenths and triplets. */
 const TICKS = 12;
