@@ -24,6 +24,8 @@ const STEP_RHYTHM = 32;
 const SKIP_RHYTHM = 48;
 const NODES = 64;
 const LEAPS = 256;
+/** Room for a byte a note, where results are later written. */
+const COLUMN = 1024;
 
 /** Gap classes are 0 to 31, and a change of speed moves them by up to 8 either way. */
 const MARGIN = 8;
@@ -38,22 +40,34 @@ function table(offset: i32): i32 {
   return load<i8>(offset);
 }
 
-function gapDistance(gap: i32, row: i32): i32 {
-  return min(abs(gap - (row - MARGIN)), 15);
+/** Copies one field of every note to `COLUMN`, and returns that address. */
+function column(notes: usize, length: i32, offset: i32): usize {
+  for (let i = 0; i < length; i++) store<i8>(COLUMN + i, field(notes, i, offset));
+  return COLUMN;
+}
+
+/** A table's scores for 16 gaps against a row's gap. */
+function gapScores(scores: usize, gaps: usize, row: i32): v128 {
+  const apart = i8x16.abs(i8x16.sub(v128.load(gaps), i8x16.splat(<i8>(row - MARGIN))));
+  return i8x16.swizzle(v128.load(scores), i8x16.min_u(apart, i8x16.splat(15)));
 }
 
 /** Writes 3 spans of 13 interval rows, then 3 of gap rows, each `width` bytes. */
 export function surveyProfile(query: usize, length: i32, width: i32, out: usize): void {
-  memory.fill(out, 0x80, 3 * (13 + GAP_ROWS) * width);
+  memory.fill(out, 0x80, 39 * width);
   const gaps = out + 39 * width;
   for (let span = 0; span < 3; span++) {
     for (let i = span + 1; i < length; i++) {
       const gain = span === 0 ? field(query, i, SURVEY_GAIN) : 127;
       store<i8>(out + (span * 13 + field(query, i, INTERVAL + span)) * width + i, gain);
-      const gap = field(query, i, GAP + span);
-      for (let row = 0; row < GAP_ROWS; row++) {
-        const score = table(SURVEY_RHYTHM + gapDistance(gap, row));
-        store<i8>(gaps + (span * GAP_ROWS + row) * width + i, score);
+    }
+    const own = column(query, length, GAP + span);
+    for (let row = 0; row < GAP_ROWS; row++) {
+      for (let i = 0; i < width; i += 16) {
+        v128.store(
+          gaps + (span * GAP_ROWS + row) * width + i,
+          gapScores(SURVEY_RHYTHM, own + i, row),
+        );
       }
     }
   }
@@ -133,7 +147,6 @@ export function survey(
 
 const LEAP_ROW = 48;
 const STEP_ROW = LEAP_ROW + 25;
-const SKIP_ROW = STEP_ROW + GAP_ROWS;
 
 function skipCost(notes: usize, note: i32, span: i32): i32 {
   return span > 1 ? field(notes, note, SKIP_COST + span - 2) : 0;
@@ -152,16 +165,24 @@ export function alignProfile(query: usize, length: i32, width: i32, out: usize):
       const score = table(LEAPS + field(query, i, LEAP) * 25 + row);
       store<i16>(at + (LEAP_ROW + row) * width, min(score, field(query, i, PITCH_GAIN)));
     }
-    for (let row = 0; row < GAP_ROWS; row++) {
-      const score = table(STEP_RHYTHM + gapDistance(field(query, i, GAP), row));
-      store<i16>(at + (STEP_ROW + row) * width, min(score, field(query, i, RHYTHM_GAIN)));
+  }
+  // The first set is for a step, and is capped by the note's gain; the rest are for skips, less their cost.
+  for (let set = 0; set < 5; set++) {
+    const span = max(set, 1);
+    const own = column(query, length, GAP + span - 1);
+    const terms = own + width;
+    for (let i = 0; i < length; i++) {
+      store<i8>(terms + i, set ? skipCost(query, i, span) : field(query, i, RHYTHM_GAIN));
     }
-    for (let span = 0; span < 4; span++) {
-      const gap = field(query, i, GAP + span);
-      const cost = skipCost(query, i, span + 1);
-      for (let row = 0; row < GAP_ROWS; row++) {
-        const score = table(SKIP_RHYTHM + gapDistance(gap, row)) - cost;
-        store<i16>(at + (SKIP_ROW + span * GAP_ROWS + row) * width, score);
+    for (let row = 0; row < GAP_ROWS; row++) {
+      for (let i = 0; i < length; i += 8) {
+        const scores = gapScores(set ? SKIP_RHYTHM : STEP_RHYTHM, own + i, row);
+        const term = v128.load(terms + i);
+        const bytes = set ? i8x16.sub(scores, term) : i8x16.min_s(scores, term);
+        v128.store(
+          out + (STEP_ROW + set * GAP_ROWS + row) * width + (i << 1),
+          i16x8.extend_low_i8x16_s(bytes),
+        );
       }
     }
   }

@@ -23,21 +23,28 @@ const RECORD = 20;
 /** Marks the bars already counted as ties, since one bar can tie at two shifts. */
 let stamp = 0;
 
-/** The address of a note's (note + 1, bitmap) entry in a hash table, or of the empty one for it. */
+/** Notes below this, in a bar's first 64 twelfths, have entries of their own; the rest are hashed. */
+const DIRECT = 8192;
+
+/** Whether bars that only equal the best so far are passed over. */
+let strict = false;
+
+/** The address of a note's (note + 1, bitmap) entry in a segment's table, or of the empty one for it. */
 export function entry(table: usize, bits: i32, note: i32): usize {
+  if (note < DIRECT) return table + (note << 3);
   let slot = (<u32>note * 0x9e3779b1) >>> (32 - bits);
   while (true) {
-    const key = load<i32>(table + (slot << 3));
+    const key = load<i32>(table + ((DIRECT + slot) << 3));
     if (key === 0 || key === note + 1) break;
     slot = (slot + 1) & ((1 << bits) - 1);
   }
-  return table + (slot << 3);
+  return table + ((DIRECT + slot) << 3);
 }
 
 function consider(record: usize, shared: i32, notes: i32, shift: i32, result: usize): void {
   const union = notes + load<i32>(record, SIZE) - shared;
   const lead = <i64>shared * load<i32>(result, UNION) - <i64>load<i32>(result, SHARED) * union;
-  if (lead < 0) return;
+  if (lead < 0 || (strict && lead === 0)) return;
   if (lead > 0) {
     stamp++;
     store<i64>(result, 0, TIES);
@@ -62,7 +69,8 @@ function consider(record: usize, shared: i32, notes: i32, shift: i32, result: us
 /** The fewest shared notes with which a bar of at least `size` notes equals the best so far. */
 function needed(result: usize, notes: i32, size: i32): i32 {
   const shared = <f64>load<i32>(result, SHARED);
-  return max(1, <i32>ceil((shared * (notes + size)) / (shared + load<i32>(result, UNION))));
+  const exactly = (shared * (notes + size)) / (shared + load<i32>(result, UNION));
+  return strict ? <i32>exactly + 1 : max(1, <i32>ceil(exactly));
 }
 
 function majority(a: v128, b: v128, c: v128): v128 {
@@ -73,27 +81,30 @@ function parity(a: v128, b: v128, c: v128): v128 {
   return v128.xor(v128.xor(a, b), c);
 }
 
-/** `rows` lists `present` bitmaps, then empty ones up to a multiple of four. */
+/**
+ * `rows` lists `present` bitmaps, then empty ones up to a multiple of four.
+ * `spans` holds the least and the greatest size in each vector of bars.
+ */
 function scan(
   rows: usize,
   present: i32,
   records: usize,
+  spans: usize,
   bars: i32,
   notes: i32,
   shift: i32,
   result: usize,
 ): void {
-  const end = rows + (((present + 3) & ~3) << 2);
+  const end = rows + (present << 2);
   let size = -1;
   let need = 0;
-  for (let at = 0; at << 3 < bars; at += 16) {
-    const first = records + (at << 3) * RECORD;
-    if (load<i32>(first, SIZE) !== size) {
-      size = load<i32>(first, SIZE);
+  for (let at = 0; at << 3 < bars; at += 16, spans += 8) {
+    if (load<i32>(spans) !== size) {
+      size = load<i32>(spans);
       need = needed(result, notes, size);
+      if (need > present) return;
     }
-    if (need > present) return;
-    if (need > load<i32>(records + min((at << 3) + 127, bars - 1) * RECORD, SIZE)) continue;
+    if (need > load<i32>(spans, 4)) continue;
     // Memory begins with each count from 0 to 31 as planes of bits.
     const start = max(32 - need, 0) * 80;
     let ones = v128.load(start, 0);
@@ -129,10 +140,10 @@ function scan(
         for (let row = rows; row < end; row += 4) {
           shared += (load<u8>(load<u32>(row) + at + (bar >> 3)) >> (<u8>bar & 7)) & 1;
         }
-        consider(first + bar * RECORD, shared, notes, shift, result);
+        consider(records + ((at << 3) + bar) * RECORD, shared, notes, shift, result);
+        size = -1;
       }
     }
-    size = -1;
   }
 }
 
@@ -144,15 +155,18 @@ export function search(
   table: usize,
   bits: i32,
   records: usize,
+  spans: usize,
   bars: i32,
   empty: usize,
   starts: usize,
   notes: usize,
   count: i32,
   reach: i32,
+  withTies: bool,
   rows: usize,
   results: usize,
 ): void {
+  strict = !withTies;
   for (let q = 0; q < count; q++) {
     const from = load<i32>(starts + (q << 2));
     const to = load<i32>(starts + (q << 2), 4);
@@ -164,13 +178,15 @@ export function search(
       const shift = step & 1 ? (step + 1) >> 1 : -(step >> 1);
       let present = 0;
       for (let n = from; n < to; n++) {
-        const note = load<i32>(notes + (n << 2));
-        if (<u32>((note & 127) - shift) > 127) continue;
-        const bitmap = load<u32>(entry(table, bits, note - shift), 4);
-        if (bitmap) store<u32>(rows + (present++ << 2), bitmap);
+        const note = load<i32>(notes + (n << 2)) - shift;
+        if (<u32>((load<i32>(notes + (n << 2)) & 127) - shift) > 127) continue;
+        const bitmap = load<u32>(note < DIRECT ? table + (note << 3) : entry(table, bits, note), 4);
+        // Written either way, since a branch here would be a coin toss.
+        store<u32>(rows + (present << 2), bitmap);
+        present += <i32>(bitmap !== 0);
       }
       v128.store(rows + (present << 2), i32x4.splat(<i32>empty));
-      scan(rows, present, records, bars, to - from, shift, result);
+      scan(rows, present, records, spans, bars, to - from, shift, result);
     }
   }
 }

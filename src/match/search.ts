@@ -72,7 +72,12 @@ export function shortlist(queries: readonly Strand[], sources: readonly Strand[]
       (pairing, rank) => pairing === melodies || (rank < 3 && pairing.leads[0]!.promise > floor),
     )
     .map((pairing) => {
+      // In a large table an alignment is dear, and a passage that matters is among the first leads.
+      const isLarge = pairing.query.length * pairing.source.length > 30_000;
       const least = pairing === melodies ? pairing.leads[0]!.promise - BEHIND : floor;
-      return { ...pairing, leads: pairing.leads.filter(({ promise }) => promise > least) };
+      return {
+        ...pairing,
+        leads: pairing.leads.filter(({ promise }) => promise > least).slice(0, isLarge ? 2 : LEADS),
+      };
     });
 }

@@ -25,10 +25,11 @@ export function noResults(queries: number): Int32Array {
   );
 }
 
-/** A segment's common bitmaps should stay in the processor's cache. */
-const SEGMENT_BARS = 8192;
+/** Larger segments were no quicker. */
+const SEGMENT_BARS = 16_384;
 /** Bounds a segment's memory where bars have little in common. */
 const SEGMENT_ROWS = 12_000;
+const DIRECT_ENTRIES = 8192;
 const RECORD_FIELDS = 5;
 const COUNTER_BYTES = 32 * 80;
 const EMPTY = COUNTER_BYTES;
@@ -41,11 +42,21 @@ type Kernel = Record<"entry" | "search", (...values: number[]) => number>;
 export class BarIndex {
   readonly #kernel = kernelFactory<Kernel>(wasm)();
   /** For each segment, the kernel's first arguments. */
-  readonly #segments: [table: number, bits: number, records: number, bars: number][] = [];
+  readonly #segments: [
+    table: number,
+    bits: number,
+    records: number,
+    spans: number,
+    bars: number,
+  ][] = [];
   #words = new Int32Array(0);
   #end = 0;
 
-  constructor(training: TrainingSets) {
+  readonly #withTies: boolean;
+
+  /** Without ties it is quicker, and finds the same J, but any one of the nearest bars. */
+  constructor(training: TrainingSets, withTies = true) {
+    this.#withTies = withTies;
     this.#allocate(COUNTER_BYTES + SEGMENT_BARS / 8);
     for (let count = 0; count < 32; count++) {
       for (let plane = 0; plane < 5; plane++) {
@@ -77,7 +88,7 @@ export class BarIndex {
       this.#words.set(values, address / 4);
       return address;
     }) as [number, number, number];
-    for (let q = 0; q < count; q++) {
+    for (let q = 0; q < count && this.#withTies; q++) {
       const at = results / 4 + q * NEAREST_FIELDS;
       this.#words.fill(0, at + NEAREST.bar, at + NEAREST_FIELDS);
     }
@@ -92,6 +103,7 @@ export class BarIndex {
           notes,
           some,
           reach,
+          +this.#withTies,
           rows,
           results + 4 * NEAREST_FIELDS * q,
         );
@@ -109,7 +121,7 @@ export class BarIndex {
     const bits = Math.ceil(
       Math.log2(2 * Math.min(total, SEGMENT_ROWS + sizeOf(training, ids.at(-1)!)) + 2),
     );
-    const table = this.#allocate(8 << bits);
+    const table = this.#allocate(8 * DIRECT_ENTRIES + (8 << bits));
     const entries: number[] = [];
     let bars = 0;
     for (; bars < ids.length && entries.length < SEGMENT_ROWS; bars++) {
@@ -122,11 +134,14 @@ export class BarIndex {
     // An odd number of cache lines, so that bitmaps do not compete for the same few.
     const rowBytes = bars > 512 ? 64 * (Math.ceil(bars / 512) | 1) : 16 * Math.ceil(bars / 128);
     const records = this.#allocate(4 * RECORD_FIELDS * bars);
+    const spans = this.#allocate(8 * Math.ceil(bars / 128));
     const bitmaps = this.#allocate(rowBytes * entries.length);
     const words = this.#words;
     for (const [row, at] of entries.entries()) words[at + 1] = bitmaps + row * rowBytes;
     for (let bar = 0; bar < bars; bar++) {
       const id = ids[bar]!;
+      words[spans / 4 + 2 * (bar >> 7)] ||= sizeOf(training, id);
+      words[spans / 4 + 2 * (bar >> 7) + 1] = sizeOf(training, id);
       words.set(
         [sizeOf(training, id), id, counts?.[id] ?? 1, motifCounts?.[id] ?? 0],
         records / 4 + RECORD_FIELDS * bar,
@@ -136,7 +151,7 @@ export class BarIndex {
           1 << (bar & 31);
       }
     }
-    this.#segments.push([table, bits, records, bars]);
+    this.#segments.push([table, bits, records, spans, bars]);
     return bars;
   }
 

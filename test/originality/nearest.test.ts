@@ -35,8 +35,11 @@ function check(training, queries, reach) {
   const counts = training.map((_, id) => 1 + (id % 3));
   const index = new BarIndex({ ...setsFrom(training), counts });
   const results = index.nearest(setsFrom(queries), reach, index.nearest(setsFrom(queries), 0));
+  const quick = new BarIndex(setsFrom(training), false);
+  const untied = quick.nearest(setsFrom(queries), reach, quick.nearest(setsFrom(queries), 0));
   for (const [q, query] of queries.entries()) {
     const [shared, union, bar, shift, ties] = results.subarray(6 * q);
+    expect(untied[6 * q] / untied[6 * q + 1]).toBe(shared / union);
     expect({ j: shared / union, bar, shift, ties }).toEqual(
       plainNearest(training, counts, query, reach),
     );

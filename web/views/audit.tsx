@@ -64,17 +64,19 @@ function Charts({ report }: { report: AuditReport }) {
           model={shares(model)}
           human={human && shares(human)}
         />
-        <Columns
-          title="Are repeated bars copied more?"
-          note="The share of bars that are copies, by how often their nearest training bar is played in its own song."
-          axis="Times the training bar is played"
-          columns={COUNTS.map((times) => {
-            const label = `${times}${times === MOST_REPEATS ? "+" : ""}`;
-            return { name: times > 1 ? `played ${label} times` : "played once", label };
-          })}
-          model={copiedShares(model)}
-          human={human && copiedShares(human)}
-        />
+        {measure !== "melody" && (
+          <Columns
+            title="Are repeated bars copied more?"
+            note="The share of bars that are copies, by how often their nearest training bar is played in its own song."
+            axis="Times the training bar is played"
+            columns={COUNTS.map((times) => {
+              const label = `${times}${times === MOST_REPEATS ? "+" : ""}`;
+              return { name: times > 1 ? `played ${label} times` : "played once", label };
+            })}
+            model={copiedShares(model)}
+            human={human && copiedShares(human)}
+          />
+        )}
       </div>
     </>
   );

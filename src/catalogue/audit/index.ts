@@ -1,7 +1,7 @@
 import { InputError } from "../../music/errors.ts";
 import { type Random, seededRandom } from "../../music/random.ts";
 import { countOf } from "../../originality/bars.ts";
-import { figuresOf, type Point, type ScoredBar } from "../../originality/figures.ts";
+import { type Figures, figuresOf, type Point, type ScoredBar } from "../../originality/figures.ts";
 import type { Cutting, Views } from "../../originality/sides.ts";
 import {
   type Asked,
@@ -58,6 +58,14 @@ function judgeView(asked: Asked[], found: ViewFound, random: Random): Judged<Bar
   return { figures, scored, resampled: (anyKey ?? sameKey)!.resampled };
 }
 
+/** The melody's search stops at any nearest bar, which says nothing about motifs. */
+const withoutMotifs = (figures: Figures): Figures => ({
+  ...figures,
+  morr: null,
+  intervals: { ...figures.intervals, morr: null },
+  byRepeats: [],
+});
+
 function judgeSet(
   asked: Views<Asked>[],
   found: AuditFound,
@@ -79,7 +87,11 @@ function judgeSet(
     figures: {
       ...merged.figures,
       pieces,
-      melody,
+      melody: melody && {
+        bars: melody.bars,
+        sameKey: withoutMotifs(melody.sameKey),
+        anyKey: withoutMotifs(melody.anyKey!),
+      },
       melodicShare: tunes && tunes.length / pieces,
       runShares: runShares(merged.scored.at(-1)!, pieces),
     },

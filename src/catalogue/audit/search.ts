@@ -51,7 +51,7 @@ function slices(queries: BarSets, size: number): BarSets[] {
 async function searchView(
   training: TrainingSet,
   queries: BarSets,
-  { anyKey, candidates }: AuditJob,
+  { anyKey, candidates, withTies }: AuditJob & { withTies: boolean },
   options: RunOptions,
 ): Promise<ViewFound> {
   const matches = Array.from({ length: anyKey ? 2 : 1 }, () => noMatches(countOf(queries)));
@@ -68,7 +68,7 @@ async function searchView(
     };
     const stage =
       total > 1 ? `Searching bars, part ${total - batches.length} of ${total}` : "Searching bars";
-    await streamJobs(nearestBars, { sets, anyKey, candidates }, jobs, take, {
+    await streamJobs(nearestBars, { sets, anyKey, candidates, withTies }, jobs, take, {
       ...options,
       stage,
     });
@@ -104,8 +104,11 @@ export async function searchTraining(
   return {
     works,
     shapes: merged.shapes,
-    merged: await searchView(merged, job.queries.merged, job, options),
-    melody: job.queries.melody && (await searchView(melody, job.queries.melody, job, options)),
+    merged: await searchView(merged, job.queries.merged, { ...job, withTies: true }, options),
+    // A melody's small bars tie by the thousand, and only MORr needs the ties.
+    melody:
+      job.queries.melody &&
+      (await searchView(melody, job.queries.melody, { ...job, withTies: false }, options)),
   };
 }
 

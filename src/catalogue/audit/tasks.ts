@@ -27,12 +27,14 @@ export function nearestBars({
   sets,
   anyKey,
   candidates,
+  withTies,
 }: {
   sets: TrainingSets;
   anyKey: boolean;
   candidates?: number;
+  withTies: boolean;
 }) {
-  const index = candidates ? new CandidateIndex(sets, candidates) : new BarIndex(sets);
+  const index = candidates ? new CandidateIndex(sets, candidates) : new BarIndex(sets, withTies);
   return (queries: BarSets): Int32Array[] => {
     const sameKey = index.nearest(queries, 0);
     return anyKey ? [sameKey, index.nearest(queries, ANY_KEY, sameKey)] : [sameKey];
