@@ -14,7 +14,6 @@ await runSections(
     "mtc-fs-inst": () => only(import("./accuracy/families.ts"), "allFamilies"),
     cocopops: () => import("./accuracy/arrangements.ts"),
     "mpd-s": () => only(import("./accuracy/mpd-s.ts"), "shipped"),
-    "mpd-s-default": () => only(import("./accuracy/mpd-s.ts"), "defaultMethod"),
     "siamese-calibration": () => only(import("./accuracy/siamese.ts"), "calibration"),
     "siamese-signal": () => only(import("./accuracy/siamese.ts"), "signal"),
     planted: () => import("./accuracy/planted.ts"),
@@ -24,6 +23,7 @@ await runSections(
     dedupe: () => import("./accuracy/duplicates.ts"),
   },
   {
+    "mpd-s-default": () => only(import("./accuracy/mpd-s.ts"), "defaultMethod"),
     seeds: () => import("./accuracy/seeds.ts"),
   },
 );
