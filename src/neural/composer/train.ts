@@ -58,7 +58,7 @@ export async function trainOn(
   const crew = device.kind === "cpu" ? new Crew(settings) : undefined;
   const threads = Math.min(options.threads ?? availableParallelism(), settings.batch);
   const name = crew ? `${threads} CPU thread${threads > 1 ? "s" : ""}` : device.name;
-  options.onNotice?.(`Training ${options.out} (${settings.preset}) on ${name}.`);
+  options.onNotice?.(`${options.out}: the ${settings.preset} preset, on ${name}.`);
   try {
     await crew?.hire(threads);
     const summary = await train(composerTask(settings, split, crew), options);
