@@ -1,13 +1,13 @@
-import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { naming } from "../catalogue/disk.ts";
+import { makeFolder } from "../catalogue/write.ts";
 
 /**
  * Makes a folder, and names files in it after works: `tunes.abc#3` with the label `melody` becomes
  * `tunes-3.melody`. Names that would collide, in any case, are numbered.
  */
 export function namesIn(folder: string): (work: string, label: string) => string {
-  naming(`cannot write ${folder}`, () => mkdirSync(folder, { recursive: true }));
+  naming(`cannot write ${folder}`, () => makeFolder(folder));
   const uses = new Map<string, number>();
   return (work, label) => {
     const stem = basename(work).replace(/(?:\.\w+)?(?:#(\d+))?$/, (_, n) => (n ? `-${n}` : ""));

@@ -1,10 +1,10 @@
 // Divides works into training, validation and test lists, with each group on one side.
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../music/errors.ts";
 import { seededRandom, shuffled } from "../../music/random.ts";
 import { naming } from "../disk.ts";
-import { writeWhole } from "../write.ts";
+import { makeFolder, writeWhole } from "../write.ts";
 
 export interface SplitOptions {
   /** Two or three proportions, such as `[8, 1, 1]`: train, (valid,) test. */
@@ -31,7 +31,7 @@ export function splitFiles({ split = [], out = "split", overwrite }: SplitOption
   const taken = files.find((file) => existsSync(file));
   if (taken && !overwrite)
     throw new InputError(`${taken} exists; choose another --out, or give --overwrite`);
-  naming(`cannot write ${out}`, () => mkdirSync(out, { recursive: true }));
+  naming(`cannot write ${out}`, () => makeFolder(out));
   return files;
 }
 

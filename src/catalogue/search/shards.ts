@@ -9,7 +9,7 @@ import type { QueueOptions, RunOptions } from "../run.ts";
 import { listSources } from "../sources.ts";
 import { byPath } from "./leaders.ts";
 import { type Match, type Search, type Searched, searchShelf } from "./search.ts";
-import { readShelf, type Shelf } from "./shelf.ts";
+import { type Label, readShelf, type Shelf } from "./shelf.ts";
 
 /** Some of the works to be searched, on this machine or another. */
 export type Shard = (search: Search) => Promise<Searched>;
@@ -61,6 +61,9 @@ export async function withShards<T>(
   });
 }
 
+/** The same for a work in any shard, however its path was typed. */
+const identityOf = ({ id, file }: Label) => file + (id.match(/#\d+$/)?.[0] ?? "");
+
 /** Each query's matches, the best first. None above the level of chance comes after one at it. */
 export async function searchShards(shards: readonly Shard[], search: Search): Promise<Searched> {
   const answers = await Promise.all(shards.map((shard) => shard(search)));
@@ -72,7 +75,7 @@ export async function searchShards(shards: readonly Shard[], search: Search): Pr
       .flatMap(({ results }) => results[q]!.matches)
       .filter((match) => search.all || !isChance(match))
       .sort((a, b) => isChance(a) - isChance(b) || b.score - a.score || byPath(a.work, b.work))
-      .filter(({ work }) => !seen.has(work.id) && seen.add(work.id));
+      .filter(({ work }) => !seen.has(identityOf(work)) && seen.add(identityOf(work)));
     return { searched, matches };
   });
   return { results, undated: answers.reduce((sum, { undated }) => sum + undated, 0) };

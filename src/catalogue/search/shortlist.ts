@@ -21,7 +21,7 @@ const LEAST_NOTES = 9;
 /** A shortlist grows to at most this many times its first size. */
 const MOST_GROWTH = 16;
 
-const firstSize = (works: number) => Math.min(Math.ceil(2 * Math.sqrt(works)), 300);
+const firstSize = (works: number) => Math.min(40 + Math.ceil(Math.sqrt(works)), 300);
 
 const NONE = new Uint32Array(0);
 

@@ -1,7 +1,9 @@
 // Reads a file for a catalogue, on any thread.
+
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import type { Barlines } from "../../music/barlines/index.ts";
+import { reasonFor } from "../disk.ts";
 import { eachWork } from "../load.ts";
 import { shelveWork } from "../search/shelf.ts";
 import type { Entry } from "../sources.ts";
@@ -12,8 +14,13 @@ export function stampOfEntry({ file, beats, zipped, stored }: Entry): string {
   if (zipped)
     return [zipped.member, zipped.beats].map((each) => each && `${each.bytes} ${each.crc}`).join();
   const stamp = (path: string) => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    try {
+      const { size, mtimeMs, ctimeMs } = statSync(path);
+      return `${size} ${mtimeMs} ${ctimeMs}`;
+    } catch (error) {
+      // Reading it will fail too, and report why.
+      return reasonFor(error);
+    }
   };
   return [stamp(file), beats && stamp(beats)].join();
 }

@@ -2,7 +2,6 @@
 
 import {
   existsSync,
-  mkdirSync,
   readdirSync,
   realpathSync,
   renameSync,
@@ -17,7 +16,7 @@ import type { Barlines } from "../../music/barlines/index.ts";
 import { InputError } from "../../music/errors.ts";
 import { naming, reasonFor } from "../disk.ts";
 import type { RunOptions } from "../run.ts";
-import { writeWhole } from "../write.ts";
+import { makeFolder, writeWhole } from "../write.ts";
 import {
   checkFormat,
   FILES,
@@ -85,7 +84,7 @@ const isLeftover = (name: string) =>
 
 function makeRoom(path: string): void {
   naming(path, () => {
-    if (!existsSync(path)) mkdirSync(path, { recursive: true });
+    if (!existsSync(path)) makeFolder(path);
     else if (
       !statSync(path).isDirectory() ||
       !(readdirSync(path).every(isLeftover) || isCatalogue(path))
