@@ -42,6 +42,9 @@ function taps(x: Tensor, kernel: Kernel): Tensor[] {
   return seen;
 }
 
+/** A product uses SIMD only on plain rows. An operation that changes nothing turns a view into them. */
+const writtenOut = (view: Tensor): Tensor => np.maximum(view, -3e38);
+
 /** One tap's share of the output. `weight` is [inputs in a group, outputs]. */
 function tapProduct(seen: Tensor, weight: Tensor, groups: number): Tensor {
   const [inputs, outputs] = weight.shape as [number, number];
@@ -76,12 +79,14 @@ export const convolution =
       parameters: [productWeights(`${name}.weight`, shape, fanIn)],
       multiplies: sizeOf(output) * fanIn,
       values: sizeOf(output) * size * size,
-      apply(x, { weights }) {
+      apply(x, { weights, statistics }) {
         const weight = weights[`${name}.weight`]!;
         if (groups === 1 && size > 1 && jax.defaultDevice() === "webgpu") {
           return libraryConvolution(x, weight.ref, kernel);
         }
-        return (size === 1 && stride === 1 ? [x] : taps(x, kernel))
+        // Training writes each tap out anyway, for the gradient.
+        const seenByTaps = () => (statistics ? taps(x, kernel) : taps(x, kernel).map(writtenOut));
+        return (size === 1 && stride === 1 ? [x] : seenByTaps())
           .map((seen, tap) => tapProduct(seen, weight.ref.slice(tap), groups))
           .reduce((sum, product) => sum.add(product))
           .reshape([-1, ...output]);
