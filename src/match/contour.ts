@@ -77,8 +77,7 @@ for (let ticks = 4; ticks <= LONGEST_GAP; ticks++) {
 /** A time between onsets on a scale of 0 to 31, in which doubling adds 4. */
 export const gapClass = (ticks: number): number => GAP_CLASSES[Math.min(ticks, LONGEST_GAP)]!;
 
-export const clamp = (value: number, limit: number): number =>
-  Math.max(-limit, Math.min(limit, value));
+const clamp = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value));
 
 /** The interval that leads to note `i`, with leaps past an octave folded into it. */
 export function leapTo({ pitch }: Contour, i: number): number {

@@ -14,7 +14,7 @@ export interface Notes {
 
 export type Note = readonly [onset: Quarters, duration: Quarters, pitch: number, velocity?: number];
 
-export const DEFAULT_VELOCITY = 80;
+const DEFAULT_VELOCITY = 80;
 
 /** Zeroed columns that share one buffer, since each allocation costs more than filling it. */
 export function allocateNotes(length: number): Notes {

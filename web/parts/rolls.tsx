@@ -52,7 +52,7 @@ function Cursor(props: { playing?: Playing; from: number; to: number; x(t: numbe
 }
 
 /** Equal notes are solid, and the others striped, hollow or dotted. */
-export function NoteShape(props: { mark: Partial<Mark>; x: number; y: number; width: number }) {
+function NoteShape(props: { mark: Partial<Mark>; x: number; y: number; width: number }) {
   const { mark, x, y, width } = props;
   const stripes = Array.from({ length: Math.max(1, Math.floor(width / 4) - 1) }, (_, i) => {
     return `M${x + 4 * i} ${y + NOTE_HEIGHT}l${Math.min(6, width)} ${-NOTE_HEIGHT}`;
@@ -65,7 +65,7 @@ export function NoteShape(props: { mark: Partial<Mark>; x: number; y: number; wi
   );
 }
 
-export const Telling = ({ x, y }: { x: number; y: number }) => (
+const Telling = ({ x, y }: { x: number; y: number }) => (
   <path class="telling" d={`M${x} ${y}h8l-4 6z`} />
 );
 

@@ -11,7 +11,7 @@ const PAD = 16;
 const LONGEST: Quarters = 6;
 
 export const isKick = (key: number): boolean => key === 35 || key === 36;
-export const isSnare = (key: number): boolean => key >= 37 && key <= 40;
+const isSnare = (key: number): boolean => key >= 37 && key <= 40;
 export const isCrash = (key: number): boolean => key === 49 || key === 57;
 export const [KICK, SNARE, CRASH] = [1, 2, 4];
 

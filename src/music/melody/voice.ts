@@ -12,7 +12,7 @@ export interface Voice {
 }
 
 /** The notes of a played chord are spread over about this long. */
-export const CHORD_SPREAD: Quarters = 0.09;
+const CHORD_SPREAD: Quarters = 0.09;
 /** Legato playing lets a note ring this far into the next. */
 const LEGATO: Quarters = 0.1;
 /** A tune seldom leaps this many semitones; a top line that falls into the accompaniment does. */
