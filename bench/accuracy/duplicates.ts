@@ -98,7 +98,7 @@ async function foundRows(data: string): Promise<Row[]> {
     const { groups, works } = await dedupe([join(data, set)], { threads: 1 });
     rows.push({
       work: `${set}, ${works} works`,
-      measured: `${groups.flat().length} works in ${groups.length} groups`,
+      measured: `${groups.flat().length} works in ${groups.length} groups, the largest of ${Math.max(...groups.map(({ length }) => length))}`,
     });
     if (set !== "pop909") continue;
     const random = seededRandom(1);

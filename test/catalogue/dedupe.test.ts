@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { dedupe } from "../../src/api/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
+import { seededRandom } from "../../src/music/random.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { piece, rows } from "../support/tunes.ts";
@@ -74,6 +75,29 @@ test.each([16, 48])(
     ]);
   },
 );
+
+test("long pieces in even notes are not versions, though each has the other's short figures", async () => {
+  const running = (seed) => {
+    const random = seededRandom(seed);
+    let step = 7;
+    return Array.from({ length: 6000 }, (_, i) => {
+      step += step < 1 || (step < 13 && random() < 0.5) ? 1 : -1;
+      return [i / 4, 0.25, 60 + Math.floor((12 * step + 5) / 7)];
+    });
+  };
+  const files = {
+    "a.mid": midi(running(1)),
+    "b.mid": midi(running(2)),
+    "a2.mid": midi(moved(running(1), { semitones: 1 })),
+  };
+  expect(await groupsIn(files)).toEqual([["a.mid", "a2.mid"]]);
+});
+
+test("lines that hardly move are not versions of each other", async () => {
+  const drone = (number) =>
+    tune(number, 40).map(([at, length, pitch]) => [at, length, 57 + 12 * (pitch % 2)]);
+  expect(await groupsIn({ "a.mid": midi(drone(1)), "b.mid": midi(drone(2)) })).toEqual([]);
+});
 
 test("very many copies of a song are one group, and a few notes are no song", async () => {
   const copies = Object.fromEntries(

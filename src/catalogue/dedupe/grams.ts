@@ -7,7 +7,7 @@ import { scramble } from "../../music/random.ts";
 import type { Song } from "../../music/song.ts";
 
 /** Steps in a gram: of intervals with their rhythm, of intervals alone, and of whole chords. */
-const STEPS = { exact: 5, intervals: 8, chords: 6 };
+const STEPS = { exact: 5, intervals: 8, chords: 12 };
 
 /** The hash of each run of `steps` codes. Too few codes make one shorter run. */
 function runsOf(codes: readonly number[], steps: number): number[] {
@@ -24,32 +24,58 @@ function runsOf(codes: readonly number[], steps: number): number[] {
 }
 
 /** The grams that begin at each note of a line. */
-export interface LineGrams {
+interface Grams {
   readonly exact: number[];
   readonly intervals: number[];
   readonly all: Set<number>;
 }
 
+/** Stands for a gram in which under this share of the steps move, as in a drone. It matches nothing. */
+const STILL = -1;
+const LEAST_MOVING = 0.3;
+
+/** Gives a line's grams with so many further steps. */
+export type LineGrams = (further?: number) => Grams;
+
 export function gramsOf(notes: Notes, grid: Grid): LineGrams {
   const contour = contourOf(notes, grid);
   const steps = contour.pitch.slice(1).map((pitch, i) => pitchClass(pitch - contour.pitch[i]!));
-  const exact = runsOf(
-    steps.map((step, i) => step + 12 * paceTo(contour, i + 1)),
-    STEPS.exact,
-  );
-  const intervals = runsOf(steps, STEPS.intervals);
-  return { exact, intervals, all: new Set(exact.concat(intervals)) };
+  const timed = steps.map((step, i) => step + 12 * paceTo(contour, i + 1));
+  let moved = 0;
+  const movesBefore = [0, ...steps.map((step) => (step ? ++moved : moved))];
+  const moving = (codes: number[], length: number) =>
+    runsOf(codes, length).map((gram, i) =>
+      (movesBefore[i + length] ?? 0) - movesBefore[i]! >= LEAST_MOVING * length ? gram : STILL,
+    );
+  const made: Grams[] = [];
+  return (further = 0) => {
+    if (made[further]) return made[further];
+    const exact = moving(timed, STEPS.exact + further);
+    const intervals = moving(steps, STEPS.intervals + further);
+    const all = new Set(exact.concat(intervals));
+    all.delete(STILL);
+    made[further] = { exact, intervals, all };
+    return made[further];
+  };
 }
 
-/** The share of a line's notes that lie in a gram which the other line has too. */
-export function coverage({ exact, intervals }: LineGrams, other: LineGrams): number {
-  let [covered, until] = [0, -1];
-  for (let i = 0; i <= exact.length + STEPS.exact - 1; i++) {
-    if (other.all.has(exact[i]!)) until = Math.max(until, i + STEPS.exact);
-    if (other.all.has(intervals[i]!)) until = Math.max(until, i + STEPS.intervals);
+/** A long line holds most short grams by chance, so they grow with each doubling past this size. */
+const LONGER = { pastNotes: 500, stepsADoubling: 3 };
+
+/** The share of a line's notes, drones aside, that lie in a gram which the other line has too. */
+export function coverage(line: LineGrams, other: LineGrams): number {
+  const doublings = Math.max(Math.log2(other().exact.length / LONGER.pastNotes), 0);
+  const further = Math.floor(LONGER.stepsADoubling * doublings);
+  const { exact, intervals } = line(further);
+  const { all } = other(further);
+  let [covered, missed, until] = [0, 0, -1];
+  for (let i = 0; i < exact.length + STEPS.exact + further; i++) {
+    if (all.has(exact[i]!)) until = Math.max(until, i + STEPS.exact + further);
+    if (all.has(intervals[i]!)) until = Math.max(until, i + STEPS.intervals + further);
     if (i <= until) covered++;
+    else if (exact[i] !== STILL) missed++;
   }
-  return covered / (exact.length + STEPS.exact);
+  return covered / (covered + missed);
 }
 
 /** Grams of all the pitched notes together, which do not depend on parts or on finding the tune. */

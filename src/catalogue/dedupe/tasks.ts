@@ -27,7 +27,7 @@ export const fingerprintWork =
     const { piece, grid, melody } = song;
     const texture = sketchOf(textureOf(song), SKETCH.texture);
     const lines = melody.lines.flatMap(({ notes }, line) => [
-      ...sketchOf(gramsOf(notes, grid).all, line ? SKETCH.line : SKETCH.melody),
+      ...sketchOf(gramsOf(notes, grid)().all, line ? SKETCH.line : SKETCH.melody),
     ]);
     return {
       id,
@@ -56,7 +56,7 @@ function bestCoverage(ours: LineGrams[], theirs: LineGrams[]): [number, number] 
   let best: [number, number] = [0, 0];
   for (const [i, a] of ours.entries()) {
     for (const [j, b] of theirs.slice(0, i ? 1 : undefined).entries()) {
-      if (Math.min(a.all.size, b.all.size) < LEAST_GRAMS[i + j ? "accompanying" : "melodies"])
+      if (Math.min(a().all.size, b().all.size) < LEAST_GRAMS[i + j ? "accompanying" : "melodies"])
         continue;
       const shares: [number, number] = [coverage(a, b), coverage(b, a)];
       if (shares[0] * shares[1] > best[0] * best[1]) best = shares;
