@@ -26,9 +26,18 @@ export function chanceTraits({ query, source }: Pick<Pairing, "query" | "source"
   ];
 }
 
+/**
+ * Past its last knot the fitted tail is too thin: the few fitting pairs out there fall off at
+ * little over half its rate. A claim that far out should err towards caution.
+ */
+const FAR_TAIL = 0.55;
+
 /** The log of how many pairs of lines in two unrelated songs would reach these odds. */
-export const logExpected = (pairing: Pairing, odds: number): number =>
-  logChance(fitted, odds, chanceTraits(pairing)) - Math.log(pairing.share);
+export function logExpected(pairing: Pairing, odds: number): number {
+  const chance = logChance(fitted, odds, chanceTraits(pairing));
+  const edge = fitted.logShares.at(-1)!;
+  return (chance < edge ? edge + FAR_TAIL * (chance - edge) : chance) - Math.log(pairing.share);
+}
 
 /**
  * A pair's log odds on the scale that ranks whole songs. Accompaniments resemble each other by

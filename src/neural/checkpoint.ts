@@ -1,9 +1,9 @@
 // What a training run keeps on disk: the best weights at `out`, the latest state in
 // `out.checkpoint` until the run ends, and the loss curves in `out.loss.svg`.
-import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { naming } from "../catalogue/disk.ts";
-import { writeWhole } from "../catalogue/write.ts";
+import { makeFolder, writeWhole } from "../catalogue/write.ts";
 import { InputError } from "../music/errors.ts";
 import type { Parameter } from "./layers.ts";
 import { plot } from "./plot.ts";
@@ -72,7 +72,7 @@ export class RunFiles<Settings extends object> {
   /** What this same run has left, if anything. Another's files are refused unless `overwrite`. */
   open(overwrite = false): { finished?: About<Settings>; resumed?: Checkpoint<Settings> } {
     naming(`cannot write ${this.model}`, () => {
-      mkdirSync(dirname(this.model), { recursive: true });
+      makeFolder(dirname(this.model));
       const stats = statSync(this.model, { throwIfNoEntry: false });
       if (stats && !stats.isFile()) throw new InputError("it is a folder or a device");
     });

@@ -165,3 +165,11 @@ test("a score's pickup and odd bar survive as MIDI", async () => {
   expect([...writtenGrid(written).downbeats]).toEqual(expect.arrayContaining(downbeats));
   expect(writtenGrid(written).downbeats.length).toBeLessThanOrEqual(5);
 });
+
+test("channels that each tune one pitch class are one part", async () => {
+  const tune = rows("C4 D4 E4 F4 G4 C5 ".repeat(8));
+  const events = tune.flatMap(([, , pitch]) => [0, 0x90 + (pitch % 12), pitch, 80, 96, pitch, 0]);
+  const result = await read(midi(events));
+  expect(result.parts).toHaveLength(1);
+  expect(notesOf(result)).toEqual(tune);
+});

@@ -87,7 +87,8 @@ describe("--csv", () => {
 
   it("keeps a row for a query without hits", async () => {
     const scans = await scan([at("songs/hook.mid")], { in: [at("songs")], threads: 1 });
-    expect(table(scanCsv(scans))).toMatchObject([{ query: at("songs/hook.mid"), work: "" }]);
+    const withoutHits = scans.map((each) => ({ ...each, hits: [] }));
+    expect(table(scanCsv(withoutHits))).toMatchObject([{ query: at("songs/hook.mid"), work: "" }]);
   });
 
   it.each([

@@ -1,12 +1,12 @@
 // One row's raw measurements. They are kept in the run's folder, so that a later run skips them.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { naming } from "../../catalogue/disk.ts";
 import { KnownBars } from "../../catalogue/guard/bars.ts";
 import type { GuardedWork } from "../../catalogue/guard/index.ts";
 import type { Progress, RunOptions } from "../../catalogue/run.ts";
-import { writeWhole } from "../../catalogue/write.ts";
+import { makeFolder, writeWhole } from "../../catalogue/write.ts";
 import { type Composition, composeAll } from "../../neural/composer/compose.ts";
 import { type CorpusSong, fingerprint, type Split, spread } from "../../neural/composer/corpus.ts";
 import type { ComposerModel } from "../../neural/composer/model.ts";
@@ -184,7 +184,7 @@ export class Examiner {
       }
     }
     const measured = await measure();
-    naming(`cannot write in ${folder}`, () => mkdirSync(folder, { recursive: true }));
+    naming(`cannot write in ${folder}`, () => makeFolder(folder));
     writeWhole(path, JSON.stringify(measured));
     return measured;
   }

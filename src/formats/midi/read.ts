@@ -11,6 +11,7 @@ import { readChunks } from "./chunks.ts";
 import { DRUM_CHANNEL } from "./instruments.ts";
 import { NoteTable } from "./notes.ts";
 import { Sequence } from "./sequence.ts";
+import { joinTunedChannels } from "./temperament.ts";
 
 type Clock = (tick: number) => Quarters;
 
@@ -28,7 +29,7 @@ export function readMidi(bytes: Uint8Array): Piece {
 
   const parts: Part[] = [];
   sequence.tracks.forEach((_, track) => {
-    parts.push(...partsOf(sequence, track, clock));
+    parts.push(...joinTunedChannels(partsOf(sequence, track, clock)));
     checkLimit("parts", parts.length);
   });
   // The first track's name is the title, unless that track is one instrument among several.

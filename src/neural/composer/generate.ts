@@ -1,11 +1,11 @@
 // `generate`: new pieces as MIDI files.
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { naming } from "../../catalogue/disk.ts";
 import { type GuardOptions, readGuarded, strictnessOf } from "../../catalogue/guard/index.ts";
 import type { RunOptions } from "../../catalogue/run.ts";
 import { loadWorks, type Work } from "../../catalogue/works.ts";
-import { writeWhole } from "../../catalogue/write.ts";
+import { makeFolder, writeWhole } from "../../catalogue/write.ts";
 import { writeMidi } from "../../formats/midi/write.ts";
 import { InputError } from "../../music/errors.ts";
 import { scramble } from "../../music/random.ts";
@@ -121,7 +121,7 @@ export async function generate(options: GenerateOptions): Promise<Generation> {
     ? (await loadWorks([options.prompt], options)).map((work) => openingOf(work, options))
     : [{ name: "piece", bars: [] }];
   const works = options.avoid?.length ? await readGuarded(options.avoid, options) : undefined;
-  naming(`cannot write in ${out}`, () => mkdirSync(out, { recursive: true }));
+  naming(`cannot write in ${out}`, () => makeFolder(out));
 
   const pathFor = namer(out, options.prompt !== undefined && count === 1);
   const openingAt = (i: number) => openings[Math.floor(i / count)]!;
