@@ -43,7 +43,7 @@ function intervalsOf({ melody, ignored }: Query): number[] {
   return pitches.slice(1).map((pitch, i) => pitch - pitches[i]!);
 }
 
-interface Grams extends Sized {
+export interface Grams extends Sized {
   readonly counts: Map<number, number>;
 }
 
