@@ -16,10 +16,13 @@ import { tempFolder } from "../support/folders.ts";
 import { startServer } from "../support/server.ts";
 import { rows } from "../support/tunes.ts";
 
+const ODE_TO_JOY =
+  "E5 E5 F5 G5 G5 F5 E5 D5 C5 C5 D5 E5 E5:1.5 D5:0.5 D5:2 E5:1 E5 F5 G5 G5 F5 E5 D5";
+
 const cwd = tempFolder({
   "later.mid": LATER,
   "earlier.mid": EARLIER,
-  "duet.mid": midi({ Melody: BRIDGE, Cello: rows(HOOK, { semitones: -12 }) }),
+  "duet.mid": midi({ Melody: ODE_TO_JOY, Cello: rows(HOOK, { semitones: -12 }) }),
   "notes.txt": "Dear diary",
   "songs/hook.mid": midi({ Voice: HOOK }),
   "songs/more/bridge.mid": midi({ Voice: BRIDGE }),
