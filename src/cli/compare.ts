@@ -12,6 +12,15 @@ interface Flags extends MatchFlags {
   priorArt?: string[];
 }
 
+/**
+ * A usual comparison ends before optimised code could pay for its compiling, so only loops that run
+ * for long get any. The flag is that of Node 20's engine.
+ */
+async function optimiseLate(): Promise<void> {
+  if (!process.versions.v8.startsWith("11.3.")) return;
+  (await import("node:v8")).setFlagsFromString("--interrupt-budget=2000000");
+}
+
 export function compareCommand(program: Command): void {
   withMatchFlags(program.command("compare"))
     .description("find the passages that two songs share")
@@ -28,6 +37,7 @@ export function compareCommand(program: Command): void {
     )
     .action(async (a: string, b: string, flags: Flags) => {
       const { compare } = await import("../api/match.ts");
+      await optimiseLate();
       const { sourceBars, sourcePart, priorArt } = flags;
       if (priorArt && !flags.html) throw new InputError("--prior-art is shown only with --html");
       const options = { ...matchOptions(flags), sourceBars, sourcePart };
