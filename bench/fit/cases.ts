@@ -1,6 +1,6 @@
 // Related and unrelated pairs to fit the matcher on. None comes from a set that it is measured on.
 import { barAt } from "../../src/music/grid.ts";
-import { type Random, randomIndex, shuffled } from "../../src/music/random.ts";
+import { pick, type Random, shuffled } from "../../src/music/random.ts";
 import {
   type Labelled,
   melodiesOf,
@@ -31,9 +31,6 @@ export async function fittingPools(data: string): Promise<Pools> {
     folk: await songsOf(data, "folk", "fit"),
   };
 }
-
-export const pick = <T>(items: readonly T[], random: Random): T =>
-  items[randomIndex(random, items.length)]!;
 
 /** Some bars of a melody as a song of their own. */
 export function clip(song: Labelled, bars: number, random: Random): Labelled {

@@ -8,10 +8,10 @@ import { examine, logOdds } from "../../src/match/odds.ts";
 import { type Pairing, shortlist } from "../../src/match/search.ts";
 import { type ChanceModel, dot, standardised } from "../../src/match/significance.ts";
 import type { Strand } from "../../src/match/strand.ts";
-import { seededRandom } from "../../src/music/random.ts";
+import { pick, seededRandom } from "../../src/music/random.ts";
 import { hasFamily, type Labelled, labelled, rootOf, songsOf } from "../accuracy/melodies.ts";
 import { filesIn } from "../support/data.ts";
-import { clip, fittingPools, pick } from "./cases.ts";
+import { clip, fittingPools } from "./cases.ts";
 import { minimise } from "./minimise.ts";
 
 const [data, ...names] = process.argv.slice(2) as [string, ...MethodName[]];

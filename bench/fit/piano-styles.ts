@@ -1,16 +1,13 @@
 /** Tunes merged with an accompaniment, in the many ways that a piano part can hold both. */
 import { countUpTo, type Note, notesFrom } from "../../src/music/notes.ts";
 import type { Piece } from "../../src/music/piece.ts";
-import { type Random, randomIndex } from "../../src/music/random.ts";
+import { pick, type Random, randomIndex } from "../../src/music/random.ts";
 import { fullRows } from "../support/melody.ts";
 
 export interface Layers {
   readonly tune: readonly Note[];
   readonly backing: readonly Note[];
 }
-
-const pick = <T>(items: readonly T[], random: Random): T =>
-  items[randomIndex(random, items.length)]!;
 
 export function pop909Layers({ parts }: Piece, backing = /BRIDGE|PIANO/): Layers {
   const rows = (pattern: RegExp) =>

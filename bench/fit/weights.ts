@@ -8,10 +8,10 @@ import { shortlist } from "../../src/match/search.ts";
 import { dot } from "../../src/match/significance.ts";
 import type { Strand } from "../../src/match/strand.ts";
 import { FEATURES, weights } from "../../src/match/weights.ts";
-import { seededRandom } from "../../src/music/random.ts";
+import { pick, seededRandom } from "../../src/music/random.ts";
 import type { Song } from "../../src/music/song.ts";
 import { mean } from "../accuracy/ranking.ts";
-import { casesFrom, fittingPools, pick } from "./cases.ts";
+import { casesFrom, fittingPools } from "./cases.ts";
 import { minimise } from "./minimise.ts";
 
 const random = seededRandom(1);

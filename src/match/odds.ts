@@ -3,7 +3,7 @@
 import type { Overlay } from "./aligner.ts";
 import { TERM } from "./evidence.ts";
 import { sharedPassages } from "./shared-passage.ts";
-import { dot } from "./significance.ts";
+import { dot, logSum } from "./significance.ts";
 import type { Strand } from "./strand.ts";
 import { couldBeVersions, versionFeatures } from "./versions.ts";
 import { weights } from "./weights.ts";
@@ -56,5 +56,5 @@ export const forRanking: typeof oddsOf = (hypothesis, features) =>
 export function logOdds({ passage, version }: Features, judge = oddsOf): number {
   const a = judge("passage", passage);
   const b = version ? judge("version", version) : -Infinity;
-  return Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+  return logSum(a, b);
 }

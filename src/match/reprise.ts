@@ -8,7 +8,7 @@ import { examine, forRanking, logOdds, oddsOf } from "./odds.ts";
 import { type Explanation, type Passage, passageOf } from "./passage.ts";
 import { sharedThroughout } from "./sameness.ts";
 import { shortlist } from "./search.ts";
-import { BACKGROUND, POSSIBLE, STRONG } from "./significance.ts";
+import { BACKGROUND, logSum, POSSIBLE, STRONG } from "./significance.ts";
 import { type Strand, strandsOf } from "./strand.ts";
 
 /** Two lines are the same when this share of each one's notes is found in the other. */
@@ -37,8 +37,8 @@ function judge(queries: Strand[], sources: Strand[]): Similarity & { versions: b
     const ofPassage = oddsOf("passage", features.passage);
     versions = ofPassage < TELLING_ODDS && odds > ofPassage + Math.LN2;
   }
-  // log₁₀(1 + odds), in a form that cannot overflow.
-  const score = (Math.max(most, 0) + Math.log1p(Math.exp(-Math.abs(most)))) / Math.LN10;
+  // log₁₀(1 + odds).
+  const score = logSum(most, 0) / Math.LN10;
   return { score, chance: Math.exp(logAtLeastOne(least)), versions };
 }
 

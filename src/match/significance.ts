@@ -37,6 +37,10 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return sum;
 }
 
+/** log(eᵃ + eᵇ), in a form that cannot overflow. */
+export const logSum = (a: number, b: number): number =>
+  Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+
 export const standardised = (
   model: Pick<ChanceModel, "centre" | "logSpread">,
   statistic: number,

@@ -20,6 +20,9 @@ export function scramble(value: number): number {
 /** A whole number from 0 to `count` − 1. */
 export const randomIndex = (random: Random, count: number): number => Math.floor(random() * count);
 
+export const pick = <T>(items: readonly T[], random: Random): T =>
+  items[randomIndex(random, items.length)]!;
+
 export function shuffled<T>(items: readonly T[], random: Random): T[] {
   const result = [...items];
   for (let i = result.length - 1; i > 0; i--) {

@@ -1,5 +1,5 @@
 // The windows of one training batch.
-import { type Random, randomIndex } from "../../music/random.ts";
+import { pick, type Random, randomIndex } from "../../music/random.ts";
 import { GENERATORS, HEADLINE_STRENGTH, plagiarise } from "./copies.ts";
 import {
   BAR_QUARTERS,
@@ -9,9 +9,6 @@ import {
   WINDOW_QUARTERS,
   type Window,
 } from "./windows.ts";
-
-const pick = <T>(items: readonly T[], random: Random): T =>
-  items[randomIndex(random, items.length)]!;
 
 /** The paper's way: originals, then a copy of each, then some other window for each. */
 export function paperExamples(windows: readonly Window[], pairs: number, random: Random): Window[] {
