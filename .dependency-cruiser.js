@@ -12,7 +12,7 @@ const layers = [
   "formats",
   "music",
 ];
-const portable = "^src/(originality|match|formats|music)/";
+const portable = "^src/(originality/|match/|formats/|music/|core\\.ts)";
 
 export default {
   forbidden: [

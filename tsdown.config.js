@@ -15,7 +15,7 @@ const licences = `/*!\n${inPage
 export default defineConfig([
   {
     ...common,
-    entry: { index: "src/index.ts", runner: "src/server/runner.ts" },
+    entry: { index: "src/index.ts", core: "src/core.ts", runner: "src/server/runner.ts" },
     dts: !process.env.SKIP_TYPES,
   },
   // The argument parser is bundled, since resolving it would be a tenth of a comparison's time.
@@ -31,7 +31,7 @@ export default defineConfig([
           { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
           {
             name: "core",
-            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|midi.write)|api.match|catalogue.(bytes|compare|disk|entries|load|pool|query|sources|tally|works)\.ts)/,
+            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|midi.write)|api.match|catalogue.(bytes|compare|disk|entries|load|pool|sources|tally|works)\.ts)/,
           },
           { name: "wording", test: /src.report.(compare|key|passages|sketch|words)\.ts$/ },
         ],

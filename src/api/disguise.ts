@@ -1,7 +1,7 @@
-import { select } from "../catalogue/query.ts";
 import type { RunOptions } from "../catalogue/run.ts";
 import { loadWorks } from "../catalogue/works.ts";
 import { writeWhole } from "../catalogue/write.ts";
+import { select } from "../match/query.ts";
 import { InputError } from "../music/errors.ts";
 import { barAt } from "../music/grid.ts";
 import { noteRows, notesFrom } from "../music/notes.ts";

@@ -1,10 +1,10 @@
 export type { SetFigures } from "../catalogue/audit/result.ts";
-export type { Comparison } from "../catalogue/compare.ts";
 export type { Motifs } from "../catalogue/motifs.ts";
 export type { Progress, RunOptions, Skipped } from "../catalogue/run.ts";
 export type { Hit, Scan } from "../catalogue/scan.ts";
 export { readPieces } from "../formats/index.ts";
 export { writeMidi } from "../formats/midi/write.ts";
+export type { Comparison } from "../match/compare.ts";
 export type { Method } from "../match/method.ts";
 export type { NotePair, Passage, Place, Span } from "../match/passage.ts";
 export type { Level } from "../match/significance.ts";

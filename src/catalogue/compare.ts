@@ -1,9 +1,8 @@
+import { type Comparison, comparePair, type PairSelection } from "../match/compare.ts";
 import type { Method } from "../match/method.ts";
-import { type Verdict, verdictOn } from "../match/verdict.ts";
+import type { Selection } from "../match/query.ts";
 import { InputError } from "../music/errors.ts";
-import type { BarRange } from "../music/excerpt.ts";
 import { loadMethod, type MethodName } from "./methods.ts";
-import { discount, type Ignored, type Selection, select } from "./query.ts";
 import type { RunOptions } from "./run.ts";
 import { loadWorks, type Work } from "./works.ts";
 
@@ -13,21 +12,10 @@ export interface MatchOptions extends RunOptions, Selection {
   readonly ignore?: readonly string[];
 }
 
-export interface CompareOptions extends MatchOptions {
-  readonly sourceBars?: BarRange;
-  readonly sourcePart?: string;
-}
+export interface CompareOptions extends MatchOptions, PairSelection {}
 
-export interface Comparison extends Verdict {
-  readonly query: string;
-  readonly source: string;
-  readonly method: string;
-  /** The music that `expect` rests on. */
-  readonly background: string;
-  readonly ignored: Ignored[];
-  /** Those of the two works in which no part looks like a tune. */
-  readonly tuneless: string[];
-}
+export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>
+  options.ignore?.length ? loadWorks(options.ignore, options) : [];
 
 async function oneWork(source: string, options: RunOptions): Promise<Work> {
   const works = await loadWorks([source], options);
@@ -45,21 +33,5 @@ export async function compare(
 ): Promise<Comparison> {
   const method = await loadMethod(options.method);
   const [ours, theirs] = [await oneWork(a, options), await oneWork(b, options)];
-  const song = select(ours, options, options);
-  const source = select(theirs, { bars: options.sourceBars, part: options.sourcePart }, options);
-  const { query, ignored } = (await discount([song], options.ignore, options))[0]!;
-  const similarity = method.score(await method.prepare(query), await method.prepare(source));
-  const always = Boolean(options.bars && options.sourceBars);
-  return {
-    query: ours.id,
-    source: theirs.id,
-    ...(await verdictOn(method, query, source, similarity, 1, { always })),
-    method: method.name,
-    background: method.background,
-    ignored,
-    tuneless: [
-      ...(song.melody.tuneful ? [] : [ours.id]),
-      ...(source.melody.tuneful ? [] : [theirs.id]),
-    ],
-  };
+  return comparePair(method, ours, theirs, await freeWorks(options), options);
 }

@@ -1,11 +1,11 @@
+import { discount, type Ignored, select } from "../match/query.ts";
 import { LEVELS, levelOf } from "../match/significance.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { InputError } from "../music/errors.ts";
-import type { MatchOptions } from "./compare.ts";
+import { freeWorks, type MatchOptions } from "./compare.ts";
 import type { Metadata } from "./load.ts";
 import { isDefault, loadMethod, threadsFor } from "./methods.ts";
 import { runJobs } from "./pool.ts";
-import { discount, type Ignored, select } from "./query.ts";
 import type { QueueOptions } from "./run.ts";
 import { explainHit } from "./search/explain.ts";
 import { countOthers } from "./search/others.ts";
@@ -121,7 +121,7 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
   const { name, background } = await loadMethod(method);
   const works = await loadWorks(sources, options);
   const songs = works.map((work) => select(work, options, options));
-  const asked = await discount(songs, options.ignore, options);
+  const asked = discount(songs, await freeWorks(options));
   const queries = asked.map(({ query }) => query);
   const files = works.map(({ file }) => file);
   const search = { method, queries, files, top, all, exhaustive, before };

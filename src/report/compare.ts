@@ -1,4 +1,4 @@
-import type { Comparison } from "../catalogue/compare.ts";
+import type { Comparison } from "../match/compare.ts";
 import type { Level } from "../match/significance.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";

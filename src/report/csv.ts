@@ -1,9 +1,9 @@
 // Results as tables for a spreadsheet.
 
 import type { Audit } from "../catalogue/audit/result.ts";
-import type { Comparison } from "../catalogue/compare.ts";
 import type { Motifs } from "../catalogue/motifs.ts";
 import type { Hit, Scan } from "../catalogue/scan.ts";
+import type { Comparison } from "../match/compare.ts";
 import { InputError } from "../music/errors.ts";
 import type { Duplicates } from "./html/model.ts";
 import { printable } from "./text.ts";

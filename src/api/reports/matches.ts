@@ -1,8 +1,9 @@
 // The reports of `compare` and `scan`.
-import type { Comparison } from "../../catalogue/compare.ts";
-import type { Ignored } from "../../catalogue/query.ts";
+
 import { DEFAULT_TOP, type Hit, type Scan, scan } from "../../catalogue/scan.ts";
 import type { Work } from "../../catalogue/works.ts";
+import type { Comparison } from "../../match/compare.ts";
+import type { Ignored } from "../../match/query.ts";
 import type { Verdict } from "../../match/verdict.ts";
 import type { ComparisonReport, ScanReport, ShownQuery } from "../../report/html/model.ts";
 import { namedOf, packHit, packSpan, packTune } from "../../report/html/pack.ts";

@@ -1,6 +1,6 @@
-import { select } from "../../catalogue/query.ts";
 import type { RunOptions } from "../../catalogue/run.ts";
 import { loadWorks } from "../../catalogue/works.ts";
+import { select } from "../../match/query.ts";
 import { InputError } from "../../music/errors.ts";
 import type { Preview } from "../../report/html/model.ts";
 import { packTune } from "../../report/html/pack.ts";

@@ -1,6 +1,6 @@
-import { select } from "../../catalogue/query.ts";
 import type { RunOptions } from "../../catalogue/run.ts";
 import { type Work, worksById } from "../../catalogue/works.ts";
+import { select } from "../../match/query.ts";
 import { InputError } from "../../music/errors.ts";
 
 /** The works behind a result's ids. The run has already said what there was to say of them. */

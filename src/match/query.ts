@@ -1,21 +1,31 @@
 // What a user asks to have matched: a work, perhaps only some bars or one part, less what is free.
-import { type FreeSpan, freeSpans, ignoring } from "../match/ignore.ts";
-import type { Query } from "../match/method.ts";
+import { InputError } from "../music/errors.ts";
 import { type BarRange, excerpt } from "../music/excerpt.ts";
 import { linesOfPart } from "../music/melody/index.ts";
 import type { Song } from "../music/song.ts";
-import { naming } from "./disk.ts";
-import type { RunOptions } from "./run.ts";
-import { loadWorks, type Work } from "./works.ts";
+import { type FreeSpan, freeSpans, ignoring } from "./ignore.ts";
+import type { Query } from "./method.ts";
+
+/** A song, and what results and messages call it. */
+export interface NamedSong {
+  readonly id: string;
+  readonly song: Song;
+}
 
 export interface Selection {
+  /** Only these bars of the query. */
   readonly bars?: BarRange;
-  /** A part's number from 1, or its name. */
+  /** Only this part of the query: its number from 1, or its name. */
   readonly part?: string;
 }
 
-export function select({ id, song }: Work, { bars, part }: Selection, options: RunOptions): Song {
-  return naming(id, () => {
+export interface Notices {
+  /** Something that the user should know, though the run goes on. */
+  readonly onNotice?: (message: string) => void;
+}
+
+export function select({ id, song }: NamedSong, { bars, part }: Selection, options: Notices): Song {
+  try {
     const { piece, grid } = song;
     const melody = part === undefined ? song.melody : linesOfPart(piece, grid, part);
     if (!melody.tuneful) {
@@ -24,7 +34,9 @@ export function select({ id, song }: Work, { bars, part }: Selection, options: R
       );
     }
     return bars ? excerpt({ piece, grid, melody }, bars) : { piece, grid, melody };
-  });
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${id}: ${error.message}`) : error;
+  }
 }
 
 /** A stretch of a query that did not count, and the free work that holds it. */
@@ -32,13 +44,11 @@ export interface Ignored extends FreeSpan {
   readonly work: string;
 }
 
-/** Each song with whatever it shares with the `free` SOURCEs discounted. */
-export async function discount(
+/** Each song with whatever it shares with the free works discounted. */
+export function discount(
   songs: readonly Song[],
-  free: readonly string[] | undefined,
-  options: RunOptions,
-): Promise<{ query: Query; ignored: Ignored[] }[]> {
-  const works = free?.length ? await loadWorks(free, options) : [];
+  works: readonly NamedSong[],
+): { query: Query; ignored: Ignored[] }[] {
   const spansIn = works.length ? freeSpans(works.map(({ song }) => song)) : () => [];
   return songs.map((song) => {
     const ignored = spansIn(song).map(({ free, ...span }) => ({ work: works[free]!.id, ...span }));

@@ -1,0 +1,53 @@
+// The entry `reprise/core`: from bytes to a comparison, with nothing of Node, so also for a browser.
+import { loadMethod, type MethodName } from "./catalogue/methods.ts";
+import { type Comparison, comparePair, type PairSelection } from "./match/compare.ts";
+import type { Method } from "./match/method.ts";
+import type { Notices } from "./match/query.ts";
+import type { Song } from "./music/song.ts";
+
+export { readPieces } from "./formats/index.ts";
+export { writeMidi } from "./formats/midi/write.ts";
+export type {
+  ExplainOptions,
+  Method,
+  Query,
+  Similarity,
+} from "./match/method.ts";
+export type { Explanation, NotePair, Passage, Place, Span } from "./match/passage.ts";
+export type { Ignored } from "./match/query.ts";
+export type { Level } from "./match/significance.ts";
+export type { Barlines } from "./music/barlines/index.ts";
+export { InputError } from "./music/errors.ts";
+export type { BarRange } from "./music/excerpt.ts";
+export type { Grid } from "./music/grid.ts";
+export type { Line, Lines } from "./music/line.ts";
+export { type Note, type Notes, noteRows, notesFrom, type Quarters } from "./music/notes.ts";
+export type { Meter, Part, Piece, Tempo } from "./music/piece.ts";
+export { type AnalysisOptions, analyse } from "./music/song.ts";
+export type { Comparison, Song };
+
+export interface CompareSongsOptions extends PairSelection, Notices {
+  /** Any method but `siamese`, whose model is on disk. */
+  readonly method?: MethodName | Method;
+  /** Material that is free to use: it is shown, but counts for nothing. */
+  readonly ignore?: readonly Song[];
+}
+
+const named = (song: Song, untitled: string) => ({ id: song.piece.title || untitled, song });
+
+/**
+ * What `compare` gives for the same music, with titles in place of paths.
+ *
+ * @example
+ * const [piece] = await readPieces(bytes);
+ * const { level, passages } = await compareSongs(analyse(piece), oldSong);
+ */
+export async function compareSongs(
+  query: Song,
+  source: Song,
+  options: CompareSongsOptions = {},
+): Promise<Comparison> {
+  const free = (options.ignore ?? []).map((song, i) => named(song, `free work ${i + 1}`));
+  const method = await loadMethod(options.method);
+  return comparePair(method, named(query, "A"), named(source, "B"), free, options);
+}

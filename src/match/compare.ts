@@ -1,0 +1,56 @@
+// One comparison, of songs that are already read. `compare` and the browser's entry both end here.
+import type { BarRange } from "../music/excerpt.ts";
+import type { Method } from "./method.ts";
+import {
+  discount,
+  type Ignored,
+  type NamedSong,
+  type Notices,
+  type Selection,
+  select,
+} from "./query.ts";
+import { type Verdict, verdictOn } from "./verdict.ts";
+
+export interface PairSelection extends Selection {
+  /** Only these bars of the source. With `bars` too, the best alignment is given even at `chance`. */
+  readonly sourceBars?: BarRange;
+  /** Only this part of the source. */
+  readonly sourcePart?: string;
+}
+
+export interface Comparison extends Verdict {
+  readonly query: string;
+  readonly source: string;
+  readonly method: string;
+  /** The music that `expect` rests on. */
+  readonly background: string;
+  readonly ignored: Ignored[];
+  /** Those of the two works in which no part looks like a tune. */
+  readonly tuneless: string[];
+}
+
+export async function comparePair(
+  method: Method,
+  ours: NamedSong,
+  theirs: NamedSong,
+  free: readonly NamedSong[],
+  options: PairSelection & Notices,
+): Promise<Comparison> {
+  const song = select(ours, options, options);
+  const source = select(theirs, { bars: options.sourceBars, part: options.sourcePart }, options);
+  const { query, ignored } = discount([song], free)[0]!;
+  const similarity = method.score(await method.prepare(query), await method.prepare(source));
+  const always = Boolean(options.bars && options.sourceBars);
+  return {
+    query: ours.id,
+    source: theirs.id,
+    ...(await verdictOn(method, query, source, similarity, 1, { always })),
+    method: method.name,
+    background: method.background,
+    ignored,
+    tuneless: [
+      ...(song.melody.tuneful ? [] : [ours.id]),
+      ...(source.melody.tuneful ? [] : [theirs.id]),
+    ],
+  };
+}
