@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "tsdown";
 
-const common = { platform: "node", target: "node20", fixedExtension: false, logLevel: "warn" };
+const quiet = { logLevel: "warn", checks: { pluginTimings: false } };
+const common = { ...quiet, platform: "node", target: "node20", fixedExtension: false };
 
 // Reports are passed on, so each carries the licences of the code in it.
 const inPage = ["abcjs", "fflate", "preact"];
@@ -41,13 +42,13 @@ export default defineConfig([
   { ...common, entry: { verify: "src/verify.ts" }, dts: false },
   // The browser views, as one script with all that it needs, to be placed inside a page.
   {
+    ...quiet,
     entry: { page: "web/main.tsx" },
     format: "iife",
     platform: "browser",
     target: "es2022",
     minify: true,
     dts: false,
-    logLevel: "warn",
     css: { minify: true },
     deps: { alwaysBundle: [/./], onlyBundle: inPage },
     outputOptions: { entryFileNames: "page.js", postBanner: licences },

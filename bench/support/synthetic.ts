@@ -137,7 +137,7 @@ function versionOf(notes: Note[], random: Random): Note[] {
     ]);
 }
 
-export const ARCHIVE_WORKS = 10_000;
+const ARCHIVE_WORKS = 10_000;
 
 /** Zip archives of works 0 onwards, each named by its number. Those already in `folder` are kept. */
 export async function syntheticArchives(

@@ -12,7 +12,6 @@ export {
   type GuardOptions,
   loadGuard,
 } from "../catalogue/guard/index.ts";
-export type { Note } from "../music/notes.ts";
 export { barQuality, type Quality } from "../neural/composer/quality.ts";
 export type { StepNote } from "../neural/composer/tokens.ts";
 export type { Estimate } from "../originality/estimate.ts";

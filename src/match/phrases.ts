@@ -6,7 +6,7 @@ import { countUpTo } from "../music/notes.ts";
 import { type Contour, gapClass } from "./contour.ts";
 import { hear } from "./hearing.ts";
 
-export interface Statement {
+interface Statement {
   /** Its first and last note, by their places in the line. */
   readonly first: number;
   readonly last: number;

@@ -60,7 +60,7 @@ export const productWeights = (name: string, shape: number[], fanIn: number): Pa
 });
 
 /** The parameters and costs of layers taken together. */
-export const totals = (layers: readonly Layer[]) => ({
+const totals = (layers: readonly Layer[]) => ({
   parameters: layers.flatMap((layer) => layer.parameters),
   multiplies: layers.reduce((sum, layer) => sum + layer.multiplies, 0),
   values: layers.reduce((sum, layer) => sum + layer.values, 0),

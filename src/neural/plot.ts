@@ -1,6 +1,6 @@
 // Line charts as SVG, for loss curves and the papers' figures.
 
-export interface Curve {
+interface Curve {
   readonly name: string;
   readonly points: readonly (readonly [x: number, y: number])[];
 }

@@ -18,7 +18,7 @@ const SCALE = [0, 2, 4, 5, 7, 9, 11];
 const degree = (step) => 48 + 12 * Math.floor(step / 7) + SCALE[step % 7];
 
 /** A made-up bar: six melody notes over a bass note and a triad. */
-export function madeUpBar(random) {
+function madeUpBar(random) {
   const root = randomIndex(random, 5);
   const times = [0, 6, 12, 18, 24, 30, 36, 42];
   for (const _ of [1, 2]) times.splice(1 + randomIndex(random, times.length - 1), 1);

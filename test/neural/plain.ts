@@ -58,7 +58,7 @@ export const sigmoid = (x) => map(x, (value) => 1 / (1 + Math.exp(-value)));
 export const silu = (x) => map(x, (value) => value / (1 + Math.exp(-value)));
 export const add = (a, b) => map(a, (value, i) => value + b.data[i]);
 
-export function channelMeans(x) {
+function channelMeans(x) {
   const channels = x.shape.at(-1);
   const means = new Float64Array(channels);
   for (let i = 0; i < x.data.length; i++)

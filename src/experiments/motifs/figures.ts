@@ -11,7 +11,7 @@ import type { Examiner, Measurements, Perplexities } from "./measure.ts";
 
 type Figure = Estimate | null;
 
-export type Originality = Record<"mean" | "lowest10" | "morr", Figure>;
+type Originality = Record<"mean" | "lowest10" | "morr", Figure>;
 
 export interface RowFigures extends Originality, QualityFigures {
   /** On training songs. */

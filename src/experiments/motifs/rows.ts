@@ -26,7 +26,7 @@ export const COLUMNS = [
   "pitchRange",
 ] as const;
 
-export type PaperFigures = Record<(typeof COLUMNS)[number], number | null>;
+type PaperFigures = Record<(typeof COLUMNS)[number], number | null>;
 
 export interface RowPlan {
   readonly name: string;
@@ -41,13 +41,13 @@ export interface RowPlan {
 const paper = (...figures: (number | null)[]) =>
   Object.fromEntries(COLUMNS.map((column, i) => [column, figures[i]])) as PaperFigures;
 
-export const topK = (k: number): RowPlan => ({
+const topK = (k: number): RowPlan => ({
   name: `Top-${k}`,
   model: "baseline",
   sampling: { temperature: 1, topK: k },
 });
 
-export const guarded = (threshold: number, minNotes: number): RowPlan => ({
+const guarded = (threshold: number, minNotes: number): RowPlan => ({
   name: `Guard ${threshold}, ${minNotes}+ notes`,
   model: "baseline",
   guard: { threshold, minNotes },

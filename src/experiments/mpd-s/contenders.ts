@@ -42,7 +42,7 @@ export const overlapContender: Contender = async (pool) => {
 };
 
 /** A window as a song of its own, in 4/4. */
-export function songOf(window: Window): Song {
+function songOf(window: Window): Song {
   const notes = notesFrom(window);
   const downbeats = Float64Array.from({ length: WINDOW_BARS }, (_, bar) => bar * BAR_QUARTERS);
   return {

@@ -5,7 +5,8 @@ import type { Setting } from "./setting.ts";
 import { BAR_COLUMNS, NOTES, PITCHES, SCORES, VELOCITIES } from "./traits.ts";
 
 /** The leader itself, a voice that plays against it, and one that plays in its rests. */
-export const [LEADING, RIVAL, FILLING, STANCES] = [0, 1, 2, 3];
+const [LEADING, RIVAL, FILLING] = [0, 1, 2];
+export const STANCES = 3;
 export const BAR_MEASURES = 15;
 
 const measures = new Float64Array(BAR_MEASURES);
