@@ -1,17 +1,15 @@
 // The motif paper's model and measures. The network is loaded only when one of these is called.
+import type { Guard, GuardOptions } from "../catalogue/guard/index.ts";
+import { refuseMusic } from "../catalogue/outputs.ts";
+import type { RunOptions } from "../catalogue/run.ts";
 import type { MotifsOptions, MotifsTable } from "../experiments/motifs/index.ts";
 import type { GenerateOptions, Generation } from "../neural/composer/generate.ts";
 import type { PerplexityOptions } from "../neural/composer/perplexity.ts";
 import type { ComposerTraining, TrainComposerOptions } from "../neural/composer/train.ts";
 import type { BarPerplexity } from "../originality/perplexity.ts";
+import { check, flag, GENERATE_RULES, RULES } from "./options.ts";
 
-export {
-  type CopiedBar,
-  type CopiedPhrase,
-  type Guard,
-  type GuardOptions,
-  loadGuard,
-} from "../catalogue/guard/index.ts";
+export type { CopiedBar, CopiedPhrase } from "../catalogue/guard/index.ts";
 export { barQuality, type Quality } from "../neural/composer/quality.ts";
 export type { StepNote } from "../neural/composer/tokens.ts";
 export type { Estimate } from "../originality/estimate.ts";
@@ -21,33 +19,59 @@ export type {
   ComposerTraining,
   GenerateOptions,
   Generation,
+  Guard,
+  GuardOptions,
   MotifsOptions,
   MotifsTable,
   TrainComposerOptions,
 };
 
 /** Trains the motif paper's Transformer on any music. The same call resumes a run that was stopped. */
-export const trainComposer = async (
+export async function trainComposer(
   sources: readonly string[],
   options: TrainComposerOptions,
-): Promise<ComposerTraining> =>
-  (await import("../neural/composer/train.ts")).trainComposer(sources, options);
+): Promise<ComposerTraining> {
+  check({ sources, out: options?.out }, options, { ...RULES, transpose: flag });
+  await refuseMusic(options.out);
+  return (await import("../neural/composer/train.ts")).trainComposer(sources, options);
+}
 
 /**
  * Composes MIDI files.
  *
  * @example await generate({ out: "samples", count: 8, avoid: ["train"] })
  */
-export const generate = async (options: GenerateOptions): Promise<Generation> =>
-  (await import("../neural/composer/generate.ts")).generate(options);
+export async function generate(options: GenerateOptions): Promise<Generation> {
+  check({ out: options?.out }, options, GENERATE_RULES);
+  return (await import("../neural/composer/generate.ts")).generate(options);
+}
+
+/**
+ * Reads music that new bars and phrases must not copy, for a sampling loop of your own.
+ *
+ * @example
+ * const guard = await loadGuard(["train/"]);
+ * while (guard.checkBar(bar)) bar = drawAgain();
+ */
+export async function loadGuard(
+  sources: readonly string[],
+  options: GuardOptions & RunOptions = {},
+): Promise<Guard> {
+  check({ sources }, options);
+  return (await import("../catalogue/guard/index.ts")).loadGuard(sources, options);
+}
 
 /** The perplexity and the repeat count of every bar with notes. `perplexityRatio` makes PPLr of them. */
-export const barPerplexities = async (
+export async function barPerplexities(
   sources: readonly string[],
   options?: PerplexityOptions,
-): Promise<BarPerplexity[]> =>
-  (await import("../neural/composer/perplexity.ts")).barPerplexities(sources, options);
+): Promise<BarPerplexity[]> {
+  check({ sources }, options);
+  return (await import("../neural/composer/perplexity.ts")).barPerplexities(sources, options);
+}
 
 /** Trains the paper's models and measures its Table 1. Finished work is kept, and never done twice. */
-export const reproduceMotifs = async (options: MotifsOptions): Promise<MotifsTable> =>
-  (await import("../experiments/motifs/index.ts")).reproduceMotifs(options);
+export async function reproduceMotifs(options: MotifsOptions): Promise<MotifsTable> {
+  check({ data: options?.data }, options);
+  return (await import("../experiments/motifs/index.ts")).reproduceMotifs(options);
+}

@@ -1,3 +1,4 @@
+import { checkFree } from "../catalogue/outputs.ts";
 import type { RunOptions } from "../catalogue/run.ts";
 import { loadWorks } from "../catalogue/works.ts";
 import { writeWhole } from "../catalogue/write.ts";
@@ -16,6 +17,7 @@ import {
 } from "../neural/siamese/copies.ts";
 import { type PlainNote, WINDOW_BARS } from "../neural/siamese/windows.ts";
 import { namesIn } from "./names.ts";
+import { check } from "./options.ts";
 
 export interface DisguiseOptions extends RunOptions {
   /** The folder to write to. Default: the current one. */
@@ -29,6 +31,8 @@ export interface DisguiseOptions extends RunOptions {
   /** Takes this part as the melody. */
   readonly part?: string;
   readonly seed?: number;
+  /** Replaces files of the copies' names that differ from them. */
+  readonly overwrite?: boolean;
 }
 
 export interface Disguised {
@@ -66,6 +70,7 @@ export async function disguise(
   source: string,
   options: DisguiseOptions = {},
 ): Promise<Disguised[]> {
+  check({ source }, options);
   const {
     generators = GENERATORS,
     strength = HEADLINE_STRENGTH,
@@ -74,12 +79,6 @@ export async function disguise(
   } = options;
   const unknown = generators.find((generator) => !GENERATORS.includes(generator));
   if (unknown !== undefined) throw new InputError(`there is no generator "${unknown}"`);
-  if (!(strength >= 0 && strength <= 1)) {
-    throw new InputError(`strength must be from 0 to 1, not ${strength}`);
-  }
-  if (!Number.isInteger(transpose)) {
-    throw new InputError(`transpose must be a whole number of semitones, not ${transpose}`);
-  }
   const { writeMidi } = await import("../formats/midi/write.ts");
   const songs = (await loadWorks([source], options)).map((work) => {
     const song = select(work, options, options);
@@ -105,7 +104,9 @@ export async function disguise(
         { name: "Melody", notes: notesFrom(transposed(copy, transpose)), drums: false },
       ];
       const downbeats = Array.from(song.grid.downbeats);
-      writeWhole(file, writeMidi({ ...song.piece, parts, downbeats }));
+      const midi = writeMidi({ ...song.piece, parts, downbeats });
+      checkFree(file, midi, options.overwrite);
+      writeWhole(file, midi);
       const kept = new Set(copy.map(noteKey));
       return { generator, file, changed: original.filter((n) => !kept.has(noteKey(n))).length };
     });

@@ -1,11 +1,13 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import type { Inspected, Inspection } from "../catalogue/inspection.ts";
 import { inspectWork } from "../catalogue/inspection.ts";
+import { checkFree, checkWritable } from "../catalogue/outputs.ts";
 import type { RunOptions } from "../catalogue/run.ts";
 import { streamWorks } from "../catalogue/works.ts";
 import { writeWhole } from "../catalogue/write.ts";
 import { InputError } from "../music/errors.ts";
 import { namesIn } from "./names.ts";
+import { check } from "./options.ts";
 
 export type { Inspection } from "../catalogue/inspection.ts";
 
@@ -16,6 +18,8 @@ export interface InspectOptions extends RunOptions {
   readonly melodyOut?: string;
   /** A folder for the melody's 8-bar windows, as the PNG images that MPD-S compares. */
   readonly images?: string;
+  /** Lets a melody replace another file, though never one that is being read. */
+  readonly overwrite?: boolean;
 }
 
 /**
@@ -38,10 +42,15 @@ export async function inspect(
 export async function inspectEach(
   sources: readonly string[],
   take: (inspection: Inspection) => void,
-  { part, melodyOut, images, ...options }: InspectOptions = {},
+  options: InspectOptions = {},
 ): Promise<void> {
+  check({ sources, take }, options);
+  const { part, melodyOut, images, overwrite } = options;
+  if (overwrite && melodyOut === undefined)
+    throw new InputError("--overwrite goes with --melody-out");
   const withMidi = melodyOut !== undefined;
   const toFolder = withMidi && isFolder(melodyOut);
+  if (withMidi && !toFolder) checkWritable(melodyOut);
   const melodies: Melody[] = [];
   const writeImages = images === undefined ? undefined : await imageWriter(images);
   const handOn = ({ inspection, file, midi, tune }: Inspected) => {
@@ -63,7 +72,7 @@ export async function inspectEach(
   );
   if (writeImages) options.onNotice?.(`Wrote the images to ${images}`);
   if (!withMidi) return;
-  writeMelodies(melodies, toFolder ? pathsIn(melodyOut, melodies) : [melodyOut]);
+  writeMelodies(melodies, toFolder ? pathsIn(melodyOut, melodies) : [melodyOut], overwrite);
   options.onNotice?.(`Wrote the ${melodies.length > 1 ? "melodies" : "melody"} to ${melodyOut}`);
 }
 
@@ -93,9 +102,14 @@ async function imageWriter(folder: string) {
   };
 }
 
-function writeMelodies(melodies: readonly Melody[], paths: readonly string[]): void {
+function writeMelodies(
+  melodies: readonly Melody[],
+  paths: readonly string[],
+  overwrite?: boolean,
+): void {
   const inputs = new Set(melodies.map(({ file }) => file));
   const clash = paths.find((path) => existsSync(path) && inputs.has(realpathSync.native(path)));
   if (clash) throw new InputError(`${clash}: the melody would replace a file that is being read`);
+  for (const [i, { midi }] of melodies.entries()) checkFree(paths[i]!, midi, overwrite);
   for (const [i, { midi }] of melodies.entries()) writeWhole(paths[i]!, midi);
 }

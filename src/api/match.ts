@@ -1,11 +1,10 @@
 // `compare` and `scan` with every method. The network lies above them, so it is handed down from here.
 import type * as Compare from "../catalogue/compare.ts";
-import { METHOD_NAMES as PLAIN_NAMES } from "../catalogue/methods.ts";
 import type * as Scan from "../catalogue/scan.ts";
 import type { Method } from "../match/method.ts";
 import { InputError } from "../music/errors.ts";
+import { check, type METHOD_NAMES } from "./options.ts";
 
-export const METHOD_NAMES = [...PLAIN_NAMES, "siamese"] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
 
 export interface MethodChoice {
@@ -28,12 +27,14 @@ export async function chosenMethod({ method, model }: MethodChoice) {
 
 /** Compares two works. `a` is the query: the song that may have borrowed. */
 export async function compare(a: string, b: string, options: CompareOptions = {}) {
+  check({ a, b }, options);
   const { compare } = await import("../catalogue/compare.ts");
   return compare(a, b, { ...options, method: await chosenMethod(options) });
 }
 
 /** Searches for what each query may have borrowed from. */
 export async function scan(queries: readonly string[], options: ScanOptions) {
+  check({ queries, in: options?.in }, options);
   const { scan } = await import("../catalogue/scan.ts");
   return scan(queries, { ...options, method: await chosenMethod(options) });
 }

@@ -1,10 +1,12 @@
 // The Siamese network's library functions. Nothing of the network loads until one is called.
+import { refuseMusic } from "../catalogue/outputs.ts";
 import type { RunOptions } from "../catalogue/run.ts";
 import type { MpdsOptions, MpdsResult } from "../experiments/mpd-s/reproduce.ts";
 import type { Accuracy } from "../experiments/mpd-s/trial.ts";
 import type { FitOptions } from "../neural/siamese/fit.ts";
 import type { Backbone, Preset } from "../neural/siamese/presets.ts";
 import type { TrainingOptions, TrainingSummary } from "../neural/train.ts";
+import { check } from "./options.ts";
 
 export type { MpdsOptions, MpdsResult };
 export type TrainSiameseOptions = RunOptions & FitOptions & TrainingOptions;
@@ -30,6 +32,8 @@ export async function trainSiamese(
   sources: readonly string[],
   options: TrainSiameseOptions,
 ): Promise<SiameseSummary> {
+  check({ sources, out: options?.out }, options);
+  await refuseMusic(options.out);
   const { fit, planFit } = await import("../neural/siamese/fit.ts");
   const { readMelodies, songCounts, splitSongs } = await import("../neural/siamese/corpus.ts");
   const { testModel } = await import("../experiments/mpd-s/reproduce.ts");
@@ -48,5 +52,7 @@ export async function trainSiamese(
 }
 
 /** Trains the four backbones of MPD-S on `data`, and measures the paper's Tables 3, 4 and 5. */
-export const reproduceMpds = async (options: MpdsOptions): Promise<MpdsResult> =>
-  (await import("../experiments/mpd-s/reproduce.ts")).reproduceMpds(options);
+export async function reproduceMpds(options: MpdsOptions): Promise<MpdsResult> {
+  check({ data: options?.data }, options);
+  return (await import("../experiments/mpd-s/reproduce.ts")).reproduceMpds(options);
+}

@@ -8,6 +8,7 @@ import {
   type Member,
   unpack,
 } from "../formats/archive.ts";
+import { textOf } from "../formats/bytes.ts";
 import { formatOf, HEAD_BYTES } from "../formats/index.ts";
 import { checkLimit } from "../formats/limits.ts";
 import type { Entry } from "./sources.ts";
@@ -24,19 +25,42 @@ function open(path: string): ByteSource & { fd: number } {
   };
 }
 
-/** The members of a zip of works; undefined for any other file, such as an `.mxl` score. */
-export function membersOf(path: string): Member[] | undefined {
+function withOpen<T>(path: string, use: (file: ByteSource) => T): T {
   const file = open(path);
   try {
-    const members = isZip(file.read(0, 4)) ? listArchive(file) : undefined;
-    return members && !isDocument(members) ? members : undefined;
+    return use(file);
   } finally {
     closeSync(file.fd);
   }
 }
 
+/** Enough of a file to tell its format. */
+export const headOf = (path: string): Uint8Array =>
+  withOpen(path, (file) => file.read(0, HEAD_BYTES));
+
+export const byName = (a: { name: string }, b: { name: string }): number =>
+  a.name < b.name ? -1 : 1;
+
+/** The members of a zip of works, in order of name; undefined for any other file, such as an `.mxl`. */
+export function membersOf(path: string): Map<string, Member> | undefined {
+  const members = withOpen(path, (file) =>
+    isZip(file.read(0, 4)) ? listArchive(file) : undefined,
+  );
+  if (!members || isDocument(members)) return undefined;
+  // Names in an unknown code page can decode alike, so later ones get a number.
+  return new Map(
+    members
+      .sort(byName)
+      .map((member, i) => [
+        member.name === members[i - 1]?.name ? `${member.name} (${i})` : member.name,
+        member,
+      ]),
+  );
+}
+
 /** A large file is judged by its head first, so that a stray or oversized one is never read. */
-export async function bytesOf({ file: path, zipped }: Entry): Promise<Uint8Array> {
+export async function bytesOf({ file: path, zipped, piped }: Entry): Promise<Uint8Array> {
+  if (piped) return piped;
   const file = open(zipped?.archive ?? path);
   try {
     const size = zipped?.member.bytes ?? file.size;
@@ -54,10 +78,10 @@ export async function bytesOf({ file: path, zipped }: Entry): Promise<Uint8Array
 
 /** The text of the `beat_midi.txt` beside an entry's file. */
 export async function beatsOf({ beats, zipped }: Entry): Promise<string | undefined> {
-  if (!zipped?.beats) return beats && readFileSync(beats, "utf8");
+  if (!zipped?.beats) return beats && textOf(readFileSync(beats));
   const file = open(zipped.archive);
   try {
-    return new TextDecoder().decode(await unpack(file, zipped.beats));
+    return textOf(await unpack(file, zipped.beats));
   } finally {
     closeSync(file.fd);
   }

@@ -6,6 +6,8 @@ const REASONS: Record<string, string> = {
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   EPERM: "permission is denied",
+  ENXIO: "it is not a file",
+  EIO: "the disk is failing",
   ELOOP: "its links form a loop",
   ENAMETOOLONG: "the name is too long",
   ENOSPC: "the disk is full",
@@ -17,8 +19,11 @@ const REASONS: Record<string, string> = {
 /** Why a path could not be used, in plain words. A fault of the program is thrown again. */
 export function reasonFor(error: unknown): string {
   if (error instanceof InputError) return error.message;
-  const { code, syscall, message } = error as NodeJS.ErrnoException;
+  const { code, syscall, message, path } = error as NodeJS.ErrnoException;
   if (!code || !syscall) throw error;
+  if (code === "ENOENT" && path?.includes("\ufffd")) {
+    return "its name is not UTF-8; rename the file, or save the list that names it as UTF-8";
+  }
   return REASONS[code] ?? message;
 }
 

@@ -17,9 +17,19 @@ export async function withSaved<T>(
     }
     return await use(opened.map(({ saved }) => saved));
   } finally {
-    for (const { close } of opened) await close();
+    await Promise.all(opened.map(({ close }) => close()));
   }
 }
+
+/** Like `withSaved`, but each catalogue leaves out the works that another SOURCE gives. */
+export const withDistinct = <T>(
+  listed: readonly Entry[],
+  use: (saved: Saved[]) => Promise<T>,
+): Promise<T> =>
+  withSaved(listed, async (catalogues) => {
+    if (catalogues.length) (await import("./overlap.ts")).leaveOutRepeats(listed, catalogues);
+    return use(catalogues);
+  });
 
 /** Some works of one file in a catalogue. */
 export function storedEntry(
@@ -33,8 +43,6 @@ export function storedEntry(
 }
 
 function* expanded(listed: readonly Entry[], catalogues: readonly Saved[]): Generator<Entry> {
-  // A file that two SOURCEs hold gives its works once.
-  const seen = listed.length > 1 ? new Set(listed.map(({ file }) => file)) : undefined;
   let next = 0;
   for (const entry of listed) {
     if (!entry.catalogue) {
@@ -42,10 +50,7 @@ function* expanded(listed: readonly Entry[], catalogues: readonly Saved[]): Gene
       continue;
     }
     const saved = catalogues[next++]!;
-    for (const file of saved.files()) {
-      yield storedEntry(saved, entry.source, seen?.has(file.file) ? { ...file, works: [] } : file);
-      seen?.add(file.file);
-    }
+    for (const file of saved.files()) yield storedEntry(saved, entry.source, file);
   }
 }
 
@@ -55,7 +60,7 @@ export function withEntries<T>(
   use: (entries: Jobs<Entry>) => Promise<T>,
 ): Promise<T> {
   if (!listed.some(({ catalogue }) => catalogue)) return use(listed);
-  return withSaved(listed, async (catalogues) => {
+  return withDistinct(listed, async (catalogues) => {
     const length = catalogues.reduce(
       (sum, { contents }) => sum + contents.files - 1,
       listed.length,

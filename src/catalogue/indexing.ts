@@ -179,6 +179,9 @@ export async function index(sources: readonly string[], given: IndexOptions): Pr
     given.metadata && (await import("./store/metadata.ts")).readMetadata(given.metadata, options);
   // Metadata and a method's preparations can be added to a catalogue whose files are gone.
   const listed = sources.length || !(rows || method) ? listSources(sources, options) : [];
+  const pipe = listed.find(({ piped }) => piped);
+  if (pipe)
+    throw new InputError(`${pipe.id}: a catalogue knows works by path, and a pipe has none`);
   return withWriter(to, { ...options, orCreate: listed.length > 0 }, async (writer) => {
     if (listed.length && writer.contents.barlines !== barlines) {
       throw new InputError(

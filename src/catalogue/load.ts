@@ -1,7 +1,7 @@
 // Reads the works of one entry.
 import { readPieces } from "../formats/index.ts";
 import type { Barlines } from "../music/barlines/index.ts";
-import { NotMusicError } from "../music/errors.ts";
+import { InputError, NotMusicError } from "../music/errors.ts";
 import { analyse, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
 import { reasonFor } from "./disk.ts";
@@ -38,6 +38,14 @@ async function loadStored(
   });
 }
 
+/** A fault of the program on one file is that file's reason too, so that it costs a batch no more. */
+function whySkipped(error: unknown): string {
+  if (error instanceof InputError || (error as NodeJS.ErrnoException).syscall)
+    return reasonFor(error);
+  if (process.env.REPRISE_DEBUG) throw error;
+  return `Reprise failed on it: ${(error as Error).message} (set REPRISE_DEBUG=1 to see where)`;
+}
+
 type OnBytes = (bytes: Uint8Array) => void;
 
 /** An entry's works, and the reason for each that cannot be read. */
@@ -60,15 +68,18 @@ export async function loadEntry(
       const id = piece && pieces.length === 1 ? entry.id : `${entry.id}#${number}`;
       try {
         if (!piece) skipped.push({ work: id, reason: `the file holds only ${pieces.length}` });
-        else
-          works.push({ id, file: entry.file, song: analyse(piece, { barlines, beatAnnotation }) });
+        else {
+          const song = analyse(piece, { barlines, beatAnnotation });
+          const metadata = entry.metadata?.[id.slice(entry.id.length)];
+          works.push({ id, file: entry.file, song, ...(metadata && { metadata }) });
+        }
       } catch (error) {
-        skipped.push({ work: id, reason: reasonFor(error) });
+        skipped.push({ work: id, reason: whySkipped(error) });
       }
     }
   } catch (error) {
     const stray = error instanceof NotMusicError && !entry.named;
-    if (!stray) skipped.push({ work: entry.id, reason: reasonFor(error) });
+    if (!stray) skipped.push({ work: entry.id, reason: whySkipped(error) });
   }
   return { works, skipped };
 }

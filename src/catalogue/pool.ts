@@ -51,6 +51,13 @@ export async function streamJobs<Setup, Job, Result>(
   await share({ name: nameOf(task), setup }, await task(setup), jobs, take, options);
 }
 
+const threadFailure = (cause: NodeJS.ErrnoException) =>
+  cause.code === "ERR_WORKER_OUT_OF_MEMORY"
+    ? new InputError(
+        "a thread ran out of memory; allow more, as with NODE_OPTIONS=--max-old-space-size=8192",
+      )
+    : new Error(`a thread failed: ${cause.message}`, { cause });
+
 /** Shares jobs between `run`, on this thread, and threads that build its like from the brief. */
 export async function share<Job, Result>(
   brief: Brief,
@@ -59,9 +66,6 @@ export async function share<Job, Result>(
   take: (result: Result, index: number) => void,
   { threads, onProgress, stage = "Working" }: PoolOptions,
 ): Promise<void> {
-  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
-    throw new InputError(`threads must be a whole number of at least 1, not ${threads}`);
-  }
   const finished = new Map<number, unknown>();
   const workers: Worker[] = [];
   let claimed = 0;
@@ -92,7 +96,7 @@ export async function share<Job, Result>(
       failure ??= error;
       wake();
     };
-    worker.on("error", (cause) => stop(new Error(`a thread failed: ${cause.message}`, { cause })));
+    worker.on("error", (cause) => stop(threadFailure(cause)));
     worker.on("exit", (status) => stop(new Error(`a thread ended early, with status ${status}`)));
     worker.on("message", (reply: Reply) => {
       if ("inputError" in reply) return stop(new InputError(reply.inputError));

@@ -22,6 +22,8 @@ export interface RunOptions {
   readonly onSkip?: (skipped: Skipped) => void;
   /** Something that the user should know, though the run goes on. */
   readonly onNotice?: (message: string) => void;
+  /** Keeps what was read from pipes. Give a run and its report the same map, since both read it. */
+  readonly pipes?: Map<string, Uint8Array>;
 }
 
 /** What `scan` and `audit` take to have their shards searched by workers. */

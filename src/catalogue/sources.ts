@@ -1,19 +1,14 @@
 // Turns SOURCEs (files, folders, archives, lists) into the entries that hold their works, without reading music.
 
-import {
-  type Dirent,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
-import { dirname, isAbsolute, join, sep } from "node:path";
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import type { Member } from "../formats/archive.ts";
 import type { Barlines } from "../music/barlines/index.ts";
 import { InputError } from "../music/errors.ts";
-import { membersOf } from "./bytes.ts";
+import { byName, membersOf } from "./bytes.ts";
 import { naming, reasonFor } from "./disk.ts";
+import { archiveAbove, isFile, isList, pathsIn } from "./paths.ts";
+import { pipedFrom } from "./pipes.ts";
 import type { RunOptions } from "./run.ts";
 import { isCatalogue, marksCatalogue } from "./store/folder.ts";
 
@@ -32,8 +27,14 @@ export interface Entry {
   /** Only these of its pieces, counted from 1, as `book.abc#3` asks. */
   pieces?: number[];
   readonly zipped?: { readonly archive: string; readonly member: Member; readonly beats?: Member };
+  /** All that came through it, if it is a pipe. */
+  readonly piped?: Uint8Array;
+  /** What a catalogue that also holds the file knows, by the end of each work's id: "" or "#3". */
+  metadata?: Record<string, Metadata | undefined>;
   /** It is a saved catalogue, which `withEntries` replaces by `stored` entries. */
   readonly catalogue?: true;
+  /** Of a catalogue: the files to leave out. */
+  readonly without?: readonly string[];
   readonly stored?: {
     readonly sha256: string;
     readonly barlines: Barlines;
@@ -55,38 +56,30 @@ export interface Metadata {
 
 const BEATS_FILE = "beat_midi.txt";
 
-/** What operating systems and version control leave among music. */
-const CLUTTER = /^(\._.*|__MACOSX|\.git|\.DS_Store)$/;
+/** What operating systems and version control leave among music, and the draft of a killed `writeWhole`. */
+const CLUTTER = /^(\._.*|\..*\.\d+\.part|__MACOSX|\.git|\.DS_Store)$/;
 
 /** A file in a folder is opened to see whether it is an archive, unless it is named as music. */
 const NAMED_AS_MUSIC = /\.(midi?|kar|rmi|krn|hum|abc|mxl|(music)?xml)$/i;
 
-const byName = (a: { name: string }, b: { name: string }) => (a.name < b.name ? -1 : 1);
 const below = (folder: string, name: string) =>
   folder.endsWith("/") || folder.endsWith(sep) ? folder + name : folder + sep + name;
 
+export interface ListOptions extends RunOptions {
+  /** The real paths of files to leave out, since another worker's shard holds them. */
+  readonly without?: readonly string[];
+}
+
 /** Every file of the SOURCEs once, in a fixed order. Throws if one is missing or empty. */
-export function listSources(sources: readonly string[], options: RunOptions = {}): Entry[] {
+export function listSources(sources: readonly string[], options: ListOptions = {}): Entry[] {
   if (!sources.length) throw new InputError("no file or folder was given");
   const listing = new Listing(options);
   for (const source of sources) listing.addSource(source);
-  return [...listing.entries.values()];
-}
-
-const isList = (source: string) => source.startsWith("@") && !existsSync(source);
-
-function pathsIn(list: string): string[] {
-  const lines = new TextDecoder().decode(readFileSync(list)).split(/\r\n?|\n/);
-  return lines
-    .filter((line) => line.trim())
-    .map((line) => {
-      const spellings = [line, line.trim()];
-      if (!isAbsolute(line)) spellings.push(join(dirname(list), line.trim()));
-      return (
-        spellings.find((path) => existsSync(path.replace(/#\d+$/, "")) || archiveAbove(path)) ??
-        line
-      );
-    });
+  const { without } = options;
+  for (const file of without ?? []) listing.entries.delete(file);
+  return [...listing.entries.values()].map((entry) =>
+    entry.catalogue ? { ...entry, without } : entry,
+  );
 }
 
 class Listing {
@@ -97,6 +90,7 @@ class Listing {
   readonly #options: RunOptions;
   #source = "";
   #found = 0;
+  #passedOver?: string;
 
   constructor(options: RunOptions) {
     this.#options = options;
@@ -105,11 +99,13 @@ class Listing {
   addSource(source: string): void {
     this.#source = source;
     this.#found = 0;
+    this.#passedOver = undefined;
     this.#entered.clear();
     naming(source, () => {
       if (isList(source)) this.#addList(source.slice(1));
       else this.#addPath(source);
       if (this.#found) return;
+      if (this.#passedOver) throw new InputError(`name the catalogue itself: ${this.#passedOver}`);
       throw new InputError(
         isList(source) ? "the list names no file that exists" : "it holds no files",
       );
@@ -117,7 +113,7 @@ class Listing {
   }
 
   #addList(list: string): void {
-    for (const path of pathsIn(list)) this.#orSkip(path, () => this.#addPath(path));
+    for (const path of pathsIn(list, this.#options)) this.#orSkip(path, () => this.#addPath(path));
   }
 
   #addPath(typed: string): void {
@@ -127,17 +123,27 @@ class Listing {
     const archive = existsSync(id) ? undefined : archiveAbove(id);
     const inside = id.slice((archive?.length ?? 0) + 1);
     if (archive && this.#addArchive(archive, realpathSync.native(archive), inside, pieces)) return;
-    const stats = statSync(id);
-    // A pipe, such as /dev/stdin, has no real path.
-    const file = stats.isFIFO() || stats.isSocket() ? id : realpathSync.native(id);
-    if (stats.isDirectory()) {
+    const piped = pipedFrom(id, this.#options);
+    if (piped) {
+      this.#add({ id, file: id, source: this.#source, named: true, piped, pieces });
+      return;
+    }
+    const file = realpathSync.native(id);
+    if (statSync(file).isDirectory()) {
       if (isCatalogue(file))
         this.#add({ id, file, source: this.#source, named: true, catalogue: true });
       else this.#addFolder(id, file);
       return;
     }
-    if (stats.isFile() && this.#addArchive(id, file)) return;
-    this.#add({ id, file, source: this.#source, named: true, beats: beatsBeside(file), pieces });
+    if (this.#addArchive(id, file)) return;
+    this.#add({
+      id,
+      file,
+      source: this.#source,
+      named: true,
+      beats: beatsIn(dirname(file)),
+      pieces,
+    });
   }
 
   #addFolder(id: string, real: string): void {
@@ -145,10 +151,12 @@ class Listing {
     this.#entered.add(real);
     const children = readdirSync(real, { withFileTypes: true }).sort(byName);
     // A catalogue is searched only where it is named, since it often lies among its own files.
-    if (children.some(({ name }) => marksCatalogue(name))) return;
-    const beats = children.some(({ name }) => name === BEATS_FILE)
-      ? below(real, BEATS_FILE)
-      : undefined;
+    if (children.some(({ name }) => marksCatalogue(name)) && isCatalogue(real)) {
+      this.#passedOver = id;
+      this.#options.onNotice?.(`Passed over the catalogue ${id}, which is read only when named.`);
+      return;
+    }
+    const beats = children.some(({ name }) => name === BEATS_FILE) ? beatsIn(real) : undefined;
     for (const child of children) {
       if (CLUTTER.test(child.name) || child.name === BEATS_FILE) continue;
       const childId = below(id, child.name);
@@ -162,14 +170,14 @@ class Listing {
     const kind = linked ? statSync(file) : child;
     if (kind.isDirectory()) this.#addFolder(id, file);
     else if (kind.isFile() && (NAMED_AS_MUSIC.test(id) || !this.#addArchive(id, file))) {
-      const beside = linked ? (beatsBeside(file) ?? beats) : beats;
+      const beside = linked ? (beatsIn(dirname(file)) ?? beats) : beats;
       this.#add({ id, file, source: this.#source, named: false, beats: beside });
     }
   }
 
   /** Adds an archive's members, or only the file or folder `inside` it. False for any other file. */
   #addArchive(id: string, archive: string, inside = "", pieces?: number[]): boolean {
-    const members = this.#archives.get(archive) ?? membersByName(archive);
+    const members = this.#archives.get(archive) ?? membersOf(archive);
     if (!members) return false;
     this.#archives.set(archive, members);
     const named = members.has(inside);
@@ -217,28 +225,4 @@ class Listing {
   }
 }
 
-function beatsBeside(file: string): string | undefined {
-  const path = join(dirname(file), BEATS_FILE);
-  return existsSync(path) ? path : undefined;
-}
-
-/** In order of name. Names in an unknown code page can decode alike, so later ones get a number. */
-function membersByName(archive: string): Map<string, Member> | undefined {
-  const members = membersOf(archive)?.sort(byName);
-  return (
-    members &&
-    new Map(
-      members.map((member, i) => [
-        member.name === members[i - 1]?.name ? `${member.name} (${i})` : member.name,
-        member,
-      ]),
-    )
-  );
-}
-
-/** The file among a missing path's ancestors, as in `songs.zip/a.mid`. */
-function archiveAbove(path: string): string | undefined {
-  let above = path;
-  while (!existsSync(above) && dirname(above) !== above) above = dirname(above);
-  return existsSync(above) && statSync(above).isFile() ? above : undefined;
-}
+const beatsIn = (folder: string) => [join(folder, BEATS_FILE)].find(isFile);

@@ -13,7 +13,6 @@ export interface Listed extends Metadata {
   readonly sha256: string;
 }
 
-/** Every work of a catalogue, in the order of their paths. */
 export async function listWorks(catalogue: string): Promise<Listed[]> {
   if (!isCatalogue(catalogue)) throw new InputError(`${catalogue}: it is not a catalogue`);
   const { saved, close } = await openSaved(catalogue);
@@ -42,15 +41,10 @@ export interface Removed {
   readonly works: number;
 }
 
-/**
- * Removes the works that `paths` name: a work, a file, or all below a folder or an archive. They
- * need not exist any more. If one names no work of the catalogue, nothing is removed.
- */
 export function removeWorks(
   paths: readonly string[],
   options: RunOptions & { readonly from: string },
 ): Promise<Removed> {
-  if (paths.includes("")) throw new InputError("an empty path names no work");
   const typed = new Map(paths.map((path) => [formerPath(resolve(path)), path]));
   const unused = new Set(typed.keys());
   const isNamed = (id: string) => {

@@ -1,6 +1,4 @@
 // The works of SOURCEs: loaded here, or reduced to something compact on several threads.
-import { statSync } from "node:fs";
-import { InputError } from "../music/errors.ts";
 import { storedEntry, withEntries, withSaved } from "./entries.ts";
 import { eachWork, loadEntry, type Work } from "./load.ts";
 import { type PoolOptions, share } from "./pool.ts";
@@ -77,9 +75,9 @@ export async function streamListed<Setup, Result>(
 export async function worksById(
   sources: readonly string[],
   ids: readonly string[],
-  { barlines }: RunOptions,
+  { barlines, pipes }: RunOptions,
 ): Promise<Map<string, Work>> {
-  const listed = listSources(sources);
+  const listed = listSources(sources, { pipes });
   const files = new Set(ids.flatMap((id) => [id, id.replace(/#\d+$/, "")]));
   const entries = listed.filter(({ id, catalogue }) => !catalogue && files.has(id));
   await withSaved(listed, async (catalogues) => {
@@ -93,9 +91,6 @@ export async function worksById(
   const wanted = new Set(ids);
   const works = new Map<string, Work>();
   for (const entry of entries) {
-    if (!(entry.stored || entry.zipped || statSync(entry.file).isFile())) {
-      throw new InputError(`${entry.id}: a report must read it again, so it cannot be a pipe`);
-    }
     for (const work of (await loadEntry(entry, barlines)).works) {
       if (wanted.has(work.id)) works.set(work.id, work);
     }

@@ -1,5 +1,7 @@
 import {
+  accessSync,
   closeSync,
+  constants,
   existsSync,
   fsyncSync,
   mkdirSync,
@@ -38,6 +40,8 @@ export function writeWhole(path: string, content: Content): void {
     if (path === "/dev/stdout" && existing?.isFile()) return writeAll(1, content);
     // A device or a pipe, such as /dev/stdout, must be written to, not replaced.
     if (existing && !existing.isFile()) return write(path, content);
+    // A rename would replace a file that is marked read-only.
+    if (existing) accessSync(path, constants.W_OK);
     const target = existing ? realpathSync.native(path) : path;
     const draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${process.pid}.part`);
     try {

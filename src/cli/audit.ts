@@ -1,16 +1,17 @@
 import { type Command, Option } from "commander";
 import type { AuditOptions } from "../api/audit.ts";
+import { AUDIT_RULES as RULES } from "../api/options.ts";
 import {
   barlinesFlag,
   type CommonFlags,
   jsonFlag,
+  parserOf,
   queueFlag,
   queueTimeoutFlag,
   runOptions,
   seedFlag,
   sourceFlag,
   threadsFlag,
-  wholeNumber,
 } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 import { type ReportFlags, withReportFlags, writeReports } from "./reports.ts";
@@ -24,26 +25,26 @@ export function auditCommand(program: Command): void {
     .option(
       "--prompt-bars <N>",
       "leave out the first N bars of each generated piece",
-      wholeNumber(0),
+      parserOf(RULES.promptBars),
     )
     .addOption(
       new Option("--keys <which>", "same: only the paper's figures, which is quicker")
-        .choices(["same", "any"])
+        .choices(RULES.keys.choices)
         .default("any"),
     )
     .option(
       "--candidates <K>",
       "use the paper's Algorithm 2 in place of the exact search",
-      wholeNumber(1),
+      parserOf(RULES.candidates),
     )
     .option(
       "--grid <steps>",
       "steps a beat to compare on; 12 rounds nothing (default: the output's own)",
-      wholeNumber(1, 96),
+      parserOf(RULES.grid),
     )
     .option("--reference <source>", "the true continuations, by name: adds the quality measures")
     .option("--perplexity <file>", "a CSV of work,bar,perplexity from your model: adds PPLr")
-    .option("--top <N>", "how many copies and runs to list (default: 10)", wholeNumber(0))
+    .option("--top <N>", "how many copies and runs to list (default: 10)", parserOf(RULES.top))
     .option("--per-bar", "with --json, add a row for every generated bar")
     .addOption(queueFlag())
     .addOption(queueTimeoutFlag())

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { RULES } from "../api/options.ts";
 import { InputError } from "../music/errors.ts";
 import type { BarRange } from "../music/excerpt.ts";
-import { sourceFlag } from "./flags.ts";
-import { barRange, failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
+import { parserOf, sourceFlag } from "./flags.ts";
+import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
 import { print, printJson, stdoutPaint } from "./output.ts";
 import { writeReports } from "./reports.ts";
 
@@ -26,7 +27,7 @@ export function compareCommand(program: Command): void {
     .description("find the passages that two songs share")
     .argument("<A>", "the query: the song that may have borrowed")
     .argument("<B>", "the source")
-    .option("--source-bars <from-to>", "only these bars of B", barRange)
+    .option("--source-bars <from-to>", "only these bars of B", parserOf(RULES.sourceBars))
     .option("--source-part <P>", "only this part of B")
     .addOption(
       sourceFlag("prior-art", "for --html: where to look for other works with the passages"),

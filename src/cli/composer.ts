@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
+import { RULES } from "../api/options.ts";
 import { MODELS, type ModelName } from "../experiments/motifs/rows.ts";
 import type { Mitigations } from "../neural/composer/presets.ts";
-import { decimal } from "./flags.ts";
+import { parserOf } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 import { type TrainingFlags, trainingOptions, withTrainingFlags } from "./training.ts";
 
@@ -14,7 +15,7 @@ export function trainComposerCommand(train: Command): void {
     .addOption(
       new Option("--label-smoothing [share]", "spread this much of each target over all tokens")
         .preset("0.1")
-        .argParser(decimal),
+        .argParser(parserOf(RULES.labelSmoothing)),
     )
     .option("--transpose", "move each excerpt by −5 to +5 semitones")
     .option("--weight-repeats", "divide each bar's loss by how often its song plays it");
@@ -25,7 +26,7 @@ export function trainComposerCommand(train: Command): void {
     )
     .action(
       async (sources: string[], flags: TrainingFlags & Partial<Mitigations> & { out: string }) => {
-        const { trainComposer } = await import("../neural/composer/train.ts");
+        const { trainComposer } = await import("../api/composer.ts");
         const summary = await trainComposer(sources, { ...flags, ...trainingOptions(flags) });
         if (flags.json) printJson(summary);
         else print((await import("../report/composer.ts")).composerText(summary));
@@ -45,7 +46,7 @@ export function reproduceMotifsCommand(reproduce: Command): void {
   withTrainingFlags(command)
     .addHelpText("after", "\nExample:\n  reprise reproduce motifs --data pop909")
     .action(async (flags: TrainingFlags & { data: string; out?: string; models?: ModelName[] }) => {
-      const { reproduceMotifs } = await import("../experiments/motifs/index.ts");
+      const { reproduceMotifs } = await import("../api/composer.ts");
       const result = await reproduceMotifs({ ...flags, ...trainingOptions(flags) });
       if (flags.json) printJson(result);
       else print((await import("../report/motif-paper.ts")).motifPaperText(result));

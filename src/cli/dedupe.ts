@@ -1,10 +1,11 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { RULES } from "../api/options.ts";
 import type { SplitOptions } from "../catalogue/dedupe/split.ts";
-import { InputError } from "../music/errors.ts";
 import {
   barlinesFlag,
   type CommonFlags,
   jsonFlag,
+  parserOf,
   runOptions,
   seedFlag,
   sourceFlag,
@@ -17,11 +18,6 @@ interface Flags extends CommonFlags, ReportFlags, SplitOptions {
   against?: string[];
 }
 
-function proportions(text: string): number[] {
-  if (/^\d*\.?\d+(:\d*\.?\d+){1,2}$/.test(text)) return text.split(":").map(Number);
-  throw new InvalidArgumentError("It must be two or three proportions, such as 8:1:1.");
-}
-
 export function dedupeCommand(program: Command): void {
   const command = program
     .command("dedupe")
@@ -31,7 +27,7 @@ export function dedupeCommand(program: Command): void {
     .option(
       "--split <A:B:C>",
       "write train, valid and test lists, with each song on one side",
-      proportions,
+      parserOf(RULES.split),
     )
     .option("--out <folder>", "where --split writes its lists (default: split)")
     .option("--overwrite", "replace lists that are already there")
@@ -46,10 +42,8 @@ export function dedupeCommand(program: Command): void {
     )
     .action(async (sources: string[], flags: Flags) => {
       const { against, split, out, overwrite, seed } = flags;
-      if (!split && (out !== undefined || overwrite))
-        throw new InputError("--out and --overwrite go with --split");
       const options = { ...runOptions(flags), against, split, out, overwrite, seed };
-      const result = await (await import("../catalogue/dedupe/index.ts")).dedupe(sources, options);
+      const result = await (await import("../api/catalogue.ts")).dedupe(sources, options);
       if (flags.json) printJson(result);
       else print((await import("../report/dedupe.ts")).dedupeText(result));
       await writeReports(flags, {

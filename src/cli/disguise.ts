@@ -1,6 +1,14 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { RULES } from "../api/options.ts";
 import type { Generator } from "../neural/siamese/copies.ts";
-import { barlinesFlag, type CommonFlags, jsonFlag, runOptions, seedFlag } from "./flags.ts";
+import {
+  barlinesFlag,
+  type CommonFlags,
+  jsonFlag,
+  parserOf,
+  runOptions,
+  seedFlag,
+} from "./flags.ts";
 import { print, printJson } from "./output.ts";
 
 interface Flags extends CommonFlags {
@@ -10,18 +18,7 @@ interface Flags extends CommonFlags {
   transpose?: number;
   part?: string;
   seed: number;
-}
-
-function share(text: string): number {
-  const [, number, percent] = text.match(/^(\d*\.?\d+)(%?)$/) ?? [];
-  const value = Number(number) / (percent ? 100 : 1);
-  if (value <= 1) return value;
-  throw new InvalidArgumentError("It must be from 0 to 1, or a percentage such as 25%.");
-}
-
-function semitones(text: string): number {
-  if (/^[+-]?\d{1,3}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be a whole number of semitones, such as 3 or -5.");
+  overwrite?: boolean;
 }
 
 export function disguiseCommand(program: Command): void {
@@ -35,9 +32,18 @@ export function disguiseCommand(program: Command): void {
       "remove, reverse, switch or transfer (may be repeated; default: all four)",
       (name: string, earlier: string[] = []) => [...earlier, name],
     )
-    .option("--strength <share>", "the share of the notes to change (default: 0.25)", share)
-    .option("--transpose <semitones>", "also move the copy to another key", semitones)
+    .option(
+      "--strength <share>",
+      "the share of the notes to change, such as 0.5 or 50% (default: 0.25)",
+      parserOf(RULES.strength),
+    )
+    .option(
+      "--transpose <semitones>",
+      "also move the copy to another key",
+      parserOf(RULES.transpose),
+    )
     .option("--part <P>", "take this part as the melody: its number, or its name")
+    .option("--overwrite", "replace files that are already there")
     .addOption(seedFlag())
     .addOption(barlinesFlag())
     .addOption(jsonFlag())
@@ -45,8 +51,8 @@ export function disguiseCommand(program: Command): void {
     .action(async (file: string, flags: Flags) => {
       const { disguise } = await import("../api/disguise.ts");
       const { table } = await import("../report/table.ts");
-      const { out, generator: generators, strength, transpose, part, seed } = flags;
-      const options = { out, generators, strength, transpose, part, seed };
+      const { out, generator: generators, strength, transpose, part, seed, overwrite } = flags;
+      const options = { out, generators, strength, transpose, part, seed, overwrite };
       for (const result of await disguise(file, { ...runOptions(flags), ...options })) {
         const rows = result.copies.map(({ generator, changed, file }) => [
           generator,

@@ -1,5 +1,6 @@
 // Flags that several commands share. Each call makes a new option, since a command owns its own.
 import { InvalidArgumentError, Option } from "commander";
+import { RULES, type TextRule } from "../api/options.ts";
 import type { RunOptions } from "../catalogue/run.ts";
 import type { Barlines } from "../music/barlines/index.ts";
 import { notice, showProgress } from "./output.ts";
@@ -10,38 +11,30 @@ export interface CommonFlags {
   barlines?: Barlines;
 }
 
-/** A parser of flag values that refuses fractions, signs and trailing text. */
-export const wholeNumber =
-  (least: number, most = Number.MAX_SAFE_INTEGER) =>
-  (text: string): number => {
-    const value = /^\d+$/.test(text) ? Number(text) : NaN;
-    if (value >= least && value <= most) return value;
-    const range =
-      most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of ${least} or more`;
-    throw new InvalidArgumentError(`It must be a whole number ${range}.`);
+/** Reads a flag's value by the library's rule for its option. */
+export const parserOf =
+  <T>({ parse, expected }: TextRule<T>) =>
+  (text: string): T => {
+    const value = parse(text);
+    if (value === undefined) throw new InvalidArgumentError(`It must be ${expected}.`);
+    return value;
   };
-
-/** A parser of flag values such as 0.8, without a sign or an exponent. */
-export function decimal(text: string): number {
-  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be a number such as 0.8.");
-}
 
 export const jsonFlag = () => new Option("--json", "print JSON");
 
 export const threadsFlag = () =>
   new Option("--threads <N>", "threads to use (default: all cores)").argParser(
-    wholeNumber(1, 1024),
+    parserOf(RULES.threads),
   );
 
 export const barlinesFlag = () =>
   new Option("--barlines <how>", "find the barlines, or take the file's as written")
-    .choices(["auto", "file"])
+    .choices(RULES.barlines.choices)
     .default("auto");
 
 export const seedFlag = () =>
   new Option("--seed <N>", "seed for whatever is drawn by chance")
-    .argParser(wholeNumber(0, 2 ** 32 - 1))
+    .argParser(parserOf(RULES.seed))
     .default(1);
 
 export const queueFlag = (
@@ -52,7 +45,7 @@ export const queueTimeoutFlag = () =>
   new Option(
     "--queue-timeout <seconds>",
     "fail when a shard is silent for this long (default: 60)",
-  ).argParser(wholeNumber(2, 86_400));
+  ).argParser(parserOf(RULES.queueTimeout));
 
 /** `--name <source>`, which may be repeated; its value is a `string[]`. */
 export const sourceFlag = (name: string, description: string) =>
@@ -60,10 +53,13 @@ export const sourceFlag = (name: string, description: string) =>
     (source: string, earlier: string[] = []) => [...earlier, source],
   );
 
+const pipes = new Map<string, Uint8Array>();
+
 /** The library's options for the common flags, with progress and skipped files on stderr. */
 export const runOptions = ({ threads, barlines }: CommonFlags): RunOptions => ({
   threads,
   barlines,
+  pipes,
   onProgress: showProgress,
   onSkip: ({ work, reason }) => notice(`Skipped ${work}: ${reason}`),
   onNotice: notice,

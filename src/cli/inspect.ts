@@ -6,6 +6,7 @@ interface Flags extends CommonFlags {
   part?: string;
   melodyOut?: string;
   images?: string;
+  overwrite?: boolean;
 }
 
 export function inspectCommand(program: Command): void {
@@ -15,6 +16,7 @@ export function inspectCommand(program: Command): void {
     .argument("<source...>", "files, folders, archives, catalogues or @lists")
     .option("--part <P>", "take this part as the melody: its number, or its name")
     .option("--melody-out <path>", "write the melody as MIDI, to a file or into a folder/")
+    .option("--overwrite", "let --melody-out replace files that are already there")
     .option("--images <dir>", "write the melody's 8-bar windows as PNG, as MPD-S draws them")
     .addOption(barlinesFlag())
     .addOption(threadsFlag())
@@ -26,6 +28,9 @@ export function inspectCommand(program: Command): void {
     .action(async (sources: string[], flags: Flags) => {
       const { inspectEach } = await import("../api/inspect.ts");
       const { inspectionText } = await import("../report/inspect.ts");
+      const { part, melodyOut, images, overwrite } = flags;
+      // With nobody left to read, only files to be written are worth going on for.
+      if ((melodyOut ?? images) === undefined) process.stdout.once("error", () => process.exit());
       let shown = 0;
       await inspectEach(
         sources,
@@ -33,12 +38,7 @@ export function inspectCommand(program: Command): void {
           if (flags.json) printJson(inspection);
           else print(`${shown++ ? "\n" : ""}${inspectionText(inspection)}`);
         },
-        {
-          ...runOptions(flags),
-          part: flags.part,
-          melodyOut: flags.melodyOut,
-          images: flags.images,
-        },
+        { ...runOptions(flags), part, melodyOut, images, overwrite },
       );
     });
 }

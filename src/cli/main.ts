@@ -1,7 +1,9 @@
 #!/usr/bin/env node
+import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../music/errors.ts";
+import { printable } from "../report/text.ts";
 import { auditCommand } from "./audit.ts";
 import { indexCommand } from "./catalogue.ts";
 import { compareCommand } from "./compare.ts";
@@ -11,8 +13,7 @@ import { generateCommand } from "./generate.ts";
 import { inspectCommand } from "./inspect.ts";
 import { motifsCommand } from "./motifs.ts";
 import { networkCommands } from "./networks.ts";
-import { notice } from "./output.ts";
-import { isWritingReports } from "./reports.ts";
+import { notice, survivePipes } from "./output.ts";
 import { scanCommand } from "./scan.ts";
 import { serveCommand } from "./serve.ts";
 import { workerCommand } from "./worker.ts";
@@ -20,6 +21,13 @@ import { workerCommand } from "./worker.ts";
 const program = new Command("reprise")
   .description(manifest.description)
   .version(manifest.version)
+  .configureOutput({
+    outputError(message, write) {
+      const typed = message.match(/unknown option '(.*)'/)?.[1];
+      const hint = typed && existsSync(typed) ? [`(To name that file, write ./${typed})`] : [];
+      for (const line of [...message.trimEnd().split("\n"), ...hint]) write(`${printable(line)}\n`);
+    },
+  })
   .exitOverride();
 
 // Each command's file declares its flags, and imports its library function only when it runs.
@@ -36,18 +44,12 @@ generateCommand(program);
 disguiseCommand(program);
 networkCommands(program);
 
-// A reader that has seen enough, such as `head`, closes the pipe; that is no fault.
-// Reports are still finished.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code === "EPIPE") return isWritingReports() || process.exit();
-  notice(`reprise: cannot write the results: ${error.message}`);
-  process.exit(2);
-});
+survivePipes();
 
 try {
   await program.parseAsync();
 } catch (error) {
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  if (!(error instanceof CommanderError && error.exitCode === 0)) process.exitCode = 2;
   if (error instanceof InputError) notice(`reprise: ${error.message}`);
   else if (process.env.REPRISE_DEBUG) console.error(error);
   else if (!(error instanceof CommanderError)) {

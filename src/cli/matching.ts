@@ -1,12 +1,14 @@
 // What `compare` and `scan` share.
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { type MatchOptions, METHOD_NAMES, type MethodName } from "../api/match.ts";
+import { type Command, Option } from "commander";
+import type { MatchOptions, MethodName } from "../api/match.ts";
+import { RULES } from "../api/options.ts";
 import { LEVELS, type Level, reaches } from "../match/significance.ts";
-import { type BarRange, parseBars } from "../music/excerpt.ts";
+import type { BarRange } from "../music/excerpt.ts";
 import {
   barlinesFlag,
   type CommonFlags,
   jsonFlag,
+  parserOf,
   runOptions,
   sourceFlag,
   threadsFlag,
@@ -22,20 +24,14 @@ export interface MatchFlags extends CommonFlags, ReportFlags {
   failOn?: Level;
 }
 
-export function barRange(text: string): BarRange {
-  const bars = parseBars(text);
-  if (bars) return bars;
-  throw new InvalidArgumentError("It must be two bar numbers in order, such as 9-16.");
-}
-
 export const withMatchFlags = (command: Command): Command =>
   withReportFlags(command)
-    .option("--bars <from-to>", "only these bars of the query", barRange)
+    .option("--bars <from-to>", "only these bars of the query", parserOf(RULES.bars))
     .option("--part <P>", "only this part of the query: its number or name, as inspect lists them")
     .addOption(sourceFlag("ignore", "music that is free to use: shown, but not counted"))
     .addOption(
       new Option("--method <M>", "how to measure likeness")
-        .choices(METHOD_NAMES)
+        .choices(RULES.method.choices)
         .default("reprise"),
     )
     .option("--model <file>", "for --method siamese: a model of your own, from train siamese")
@@ -55,5 +51,5 @@ export function matchOptions(flags: MatchFlags): MatchOptions {
 }
 
 export function failOn({ failOn }: MatchFlags, findings: readonly { level: Level }[]): void {
-  if (failOn && findings.some(({ level }) => reaches(level, failOn))) process.exitCode = 1;
+  if (failOn && findings.some(({ level }) => reaches(level, failOn))) process.exitCode ??= 1;
 }

@@ -1,4 +1,5 @@
 // Results go to stdout; progress and notices go to stderr.
+import { reasonFor } from "../catalogue/disk.ts";
 import type { Progress } from "../catalogue/run.ts";
 import { coloured, type Paint, plain } from "../report/paint.ts";
 import { count, printable } from "../report/text.ts";
@@ -26,6 +27,21 @@ export function showProgress({ stage, done, total }: Progress): void {
 function clearProgress(): void {
   if (progressOnScreen) process.stderr.write("\r\x1b[K");
   progressOnScreen = false;
+}
+
+/**
+ * A reader that has seen enough, such as `head`, closes its pipe. That is no fault: the command
+ * still writes its files and gives its status. Results that are lost in any other way are one.
+ */
+export function survivePipes(): void {
+  let told = false;
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE" || told) return;
+    told = true;
+    log(`reprise: cannot write the results: ${reasonFor(error)}`);
+    process.exitCode = 2;
+  });
+  process.stderr.on("error", () => {});
 }
 
 /** For a report to repeat. */

@@ -1,8 +1,8 @@
 // `--html` and `--csv`, which several commands take.
-import { existsSync } from "node:fs";
-import { dirname } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { resolve } from "node:path";
+import type { Command } from "commander";
 import type { Report, ReportOptions } from "../api/reports/index.ts";
+import { InputError } from "../music/errors.ts";
 import { notice, noticesGiven } from "./output.ts";
 
 export interface ReportFlags {
@@ -10,25 +10,41 @@ export interface ReportFlags {
   csv?: string;
 }
 
-const MUSIC = /\.(midi?|kar|rmi|smf|(music)?xml|mxl|abc|krn|zip)$/i;
+const MUSIC = /\.(midi?|kar|rmi|smf|(music)?xml|mxl|abc|krn|hum|zip)$/i;
 
-/** A bad path is refused before the work is done. */
-function outputPath(path: string): string {
-  // With its file name forgotten, `--html *.mid` would take the first song for one.
-  if (MUSIC.test(path)) throw new InvalidArgumentError("That is the name of a music file.");
-  if (existsSync(dirname(path))) return path;
-  throw new InvalidArgumentError("Its folder does not exist.");
+/** Refuses a bad path before the work is done. */
+async function checkPaths(command: Command): Promise<void> {
+  const { html, csv, ...others } = command.opts<ReportFlags>();
+  if (html === undefined && csv === undefined) return;
+  const { checkWritable, isSameFile, refuseMusic } = await import("../catalogue/outputs.ts");
+  const typed = Object.entries(others).filter(
+    ([name]) => command.getOptionValueSource(name) === "cli",
+  );
+  const inputs = [...command.args, ...typed.flatMap(([, value]) => value)].map(String);
+  if (html && csv && resolve(html) === resolve(csv)) {
+    throw new InputError("--html and --csv name the same file");
+  }
+  for (const path of [html ?? [], csv ?? []].flat()) {
+    if (!path) throw new InputError("--html and --csv need the name of a file");
+    // With its file name forgotten, `--html *.mid` would take the first song for one.
+    if (MUSIC.test(path)) throw new InputError(`${path} is the name of a music file`);
+    if (
+      inputs.some((input) => isSameFile(path, input) || isSameFile(path, input.replace(/^@/, "")))
+    ) {
+      throw new InputError(`${path} is one of the inputs; choose another name`);
+    }
+    checkWritable(path);
+    await refuseMusic(path);
+  }
 }
 
 export const withReportFlags = (command: Command): Command =>
   command
-    .option("--html <file>", "write a report to see, hear and send", outputPath)
-    .option("--csv <file>", "write a table for a spreadsheet", outputPath);
+    .option("--html <file>", "write a report to see, hear and send")
+    .option("--csv <file>", "write a table for a spreadsheet")
+    .hook("preAction", checkPaths);
 
 type Reports = typeof import("../api/reports/index.ts");
-
-let writing = false;
-export const isWritingReports = (): boolean => writing;
 
 /** Writes whichever were asked for. Their code is loaded only then. */
 export async function writeReports(
@@ -39,7 +55,6 @@ export async function writeReports(
   },
 ): Promise<void> {
   if (flags.html === undefined && flags.csv === undefined) return;
-  writing = true;
   const reports = await import("../api/reports/index.ts");
   const { writeWhole } = await import("../catalogue/write.ts");
   const notices = [...noticesGiven];

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { RULES } from "../api/options.ts";
 import type { QueueOptions } from "../catalogue/run.ts";
-import { queueFlag, queueTimeoutFlag, sourceFlag, wholeNumber } from "./flags.ts";
+import { parserOf, queueFlag, queueTimeoutFlag, sourceFlag } from "./flags.ts";
 import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
 import { print, printJson, stdoutPaint } from "./output.ts";
 import { writeReports } from "./reports.ts";
@@ -19,12 +20,12 @@ export function scanCommand(program: Command): void {
     .description("search a folder or a catalogue for what a song may have borrowed from")
     .argument("<query...>", "the songs to check")
     .addOption(sourceFlag("in", "where to search").makeOptionMandatory())
-    .option("--top <N>", "the most hits for a query (default: 10)", wholeNumber(1))
+    .option("--top <N>", "the most hits for a query (default: 10)", parserOf(RULES.top))
     .option("--all", "keep hits at the level of chance too")
     .option(
       "--before <year>",
       "prior art: only works dated before it, the earliest first",
-      wholeNumber(1, 9999),
+      parserOf(RULES.before),
     )
     .addOption(queueFlag())
     .addOption(queueTimeoutFlag())

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
+import { RULES } from "../api/options.ts";
 import { DEFAULTS } from "../server/defaults.ts";
 import type { ServeOptions } from "../server/serve.ts";
-import { sourceFlag, threadsFlag, wholeNumber } from "./flags.ts";
+import { parserOf, sourceFlag, threadsFlag } from "./flags.ts";
 import { print } from "./output.ts";
 
 export function serveCommand(program: Command): void {
@@ -9,11 +10,21 @@ export function serveCommand(program: Command): void {
     .command("serve")
     .description("open Reprise in a web browser, and answer its JSON API")
     .addOption(sourceFlag("in", "what to scan and audit against"))
-    .option("--port <N>", "the port; 0 takes any free one", wholeNumber(0, 65535), DEFAULTS.port)
+    .option("--port <N>", "the port; 0 takes any free one", parserOf(RULES.port), DEFAULTS.port)
     .option("--host <address>", "the address; any but loopback needs a token", DEFAULTS.host)
     .addOption(new Option("--token <secret>", "what requests must show").env("REPRISE_TOKEN"))
-    .option("--max-upload <MB>", "the most a request may send", wholeNumber(1), DEFAULTS.maxUpload)
-    .option("--max-requests <N>", "the most in hand at once", wholeNumber(1), DEFAULTS.maxRequests)
+    .option(
+      "--max-upload <MB>",
+      "the most a request may send",
+      parserOf(RULES.maxUpload),
+      DEFAULTS.maxUpload,
+    )
+    .option(
+      "--max-requests <N>",
+      "the most in hand at once",
+      parserOf(RULES.maxRequests),
+      DEFAULTS.maxRequests,
+    )
     .addOption(threadsFlag())
     .addHelpText(
       "after",

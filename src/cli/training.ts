@@ -1,14 +1,15 @@
 // What the commands that train a network share.
 import { type Command, Option } from "commander";
+import { RULES } from "../api/options.ts";
 import type { Progress } from "../catalogue/run.ts";
 import {
   barlinesFlag,
   type CommonFlags,
   jsonFlag,
+  parserOf,
   runOptions,
   seedFlag,
   threadsFlag,
-  wholeNumber,
 } from "./flags.ts";
 import { notice, showProgress } from "./output.ts";
 
@@ -24,13 +25,13 @@ export const withTrainingFlags = (command: Command): Command =>
   command
     .addOption(
       new Option("--preset <size>", "tiny takes seconds, small suits a laptop, paper needs a GPU")
-        .choices(["tiny", "small", "paper"])
+        .choices(RULES.preset.choices)
         .default("small"),
     )
-    .option("--steps <N>", "training steps, in place of the preset's", wholeNumber(1))
+    .option("--steps <N>", "training steps, in place of the preset's", parserOf(RULES.steps))
     .addOption(
       new Option("--device <kind>", "auto takes a GPU if the webgpu package finds one")
-        .choices(["auto", "cpu", "gpu"])
+        .choices(RULES.device.choices)
         .default("auto"),
     )
     .option("--overwrite", "replace what a run with other settings or songs has left")

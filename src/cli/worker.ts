@@ -15,7 +15,7 @@ export function workerCommand(program: Command): void {
       "\nExample:\n  reprise worker --queue redis://localhost:6379 --in shard-1.reprise",
     )
     .action(async (flags: WorkerOptions) => {
-      const { worker } = await import("../catalogue/queue/worker.ts");
+      const { worker } = await import("../api/catalogue.ts");
       const running = await worker({ ...flags, onNotice: log });
       // A second signal ends it at once, and another worker takes its job.
       for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => running.close());

@@ -1,6 +1,6 @@
 // A request's work: a call of the library, and its result in the format that was asked for.
 import { sep } from "node:path";
-import { audit, compare, inspect, motifs, type RunOptions, scan } from "../api/index.ts";
+import { audit, compare, dedupe, inspect, motifs, type RunOptions, scan } from "../api/index.ts";
 import * as reports from "../api/reports/index.ts";
 import { preview } from "../api/reports/preview.ts";
 import { InputError } from "../music/errors.ts";
@@ -54,6 +54,13 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
     const result = await audit(generated!, options);
     const report = () => reports.auditReport(result, generated!, options);
     return { result, report, csv: reports.auditCsv };
+  },
+
+  async dedupe({ sources: { source, against } }, common) {
+    const options = { ...common, against };
+    const result = await dedupe(source!, options);
+    const report = () => reports.dedupeReport(result, source!, options);
+    return { result, report, csv: reports.dedupeCsv };
   },
 
   async motifs({ sources }, options) {

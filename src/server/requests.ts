@@ -1,58 +1,20 @@
 // What each route takes: the form fields that hold files, and the settings.
-import { METHOD_NAMES } from "../api/match.ts";
-import { parseBars } from "../music/excerpt.ts";
-import { count } from "../report/text.ts";
+import { flag, oneOf, RULES, whole } from "../api/options.ts";
 import { Refusal } from "./refusal.ts";
 
-interface Parser<T> {
-  readonly expected: string;
-  /** Undefined if the text is not as expected. */
-  readonly parse: (text: string) => T | undefined;
-}
-
-const oneOf = <const T extends string>(choices: readonly T[]): Parser<T> => ({
-  expected: `one of ${choices.join(", ")}`,
-  parse: (text) => choices.find((choice) => choice === text),
-});
-const whole = (least: number, most = 1e9): Parser<number> => ({
-  expected: `a whole number from ${least} to ${count(most)}`,
-  parse: (text) =>
-    /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most ? Number(text) : undefined,
-});
-const flag: Parser<boolean> = {
-  expected: "true or false",
-  parse: (text) => [true, false].find((value) => `${value}` === text),
-};
-const range = { expected: "two bar numbers in order, such as 9-16", parse: parseBars };
-const part = { expected: "a part's number or name", parse: (text: string) => text || undefined };
-
 const SETTINGS = {
+  ...RULES,
   format: oneOf(["json", "csv", "html", "report"]),
-  barlines: oneOf(["auto", "file"]),
-  method: oneOf(METHOD_NAMES),
   tune: whole(1),
-  bars: range,
-  part,
   sourceTune: whole(1),
-  sourceBars: range,
-  sourcePart: part,
   priorArt: flag,
-  top: whole(1),
-  all: flag,
-  exhaustive: flag,
-  keys: oneOf(["same", "any"]),
-  promptBars: whole(0),
-  candidates: whole(1),
-  grid: whole(1, 96),
-  seed: whole(0),
-  perBar: flag,
 };
 
-type SettingName = keyof typeof SETTINGS;
+type SettingName = "format" | "barlines" | (typeof ROUTES)[Command]["settings"][number];
 export type Settings = { [Name in SettingName]?: ReturnType<(typeof SETTINGS)[Name]["parse"]> };
 
 export type FileField =
-  "a" | "b" | "query" | "source" | "in" | "ignore" | "generated" | "train" | "human";
+  "a" | "b" | "query" | "source" | "in" | "ignore" | "generated" | "train" | "human" | "against";
 /** The SOURCEs in each role. */
 export type Sources = Partial<Record<FileField, string[]>>;
 
@@ -61,7 +23,7 @@ interface Route {
   readonly optional: readonly FileField[];
   /** The field for which the server's own catalogue stands in. */
   readonly catalogue?: FileField;
-  readonly settings: readonly SettingName[];
+  readonly settings: readonly (keyof typeof SETTINGS)[];
 }
 
 const MATCHING = ["method", "tune", "bars", "part"] as const;
@@ -86,6 +48,7 @@ export const ROUTES = {
     catalogue: "train",
     settings: ["keys", "promptBars", "candidates", "grid", "top", "seed", "perBar"],
   },
+  dedupe: { required: ["source"], optional: ["against"], catalogue: "source", settings: [] },
   motifs: { required: ["source"], optional: [], settings: ["tune"] },
   inspect: { required: ["source"], optional: [], settings: ["tune", "part"] },
 } as const satisfies Record<string, Route>;

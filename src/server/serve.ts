@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { availableParallelism } from "node:os";
 import { getRequestListener } from "@hono/node-server";
+import { anySources, check, RULES } from "../api/options.ts";
 import { listSources } from "../catalogue/sources.ts";
 import { InputError } from "../music/errors.ts";
 import { createApp } from "./app.ts";
@@ -58,6 +59,7 @@ function checkAccess(host: string, token: string | undefined): void {
 
 /** Starts the web app and its JSON API. */
 export async function serve(options: ServeOptions = {}): Promise<Server> {
+  check({}, options, { ...RULES, in: anySources });
   const { host = DEFAULTS.host, port = DEFAULTS.port, token, threads } = options;
   const { maxUpload = DEFAULTS.maxUpload, maxRequests = DEFAULTS.maxRequests } = options;
   const catalogue = options.in ?? [];

@@ -1,9 +1,10 @@
 // Streams a request's files into a folder of its own, so that memory does not grow with them.
-import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { dirname, join } from "node:path";
 import { Busboy, type BusboyHeaders } from "@fastify/busboy";
 import { reasonFor } from "../catalogue/disk.ts";
+import { makeFolder } from "../catalogue/write.ts";
 import { count } from "../report/text.ts";
 import { Refusal } from "./refusal.ts";
 import type { FileField, Sources } from "./requests.ts";
@@ -100,7 +101,7 @@ export function receive(
           throw new Refusal(400, `No file is taken as "${name}". Use ${fields.join(", ")}.`);
         }
         const path = unused(join(folder, field, safePath(filename)));
-        mkdirSync(dirname(path), { recursive: true });
+        makeFolder(dirname(path));
         const descriptor = openSync(path, "wx");
         open.add(descriptor);
         sources[field] = [sources[field] ? join(folder, field) : path];

@@ -36,9 +36,6 @@ export async function dedupeReport(
       : "No two works are versions of the same song.",
     notices: options.notices ?? [],
     groups: shown,
-    provenance: await provenanceOf(
-      { Barlines: options.barlines ?? "auto" },
-      { Songs: sources, Against: options.against },
-    ),
+    provenance: await provenanceOf({}, { Songs: sources, Against: options.against }, options),
   };
 }

@@ -38,17 +38,14 @@ function shownQuery(
 const matchSettings = (result: Comparison | Scan, options: MatchOptions) => ({
   Method: result.method,
   Background: result.background,
-  Barlines: options.barlines ?? "auto",
   "Bars of A": options.bars,
   "Part of A": options.part,
 });
 
-const modelOf = ({ model }: MatchOptions) => (model === undefined ? [] : [model]);
-
 /** The other works that have any of a comparison's passages, each with all that it has. */
 async function findPriorArt(result: Comparison, source: Work, options: ComparisonReportOptions) {
-  const { priorArt = [], barlines, threads, part, onProgress } = options;
-  const common = { in: priorArt, barlines, threads, part, onProgress };
+  const { priorArt = [], barlines, threads, part, onProgress, pipes } = options;
+  const common = { in: priorArt, barlines, threads, part, onProgress, pipes };
   const spans = result.passages.slice(0, PASSAGES_SEARCHED).map(({ query }) => query);
   const found = new Map<string, Hit>();
   let searched = 0;
@@ -106,9 +103,10 @@ export async function comparisonReport(
         A: [result.query],
         B: [result.source],
         Ignored: options.ignore,
-        Model: modelOf(options),
+        Model: options.model,
         "Prior art": options.priorArt,
       },
+      options,
     ),
   };
 }
@@ -160,8 +158,10 @@ export async function scanReport(
         "Most hits": options.top ?? DEFAULT_TOP,
         "Chance hits kept": options.all,
         Exhaustive: options.exhaustive,
+        "Dated before": options.before,
       },
-      { Query: queries, Searched: options.in, Ignored: options.ignore, Model: modelOf(options) },
+      { Query: queries, Searched: options.in, Ignored: options.ignore, Model: options.model },
+      options,
     ),
   };
 }

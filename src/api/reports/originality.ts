@@ -72,13 +72,13 @@ export async function auditReport(
     provenance: await provenanceOf(
       {
         Keys: options.keys ?? "any",
-        Barlines: options.barlines ?? "auto",
         "Prompt bars": promptBars,
         "Steps a beat": grid,
         Candidates: candidates,
         Seed: options.seed ?? 1,
       },
       { Generated: generated, "Training set": options.train, "Human music": options.human },
+      options,
     ),
   };
 }
@@ -118,6 +118,6 @@ export async function motifsReport(
     finding: `${phrases ? plural(phrases, "phrase comes", "phrases come") : "No phrase comes"} back in ${songs.length > 1 ? name : `“${name}”`}.`,
     notices: options.notices ?? [],
     songs,
-    provenance: await provenanceOf({ Barlines: options.barlines ?? "auto" }, { Songs: sources }),
+    provenance: await provenanceOf({}, { Songs: sources }, options),
   };
 }

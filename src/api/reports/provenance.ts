@@ -3,8 +3,11 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import manifest from "../../../package.json" with { type: "json" };
+import { reasonFor } from "../../catalogue/disk.ts";
 import { withSaved } from "../../catalogue/entries.ts";
+import type { RunOptions } from "../../catalogue/run.ts";
 import { listSources } from "../../catalogue/sources.ts";
+import { sha256Of } from "../../catalogue/store/intake.ts";
 import type { Provenance } from "../../report/html/model.ts";
 
 export interface ReportOptions {
@@ -12,36 +15,43 @@ export interface ReportOptions {
   readonly notices?: readonly string[];
 }
 
-async function hashOf(file: string): Promise<string> {
+/** Nothing for a file that cannot be opened, which the run has skipped too. */
+async function hashOf(file: string): Promise<string | undefined> {
   const hash = createHash("sha256");
-  for await (const chunk of createReadStream(file)) hash.update(chunk);
+  try {
+    for await (const chunk of createReadStream(file)) hash.update(chunk);
+  } catch (error) {
+    return void reasonFor(error);
+  }
   return hash.digest("hex");
 }
 
 /** A file's own hash. For several files, the hash of their hashes, sorted, one a line. */
-async function digest(source: string): Promise<{ sha256: string; files?: number }> {
-  const listed = listSources([source]);
+async function digest(
+  source: string,
+  { pipes }: RunOptions,
+): Promise<{ sha256: string; files?: number }> {
+  const listed = listSources([source], { pipes });
+  const piped = new Map(listed.map(({ file, piped }) => [file, piped && sha256Of(piped)]));
   const entries = listed.filter(({ catalogue }) => !catalogue);
   // A work in an archive is vouched for by the archive's hash.
   const files = new Set(
     entries.flatMap(({ file, beats, zipped }) => zipped?.archive ?? (beats ? [file, beats] : file)),
   );
-  const [first] = files;
-  if (
-    entries.length === listed.length &&
-    (entries[0]!.named ? entries.length === 1 : files.size === 1 && entries[0]!.zipped)
-  )
-    return { sha256: await hashOf(first!) };
-  const lines: string[] = [];
+  const hashes: string[] = [];
   for (const file of files) {
-    lines.push(`${await hashOf(file)}\n`);
+    const hash = piped.get(file) ?? (await hashOf(file));
+    if (hash) hashes.push(hash);
   }
+  const isOneFile =
+    entries.length === listed.length &&
+    (entries[0]!.named ? entries.length === 1 : files.size === 1 && entries[0]!.zipped);
+  if (isOneFile) return { sha256: hashes[0]! };
   await withSaved(listed, async (catalogues) => {
-    for (const saved of catalogues)
-      for (const { sha256 } of saved.files()) lines.push(`${sha256}\n`);
+    for (const saved of catalogues) for (const { sha256 } of saved.files()) hashes.push(sha256);
   });
-  const sha256 = createHash("sha256").update(lines.sort().join("")).digest("hex");
-  return { sha256, files: lines.length };
+  const lines = hashes.sort().map((hash) => `${hash}\n`);
+  return { sha256: sha256Of(lines.join("")), files: lines.length };
 }
 
 type Setting = string | number | boolean | readonly number[] | undefined;
@@ -49,13 +59,16 @@ type Setting = string | number | boolean | readonly number[] | undefined;
 /** `inputs` lists the SOURCEs in each role. Settings that were not given are left out. */
 export async function provenanceOf(
   settings: Record<string, Setting>,
-  inputs: Record<string, readonly string[] | undefined>,
+  inputs: Record<string, string | readonly string[] | undefined>,
+  options: RunOptions,
 ): Promise<Provenance> {
   const hashed = [];
   for (const [role, sources = []] of Object.entries(inputs)) {
-    for (const name of sources) hashed.push({ role, name, ...(await digest(name)) });
+    for (const name of [sources].flat())
+      hashed.push({ role, name, ...(await digest(name, options)) });
   }
-  const given = Object.entries(settings).flatMap(([name, value]) => {
+  const all = { ...settings, Barlines: options.barlines ?? "auto" };
+  const given = Object.entries<Setting>(all).flatMap(([name, value]) => {
     if (value === undefined || value === false) return [];
     return [[name, value === true ? "yes" : [value].flat().join("–")]];
   });

@@ -23,9 +23,6 @@ export interface SplitList {
 
 /** The files that a split will write. It throws if it could not, so call it before the work. */
 export function splitFiles({ split = [], out = "split", overwrite }: SplitOptions): string[] {
-  if (![2, 3].includes(split.length) || !split.every((share) => share > 0 && share < Infinity)) {
-    throw new InputError("a split takes two or three proportions above 0, such as 8:1:1");
-  }
   const names = split.length === 2 ? ["train", "test"] : ["train", "valid", "test"];
   const files = names.map((name) => join(out, `${name}.txt`));
   const taken = files.find((file) => existsSync(file));

@@ -1,26 +1,49 @@
 // Asks the workers that serve some shards. Each must answer, or the run fails.
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { deserialize, serialize } from "node:v8";
 import manifest from "../../../package.json" with { type: "json" };
 import { InputError } from "../../music/errors.ts";
 import type { QueueOptions, RunOptions } from "../run.ts";
 import {
   type Answer,
   connect,
-  decode,
-  encode,
+  KEPT_MS,
+  keysOf,
   PREFIX,
   pulseKey,
   type Question,
   queuesOf,
+  type Request,
   within,
 } from "./connection.ts";
+import type { Holdings } from "./holdings.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 const POLL_MS = { first: 5, most: 250 };
-/** Answers that nobody collected are dropped after this many seconds. */
-const KEPT = { age: 3600 };
 
 export type Ask = <Result>(question: Question) => Promise<Result>;
+
+/** The marks in both of two ascending lists. */
+function inBoth(a: Float64Array, b: Float64Array): number[] {
+  const both: number[] = [];
+  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+    if (a[i] === b[j]) both.push(a[i]!);
+    if (a[i]! <= b[j]!) i++;
+    else j++;
+  }
+  return both;
+}
+
+/** Askers that have each shard leave out what an earlier one holds. One with nothing else is dropped. */
+async function distinct(askers: ((repeated: readonly number[]) => Ask)[]): Promise<Ask[]> {
+  if (askers.length === 1) return [askers[0]!([])];
+  const marks = await Promise.all(askers.map((asker) => asker([])<Holdings>({ marks: true })));
+  return marks.flatMap(({ marks: own, whole }, i) => {
+    const repeated = new Set(marks.slice(0, i).flatMap((earlier) => inBoth(own, earlier.marks)));
+    return whole && repeated.size && repeated.size === own.length ? [] : askers[i]!([...repeated]);
+  });
+}
 
 /** Gives `use` a way to ask each of the shards, in their order. */
 export async function withQueue<T>(
@@ -47,26 +70,29 @@ export async function withQueue<T>(
     return names.find((_, i) => pulses[i]) ?? names.at(-1)!;
   }
 
-  async function answerOf(shard: string, name: string, question: Question): Promise<Answer> {
-    const queue = new bullmq.Queue<string, string>(name, { connection: redis, prefix: PREFIX });
+  async function answerOf(shard: string, name: string, request: Request): Promise<Answer> {
+    const queue = new bullmq.Queue<string>(name, { connection: redis, prefix: PREFIX });
     // A lost connection shows as a command that takes too long.
     queue.on("error", () => {});
-    const request = encode({ ...question, version: manifest.version, barlines: options.barlines });
-    const job = await soon(
-      queue.add("search", request, { removeOnComplete: KEPT, removeOnFail: KEPT }),
-    );
+    const ticket = randomUUID();
+    const keys = keysOf(ticket);
     try {
+      await soon(redis.set(keys.request, serialize(request), "PX", KEPT_MS));
+      const job = await soon(
+        queue.add("search", ticket, { removeOnComplete: true, removeOnFail: true }),
+      );
       let [pulse, heard] = [await soon(redis.get(pulseKey(name))), performance.now()];
       for (let wait = POLL_MS.first; ; wait = Math.min(1.5 * wait, POLL_MS.most)) {
         await sleep(wait, undefined, { signal: ended.signal });
         const state = await soon(job.getState());
-        if (state === "unknown") throw new InputError(`${shard}: the queue has lost its job`);
-        if (state === "completed" || state === "failed") {
-          const { returnvalue, failedReason } = (await soon(queue.getJob(job.id!)))!;
-          return state === "failed"
-            ? { refusal: `its worker failed: ${failedReason}` }
-            : decode(returnvalue);
+        const answer = await soon(redis.getBuffer(keys.answer));
+        if (answer) return deserialize(answer);
+        if (state === "unknown") {
+          throw new InputError(
+            `${shard}: its job has ended each worker that took it, or the queue has lost it`,
+          );
         }
+        await soon(redis.pexpire(keys.request, KEPT_MS));
         const latest = await soon(redis.get(pulseKey(name)));
         if (latest && latest !== pulse) [pulse, heard] = [latest, performance.now()];
         if (performance.now() - heard > 1000 * seconds) {
@@ -76,15 +102,22 @@ export async function withQueue<T>(
         }
       }
     } finally {
-      // A job that a worker still holds cannot be removed, and is dropped once it has ended.
-      if (redis.status === "ready") await soon(job.remove()).catch(() => {});
+      // A worker drops a ticket that has no request.
+      if (redis.status === "ready")
+        await soon(redis.del(keys.request, keys.answer)).catch(() => {});
     }
   }
 
   const askerOf =
-    ([name, shard]: [string, string]): Ask =>
+    ([name, shard]: [string, string]) =>
+    (repeated: readonly number[]): Ask =>
     async (question) => {
-      const asking = answerOf(shard, name, question);
+      const asking = answerOf(shard, name, {
+        ...question,
+        repeated,
+        version: manifest.version,
+        barlines: options.barlines,
+      });
       underWay.add(asking);
       const answer = await asking;
       if ("refusal" in answer) throw new InputError(`${shard}: ${answer.refusal}`);
@@ -96,7 +129,7 @@ export async function withQueue<T>(
   try {
     const served = new Map<string, string>();
     for (const shard of shards) served.set(await servedQueue(shard), shard);
-    return await use([...served].map(askerOf));
+    return await use(await distinct([...served].map(askerOf)));
   } finally {
     ended.abort();
     await Promise.allSettled(underWay);

@@ -2,7 +2,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { normalize } from "node:path";
-import { deserialize, serialize } from "node:v8";
 import type { Redis } from "ioredis";
 import type { Barlines } from "../../music/barlines/index.ts";
 import { InputError } from "../../music/errors.ts";
@@ -10,19 +9,33 @@ import type { AuditJob } from "../audit/search.ts";
 import type { Skipped } from "../run.ts";
 import type { Search } from "../search/search.ts";
 
-export type Question = { readonly scan: Search } | { readonly audit: AuditJob };
+export type Question =
+  { readonly scan: Search } | { readonly audit: AuditJob } | { readonly marks: true };
 
-export type Request = Question & { readonly version: string; readonly barlines?: Barlines };
+export type Request = Question & {
+  readonly version: string;
+  readonly barlines?: Barlines;
+  /** The marks of the files that an earlier shard holds too. */
+  readonly repeated: readonly number[];
+};
 
 export type Answer =
   | { readonly result: unknown; readonly skipped: Skipped[]; readonly notices: string[] }
   | { readonly refusal: string };
 
-/** BullMQ carries JSON, which has no typed arrays. */
-export const encode = (value: Request | Answer): string => serialize(value).toString("base64");
-export const decode = <T>(text: string): T => deserialize(Buffer.from(text, "base64"));
-
 export const PREFIX = "reprise";
+
+/**
+ * A job is only a ticket. Its request and its answer lie under keys that expire, because BullMQ
+ * keeps a job that nobody takes for ever, and copies every result into a log of 10,000 events.
+ */
+export const keysOf = (ticket: string) => ({
+  request: `${PREFIX}:request:${ticket}`,
+  answer: `${PREFIX}:answer:${ticket}`,
+});
+/** How long those keys outlast a caller that has gone. */
+export const KEPT_MS = 60_000;
+
 /** A worker changes its shard's pulse key this often. */
 export const PULSE_MS = 1000;
 export const pulseKey = (queue: string): string => `${PREFIX}:${queue}:pulse`;

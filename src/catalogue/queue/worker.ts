@@ -1,5 +1,6 @@
 // Serves shards to `scan --queue` and `audit --queue`.
 import { randomUUID } from "node:crypto";
+import { deserialize, serialize } from "node:v8";
 import manifest from "../../../package.json" with { type: "json" };
 import { InputError } from "../../music/errors.ts";
 import { searchTraining } from "../audit/search.ts";
@@ -10,14 +11,15 @@ import { listSources } from "../sources.ts";
 import {
   type Answer,
   connect,
-  decode,
-  encode,
+  KEPT_MS,
+  keysOf,
   PREFIX,
   PULSE_MS,
   pulseKey,
   queuesOf,
   type Request,
 } from "./connection.ts";
+import { filesMarked, holdingsOf } from "./holdings.ts";
 
 export interface WorkerOptions extends Pick<RunOptions, "threads" | "onNotice"> {
   /** The URL of a Redis or Valkey server. */
@@ -40,34 +42,43 @@ const RETRY = {
 };
 
 /** The shard is opened for each request, so that answers follow its updates. */
-async function answer(shard: string, request: Request, threads?: number): Promise<Answer> {
-  if (request.version !== manifest.version) {
-    return { refusal: `its worker runs reprise ${manifest.version}, not ${request.version}` };
-  }
+async function resultOf(shard: string, request: Request, common: RunOptions) {
+  if ("marks" in request) return holdingsOf(shard);
+  const without = await filesMarked(shard, request.repeated);
+  const options = { ...common, barlines: request.barlines, without };
+  if ("audit" in request) return searchTraining([shard], request.audit, options);
+  return withShards([shard], { ...options, method: request.scan.method }, (shards) =>
+    searchShards(shards, request.scan),
+  );
+}
+
+async function answer(
+  shard: string,
+  bytes: Buffer,
+  { threads, onNotice }: WorkerOptions,
+): Promise<Answer> {
   const [skipped, notices] = [[] as Skipped[], [] as string[]];
-  const options: RunOptions = {
-    threads,
-    barlines: request.barlines,
-    onSkip: (each) => skipped.push(each),
-    onNotice: (each) => notices.push(each),
-  };
   try {
-    const result =
-      "scan" in request
-        ? await withShards([shard], { ...options, method: request.scan.method }, (shards) =>
-            searchShards(shards, request.scan),
-          )
-        : await searchTraining([shard], request.audit, options);
+    const request: Request = deserialize(bytes);
+    if (request.version !== manifest.version) {
+      return { refusal: `its worker runs reprise ${manifest.version}, not ${request.version}` };
+    }
+    if (!("marks" in request)) onNotice?.(`Searching ${shard}`);
+    const result = await resultOf(shard, request, {
+      threads,
+      onSkip: (each) => skipped.push(each),
+      onNotice: (each) => notices.push(each),
+    });
     return { result, skipped, notices };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { refusal: error.message };
+    const { message } = error as Error;
+    return { refusal: error instanceof InputError ? message : `its worker failed: ${message}` };
   }
 }
 
-/** Resolves once the shards are being served. Several workers may serve one shard. */
+/** Several workers may serve one shard. */
 export async function worker(options: WorkerOptions): Promise<RunningWorker> {
-  const { threads, onNotice } = options;
+  const { onNotice } = options;
   for (const shard of options.in) await withSaved(listSources([shard]), async () => {});
   const { bullmq, redis, host } = await connect(options.queue);
   let complaint: string | undefined;
@@ -78,8 +89,10 @@ export async function worker(options: WorkerOptions): Promise<RunningWorker> {
   const workers = options.in.flatMap((shard) =>
     queuesOf(shard).map((name) => {
       const serve = async ({ data }: { data: string }) => {
-        onNotice?.(`Searching ${shard}`);
-        return encode(await answer(shard, decode(data), threads));
+        const keys = keysOf(data);
+        const request = await redis.getBuffer(keys.request);
+        const reply = request && serialize(await answer(shard, request, options));
+        if (reply) await redis.set(keys.answer, reply, "PX", KEPT_MS);
       };
       return new bullmq.Worker(name, serve, { connection: redis, prefix: PREFIX, ...RETRY }).on(
         "error",

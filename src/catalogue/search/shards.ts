@@ -3,7 +3,7 @@
 import type { Query } from "../../match/method.ts";
 import { levelOf } from "../../match/significance.ts";
 import { InputError } from "../../music/errors.ts";
-import { withSaved } from "../entries.ts";
+import { withDistinct } from "../entries.ts";
 import { isDefault } from "../methods.ts";
 import type { QueueOptions, RunOptions } from "../run.ts";
 import { listSources } from "../sources.ts";
@@ -38,7 +38,7 @@ export async function withShards<T>(
   }
   const listed = listSources(sources, options);
   const catalogues = listed.filter(({ catalogue }) => catalogue);
-  return withSaved(catalogues, async (saved) => {
+  return withDistinct(listed, async (saved) => {
     const shelves: Shelf[] = [];
     const loose = listed.filter(({ catalogue }) => !catalogue);
     for (const [i, entry] of catalogues.entries()) {

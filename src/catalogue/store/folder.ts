@@ -21,8 +21,11 @@ export const FILES = {
 export const marksCatalogue = (name: string): boolean =>
   name === FILES.marker || name === FILES.database;
 
-export const isCatalogue = (path: string): boolean =>
-  existsSync(join(path, FILES.marker)) || existsSync(join(path, FILES.database));
+/** A database alone makes none, since Microsoft Access names its files `.mdb` too. */
+export function isCatalogue(path: string): boolean {
+  const has = (name: string) => existsSync(join(path, name));
+  return has(FILES.marker) || (has(FILES.database) && (has(FILES.seal) || has(FILES.turn)));
+}
 
 export const isUnfinished = (path: string): boolean =>
   !existsSync(join(path, FILES.database)) && existsSync(join(path, FILES.draft));

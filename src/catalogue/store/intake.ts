@@ -25,11 +25,14 @@ export function stampOfEntry({ file, beats, zipped, stored }: Entry): string {
   return [stamp(file), beats && stamp(beats)].join();
 }
 
+export const sha256Of = (content: string | Uint8Array): string =>
+  createHash("sha256").update(content).digest("hex");
+
 /** The task that gives an entry's works, ready for the shelf, and the hash of its bytes. */
 export function takeIn(barlines: Barlines | undefined) {
   let sha256 = "";
   const load = eachWork(shelveWork(false), barlines, (bytes) => {
-    sha256 = createHash("sha256").update(bytes).digest("hex");
+    sha256 = sha256Of(bytes);
   });
   return async (entry: Entry) => ({
     ...(await load(entry)),

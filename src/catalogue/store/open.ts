@@ -1,7 +1,9 @@
 // Opens catalogues for reading, or for one writer at a time.
 
 import {
+  accessSync,
   existsSync,
+  constants as modes,
   readdirSync,
   realpathSync,
   renameSync,
@@ -23,6 +25,7 @@ import {
   FORMAT,
   isCatalogue,
   isUnfinished,
+  sealOf,
   stampOf,
   writerOf,
 } from "./folder.ts";
@@ -57,6 +60,19 @@ function opened(path: string, file: string, readOnly: boolean) {
 const readers = new Map<string, number>();
 const READERS_POLL_MS = 10;
 
+/** LMDB keeps a reader's pages from being reused only if the reader may write to the lock file. */
+function holdsItsPages(path: string): boolean {
+  try {
+    accessSync(join(path, `${FILES.database}-lock`), modes.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The pages that one commit frees are reused only after the next. */
+const SAFE_COMMITS = 1;
+
 /** The catalogue as it is now. Updates that are made before `close` are not seen. */
 export async function openSaved(path: string): Promise<{ saved: Saved; close(): Promise<void> }> {
   checkFormat(path);
@@ -65,15 +81,25 @@ export async function openSaved(path: string): Promise<{ saved: Saved; close(): 
   const snapshot = database.useReadTransaction();
   const real = realpathSync.native(path);
   readers.set(real, (readers.get(real) ?? 0) + 1);
-  const close = async () => {
+  const release = async () => {
     snapshot.done();
     await database.close();
     readers.set(real, readers.get(real)! - 1);
   };
   try {
-    return { saved: new Saved(new Tables(path, database, snapshot)), close };
+    const saved = new Saved(new Tables(path, database, snapshot));
+    const close = async () => {
+      const latest = holdsItsPages(path) ? undefined : sealOf(path)?.commits;
+      await release();
+      if (latest && latest > saved.contents.commits + SAFE_COMMITS) {
+        throw new InputError(
+          `${path}: it was updated while it was read; run this again. Only a reader that may write to ${FILES.database}-lock can outlast an update.`,
+        );
+      }
+    };
+    return { saved, close };
   } catch (error) {
-    await close();
+    await release();
     throw explained(path, "read", error);
   }
 }
@@ -127,7 +153,9 @@ async function inTurn<T>(path: string, options: RunOptions, use: () => Promise<T
   if (beingWritten.has(real))
     throw new InputError(`${path}: this process is already writing to it`);
   const other = writerOf(path);
-  if (other) options.onNotice?.(`Waiting for process ${other}, which is writing to ${path}.`);
+  // A killed writer in a container leaves the very number that this process has.
+  if (other && other !== process.pid)
+    options.onNotice?.(`Waiting for process ${other}, which is writing to ${path}.`);
   beingWritten.add(real);
   try {
     const turn = opened(path, FILES.turn, false);

@@ -1,5 +1,5 @@
 // A saved catalogue as a shelf. Opening one reads its segments' heads; the rest is read on demand.
-import type { Segment } from "../search/segment.ts";
+import { GONE, type Segment } from "../search/segment.ts";
 import type { Label, Shelf } from "../search/shelf.ts";
 import {
   type Contents,
@@ -10,10 +10,14 @@ import {
   type Tables,
 } from "./tables.ts";
 
+/** Keys are compared in runs of this many, and a stretch that one catalogue lacks is leapt over. */
+const KEYS_AT_ONCE = 512;
+
 export class Saved implements Shelf {
   readonly contents: Contents;
   protected readonly tables: Tables;
   readonly #segments = new Map<number, Segment>();
+  readonly #leftOut = new Set<number>();
 
   constructor(tables: Tables) {
     this.tables = tables;
@@ -38,7 +42,7 @@ export class Saved implements Shelf {
 
   file(path: string): FileEntry | undefined {
     const value = this.tables.find(KEY.file(path));
-    return value && JSON.parse(value.toString());
+    return value && this.#fileFrom(value);
   }
 
   worksOfFile(path: string): readonly number[] {
@@ -47,7 +51,43 @@ export class Saved implements Shelf {
 
   /** In the order in which a folder would be walked. */
   *files(): Generator<FileEntry> {
-    for (const { value } of this.tables.range(FILE_KEYS)) yield JSON.parse(value.toString());
+    for (const { value } of this.tables.range(FILE_KEYS)) yield this.#fileFrom(value);
+  }
+
+  /** Both catalogues' entries for each path that they share. */
+  *filesAlsoIn(other: Saved): Generator<[FileEntry, FileEntry]> {
+    const run = ({ tables }: Saved, from: string) =>
+      tables.keys({ ...FILE_KEYS, start: Buffer.from(from, "latin1"), limit: KEYS_AT_ONCE });
+    for (let from = FILE_KEYS.start.toString("latin1"); ; ) {
+      const ours = run(this, from);
+      const theirs = ours.length ? run(other, ours[0]!) : [];
+      if (!theirs.length) return;
+      const held = new Set(theirs);
+      for (const key of ours.filter((each) => held.has(each))) {
+        const entryOf = (saved: Saved) =>
+          saved.#fileFrom(saved.tables.get(Buffer.from(key, "latin1")));
+        yield [entryOf(this), entryOf(other)];
+      }
+      const [compared] = [ours.at(-1)!, theirs.at(-1)!].sort();
+      from = [`${compared}\0`, theirs[0]!].sort()[1]!;
+    }
+  }
+
+  /** From now on, neither the segments nor the files have this work. The catalogue is not changed. */
+  leaveOut(work: number): void {
+    const segment = this.segment(this.segmentOf(work));
+    segment.sizes[work - segment.first] = GONE;
+    this.#leftOut.add(work);
+  }
+
+  #fileFrom(value: Buffer): FileEntry {
+    const entry: FileEntry = JSON.parse(value.toString());
+    if (!this.#leftOut.size) return entry;
+    return { ...entry, works: entry.works.filter((work) => !this.#leftOut.has(work)) };
+  }
+
+  protected segmentOf(work: number): SegmentEntry {
+    return this.contents.segments.findLast(({ first }) => first <= work)!;
   }
 
   protected segment({ id, first, works, bits }: SegmentEntry): Segment {

@@ -3,7 +3,7 @@
 // from end to end by another process.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { accessSync, constants, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -51,6 +51,7 @@ export async function checkSound(path: string): Promise<void> {
     written: writerOf(path),
   }));
   if (written || stamp === sealed?.stamp) return;
+  naming(path, () => accessSync(join(path, FILES.database), constants.R_OK));
   const commits = await readThrough(path);
   if (stampOf(path) !== stamp) return checkSound(path);
   if (commits === undefined) throw damaged(path, `${FILES.database} cannot be read throughout`);

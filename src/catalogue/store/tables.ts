@@ -81,6 +81,8 @@ export const openDatabase = (path: string, readOnly: boolean): Database =>
     encoding: "binary",
     keyEncoding: "binary",
     overlappingSync: false,
+    // LMDB's own 126 would refuse further scans on a large machine.
+    maxReaders: 2048,
     ...MAP_BYTES,
   });
 
@@ -131,6 +133,12 @@ export class Tables {
     for (const { key, value } of this.#database.getRange({ ...keys, ...this.#within })) {
       yield { key, value: this.#checked(value) };
     }
+  }
+
+  /** As Latin-1 text, which sorts as the bytes do. */
+  keys(range: { start: Buffer; end: Buffer; limit: number }): string[] {
+    const keys = this.#database.getKeys({ ...range, ...this.#within });
+    return Array.from(keys, (key) => key.toString("latin1"));
   }
 
   put(key: Buffer, ...parts: ArrayBufferView[]): void {

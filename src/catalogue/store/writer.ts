@@ -171,7 +171,7 @@ export class Writer extends Saved {
 
   /** The segment of a committed work, whose head the next commit will write again. */
   #changing(work: number): Segment {
-    const entry = this.contents.segments.findLast(({ first }) => first <= work)!;
+    const entry = this.segmentOf(work);
     this.#changedHeads.add(entry);
     return this.segment(entry);
   }
