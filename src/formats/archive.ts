@@ -58,6 +58,7 @@ function directoryOf(source: ByteSource): Uint8Array {
     return bytesAt(source, number(tail, end + 16, 4), number(tail, end + 12, 4));
   }
   const record = bytesAt(source, number(tail, end - 12, 8), 56);
+  checkLimit("members", number(record, 32, 8));
   return bytesAt(source, number(record, 48, 8), number(record, 40, 8));
 }
 
@@ -74,6 +75,7 @@ export function listArchive(source: ByteSource): Member[] {
   const directory = directoryOf(source);
   const members: Member[] = [];
   let total = 0;
+  let packed = 0;
   for (let at = 0; at < directory.length; ) {
     if (!hasTag(directory, at, "PK\x01\x02")) throw damaged();
     const field = (offset: number, size: number) => number(directory, at + offset, size);
@@ -90,7 +92,11 @@ export function listArchive(source: ByteSource): Member[] {
     ).replaceAll("\\", "/");
     total += bytes;
     checkLimit("unpackedBytes", total);
+    // Members that share their bytes would let a tiny archive pass for a huge one.
+    packed += packedBytes;
+    if (packed > source.size) throw damaged();
     if (!name.endsWith("/")) {
+      checkLimit("members", members.length + 1);
       members.push({
         name,
         offset,

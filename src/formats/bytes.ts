@@ -1,3 +1,6 @@
+/** A file's format shows within this many bytes. */
+export const HEAD_BYTES = 65_536;
+
 /** Whether the bytes at `at` spell `tag`, one byte a character. */
 export function hasTag(bytes: Uint8Array, at: number, tag: string): boolean {
   for (let i = 0; i < tag.length; i++) if (bytes[at + i] !== tag.charCodeAt(i)) return false;
@@ -25,6 +28,8 @@ const LONGEST_NAME = 200;
 /** A title or name on one line, without the control characters that a terminal would obey. */
 export const cleanName = (text: string): string =>
   text
+    .trimStart()
+    .slice(0, 10 * LONGEST_NAME)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()
     .slice(0, LONGEST_NAME);

@@ -23,6 +23,7 @@ const SIGNATURES: [offset: number, tag: string, message: string][] = [
   [4, "ftypM4A", audio("M4A")],
   [4, "ftypmp4", audio("MP4")],
   [4, "ftypisom", audio("MP4")],
+  [0, "SMF2CLIP", "it is a MIDI 2.0 clip. Export it as a standard MIDI file"],
   [0, "FLhd", project("FL Studio")],
   [0, "<REAPER_PROJECT", project("REAPER")],
   [8, "NUND", project("Cubase or Nuendo")],
@@ -39,6 +40,10 @@ const SIGNATURES: [offset: number, tag: string, message: string][] = [
 const MARKS: [RegExp, message: string][] = [
   [/<museScore[\s>]|\.mscx$/m, score("MuseScore")],
   [/^Content\/score\.gpif$/m, score("Guitar Pro")],
+  [/^NotationMetadata\.xml$/m, score("Finale")],
+  [/^score\.dtn$/m, score("Dorico")],
+  [/<mei[\s>]/, "it is an MEI score. Convert it to MusicXML or MIDI, for example with MuseScore"],
+  [/^\\version "2\./m, "it is a LilyPond score. Add a \\midi block, and LilyPond writes MIDI"],
   [/<Ableton\s/, project("Ableton Live")],
   [/<lmms-project\s/, project("LMMS")],
   [/^metainfo\.xml$/m, project("Studio One")],

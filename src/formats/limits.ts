@@ -1,5 +1,5 @@
 import { InputError } from "../music/errors.ts";
-import { barLength, lastOnset, type Piece } from "../music/piece.ts";
+import { barLength, lastOnset, noteCount, type Piece } from "../music/piece.ts";
 
 const MEGABYTE = 2 ** 20;
 
@@ -10,17 +10,29 @@ export const LIMITS = {
   /** One `.zip` archive on disk, and all that it unpacks to. */
   archiveBytes: 2000 * MEGABYTE,
   unpackedBytes: 16_000 * MEGABYTE,
+  members: 1_000_000,
+  /** Of all the pieces in a file, such as a tunebook. */
+  filePieces: 100_000,
+  fileNotes: 10_000_000,
+  fileBars: 2_000_000,
   /** Of one piece. */
   notes: 1_000_000,
   parts: 1000,
   quarters: 50_000,
   bars: 50_000,
+  /** Syllables, barlines, and changes of tempo, meter, sound or volume. */
+  marks: 2_000_000,
 } as const;
 
 const MEASURES: Record<keyof typeof LIMITS, [what: string, unit: string, scale: number]> = {
   fileBytes: ["it is too large", "MB for one music file", MEGABYTE],
   archiveBytes: ["it is too large", "MB for an archive", MEGABYTE],
   unpackedBytes: ["it unpacks to too much", "MB for an archive", MEGABYTE],
+  members: ["it holds too many files", "in an archive", 1],
+  filePieces: ["it holds too many pieces", "in one file", 1],
+  fileNotes: ["it has too many notes", "in one file", 1],
+  fileBars: ["it has too many bars", "in one file", 1],
+  marks: ["it has too many syllables and changes of tempo, meter or sound", "in a piece", 1],
   notes: ["it has too many notes", "in a piece", 1],
   parts: ["it has too many parts", "in a piece", 1],
   quarters: ["it is too long", "quarter notes", 1],
@@ -36,14 +48,33 @@ export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
   );
 }
 
-/** Refuses a piece whose length alone would make the later steps allocate too much. */
-export function checkLength(piece: Piece): void {
+/** Its bars by whichever count is the largest: as printed, by its meters, or in common time. */
+function barsIn(piece: Piece): number {
   const end = lastOnset(piece);
   checkLimit("quarters", end);
-  checkLimit("parts", piece.parts.length);
-  const barsByMeter = piece.meters.reduce((sum, meter, i) => {
+  const byMeter = piece.meters.reduce((sum, meter, i) => {
     const until = Math.min(piece.meters[i + 1]?.time ?? end, end);
     return sum + Math.ceil(Math.max(until - meter.time, 0) / barLength(meter));
   }, 0);
-  checkLimit("bars", Math.max(barsByMeter, piece.downbeats?.length ?? 0));
+  return Math.max(byMeter, piece.downbeats?.length ?? 0, end / 4);
+}
+
+/**
+ * A file's pieces, refused as soon as they would make the later steps allocate too much. A few
+ * bytes can ask for any number of empty bars.
+ */
+export function withinLimits(pieces: Iterable<Piece>): Piece[] {
+  const checked: Piece[] = [];
+  let notes = 0;
+  let bars = 0;
+  for (const piece of pieces) {
+    const itsBars = barsIn(piece);
+    checkLimit("bars", itsBars);
+    notes += noteCount(piece.parts);
+    bars += itsBars;
+    checkLimit("fileNotes", notes);
+    checkLimit("fileBars", bars);
+    checkLimit("filePieces", checked.push(piece));
+  }
+  return checked;
 }

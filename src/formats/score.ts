@@ -2,7 +2,7 @@
 import { countUpTo, type Note, notesFrom, type Quarters } from "../music/notes.ts";
 import { barLength, type Meter, type Part, type Piece, type Tempo } from "../music/piece.ts";
 import { cleanName } from "./bytes.ts";
-import { checkLimit } from "./limits.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
 import { distinctTimes, inTimeOrder } from "./timeline.ts";
 
 export const SEMITONES: Readonly<Record<string, number>> = {
@@ -22,7 +22,15 @@ const exact = (time: Quarters): Quarters =>
 /** Times closer than this are one: a file's divisions may round a tuplet. */
 const SAME_TIME: Quarters = 0.02;
 
+/** As MIDI has them: from one sixty-fourth to 255 whole notes, and up to 16 seconds a quarter. */
+const BAR_LENGTHS = [1 / 16, 1020] as const;
+const TEMPOS = [3.6, 60_000] as const;
+const isWithin = (value: number, [least, most]: readonly [number, number]): boolean =>
+  value >= least && value <= most;
+
 type Written = [onset: Quarters, duration: Quarters, pitch: number, tiedOn: boolean];
+
+type Joined = [onset: Quarters, duration: Quarters, pitch: number];
 
 export interface Staff {
   name: string;
@@ -35,12 +43,15 @@ export interface Staff {
 export class Score {
   title = "";
   readonly repairs = new Set<string>();
-  readonly syllables: Quarters[] = [];
+  /** When the latest note so far begins. */
+  lastOnset: Quarters = 0;
+  readonly #syllables: Quarters[] = [];
   readonly #staves: Staff[] = [];
   readonly #meters: Meter[] = [];
   readonly #tempos: Tempo[] = [];
   readonly #barlines: Quarters[] = [];
   #notes = 0;
+  #marks = 0;
 
   /** The length of a bar in the latest meter. */
   get barLength(): Quarters {
@@ -60,21 +71,41 @@ export class Score {
     if (nearest >= 0 && nearest <= 127 && onset >= 0 && duration > 0) {
       checkLimit("quarters", onset + duration);
       staff.written.push([exact(onset), exact(duration), nearest, tiedOn]);
+      this.lastOnset = Math.max(this.lastOnset, onset);
     } else this.repairs.add("a note without a playable pitch or length was left out");
   }
 
   addMeter(time: Quarters, beats: number, unit: number): void {
-    if (beats > 0 && unit > 0 && Number.isFinite(beats + unit))
-      this.#meters.push({ time: exact(time), beats, unit });
+    const meter = { time: exact(time), beats, unit };
+    if (!(beats > 0 && isWithin(barLength(meter), BAR_LENGTHS))) {
+      this.repairs.add("an impossible meter was passed over");
+    } else if (this.#takes(time)) this.#meters.push(meter);
   }
 
   addTempo(time: Quarters, quartersPerMinute: number): void {
-    if (quartersPerMinute > 0 && quartersPerMinute < Infinity)
+    if (isWithin(quartersPerMinute, TEMPOS) && this.#takes(time))
       this.#tempos.push({ time: exact(time), quartersPerMinute });
   }
 
+  addSyllable(time: Quarters): void {
+    if (this.#takes(time)) this.#syllables.push(exact(time));
+  }
+
+  /** In order of time. */
   addBarline(time: Quarters): void {
-    if (time > 0) this.#barlines.push(exact(time));
+    if (exact(time) > (this.#barlines.at(-1) ?? 0) && time < Infinity)
+      checkLimit("bars", this.#barlines.push(exact(time)));
+  }
+
+  /** Counts something other than a note that a reader has to keep. */
+  countMark(): void {
+    checkLimit("marks", ++this.#marks);
+  }
+
+  /** Whether a mark at this time could bear on a note. */
+  #takes(time: Quarters): boolean {
+    this.countMark();
+    return time >= 0 && time <= LIMITS.quarters;
   }
 
   piece(format: Piece["format"]): Piece {
@@ -97,8 +128,8 @@ export class Score {
       parts,
       meters,
       tempos: inTimeOrder(this.#tempos),
-      downbeats: downbeatsOf(distinctTimes(this.#barlines), meters, last),
-      syllables: distinctTimes(this.syllables.map(exact)),
+      downbeats: downbeatsOf(this.#barlines, meters, last),
+      syllables: distinctTimes(this.#syllables),
       repairs: [...this.repairs],
     };
   }
@@ -106,20 +137,21 @@ export class Score {
 
 /** In order of time, not of the file, and by both pitch and time, since voices may cross. */
 function joinTies(written: Written[]): Note[] {
-  const notes: [Quarters, Quarters, number][] = [];
-  const open = new Map<number, [Quarters, Quarters, number][]>();
+  const notes: Joined[] = [];
+  const open = new Map<number, Joined[]>();
   for (const [onset, duration, pitch, tiedOn] of written.sort((a, b) => a[0] - b[0])) {
-    const waiting = open.get(pitch) ?? [];
-    // Only a few voices can hold one pitch at once; older ties were never ended.
-    if (waiting.length > 16) waiting.shift();
-    const at = waiting.findIndex(([start, length]) => Math.abs(start + length - onset) < SAME_TIME);
-    let note = at < 0 ? undefined : waiting.splice(at, 1)[0];
+    const waiting = open.get(pitch);
+    const at = waiting?.findIndex(
+      ([start, length]) => Math.abs(start + length - onset) < SAME_TIME,
+    );
+    let note = at === undefined || at < 0 ? undefined : waiting!.splice(at, 1)[0];
     if (note) note[1] = exact(onset + duration - note[0]);
     else {
       note = [onset, duration, pitch];
       notes.push(note);
     }
-    if (tiedOn) open.set(pitch, [...waiting, note]);
+    // Only a few voices can hold one pitch at once; older ties were never ended.
+    if (tiedOn) open.set(pitch, [...(waiting?.slice(-16) ?? []), note]);
   }
   return notes;
 }

@@ -7,4 +7,4 @@ export const inTimeOrder = <T extends { readonly time: Quarters }>(changes: read
     .filter((change, i, sorted) => change.time !== sorted[i + 1]?.time);
 
 export const distinctTimes = (times: readonly Quarters[]): Quarters[] =>
-  [...new Set(times)].sort((a, b) => a - b);
+  times.toSorted((a, b) => a - b).filter((time, i, sorted) => time !== sorted[i - 1]);

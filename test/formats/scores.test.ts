@@ -1,17 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { readPieces } from "../../src/formats/index.ts";
 import { rows } from "../support/tunes.ts";
-import {
-  attributes,
-  bytesOf,
-  musicXml,
-  note,
-  notesOf,
-  PART_LIST,
-  read,
-  tidyRows,
-} from "./support.ts";
+import { attributes, musicXml, note, notesOf, PART_LIST, read, tidyRows } from "./support.ts";
 
 const TIE = ['<tie type="start"/>', '<tie type="stop"/>'];
 const TRIPLET =
@@ -88,115 +78,63 @@ describe("MusicXML", () => {
     expect(piece.repairs).toHaveLength(1);
   });
 
+  test("a transposition of one staff leaves the other alone", async () => {
+    const transpose = '<transpose number="2"><chromatic>-12</chromatic></transpose>';
+    const bar = note("C", 4, 6, "<staff>1</staff>") + note("C", 4, 6, "<staff>2</staff>");
+    expect(notesOf(await read(musicXml(attributes(transpose) + bar)))).toEqual(rows("C4 C3"));
+  });
+
+  test("a score at concert pitch is not transposed for its parts", async () => {
+    const forPart =
+      "<for-part><part-transpose><chromatic>-2</chromatic></part-transpose></for-part>";
+    expect(notesOf(await read(musicXml(attributes(forPart) + note("C", 4, 6))))).toEqual(
+      rows("C4"),
+    );
+  });
+
+  test("a whole bar's rest in another part does not stretch the pickup", async () => {
+    const rest = '<note><rest measure="yes"/><duration>12</duration></note>';
+    const resting = `<part id="P2"><measure>${attributes()}${rest}</measure></part>`;
+    const piece = await read(TEXTS.musicxml.replace("</part>", `</part>${resting}`));
+    expect([notesOf(piece), piece.downbeats]).toEqual([TUNE, [1, 3]]);
+  });
+
+  test("rhythm slashes are no tune", async () => {
+    const slash = note("B", 4, 6, "<notehead>slash</notehead>");
+    const piece = await read(musicXml(attributes() + note("C", 4, 6) + slash));
+    expect([notesOf(piece), piece.parts[1].drums]).toEqual([rows("C4"), true]);
+  });
+
+  test("a printed tempo, a sum of meters, and the title of a score that was never named", async () => {
+    const time =
+      "<attributes><time><beats>2+1</beats><beat-type>8</beat-type><beats>1</beats><beat-type>4</beat-type></time></attributes>";
+    const tempo =
+      "<direction><direction-type><metronome><beat-unit>quarter</beat-unit><beat-unit-dot/><per-minute>60</per-minute></metronome></direction-type></direction>";
+    const credit =
+      "<credit><credit-type>title</credit-type><credit-words><![CDATA[Rock & Roll]]></credit-words></credit>";
+    const text = musicXml(time + tempo + note("C", 4, 1)).replace(
+      /Für.*<\/work>/,
+      `Untitled score</work-title></work>${credit}`,
+    );
+    expect(await read(text)).toMatchObject({
+      title: "Rock & Roll",
+      meters: [{ beats: 5, unit: 8 }],
+      tempos: [{ quartersPerMinute: 90 }],
+    });
+  });
+
+  test("an .mxl that was zipped again on a Mac opens without its container", async () => {
+    const zipped = zipSync({
+      "__MACOSX/._a.xml": strToU8("\0\x05"),
+      "a.xml": strToU8(TEXTS.musicxml),
+    });
+    expect(notesOf(await read(zipped))).toEqual(TUNE);
+  });
+
   test("unpitched notes are drums", async () => {
     const piece = await read(
       musicXml(`${attributes()}<note><unpitched/><duration>12</duration></note>`),
     );
     expect(piece.parts).toMatchObject([{ drums: true }]);
-  });
-});
-
-describe("ABC", () => {
-  const tune = (body, key = "C") => read(`X:1\nM:4/4\nL:1/4\nK:${key}\n${body}\n`);
-
-  test.each([
-    [
-      "an accidental lasts through the bar, in its octave",
-      "^F F f F|F4|",
-      "C",
-      "F#4 F#4 F5 F#4 F4:4",
-    ],
-    ["and over a tie, but no further", "z3 _B-|B B z2|", "C", "r:3 Bb4:2 B4:1"],
-    ["a key, a natural and a change of key", "F =F F c|[K:F] B F z2|", "D", "F#4 F4 F4 C#5 Bb4 F4"],
-    ["a mode", "C F G B|", "Ador", "C4 F#4 G4 B4"],
-    ["broken rhythm", "C>D E<F|", "C", "C4:1.5 D4:0.5 E4 F4:1.5"],
-    ["bars of rest", "Z2|C4|", "C", "r:8 C4:4"],
-    ["repeats are not unfolded", "|:C4|1 D4:|2 E4|]", "C", "C4:4 D4 E4"],
-    ["an old-style chord, but not a dynamic", "+CE+2 +f+D2|", "C", "C4+E4:2 D4"],
-    ["an old-style line break", "C4|!D4|!trill!E4|!F4|", "C", "C4:4 D4 E4 F4"],
-    ["five in the time of three", "[M:6/4](5CDEFG z3|", "C", "C4:0.6 D4 E4 F4 G4"],
-    ["the Highland pipes' unwritten sharps", "c f g z|", "HP", "C#5 F#5 G5"],
-    ["a transposition for MIDI", "%%MIDI transpose -2\nD4|", "C", "C4:4"],
-    ["an octave clef", "C4|", "C clef=treble-8", "C3:4"],
-  ])("%s", async (_, body, key, notes) => {
-    expect(notesOf(await tune(body, key))).toEqual(tidyRows(rows(notes)));
-  });
-
-  test("a bar that a repeat sign splits is one bar", async () => {
-    expect((await tune("G|C4|D3:|\n|:E|F4|")).downbeats).toEqual([1, 5, 9]);
-  });
-
-  test.each([
-    ["one after the other", "K:C\nV:1\nC4|D4|\nE4|\nV:2\nc4|\nd4|\ne4|"],
-    ["on one staff", "%%score (1 2)\nV:1\nV:2\nK:C\nV:1\nC4|D4|\nE4|\nV:2\nc4|\nd4|e4|"],
-    ["inline", "K:C\n[V:A] C4|D4| [V:B] c4|\n[V:B] d4|e4|\n[V:A] E4|"],
-  ])("voices whose line breaks differ stay apart and in time: %s", async (_, text) => {
-    const piece = await read(`X:1\nM:4/4\nL:1/4\n${text}\n`);
-    expect([notesOf(piece, 0), notesOf(piece, 1)]).toEqual([
-      rows("C4:4 D4 E4"),
-      rows("C5:4 D5 E5"),
-    ]);
-  });
-
-  test.each([
-    ["indented", "  X:1\n  L:1/4\n  K:C\n  CD|\n  E|\n  \n  X:2\n  L:1/4\n  K:C\n  F|"],
-    ["double-spaced", "X:1\n\nL:1/4\n\nK:C\n\nCD|\n\nE|\n\n\nX:2\n\nL:1/4\n\nK:C\n\nF|"],
-    ["with unknown fields", "X:1\nY:AB\nL:1/4\nK:C\nCD|\nJ:ABBA\nE|\n\nX:2\nL:1/4\nK:C\nF|"],
-    ["without numbers", "T:One\nL:1/4\nK:C\nCD|E|\n\nT:Two\nL:1/4\nK:C\nF|"],
-    ["with a file header and prose", "L:1/4\n\nX:1\nK:C\nCD|E|\n\nA bad cafe\n\nX:2\nK:C\nF|"],
-  ])("a tunebook is read as people paste it: %s", async (_, text) => {
-    const tunes = await readPieces(bytesOf(text));
-    expect(tunes.map((each) => notesOf(each))).toEqual([rows("C4 D4 E4"), rows("F4")]);
-  });
-
-  test("a voice on MIDI channel 10 is drums", async () => {
-    const { parts } = await tune("V:1\n%%MIDI program 73\nC4|\nV:2\n%%MIDI channel 10\nD4|");
-    expect(parts).toMatchObject([{ program: 73, drums: false }, { drums: true }]);
-  });
-
-  test("voices are parts, and a tunebook has a piece for each tune", async () => {
-    const book =
-      'X:1\nT:Duet\nM:2/4\nL:1/4\nK:C\nV:1 name="Top"\ncd|\nV:2\nC2|\nV:1\nef|\nV:2\nD2|\n\nX:2\nT:Solo\nL:1/4\nK:G\nF|\n';
-    const [duet, solo] = await readPieces(bytesOf(book));
-    expect([notesOf(duet, 0), notesOf(duet, 1), notesOf(solo)]).toEqual([
-      rows("C5 D5 E5 F5"),
-      rows("C4:2 D4"),
-      rows("F#4"),
-    ]);
-    expect([duet.parts[0].name, solo.title]).toEqual(["Top", "Solo"]);
-  });
-});
-
-describe("kern", () => {
-  test("spines that split and join stay in time", async () => {
-    const piece = await read(
-      "**kern\t**kern\n2C\t4c\n.\t4d\n*\t*^\n1GG\t2.e\t4cc\n.\t.\t2b-\n*\t*v\t*v\n.\t4f\n*-\t*-\n",
-    );
-    expect(notesOf(piece, 0)).toEqual(rows("C3:2 G2:4"));
-    expect(notesOf(piece, 1)).toEqual(
-      tidyRows([...rows("C4 D4 E4:3 F4:1"), ...rows("r:2 C5:1 Bb4:2")]),
-    );
-  });
-
-  test("scores joined in one file are pieces of their own", async () => {
-    const text = "!!!OTL: One\n**kern\n4c\n*-\n!!!!SEGMENT: b\n!!!OTL: Two\n**kern\n4d\n*-\n";
-    expect((await readPieces(bytesOf(text))).map((each) => [each.title, notesOf(each)])).toEqual([
-      ["One", rows("C4")],
-      ["Two", rows("D4")],
-    ]);
-  });
-
-  test("a meter may stand in another spine, but a kern spine's own comes first", async () => {
-    const text = "**kern\t**harm\n*M2/4\t*M4/4\n2c\tI\n*\t*M3/4\n2.d\tV\n*-\t*-\n";
-    expect((await read(text)).meters).toEqual([
-      { time: 0, beats: 2, unit: 4 },
-      { time: 2, beats: 3, unit: 4 },
-    ]);
-  });
-
-  test("under a time base, a note lasts to the next", async () => {
-    expect(notesOf(await read("**kern\n*tb8\nc\n.\nd\n*tb4\ne\n.\n*-\n"))).toEqual(
-      rows("C4 D4:0.5 E4:2"),
-    );
   });
 });

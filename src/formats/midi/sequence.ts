@@ -1,5 +1,6 @@
 import type { Meter, Tempo } from "../../music/piece.ts";
 import { cleanName, hasTag, textOf } from "../bytes.ts";
+import { checkLimit } from "../limits.ts";
 import { Instruments } from "./instruments.ts";
 import type { NoteTable } from "./notes.ts";
 
@@ -44,6 +45,7 @@ export class Sequence {
   #lyrics: number[] = [];
   #texts: number[] = [];
   #karaoke = false;
+  #marks = 0;
 
   constructor(notes: NoteTable) {
     this.notes = notes;
@@ -52,6 +54,11 @@ export class Sequence {
   /** Karaoke files keep their words in text events, under headers that begin with "@". */
   get syllables(): number[] {
     return this.#karaoke && this.#texts.length > this.#lyrics.length ? this.#texts : this.#lyrics;
+  }
+
+  /** Counts an event other than a note that may have to be kept. */
+  countMark(): void {
+    checkLimit("marks", ++this.#marks);
   }
 
   addMeta(track: Track, type: number, data: Uint8Array, time: number): void {

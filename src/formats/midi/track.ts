@@ -68,6 +68,7 @@ export function readTrack(
       }
       if (at + length > to) break;
       const data = bytes.subarray(at, at + length);
+      sequence.countMark();
       if (status === 0xff) sequence.addMeta(track, type, data, tick);
       else instruments.addSystemExclusive(track.port, tick, data);
       at += length;
@@ -95,9 +96,12 @@ export function readTrack(
     }
     if (kind === 0x9 && second > 0) notes.press(channel * 128 + first, second, tick);
     else if (kind <= 0x9) notes.release(channel * 128 + first, tick);
-    else if (kind === 0xc) instruments.programs.add(track.port * 16 + channel, tick, first);
-    else if (kind === 0xe) track.bends[channel]!++;
+    else if (kind === 0xc) {
+      sequence.countMark();
+      instruments.programs.add(track.port * 16 + channel, tick, first);
+    } else if (kind === 0xe) track.bends[channel]!++;
     else if (kind === 0xb) {
+      if (first === BANK_SELECT || first === VOLUME) sequence.countMark();
       if (first === BANK_SELECT) instruments.selectBank(track.port * 16 + channel, tick, second);
       if (first === VOLUME) instruments.volumes.add(track.port * 16 + channel, tick, second);
       if (first === ALL_NOTES_OFF || first === ALL_SOUND_OFF) notes.releaseChannel(channel, tick);

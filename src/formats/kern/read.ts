@@ -1,9 +1,11 @@
 // Humdrum: each **kern spine is a part, at sounding pitch. Other spines give only syllables.
-import { InputError } from "../music/errors.ts";
-import type { Quarters } from "../music/notes.ts";
-import type { Piece } from "../music/piece.ts";
-import { checkLimit } from "./limits.ts";
-import { Score, SEMITONES, type Staff } from "./score.ts";
+import { InputError } from "../../music/errors.ts";
+import type { Quarters } from "../../music/notes.ts";
+import type { Piece } from "../../music/piece.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
+import { Score, type Staff } from "../score.ts";
+import { linesOf, sumOf, withAccents } from "../text.ts";
+import { lengthOf, soundsOf } from "./token.ts";
 
 interface Spine {
   readonly staff?: Staff;
@@ -15,32 +17,10 @@ interface Spine {
 }
 
 const SUNG = /^\*\*(text|silbe)/;
-const RHYTHM = /(\d+)(?:%(\d+))?/;
-const PITCH = /([a-gA-G])\1*/;
 /** A note without a length lasts to the next one, but no longer than this. */
 const LONGEST_HELD: Quarters = 2;
-
-/** "4." is a dotted quarter, "0" a breve, "3%2" two thirds of a whole note. */
-function lengthOf(token: string): Quarters | undefined {
-  const [, digits, over = 1] = RHYTHM.exec(token) ?? [];
-  if (!digits) return undefined;
-  const plain = Number(digits) ? (4 * Number(over)) / Number(digits) : 4 * 2 ** digits.length;
-  return plain * (2 - 0.5 ** occurrences(token, "."));
-}
-
-function occurrences(token: string, mark: string): number {
-  let count = 0;
-  for (let at = token.indexOf(mark); at >= 0; at = token.indexOf(mark, at + 1)) count++;
-  return count;
-}
-
-function pitchOf(token: string): number | undefined {
-  const letters = token.includes("r") ? undefined : PITCH.exec(token)?.[0];
-  if (!letters) return undefined;
-  const name = letters[0]!.toUpperCase();
-  const octave = letters[0] === name ? 4 - letters.length : 3 + letters.length;
-  return 12 * (octave + 1) + SEMITONES[name]! + occurrences(token, "#") - occurrences(token, "-");
-}
+/** With more tokens than this missing from its lines, a file is not worth reading on. */
+const MOST_MISSING = 100_000;
 
 class Reader {
   readonly score = new Score();
@@ -48,17 +28,18 @@ class Reader {
   ended = false;
   #spines: Spine[] = [];
   #time: Quarters = 0;
+  #missing = 0;
   #meterSetAt: Quarters | undefined;
   /** The length of every line, where `*tb` sets one. */
   #timeBase: Quarters | undefined;
 
   read(line: string): void {
-    if (line.startsWith("!")) {
-      this.score.title ||= /^!!!OTL[^:]*:(.*)/.exec(line)?.[1] ?? "";
-      return;
-    }
-    const tokens = line.split(/\t+/);
-    checkLimit("parts", tokens.length);
+    if (line.startsWith("!")) return;
+    const tokens = line.includes("\t") ? line.split(/\t+/, LIMITS.parts + 1) : [line];
+    checkLimit("parts", Math.max(tokens.length, this.#spines.length));
+    this.#missing += Math.max(this.#spines.length - tokens.length, 0);
+    if (this.#missing > MOST_MISSING)
+      throw new InputError("it is a damaged Humdrum file: its lines have too few spines");
     if (line.startsWith("*")) this.#interpret(tokens);
     else if (line.startsWith("=")) this.score.addBarline(this.#time);
     else this.#play(tokens);
@@ -72,13 +53,18 @@ class Reader {
   #interpret(tokens: string[]): void {
     const before = this.#spines;
     this.#spines = [];
+    let exchanging: number | undefined;
     for (const [i, token] of tokens.entries()) {
       const spine = token.startsWith("**") ? this.#open(token) : before[i];
       if (!spine) continue;
       if (token === "*-" || (token === "*v" && tokens[i - 1] === "*v")) this.#release(spine);
-      else if (token === "*x" && tokens[i - 1] === "*x") this.#spines.splice(-1, 0, spine);
-      else this.#spines.push(spine);
-      if (token === "*^") this.#spines.push({ ...spine, held: [] });
+      else if (token === "*x" && exchanging !== undefined) {
+        this.#spines.push(...this.#spines.splice(exchanging, 1, spine));
+        exchanging = undefined;
+        continue;
+      } else this.#spines.push(spine);
+      if (token === "*x") exchanging = this.#spines.length - 1;
+      else if (token === "*^") this.#spines.push({ ...spine, held: [] });
       else if (token === "*+") this.#spines.push(this.#open(""));
       else this.#mark(spine, token);
     }
@@ -94,17 +80,17 @@ class Reader {
   #mark(spine: Spine, token: string): void {
     const { staff } = spine;
     if (token.startsWith("*MM")) this.score.addTempo(this.#time, Number.parseFloat(token.slice(3)));
-    const meter = /^\*M([\d+]+)\/(\d+)/.exec(token);
+    const meter = /^\*M([\d+]+)\/(\d+(?:%\d+)?)/.exec(token);
     // A change of meter may stand in a spine of chords alone.
     if (meter && (staff || this.#meterSetAt !== this.#time)) {
       this.#meterSetAt = this.#time;
-      const beats = meter[1]!.split("+").reduce((sum, each) => sum + Number(each), 0);
-      this.score.addMeter(this.#time, beats, Number(meter[2]) || 0.5);
+      // The beat is a note's length: "0" is a breve, and "3%2" a third of one.
+      this.score.addMeter(this.#time, sumOf(meter[1]!), 4 / lengthOf(meter[2]!)!);
     }
     if (!staff) return;
     if (token.startsWith("*tb")) this.#timeBase = lengthOf(token);
     else if (token.startsWith('*I"')) staff.name = token.slice(3);
-    else if (token === "*ICvox") staff.name ||= "voice";
+    else if (token === "*ICvox" || token === "*Ivox") staff.name ||= "voice";
     else if (token === "*VRlead" || token === "*Hstimme") staff.name = "lead vocal";
     else if (token.startsWith("*VR") || token === "*Nstimme") staff.name = "backing";
     else if (token === "*clefX") staff.drums = true;
@@ -118,10 +104,10 @@ class Reader {
     }
     let next = Infinity;
     let moves = false;
-    for (const [i, spine] of this.#spines.entries()) {
+    for (let i = 0; i < this.#spines.length; i++) {
+      const spine = this.#spines[i]!;
       const token = tokens[i] ?? ".";
-      if (token !== "." && spine.sung && /\p{L}/u.test(token))
-        this.score.syllables.push(this.#time);
+      if (token !== "." && spine.sung && /\p{L}/u.test(token)) this.score.addSyllable(this.#time);
       if (token !== "." && spine.staff) moves = this.#sound(spine, spine.staff, token) || moves;
       if (spine.busyUntil > this.#time + 1e-6) next = Math.min(next, spine.busyUntil);
     }
@@ -132,13 +118,11 @@ class Reader {
 
   /** Tells whether the token takes time. */
   #sound(spine: Spine, staff: Staff, token: string): boolean {
-    if (token.includes("q") || token.includes("Q")) return false;
+    const sounds = soundsOf(token);
+    if (sounds.some(({ grace }) => grace)) return false;
     this.#release(spine);
     let first: Quarters | undefined;
-    for (const note of token.split(" ")) {
-      const length = lengthOf(note) ?? first;
-      const pitch = pitchOf(note);
-      const tiedOn = note.includes("[") || note.includes("_");
+    for (const { length = first, pitch, tiedOn } of sounds) {
       first ??= length;
       if (pitch === undefined) continue;
       if (length === undefined) spine.held.push({ onset: this.#time, pitch, tiedOn });
@@ -157,19 +141,23 @@ class Reader {
 }
 
 /** A file holds several pieces where one's spines all end and another's begin. */
-export function readKern(text: string): Piece[] {
-  const pieces: Piece[] = [];
+export function* readKern(text: string): Generator<Piece> {
   let reader = new Reader();
-  for (const [raw] of text.matchAll(/[^\r\n]+/g)) {
-    const line = raw.trim() && raw.trimEnd();
-    if (/^\s*\*\*\S+ +\*\*/.test(line)) {
+  /** A title after the end of a piece that has one belongs to the next. */
+  let nextTitle = "";
+  for (const [line] of linesOf(text)) {
+    if (line.includes("**") && /^\s*\*\*\S+ +\*\*/.test(line)) {
       throw new InputError("it is Humdrum with spaces between its spines, where tabs must stand");
     }
     if (reader.ended && /^(\*\*|!!!!SEGMENT)/.test(line)) {
-      pieces.push(reader.finish());
+      yield reader.finish();
       reader = new Reader();
+      [reader.score.title, nextTitle] = [nextTitle, ""];
     }
-    if (line) reader.read(line);
+    const title = line.startsWith("!!!OTL") && withAccents(line.slice(line.indexOf(":") + 1));
+    if (!title) reader.read(line);
+    else if (!reader.score.title) reader.score.title = title;
+    else if (reader.ended) nextTitle ||= title;
   }
-  return [...pieces, reader.finish()];
+  yield reader.finish();
 }

@@ -1,0 +1,117 @@
+// MusicXML, whether its parts hold bars (partwise) or its bars hold parts (timewise).
+import type { Attributes } from "saxen";
+import type { Piece } from "../../music/piece.ts";
+import { checkLimit } from "../limits.ts";
+import { Score } from "../score.ts";
+import { DamagedXmlError, type Listener, readElements } from "./elements.ts";
+import { type Bar, PartReader } from "./part.ts";
+
+/** An entry of the part list. */
+interface Listed {
+  name?: string;
+  program?: number;
+}
+
+/** What MuseScore and music21 call a score that was never given a name. */
+const NO_TITLE = /^(Untitled score|Title|Music21 Fragment)$/;
+
+class ScoreReader implements Listener {
+  readonly score = new Score();
+  readonly #titles = { "work-title": "", "movement-title": "", credit: "" };
+  #creditType = "";
+  readonly #listed = new Map<string, Listed>();
+  #listing: Listed = {};
+  readonly #bars: Bar[] = [];
+  readonly #parts = new Map<string, PartReader>();
+  #isTimewise = false;
+  #barsRead = 0;
+  #part: PartReader | undefined;
+  /** The part whose bar is being read. */
+  #inside: PartReader | undefined;
+
+  open(name: string, attributes: Attributes): void {
+    if (name === "measure") {
+      checkLimit("bars", ++this.#barsRead);
+      if (!this.#isTimewise) this.#enter();
+    } else if (this.#inside) this.#inside.open(name, attributes);
+    else if (name === "part") this.#openPart(attributes().id);
+    else if (name === "score-timewise") this.#isTimewise = true;
+    else if (name === "credit") this.#creditType = "";
+    else if (name === "score-part") {
+      this.#listing = {};
+      checkLimit("parts", this.#listed.set(attributes().id ?? "", this.#listing).size);
+    }
+  }
+
+  close(name: string, parent: string, text: string): void {
+    if (name === "measure" || name === "part") this.#inside = undefined;
+    else if (this.#inside) this.#inside.close(name, parent, text);
+    else if (name === "work-title" || name === "movement-title") this.#titles[name] = text.trim();
+    else if (name === "credit-type") this.#creditType = text.trim();
+    else if (name === "credit-words" && this.#creditType === "title") this.#titles.credit ||= text;
+    else if (name === "part-name") this.#listing.name = text;
+    else if (name === "midi-program" && Number(text) >= 1)
+      this.#listing.program ??= (Number(text) - 1) & 127;
+  }
+
+  piece(): Piece {
+    const { score } = this;
+    score.title = Object.values(this.#titles).find((each) => each && !NO_TITLE.test(each)) ?? "";
+    let start = 0;
+    for (const { length, restLength, events } of this.#bars) {
+      for (const add of events.splice(0)) add(start);
+      start += length || restLength || score.barLength;
+      score.addBarline(start);
+    }
+    return score.piece("musicxml");
+  }
+
+  /** A part without an id is the next one in the list. */
+  #openPart(id = [...this.#listed.keys()][this.#parts.size] ?? ""): void {
+    this.#part = this.#isTimewise ? this.#parts.get(id) : undefined;
+    if (!this.#part) {
+      const { name, program } = this.#listed.get(id) ?? {};
+      const staff = this.score.addStaff(name);
+      if (program !== undefined) staff.program = program;
+      this.#part = new PartReader(this.score, staff);
+      this.#parts.set(id, this.#part);
+    }
+    if (!this.#isTimewise) this.#barsRead = 0;
+    else if (this.#barsRead) this.#enter();
+  }
+
+  #enter(): void {
+    while (this.#bars.length < this.#barsRead)
+      this.#bars.push({ length: 0, restLength: 0, events: [] });
+    this.#inside = this.#part;
+    this.#inside?.beginBar(this.#bars[this.#barsRead - 1]!);
+  }
+}
+
+const BAR_EDGE = /(<measure(?:\s[^<>]*)?(?<!\/)>)|(<\/measure\s*>)|<\/part\s*>/g;
+
+/** Ends a bar where the next begins or its part ends, if it has no closing tag before that. */
+function withBarsClosed(xml: string): string {
+  let isOpen = false;
+  return xml.replace(BAR_EDGE, (tag, opens?: string, closes?: string) => {
+    const missing = isOpen && !closes ? "</measure>" : "";
+    isOpen = !!opens;
+    return missing + tag;
+  });
+}
+
+function read(xml: string, repair?: string): Piece {
+  const reader = new ScoreReader();
+  if (repair) reader.score.repairs.add(repair);
+  readElements(xml, reader);
+  return reader.piece();
+}
+
+export function readMusicXml(xml: string): Piece {
+  try {
+    return read(xml);
+  } catch (error) {
+    if (!(error instanceof DamagedXmlError) || xml.includes("<score-timewise")) throw error;
+    return read(withBarsClosed(xml), "a bar that is never closed was ended where the next begins");
+  }
+}
