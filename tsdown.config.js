@@ -1,7 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "tsdown";
 
-const quiet = { logLevel: "warn", checks: { pluginTimings: false } };
+const quiet = {
+  logLevel: "warn",
+  checks: { pluginTimings: false, ineffectiveDynamicImport: false },
+};
 const common = { ...quiet, platform: "node", target: "node20", fixedExtension: false };
 
 // Reports are passed on, so each carries the licences of the code in it.
@@ -18,6 +21,9 @@ export default defineConfig([
     ...common,
     entry: { index: "src/index.ts", core: "src/core.ts", runner: "src/server/runner.ts" },
     dts: !process.env.SKIP_TYPES,
+    // Built for Node, a chunk that the core needs would import node:module, which no browser has.
+    platform: "neutral",
+    deps: { neverBundle: [/^node:/] },
   },
   // The argument parser is bundled, since resolving it would be a tenth of a comparison's time.
   {

@@ -1,0 +1,33 @@
+"""Audits a music model's output with Reprise, and fails if a piece copies four bars in a row.
+
+    python3 examples/audit.py examples/generated --train examples/catalogue --prompt-bars 4
+
+The arguments are those of `reprise audit`. Run it in a folder where Reprise is installed.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+
+TOO_MANY_BARS = 4
+
+
+def audit(arguments):
+    """The result of `reprise audit`. Its progress and its errors go straight to stderr."""
+    # With --no, npx never downloads a package of that name.
+    command = [shutil.which("npx") or "npx", "--no", "reprise", "audit", *arguments, "--json"]
+    done = subprocess.run(command, stdout=subprocess.PIPE)
+    if done.returncode != 0:
+        sys.exit(2)
+    return json.loads(done.stdout)
+
+
+result = audit(sys.argv[1:])
+figures = result.get("anyKey", result["sameKey"])
+print(f"Mean originality of {result['bars']} bars: {figures['mean']:.3f}")
+
+copied = [run for run in result["runs"] if run["bars"] >= TOO_MANY_BARS]
+for run in copied:
+    print(f"{run['work']}: bars {run['fromBar']}-{run['toBar']} copy {run['source']}")
+sys.exit(1 if copied else 0)
