@@ -16,15 +16,18 @@ const licences = `/*!\n${inPage
   })
   .join("\n")}*/`;
 
+const library = { index: "src/index.ts", core: "src/core.ts" };
+
 export default defineConfig([
   {
     ...common,
-    entry: { index: "src/index.ts", core: "src/core.ts", runner: "src/server/runner.ts" },
-    dts: !process.env.SKIP_TYPES,
+    entry: { ...library, runner: "src/server/runner.ts" },
+    dts: false,
     // Built for Node, a chunk that the core needs would import node:module, which no browser has.
     platform: "neutral",
     deps: { neverBundle: [/^node:/] },
   },
+  ...(process.env.SKIP_TYPES ? [] : [{ ...common, entry: library, dts: { emitDtsOnly: true } }]),
   // The argument parser is bundled, since resolving it would be a tenth of a comparison's time.
   {
     ...common,
@@ -38,7 +41,7 @@ export default defineConfig([
           { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
           {
             name: "core",
-            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|midi.write)|api.match|catalogue.(bytes|compare|disk|entries|load|pool|sources|tally|works)\.ts)/,
+            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|text|midi.write)|api.match|catalogue.(bytes|compare|disk|entries|load|pool|sources|tally|works)\.ts)/,
           },
           { name: "wording", test: /src.report.(compare|key|passages|sketch|words)\.ts$/ },
         ],
