@@ -7,14 +7,16 @@ const quiet = {
 };
 const common = { ...quiet, platform: "node", target: "node20", fixedExtension: false };
 
-// Reports are passed on, so each carries the licences of the code in it.
 const inPage = ["abcjs", "fflate", "preact"];
-const licences = `/*!\n${inPage
-  .map((name) => {
-    const file = readdirSync(`node_modules/${name}`).find((each) => /^LICENSE/.test(each));
-    return `${name}:\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
-  })
-  .join("\n")}*/`;
+
+/** A comment with the licences of bundled packages, which go wherever their code goes. */
+const licencesOf = (names) =>
+  `/*!\n${names
+    .map((name) => {
+      const file = readdirSync(`node_modules/${name}`).find((each) => /^LICENSE/.test(each));
+      return `${name}:\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+    })
+    .join("\n")}*/`;
 
 const library = { index: "src/index.ts", core: "src/core.ts" };
 
@@ -36,6 +38,7 @@ export default defineConfig([
     deps: { onlyBundle: ["commander"] },
     // Each further file to load costs a comparison time, so small modules that go together are one.
     outputOptions: {
+      postFooter: ({ name }) => (name === "cli" ? licencesOf(["commander"]) : ""),
       codeSplitting: {
         groups: [
           { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
@@ -60,6 +63,6 @@ export default defineConfig([
     dts: false,
     css: { minify: true },
     deps: { alwaysBundle: [/./], onlyBundle: inPage },
-    outputOptions: { entryFileNames: "page.js", postBanner: licences },
+    outputOptions: { entryFileNames: "page.js", postBanner: licencesOf(inPage) },
   },
 ]);

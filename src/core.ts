@@ -1,11 +1,13 @@
 // The entry `reprise/core`: from bytes to a comparison, with nothing of Node, so also for a browser.
 import { loadMethod, type MethodName } from "./catalogue/methods.ts";
+import { readPieces as readBytes } from "./formats/index.ts";
 import { type Comparison, comparePair, type PairSelection } from "./match/compare.ts";
 import type { Method } from "./match/method.ts";
 import type { Notices } from "./match/query.ts";
+import { InputError } from "./music/errors.ts";
+import type { Piece } from "./music/piece.ts";
 import type { Song } from "./music/song.ts";
 
-export { readPieces } from "./formats/index.ts";
 export { writeMidi } from "./formats/midi/write.ts";
 export type {
   ExplainOptions,
@@ -17,14 +19,14 @@ export type { Explanation, NotePair, Passage, Place, Span } from "./match/passag
 export type { Ignored } from "./match/query.ts";
 export type { Level } from "./match/significance.ts";
 export type { Barlines } from "./music/barlines/index.ts";
-export { InputError } from "./music/errors.ts";
 export type { BarRange } from "./music/excerpt.ts";
 export type { Grid } from "./music/grid.ts";
 export type { Line, Lines } from "./music/line.ts";
 export { type Note, type Notes, noteRows, notesFrom, type Quarters } from "./music/notes.ts";
-export type { Meter, Part, Piece, Tempo } from "./music/piece.ts";
+export type { Meter, Part, Tempo } from "./music/piece.ts";
 export { type AnalysisOptions, analyse } from "./music/song.ts";
-export type { Comparison, Song };
+export type { Comparison, Piece, Song };
+export { InputError };
 
 export interface CompareSongsOptions extends PairSelection, Notices {
   /** Any method but `siamese`, whose model is on disk. */
@@ -33,7 +35,17 @@ export interface CompareSongsOptions extends PairSelection, Notices {
   readonly ignore?: readonly Song[];
 }
 
-const named = (song: Song, untitled: string) => ({ id: song.piece.title || untitled, song });
+/** Every piece in a file's bytes, whatever its format. An `InputError` names the cause. */
+export async function readPieces(bytes: Uint8Array | ArrayBuffer): Promise<Piece[]> {
+  if (ArrayBuffer.isView(bytes)) return readBytes(bytes);
+  if (bytes instanceof ArrayBuffer) return readBytes(new Uint8Array(bytes));
+  throw new InputError("readPieces takes a file's bytes, as a Uint8Array or an ArrayBuffer");
+}
+
+function named(song: Song, untitled: string) {
+  if (!song?.piece) throw new InputError(`${untitled} is not a song: analyse(piece) gives one`);
+  return { id: song.piece.title || untitled, song };
+}
 
 /**
  * What `compare` gives for the same music, with titles in place of paths.

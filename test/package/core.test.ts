@@ -34,6 +34,13 @@ test("songs are called by their titles, and the options have compare's effects",
   await expect(compareSongs(song, air, { part: "Oboe" })).rejects.toThrow(/^New Song: .*no part/);
 });
 
+test("an ArrayBuffer is read, and a path or a bare piece is refused in words", async () => {
+  const [piece] = await readPieces(Uint8Array.from(readFileSync(SONG)).buffer);
+  expect(piece.title).toBe("New Song");
+  await expect(readPieces(SONG)).rejects.toThrow(/takes a file's bytes/);
+  await expect(compareSongs(analyse(piece), piece)).rejects.toThrow(/^B is not a song/);
+});
+
 const notes = [..."CEGEDFAG"].map(
   (step) =>
     `<note><pitch><step>${step}</step><octave>4</octave></pitch><duration>1</duration></note>`,
