@@ -1,6 +1,7 @@
 // The values that each option may take. The library checks them, and the executable and the server
 // read them from text, all by this one table.
 import { METHOD_NAMES as PLAIN_NAMES } from "../catalogue/methods.ts";
+import type { QueueOptions } from "../catalogue/run.ts";
 import { InputError } from "../music/errors.ts";
 import { type BarRange, parseBars } from "../music/excerpt.ts";
 import { count } from "../report/text.ts";
@@ -151,6 +152,7 @@ export const RULES = {
   ),
   transpose: whole(-127, 127),
 
+  backbone: text("a name"),
   preset: oneOf(["tiny", "small", "paper"]),
   steps: whole(1),
   device: oneOf(["auto", "cpu", "gpu"]),
@@ -185,5 +187,9 @@ export function check(
     if (Object.hasOwn(rules, name) && !rules[name]!.holds(value)) {
       throw new InputError(`${name} must be ${rules[name]!.expected}, not ${shown(value)}`);
     }
+  }
+  const { queue, queueTimeout }: QueueOptions = options;
+  if (queueTimeout && !queue) {
+    throw new InputError("--queue-timeout goes with --queue");
   }
 }

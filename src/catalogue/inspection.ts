@@ -1,5 +1,6 @@
 // The task that describes one work, so that `inspect` can spread over threads.
 
+import { whyMoved } from "../music/barlines/reason.ts";
 import { barAt, type Grid } from "../music/grid.ts";
 import type { Line } from "../music/line.ts";
 import { linesOfPart } from "../music/melody/index.ts";
@@ -55,6 +56,8 @@ export interface Inspection {
   readonly downbeats: readonly Quarters[];
   /** Where the downbeats came from. */
   readonly barlines: Grid["origin"];
+  /** Why they are not the file's own, where the notes overruled those. */
+  readonly barlinesReason?: string;
 }
 
 export interface Inspected {
@@ -103,6 +106,7 @@ export async function inspectWork(setup: { part?: string; withMidi: boolean; wit
       })),
       downbeats: Array.from(grid.downbeats),
       barlines: grid.origin,
+      barlinesReason: whyMoved(piece, grid),
     };
     const { program } = piece.parts[lines[0]!.parts[0]!]!;
     const parts = [{ name: "Melody", notes: melody, drums: false, program }];

@@ -20,7 +20,10 @@ export const isList = (source: string): boolean => source.startsWith("@") && !ex
 const leadsSomewhere = (path: string) =>
   existsSync(path.replace(/#\d+$/, "")) || archiveAbove(path);
 
-/** A line is taken as it is, then without Windows' quotes and backslashes, then from the list's folder. */
+/**
+ * A line is taken as it is, or without Windows' quotes and backslashes. It leads from the current
+ * folder, from the list's, or from the one above that, where `dedupe --split` was run.
+ */
 export function pathsIn(list: string, options: RunOptions): string[] {
   const text = textOf(pipedFrom(list, options) ?? readFileSync(list));
   if (text.includes("\0")) throw new InputError("it is not a text file with one path a line");
@@ -30,7 +33,9 @@ export function pathsIn(list: string, options: RunOptions): string[] {
     .map((line) => {
       const bare = line.trim().replace(/^"(.+)"$/, "$1");
       const spellings = [line, bare, bare.replaceAll("\\", "/")];
-      const beside = spellings.map((path) => (isAbsolute(path) ? path : join(dirname(list), path)));
+      const from = (folder: string) =>
+        spellings.map((path) => (isAbsolute(path) ? path : join(folder, path)));
+      const beside = [dirname(list), join(dirname(list), "..")].flatMap(from);
       return [...new Set([...spellings, ...beside])].find(leadsSomewhere) ?? bare;
     });
 }

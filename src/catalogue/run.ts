@@ -26,6 +26,8 @@ export interface RunOptions {
   readonly pipes?: Map<string, Uint8Array>;
 }
 
+export const QUEUE_TIMEOUT_SECONDS = 60;
+
 /** What `scan` and `audit` take to have their shards searched by workers. */
 export interface QueueOptions {
   /** The URL of a Redis or Valkey server. Each SOURCE to be searched then names a worker's shard. */

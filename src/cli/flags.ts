@@ -1,7 +1,7 @@
 // Flags that several commands share. Each call makes a new option, since a command owns its own.
 import { InvalidArgumentError, Option } from "commander";
 import { RULES, type TextRule } from "../api/options.ts";
-import type { RunOptions } from "../catalogue/run.ts";
+import { QUEUE_TIMEOUT_SECONDS, type RunOptions } from "../catalogue/run.ts";
 import type { Barlines } from "../music/barlines/index.ts";
 import { notice, showProgress } from "./output.ts";
 
@@ -44,7 +44,7 @@ export const queueFlag = (
 export const queueTimeoutFlag = () =>
   new Option(
     "--queue-timeout <seconds>",
-    "fail when a shard is silent for this long (default: 60)",
+    `fail when a shard is silent for this long (default: ${QUEUE_TIMEOUT_SECONDS})`,
   ).argParser(parserOf(RULES.queueTimeout));
 
 /** `--name <source>`, which may be repeated; its value is a `string[]`. */

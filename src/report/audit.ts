@@ -120,7 +120,7 @@ function copies({ copies }: Audit): string {
     signed(copy.shift),
     copy.songs,
   ]);
-  return `Closest bars. One held by a single training song is a copy; one held by many is common property.\n${table([["Originality", "Notes", "Piece", "Bar", "Source", "Bar", "Shift", "Songs"], ...rows], "rrlrlrrr")}`;
+  return `Closest bars. Originality of 0.2 or less is a copy, unless many songs hold the bar.\n${table([["Originality", "Notes", "Piece", "Bar", "Source", "Bar", "Shift", "Songs"], ...rows], "rrlrlrrr")}`;
 }
 
 function runs({ runs }: Audit): string {

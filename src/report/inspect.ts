@@ -1,4 +1,5 @@
 import type { Extent, InspectedPart, Inspection } from "../catalogue/inspection.ts";
+import { usualBar } from "../music/barlines/reason.ts";
 import { table } from "./table.ts";
 import { count, plural, printable } from "./text.ts";
 
@@ -27,6 +28,7 @@ export function inspectionText(work: Inspection): string {
     ["Meter", metersOf(work)],
     ["Tempo", temposOf(work)],
     ["Bars", barsOf(work)],
+    ...(work.barlinesReason ? [["", `moved because ${work.barlinesReason}`]] : []),
     ...labelled("Repairs", work.repairs),
     ...labelled("Melody", [
       extentText(melody!),
@@ -91,8 +93,7 @@ function temposOf({ tempos }: Inspection): string {
 }
 
 function barsOf({ downbeats, barlines, parts }: Inspection): string {
-  const lengths = downbeats.slice(1).map((time, i) => time - downbeats[i]!);
-  const usual = lengths.sort((a, b) => a - b)[lengths.length >> 1];
+  const usual = usualBar(downbeats);
   const length = usual ? ` of about ${+usual.toFixed(1)} quarters` : "";
   const pickup = parts.some(({ fromBar }) => fromBar === 0) ? " and a pickup" : "";
   return `${count(downbeats.length)}${length}${pickup}, ${BARLINES[barlines]}`;

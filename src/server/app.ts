@@ -1,7 +1,4 @@
 // The routes.
-import { mkdtemp, realpath, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
@@ -10,6 +7,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { appHtml } from "../api/reports/html.ts";
 import type { Crew, News } from "./crew.ts";
 import { examples } from "./examples.ts";
+import type { UploadFolders } from "./folders.ts";
 import { needsToken, sameSite } from "./guard.ts";
 import type { Job } from "./jobs.ts";
 import { Refusal } from "./refusal.ts";
@@ -23,8 +21,7 @@ export interface Setup {
   readonly maxUploadBytes: number;
   readonly maxRequests: number;
   readonly threads?: number;
-  /** The folders of the requests in hand, each as it is being made. */
-  readonly uploads: Set<Promise<string>>;
+  readonly uploads: UploadFolders;
 }
 
 export interface Status {
@@ -66,14 +63,9 @@ async function admit(call: Call, command: Command, setup: Setup) {
   }
   const gone = new AbortController();
   outgoing.on("close", () => gone.abort());
-  const made = mkdtemp(join(tmpdir(), "reprise-upload-")).then((folder) => realpath(folder));
-  uploads.add(made);
-  const discard = () =>
-    made
-      .then((folder) => rm(folder, { recursive: true, force: true }))
-      .finally(() => uploads.delete(made));
+  const folder = uploads.open();
+  const discard = () => uploads.discard(folder);
   try {
-    const folder = await made;
     const upload = await receive(incoming, folder, fileFields(command), maxUploadBytes);
     const given = [...new URL(call.req.url).searchParams, ...upload.settings];
     const settings = settingsOf(command, given);

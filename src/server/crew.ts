@@ -9,10 +9,13 @@ import { Refusal } from "./refusal.ts";
 
 /** What a job says while it runs. */
 export type News = { progress: Progress } | { skipped: Skipped } | { notice: string };
-export type Message = News | { body: string } | { status: 422 | 500; error: string };
+export type Ending = { body: string } | { status: 422 | 500; error: string };
+export type Message = News | (Ending & { heldBytes: number });
 
 /** A cancelled job may finish within this time, which keeps its process warm for the next. */
 const GRACE_MS = 250;
+/** WASM memory never shrinks, so a process that a job has left this large is replaced. */
+const MOST_HELD_BYTES = 2 ** 29;
 
 export class Crew {
   readonly #all = new Set<ChildProcess>();
@@ -98,9 +101,10 @@ export class Crew {
         reject(new Refusal(500, "The job ended early. It may have run out of memory."));
       };
       const hear = (message: Message) => {
-        if (!("body" in message || "error" in message)) return onNews(message);
+        if (!("heldBytes" in message)) return onNews(message);
         release();
-        this.#idle.push(member);
+        if (message.heldBytes > MOST_HELD_BYTES) member.kill("SIGKILL");
+        else this.#idle.push(member);
         if ("body" in message) resolve(message.body);
         else reject(new Refusal(message.status, message.error));
       };

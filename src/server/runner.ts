@@ -1,12 +1,13 @@
 // The entry of a process that does the server's jobs, one at a time.
 import { rmSync } from "node:fs";
 import { InputError } from "../music/errors.ts";
-import type { Message } from "./crew.ts";
+import type { Ending, Message } from "./crew.ts";
 import { asSent, type Job, perform } from "./jobs.ts";
 
 const PROGRESS_MS = 100;
 
 const send = (message: Message) => process.connected && process.send!(message);
+const end = (ending: Ending) => send({ ...ending, heldBytes: process.memoryUsage.rss() });
 let folder: string | undefined;
 
 process.on("message", async (job: Job) => {
@@ -31,11 +32,11 @@ process.on("message", async (job: Job) => {
         send({ notice: sent(notice) });
       },
     });
-    send({ body });
+    end({ body });
   } catch (error) {
-    if (error instanceof InputError) return send({ status: 422, error: sent(error.message) });
+    if (error instanceof InputError) return end({ status: 422, error: sent(error.message) });
     console.error(error);
-    send({ status: 500, error: "Reprise failed on this request. The server's log says where." });
+    end({ status: 500, error: "Reprise failed on this request. The server's log says where." });
   }
 });
 

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { availableParallelism } from "node:os";
@@ -10,6 +9,7 @@ import { InputError } from "../music/errors.ts";
 import { createApp } from "./app.ts";
 import { Crew } from "./crew.ts";
 import { DEFAULTS } from "./defaults.ts";
+import { UploadFolders } from "./folders.ts";
 import { isLoopback } from "./guard.ts";
 import { MEGABYTE } from "./upload.ts";
 
@@ -39,6 +39,8 @@ const SHORTEST_TOKEN = 16;
 const CREW = { least: 2, most: 8 };
 /** Longer than clients keep an idle connection, so that none is closed just as it is reused. */
 const KEEP_ALIVE_MS = 75_000;
+/** Node's own five minutes would cut off a full upload on a slow line. */
+const UPLOAD_MS = 30 * 60_000;
 
 const LISTEN_FAULTS: Record<string, string> = {
   EADDRINUSE: "the port is in use; choose another with --port",
@@ -67,7 +69,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   // A missing folder should stop the server now, not each request later.
   if (catalogue.length) listSources(catalogue);
 
-  const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS });
   await once(http.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     const reason = LISTEN_FAULTS[error.code ?? ""] ?? error.message;
     throw new InputError(`cannot listen on ${host}, port ${port}: ${reason}`);
@@ -75,7 +77,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   const crew = new Crew(
     Math.min(Math.max(threads ?? availableParallelism(), CREW.least), CREW.most),
   );
-  const uploads = new Set<Promise<string>>();
+  const uploads = new UploadFolders();
   const maxUploadBytes = maxUpload * MEGABYTE;
   const app = createApp({ crew, catalogue, token, maxUploadBytes, maxRequests, threads, uploads });
   http.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
@@ -85,7 +87,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     async close() {
       http.close().closeAllConnections();
       await crew.close();
-      for (const folder of uploads) await rm(await folder, { recursive: true, force: true });
+      await uploads.discardAll();
     },
   };
 }

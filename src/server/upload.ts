@@ -49,6 +49,12 @@ export const tooLarge = (mostBytes: number) =>
     `The upload is larger than this server's limit of ${count(mostBytes / MEGABYTE)} MB. Give a large collection to serve with --in, or raise --max-upload.`,
   );
 
+/** A fault of the disk as a refusal, and any other error as it is. */
+export const unstored = (error: unknown): unknown =>
+  error instanceof Error && "syscall" in error
+    ? new Refusal(507, `The upload cannot be stored: ${reasonFor(error)}.`)
+    : error;
+
 function parserFor({ headers }: IncomingMessage) {
   if (!/^multipart\/form-data;.*boundary=/i.test(headers["content-type"] ?? "")) {
     throw new Refusal(415, "Send the files as multipart/form-data.");
@@ -87,27 +93,34 @@ export function receive(
       try {
         if (!failed) action();
       } catch (error) {
-        const stored = () => new Refusal(507, `The upload cannot be stored: ${reasonFor(error)}.`);
-        fail(error instanceof Error && "syscall" in error ? stored() : error);
+        fail(unstored(error));
       }
     }
     const broken = () => fail(new Refusal(400, "The upload is cut off or malformed."));
 
+    function create(name: string, filename: string): number {
+      const field = fields.find((each) => each === name);
+      if (!field)
+        throw new Refusal(400, `No file is taken as "${name}". Use ${fields.join(", ")}.`);
+      const path = unused(join(folder, field, safePath(filename)));
+      makeFolder(dirname(path));
+      const descriptor = openSync(path, "wx");
+      open.add(descriptor);
+      sources[field] = [sources[field] ? join(folder, field) : path];
+      return descriptor;
+    }
+
     parser.on("file", (name, stream, filename = "") => {
-      stream.on("error", broken).resume();
-      storing(() => {
-        const field = fields.find((each) => each === name);
-        if (!field) {
-          throw new Refusal(400, `No file is taken as "${name}". Use ${fields.join(", ")}.`);
-        }
-        const path = unused(join(folder, field, safePath(filename)));
-        makeFolder(dirname(path));
-        const descriptor = openSync(path, "wx");
-        open.add(descriptor);
-        sources[field] = [sources[field] ? join(folder, field) : path];
-        stream.on("data", (chunk: Buffer) => storing(() => writeFileSync(descriptor, chunk)));
-        stream.on("end", () => open.delete(descriptor) && closeSync(descriptor));
-      });
+      let descriptor: number | undefined;
+      const write = (chunk: Buffer | "") =>
+        storing(() => {
+          descriptor ??= create(name, filename);
+          writeFileSync(descriptor, chunk);
+        });
+      // A form's file input that was left empty comes without a name or bytes, and is no file.
+      if (filename) write("");
+      stream.on("error", broken).on("data", write);
+      stream.on("end", () => open.delete(descriptor!) && closeSync(descriptor!));
     });
     parser.on("field", (name, text) => settings.push([name, text]));
     parser.on("filesLimit", () => {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { Worker } from "node:worker_threads";
+import { expect, test, vi } from "vitest";
 import { share } from "../../src/catalogue/pool.ts";
 import { explainHit } from "../../src/catalogue/search/explain.ts";
 import { packSong } from "../../src/catalogue/store/record.ts";
@@ -40,6 +41,19 @@ test("a thread that dies fails the run, and its bad input is told as such", asyn
     name: "InputError",
     message: expect.stringContaining('no method "none"'),
   });
+});
+
+test("a thread that runs out of memory is told as such", async () => {
+  const emit = Worker.prototype.emit;
+  const cause = Object.assign(new Error("limit"), { code: "ERR_WORKER_OUT_OF_MEMORY" });
+  const spy = vi.spyOn(Worker.prototype, "emit").mockImplementation(function (event, ...rest) {
+    return event === "online" ? emit.call(this, "error", cause) : emit.call(this, event, ...rest);
+  });
+  await expect(shared(brief, jobs)).rejects.toMatchObject({
+    name: "InputError",
+    message: expect.stringContaining("out of memory"),
+  });
+  spy.mockRestore();
 });
 
 test("commands give the same results on one thread and on two", () => {

@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { index } from "../../src/api/index.ts";
 import { reprise, startReprise } from "../support/cli.ts";
@@ -37,6 +38,7 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
   const children = [];
   let server;
   let queue;
+  let overlapping;
 
   async function startWorker(shard) {
     const started = startReprise(["worker", ...queue, "--in", shard, "--threads", "1"], { cwd });
@@ -78,6 +80,30 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
       stdout: local.stdout,
       stderr: local.stderr,
     });
+  });
+
+  test.each([
+    ["scan", "--in", ["--all"]],
+    ["audit", "--train", ["--keys", "same"]],
+  ])("%s counts a work that is in several shards once", async (command, flag, more) => {
+    overlapping ??= Promise.all(["songs", "songs/b"].map(startWorker));
+    await overlapping;
+    const run = (...args) => reprise([command, "new", ...more, "--json", ...args], { cwd }).json;
+    const { searched, training } = run(flag, "songs");
+    const shards = ["a", "songs", "songs/b"].flatMap((shard) => [flag, shard]);
+    const remote = run(...shards, ...queue);
+    expect([remote.searched, remote.training]).toEqual([searched, training]);
+  });
+
+  test("no query or answer stays on the server", async () => {
+    const redis = new Redis(queue[1]);
+    const kept = await redis.keys("*");
+    const logs = kept.filter((key) => key.endsWith(":events"));
+    const events = await Promise.all(logs.map((key) => redis.xrange(key, "-", "+")));
+    redis.disconnect();
+    expect(logs).not.toEqual([]);
+    expect(kept.filter((key) => /:(request|answer):/.test(key))).toEqual([]);
+    expect(events.flat(3).filter((value) => value.length > 50)).toEqual([]);
   });
 
   test("a killed worker's job is retried", async () => {

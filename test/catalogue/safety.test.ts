@@ -15,8 +15,8 @@ import { zipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
 import { index, listWorks, scan } from "../../src/api/index.ts";
 import { CLI, reprise, startReprise } from "../support/cli.ts";
-import { tempFolder } from "../support/folders.ts";
-import { borrowing, contentsOf, midi, tunes, until } from "./support.ts";
+import { tempFolder, treeOf } from "../support/folders.ts";
+import { borrowing, midi, tunes, until } from "./support.ts";
 
 const [EARLIER, MORE] = [20, 700];
 const root = tempFolder({
@@ -159,22 +159,22 @@ test.each([
   async (_, name, harm, reason) => {
     const path = copy();
     harm(join(path, name));
-    const before = contentsOf(path);
+    const before = treeOf(path);
     const { status, stderr } = reprise(["scan", at("new.mid"), "--in", path]);
     expect([status, stderr]).toEqual([2, expect.stringMatching(/^reprise: .*songs\.reprise: /)]);
     expect(stderr).toMatch(reason);
     await expect(index([at("earlier")], { to: path })).rejects.toThrow(reason);
-    expect(contentsOf(path)).toEqual(before);
+    expect(treeOf(path)).toEqual(before);
   },
 );
 
 test("--to a path that holds something else overwrites nothing", async () => {
   const folder = tempFolder({ "song.mid": "mine", "data.mdb": "another program's" });
-  const before = contentsOf(folder);
+  const before = treeOf(folder);
   for (const to of [folder, join(folder, "song.mid")]) {
     await expect(index([at("earlier")], { to })).rejects.toThrow(
       /holds something that is not a catalogue/,
     );
   }
-  expect(contentsOf(folder)).toEqual(before);
+  expect(treeOf(folder)).toEqual(before);
 });

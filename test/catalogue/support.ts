@@ -1,6 +1,3 @@
-import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { randomIndex, scramble, seededRandom } from "../../src/music/random.ts";
@@ -58,17 +55,6 @@ export const tunes = (folder, from, to) =>
     Array.from({ length: to - from }, (_, i) => [
       `${folder}/${from + i}.mid`,
       midi(tune(from + i)),
-    ]),
-  );
-
-/** A hash of each file in a folder. */
-export const contentsOf = (folder) =>
-  Object.fromEntries(
-    readdirSync(folder).map((name) => [
-      name,
-      createHash("sha256")
-        .update(readFileSync(join(folder, name)))
-        .digest("hex"),
     ]),
   );
 

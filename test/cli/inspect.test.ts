@@ -91,3 +91,17 @@ test("the melody never replaces the song", () => {
   expect(run(["a/song.mid", "--melody-out", "./a/song.mid"], cwd).status).toBe(2);
   expect(readFileSync(join(cwd, "a/song.mid")).equals(song)).toBe(true);
 });
+
+test.each([
+  [{}, /moved because the accents fall 0\.3\d? quarters after the file's barlines/],
+  [
+    { meters: [{ time: 0, beats: 1, unit: 4 }] },
+    /moved because the file's meter only counts beats/,
+  ],
+])("bars that were moved come with the reason", (overrides, reason) => {
+  const late = (notes) => notes.map(([onset, ...rest]) => [onset + 0.3, ...rest]);
+  const parts = { Tune: late(band.tune), Piano: late(band.oomPah) };
+  const cwd = tempFolder({ "late.mid": writeMidi(piece(parts, overrides)) });
+  expect(run(["late.mid"], cwd).stdout).toMatch(reason);
+  expect(run(["late.mid", "--barlines", "file"], cwd).stdout).not.toMatch(/moved/);
+});

@@ -69,6 +69,25 @@ describe("the JSON API", () => {
     expect([await reply.json()].flat()).toEqual(printed(command, "later.mid", ...flags).lines);
   });
 
+  it("groups versions, within one set and across two", async () => {
+    const source = [file("songs/hook.mid", "a.mid"), file("songs/hook.mid", "b.mid"), pair.a];
+    const within = await (await server.post("dedupe", { source })).json();
+    expect(within).toEqual({ groups: [["a.mid", "b.mid"]], works: 3 });
+    const across = await server.post("dedupe", { source: source[0], against: source.slice(1) });
+    expect((await across.json()).leaks).toEqual([{ work: "a.mid", against: ["b.mid"] }]);
+  });
+
+  it("takes a file input that was left empty for no file", async () => {
+    const body = [
+      `--x\r\nContent-Disposition: form-data; name="in"; filename=""\r\nContent-Type: application/octet-stream\r\n\r\n\r\n`,
+      `--x\r\nContent-Disposition: form-data; name="query"; filename="a.mid"\r\n\r\n`,
+      LATER,
+      "\r\n--x--\r\n",
+    ];
+    const reply = await fetch(`${server.url}api/scan`, { ...unfinished, body: new Blob(body) });
+    expect(await reply.json()).toMatchObject([{ searched: 2 }]);
+  });
+
   it("searches uploaded files in place of its own, under the names they were sent by", async () => {
     const hook = file("songs/hook.mid", "mine/歌 «1».mid");
     const broken = new File(["MThd"], "mine/broken.mid");
@@ -217,5 +236,24 @@ describe("access", () => {
     const fault = (...args) => reprise(["serve", ...args], { timeout: 20_000 }).stderr;
     expect(fault("--port", new URL(server.url).port)).toContain("the port is in use");
     expect(fault("--port", "0", "--in", join(cwd, "absent"))).toContain("no such file or folder");
+  });
+});
+
+describe("a server in trouble", () => {
+  it("says so when it cannot store an upload", async () => {
+    const { post } = await startServer([], { TMPDIR: join(cwd, "absent") });
+    expect(await refusal(post("compare", pair))).toMatch(/^507 The upload cannot be stored/);
+  });
+
+  it("fails only the job whose process dies", async () => {
+    const dying = `const { emit } = process;
+      process.emit = (...event) =>
+        event[1]?.command === "motifs" ? process.kill(process.pid, "SIGKILL") : emit.apply(process, event);`;
+    const preload = join(tempFolder({ "dying.cjs": dying }), "dying.cjs");
+    const { post, temporary } = await startServer([], { NODE_OPTIONS: `--require ${preload}` });
+    const [died, lived] = [post("motifs", { source: pair.a }), post("compare", pair)];
+    expect(await refusal(died)).toMatch(/^500 The job ended early/);
+    expect([(await lived).status, (await post("compare", pair)).status]).toEqual([200, 200]);
+    expect(readdirSync(temporary)).toEqual([]);
   });
 });

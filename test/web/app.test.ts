@@ -158,6 +158,13 @@ describeInBrowser("the web app", () => {
     await shows(finding(page), /come back in “new-song/);
   });
 
+  it("groups the versions of a song", async () => {
+    const page = await open(url);
+    await button(page, "Duplicates").click();
+    await button(page, "Try an example").click();
+    await shows(finding(page), "2 works are versions of 1 song");
+  });
+
   it("says what is wrong with a file, and goes on once it is replaced", async () => {
     const page = await open(url);
     await dropOnPage(page, "notes.txt", "earlier.mid");

@@ -55,6 +55,7 @@ export function Form({ inputs, catalogue, onChange }: Props) {
       collection("What it was trained on"),
       files("human", "Human music (optional)", "Songs that it was not trained on, as a yardstick."),
     ],
+    dedupe: [collection("The songs")],
     motifs: [song("a", "The song")],
   }[task];
   return (

@@ -7,6 +7,7 @@ export const TASKS = {
   compare: { name: "Compare", question: "What do two songs share?" },
   scan: { name: "Scan", question: "Does a song borrow from a collection?" },
   audit: { name: "Audit", question: "Does a model copy its training set?" },
+  dedupe: { name: "Duplicates", question: "Which files are versions of one song?" },
   motifs: { name: "Motifs", question: "What comes back within a song?" },
 } as const;
 export type Task = keyof typeof TASKS;
@@ -64,6 +65,8 @@ export function callFor(inputs: Inputs, served: boolean): Call | undefined {
     case "audit":
       if (!(generated.length && searchable)) return undefined;
       return call({ generated, train: collection, human }, { promptBars: inputs.promptBars });
+    case "dedupe":
+      return searchable ? call({ source: collection }) : undefined;
     case "motifs":
       return a && call({ source: [a.picked] }, { tune: a.tune });
   }
@@ -75,6 +78,7 @@ export function placed(inputs: Inputs, picked: Picked[], slot?: "a" | "b"): Inpu
   if (task === "audit")
     return { ...inputs, [generated.length ? "collection" : "generated"]: picked };
 
+  if (task === "dedupe") return { ...inputs, collection: picked };
   if (isCollection(picked)) return { ...inputs, task: "scan", collection: picked };
   const [first, second] = picked.map((each) => ({ picked: each }));
   if (second) return { ...inputs, task: "compare", a: first, b: second };
@@ -89,5 +93,7 @@ export function withExamples(task: Task, examples: Record<string, string>): Inpu
       .map(([path, bytes]) => fromBase64(path, bytes));
   const song = (path: string) => ({ picked: fromBase64(path.split("/").at(-1)!, examples[path]!) });
   const [a, b] = [song("new-song.mid"), song("catalogue/londonderry-air.abc")];
-  return { ...NOTHING, task, a, b, collection: below("catalogue"), generated: below("generated") };
+  // Only the model's output has a second version of a song.
+  const collection = [...below("catalogue"), ...(task === "dedupe" ? below("generated") : [])];
+  return { ...NOTHING, task, a, b, collection, generated: below("generated") };
 }

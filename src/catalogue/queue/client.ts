@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { deserialize, serialize } from "node:v8";
 import manifest from "../../../package.json" with { type: "json" };
 import { InputError } from "../../music/errors.ts";
-import type { QueueOptions, RunOptions } from "../run.ts";
+import { QUEUE_TIMEOUT_SECONDS, type QueueOptions, type RunOptions } from "../run.ts";
 import {
   type Answer,
   connect,
@@ -19,7 +19,6 @@ import {
 } from "./connection.ts";
 import type { Holdings } from "./holdings.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 60;
 const POLL_MS = { first: 5, most: 250 };
 
 export type Ask = <Result>(question: Question) => Promise<Result>;
@@ -51,7 +50,7 @@ export async function withQueue<T>(
   options: RunOptions & QueueOptions,
   use: (asks: Ask[]) => Promise<T>,
 ): Promise<T> {
-  const seconds = options.queueTimeout ?? DEFAULT_TIMEOUT_SECONDS;
+  const seconds = options.queueTimeout ?? QUEUE_TIMEOUT_SECONDS;
   const { bullmq, redis, host } = await connect(options.queue!);
   const soon = <R>(command: Promise<R>) =>
     within(

@@ -88,8 +88,9 @@ export async function openSaved(path: string): Promise<{ saved: Saved; close(): 
   };
   try {
     const saved = new Saved(new Tables(path, database, snapshot));
+    const isHeld = holdsItsPages(path);
     const close = async () => {
-      const latest = holdsItsPages(path) ? undefined : sealOf(path)?.commits;
+      const latest = isHeld ? undefined : sealOf(path)?.commits;
       await release();
       if (latest && latest > saved.contents.commits + SAFE_COMMITS) {
         throw new InputError(

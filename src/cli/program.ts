@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { printable } from "../report/text.ts";
+import { auditCommand } from "./audit.ts";
+import { indexCommand } from "./catalogue.ts";
+import { compareCommand } from "./compare.ts";
+import { dedupeCommand } from "./dedupe.ts";
+import { disguiseCommand } from "./disguise.ts";
+import { generateCommand } from "./generate.ts";
+import { inspectCommand } from "./inspect.ts";
+import { motifsCommand } from "./motifs.ts";
+import { networkCommands } from "./networks.ts";
+import { scanCommand } from "./scan.ts";
+import { serveCommand } from "./serve.ts";
+import { workerCommand } from "./worker.ts";
+
+export function createProgram(): Command {
+  const program = new Command("reprise")
+    .description(manifest.description)
+    .version(manifest.version)
+    .configureOutput({
+      outputError(message, write) {
+        const typed = message.match(/unknown option '(.*)'/)?.[1];
+        const hint = typed && existsSync(typed) ? [`(To name that file, write ./${typed})`] : [];
+        for (const line of [
+          ...message
+            .replace(/^error/, "reprise")
+            .trimEnd()
+            .split("\n"),
+          ...hint,
+        ])
+          write(`${printable(line)}\n`);
+      },
+    })
+    .exitOverride();
+
+  // Each command's file declares its flags, and imports its library function only when it runs.
+  compareCommand(program);
+  scanCommand(program);
+  indexCommand(program);
+  dedupeCommand(program);
+  workerCommand(program);
+  auditCommand(program);
+  motifsCommand(program);
+  serveCommand(program);
+  inspectCommand(program);
+  generateCommand(program);
+  disguiseCommand(program);
+  networkCommands(program);
+
+  return program;
+}
