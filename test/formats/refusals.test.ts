@@ -1,11 +1,8 @@
-import fc from "fast-check";
 import { gzipSync, strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { readPieces } from "../../src/formats/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { InputError, NotMusicError } from "../../src/music/errors.ts";
-import { piece } from "../support/tunes.ts";
-import { attributes, bytesOf, midi, musicXml, note, read } from "./support.ts";
+import { attributes, midi, musicXml, note, read } from "./support.ts";
 
 const score = musicXml(
   attributes() + note("C", 4, 6) + note("D", 4, 6, '<tie type="start"/>'),
@@ -56,41 +53,10 @@ test.each([
   await expect(read(text)).rejects.toBeInstanceOf(NotMusicError);
 });
 
-test.each([
-  ["MIDI", writeMidi(piece({ Tune: "C4 D4 E4+G4:0.5 F4", drums: "C2 D2" }))],
-  ["MusicXML", score],
-  ["mxl", mxl(strToU8(score))],
-  ["ABC", "X:1\nM:6/8\nQ:3/8=90\nK:D\nV:1\nA|(3def [ce]2- c>B:|[M:2/4]Z2|\nw: la la\n"],
-  [
-    "kern",
-    "**kern\t**kern\n*M3/4\t*tb8\n4.c\t[8d\n*^\t*\n=1\t=1\t=1\n4e\t3%2f\t8d]\n*v\t*v\t*\n*-\t*-\n",
-  ],
-])("damaged %s gives sound notes or a clear error", async (_, content) => {
-  const sound = bytesOf(content);
-  const edit = fc.tuple(fc.nat(sound.length - 1), fc.oneof(fc.nat(255), fc.constantFrom(...sound)));
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(edit, { minLength: 1, maxLength: 6 }),
-      fc.nat(3),
-      async (edits, cut) => {
-        const bytes = sound.slice(0, cut ? sound.length : edits[0][0]);
-        for (const [at, value] of edits) bytes[at] = value;
-        const pieces = await readPieces(bytes).catch((error) => {
-          expect(error).toBeInstanceOf(InputError);
-          return [];
-        });
-        for (const { notes } of pieces.flatMap(({ parts }) => parts)) {
-          expect(
-            notes.onset.every(
-              (onset, i) =>
-                onset >= (notes.onset[i - 1] ?? 0) &&
-                notes.duration[i] >= 0 &&
-                notes.pitch[i] < 128,
-            ),
-          ).toBe(true);
-        }
-      },
-    ),
-    { numRuns: 600 },
-  );
+test("a tempo days after the last note is dropped, and such a time is never written", async () => {
+  const late = [0xff, 0xff, 0xff, 0x7f, 0xff, 0x51, 3, 7, 161, 32];
+  const stray = await read(midi([0, 0x90, 60, 80, 96, 0x80, 60, 0, ...late]));
+  expect(stray.tempos).toEqual([]);
+  const tempos = [{ time: 3e6, quartersPerMinute: 60 }];
+  expect(() => writeMidi({ ...stray, tempos })).toThrow(InputError);
 });

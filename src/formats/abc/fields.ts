@@ -106,7 +106,7 @@ function readKey(field: string, into: Settings, current: Settings): void {
 }
 
 function meterOf(field: string): Settings["meter"] {
-  const [, beats, unit] = /(\d[\d+ ]*)\)?\s*\/\s*(\d+)/.exec(field) ?? [];
+  const [, beats, unit] = /^\D*(\d[\d+ ]*)(?:\) *)?\/\s*(\d+)/.exec(field) ?? [];
   if (beats) return { beats: sumOf(beats), unit: Number(unit) };
   if (/^C\|/i.test(field)) return { beats: 2, unit: 2 };
   return /^C/i.test(field) ? { beats: 4, unit: 4 } : null;

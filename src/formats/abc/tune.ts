@@ -48,6 +48,7 @@ export class Tune {
   }
 
   field(letter: string, value: string): void {
+    this.score.countMark();
     if (letter === "T") this.score.title ||= withAccents(value);
     else if (letter === "w") this.#voice?.lyrics.sing(value, this.score);
     else if (letter === "V") this.#switchVoice(value);

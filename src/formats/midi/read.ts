@@ -24,8 +24,11 @@ export function readMidi(bytes: Uint8Array): Piece {
   const sequence = new Sequence(table);
   const { format, division } = readChunks(bytes, sequence);
   const clock = clockOf(division, sequence);
+  // A stray event may come days after the last note.
   const inQuarters = <T extends { time: number }>(changes: T[]): T[] =>
-    inTimeOrder(changes).map((change) => ({ ...change, time: clock(change.time) }));
+    inTimeOrder(changes)
+      .map((change) => ({ ...change, time: clock(change.time) }))
+      .filter(({ time }) => time <= LIMITS.quarters);
 
   const parts: Part[] = [];
   sequence.tracks.forEach((_, track) => {

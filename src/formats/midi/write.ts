@@ -1,4 +1,5 @@
 import { writeMidi as encode, type MidiEvent } from "midi-file";
+import { InputError } from "../../music/errors.ts";
 import { countUpTo, type Quarters } from "../../music/notes.ts";
 import { barLength, type Meter, type Part, type Piece } from "../../music/piece.ts";
 import { DRUM_CHANNEL } from "./instruments.ts";
@@ -7,6 +8,7 @@ const TICKS_PER_QUARTER = 960;
 /** The encoder counts the tracks itself. */
 const HEADER = { format: 1, numTracks: 0, ticksPerBeat: TICKS_PER_QUARTER } as const;
 const HEADER_BYTES = 14;
+const LONGEST_DELTA = 0x0fffffff;
 const EVENTS_AT_A_TIME = 64;
 const COMMON_TIME: Meter = { time: 0, beats: 4, unit: 4 };
 
@@ -64,6 +66,10 @@ function finishTrack(events: Timed[]): MidiEvent[] {
       ...event,
       deltaTime: event.deltaTime - (all[i - 1]?.deltaTime ?? 0),
     }));
+  // The encoder never returns from a time that does not fit.
+  if (!track.every(({ deltaTime }) => deltaTime >= 0 && deltaTime <= LONGEST_DELTA)) {
+    throw new InputError("it has a time that a MIDI file cannot hold");
+  }
   return [...track, { deltaTime: 0, type: "endOfTrack" }];
 }
 

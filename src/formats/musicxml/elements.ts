@@ -12,6 +12,8 @@ export class DamagedXmlError extends InputError {}
 
 /** MusicXML's deepest element has 8 around it. */
 const DEEPEST = 64;
+/** More than any name or number needs. */
+const LONGEST_TEXT = 2000;
 
 export function readElements(xml: string, listener: Listener): void {
   const parser = new Parser();
@@ -25,10 +27,10 @@ export function readElements(xml: string, listener: Listener): void {
       listener.open(name, attributes);
     })
     .on("text", (more) => {
-      text += decode(more);
+      if (text.length < LONGEST_TEXT) text += decode(more.slice(0, LONGEST_TEXT));
     })
     .on("cdata", (more) => {
-      text += more;
+      if (text.length < LONGEST_TEXT) text += more;
     })
     .on("closeTag", (name) => {
       path.pop();
