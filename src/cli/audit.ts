@@ -45,7 +45,11 @@ export function auditCommand(program: Command): void {
     .option("--reference <source>", "the true continuations, by name: adds the quality measures")
     .option("--perplexity <file>", "a CSV of work,bar,perplexity from your model: adds PPLr")
     .option("--top <N>", "how many copies and runs to list (default: 10)", parserOf(RULES.top))
-    .option("--per-bar", "with --json, add a row for every generated bar")
+    .addOption(
+      new Option("--per-bar", "print JSON with a row for every generated bar").implies({
+        json: true,
+      }),
+    )
     .addOption(queueFlag())
     .addOption(queueTimeoutFlag())
     .addOption(barlinesFlag())

@@ -67,12 +67,14 @@ export function indexCommand(program: Command): void {
         "remove",
         "metadata",
         "method",
+        "model",
       ]),
     )
     .addOption(
       new Option("--remove", "remove these works from the catalogue; their files stay").conflicts([
         "metadata",
         "method",
+        "model",
       ]),
     )
     .addOption(barlinesFlag())

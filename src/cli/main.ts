@@ -4,11 +4,7 @@ import { InputError } from "../music/errors.ts";
 import { notice, survivePipes } from "./output.ts";
 import { createProgram } from "./program.ts";
 
-survivePipes();
-
-try {
-  await createProgram().parseAsync();
-} catch (error) {
+function fail(error: unknown): void {
   if (!(error instanceof CommanderError && error.exitCode === 0)) process.exitCode = 2;
   if (error instanceof InputError) notice(`reprise: ${error.message}`);
   else if (process.env.REPRISE_DEBUG) console.error(error);
@@ -16,3 +12,11 @@ try {
     notice(`reprise: ${(error as Error).message} (set REPRISE_DEBUG=1 to see where)`);
   }
 }
+
+survivePipes();
+// Node's own status for a stray error is 1, which here means a finding.
+process.on("uncaughtException", (error) => {
+  fail(error);
+  process.exit();
+});
+await createProgram().parseAsync().catch(fail);

@@ -13,6 +13,7 @@ import { motifsCommand } from "./motifs.ts";
 import { networkCommands } from "./networks.ts";
 import { scanCommand } from "./scan.ts";
 import { serveCommand } from "./serve.ts";
+import { refuseWildcards } from "./wildcards.ts";
 import { workerCommand } from "./worker.ts";
 
 export function createProgram(): Command {
@@ -33,6 +34,7 @@ export function createProgram(): Command {
           write(`${printable(line)}\n`);
       },
     })
+    .hook("preAction", refuseWildcards)
     .exitOverride();
 
   // Each command's file declares its flags, and imports its library function only when it runs.

@@ -4,6 +4,7 @@ import type { Figures } from "../originality/figures.ts";
 import { type ModelMeasures, modelRows } from "./model-measures.ts";
 import { table } from "./table.ts";
 import { count, plural } from "./text.ts";
+import { AUDIT_KEY } from "./words.ts";
 
 const percent = (share: number | undefined) =>
   share === undefined ? "" : `${(100 * share).toFixed(1)}%`;
@@ -31,7 +32,8 @@ function originality(
 }
 
 const MEASURES: Measure[] = [
-  ["Pieces, bars", ({ pieces, bars }) => `${count(pieces)}, ${count(bars)}`],
+  ["Pieces", ({ pieces }) => count(pieces)],
+  ["Bars", ({ bars }) => count(bars)],
   ...originality("any key", (set) => set.anyKey, true),
   ...originality("same key", (set) => set.sameKey, true),
   ...originality("melody, any key", (set) => set.melody?.anyKey, false),
@@ -143,12 +145,6 @@ function tunes({ melodicMatches = [] }: Audit): string {
 }
 
 export const auditText = (result: Audit): string =>
-  [
-    heading(result),
-    `${card(result)}\n\nIn brackets: 95% intervals, resampled by piece.`,
-    copies(result),
-    runs(result),
-    tunes(result),
-  ]
+  [heading(result), `${card(result)}\n\n${AUDIT_KEY}`, copies(result), runs(result), tunes(result)]
     .filter(Boolean)
     .join("\n\n");

@@ -1,11 +1,11 @@
 // Results as tables for a spreadsheet.
 
 import type { Audit } from "../catalogue/audit/result.ts";
+import type { Duplicates } from "../catalogue/dedupe/index.ts";
 import type { Motifs } from "../catalogue/motifs.ts";
 import type { Hit, Scan } from "../catalogue/scan.ts";
 import type { Comparison } from "../match/compare.ts";
 import { InputError } from "../music/errors.ts";
-import type { Duplicates } from "./html/model.ts";
 import { printable } from "./text.ts";
 
 type Cell = string | number | boolean | undefined;
@@ -118,9 +118,13 @@ export function motifsCsv(results: readonly Motifs[]): string {
   return table(["work", "bar", "repeats", "cluster", "phrases"], rows);
 }
 
-/** One row for each work that has another version. */
-export const dedupeCsv = ({ groups }: Duplicates): string =>
-  table(
-    ["group", "work", "keep"],
-    groups.flatMap((group, i) => group.map((work, k) => [i + 1, work, k === 0])),
+/** One row for each work that has another version. Between two sets, none is the one to keep. */
+export function dedupeCsv({ groups, leaks }: Duplicates): string {
+  const leaked = new Set(leaks?.map(({ work }) => work));
+  return table(
+    ["group", "work", leaks ? "leaked" : "keep"],
+    groups.flatMap((group, i) =>
+      group.map((work, k) => [i + 1, work, leaks ? leaked.has(work) : k === 0]),
+    ),
   );
+}

@@ -1,5 +1,6 @@
 import type { Duplicates, Leak } from "../catalogue/dedupe/index.ts";
 import { count, plural, printable } from "./text.ts";
+import { leaksFinding } from "./words.ts";
 
 /** A leak lists this many of its versions. */
 const VERSIONS_SHOWN = 3;
@@ -12,11 +13,7 @@ function leaksText(leaks: readonly Leak[], works: number): string[] {
       "\n",
     );
   });
-  const share = leaks.length ? count(leaks.length) : "None";
-  return [
-    ...listed,
-    `${share} of ${plural(works, "work")} ${leaks.length > 1 ? "have" : "has"} a version in the other set.`,
-  ];
+  return [...listed, leaksFinding(leaks.length, works)];
 }
 
 function groupsText({ groups, works }: Duplicates): string[] {

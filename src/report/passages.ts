@@ -33,8 +33,7 @@ export function passageLines(
     ...(sketched ? sketch(passage, key, paint) : []),
     agreement(passage),
     ...(ignored ? [] : telling(passage, key)),
-    ...recurrence(query, "A"),
-    ...recurrence(source, "B"),
+    ...recurrence(passage),
     ...commonness(passage.others),
   ];
 }

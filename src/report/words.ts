@@ -51,12 +51,21 @@ export function place(at: Place, song: string): string {
 
 const MOST_REPEATS = 6;
 
-export function recurrence({ repeats, recurring }: Place, song: string): string[] {
-  if (!repeats.length) return recurring ? [`It involves a phrase that recurs in ${song}.`] : [];
+function repeatsText({ repeats }: Place): string {
   const listed = repeats.slice(0, MOST_REPEATS).map(bars).join(", ");
-  const more =
-    repeats.length > MOST_REPEATS ? ` and ${count(repeats.length - MOST_REPEATS)} more times` : "";
-  return [`It recurs in ${song}: ${listed}${more}.`];
+  const more = repeats.length - MOST_REPEATS;
+  return more > 0 ? `${listed} and ${plural(more, "more time")}` : listed;
+}
+
+export function recurrence({ query, source }: Pick<Passage, "query" | "source">): string[] {
+  const sides = Object.entries({ A: query, B: source });
+  const inPart = sides.filter(([, at]) => at.recurring && !at.repeats.length).map(([song]) => song);
+  return [
+    ...sides.flatMap(([song, at]) =>
+      at.repeats.length ? `It recurs in ${song}: ${repeatsText(at)}.` : [],
+    ),
+    ...(inPart.length ? [`It involves a phrase that recurs in ${inPart.join(" and in ")}.`] : []),
+  ];
 }
 
 export const agreement = ({ notes, equalPitches, equalRhythms }: Omit<Passage, "pairs">): string =>
@@ -97,5 +106,11 @@ export function scanFinding({ hits, searched }: Scan): string {
     ? `${plural(found, "hit")} ${among}.`
     : `Nothing beyond chance ${among}. This clears nothing outside them.`;
 }
+
+export const leaksFinding = (leaks: number, works: number): string =>
+  `${leaks ? count(leaks) : "None"} of ${plural(works, "work")} ${leaks > 1 ? "have" : "has"} a version in the other set.`;
+
+export const AUDIT_KEY =
+  "In brackets: 95% intervals, resampled by piece. MORr is above 1 when the least original bars come from much-repeated training bars more often than their share.";
 
 export const CAUTION = "This measures similarity; it is not proof of copying, nor a legal verdict.";

@@ -32,11 +32,11 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
   }),
 
   async compare({ sources, settings }, common) {
-    const options = { ...common, ignore: sources.ignore };
+    const priorArt = settings.priorArt ? sources.in : undefined;
+    const options = { ...common, ignore: sources.ignore, priorArt };
     const [a, b] = [numbered(sources.a, options.tune), numbered(sources.b, options.sourceTune)];
     const result = await compare(a, b, options);
-    const priorArt = settings.priorArt ? sources.in : undefined;
-    const report = () => reports.comparisonReport(result, { ...options, priorArt });
+    const report = () => reports.comparisonReport(result, options);
     return { result, report, csv: reports.comparisonCsv };
   },
 

@@ -40,7 +40,7 @@ export const ROUTES = {
     required: ["query", "in"],
     optional: ["ignore"],
     catalogue: "in",
-    settings: [...MATCHING, "top", "all", "exhaustive"],
+    settings: [...MATCHING, "top", "all", "exhaustive", "before"],
   },
   audit: {
     required: ["generated", "train"],

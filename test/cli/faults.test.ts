@@ -179,6 +179,16 @@ describe("a signal", () => {
   });
 });
 
+test("a stray error is not taken for a finding", () => {
+  const cwd = workspace({
+    "stray.cjs": `process.once("beforeExit", () => { throw new Error("stray"); });`,
+  });
+  const env = { ...process.env, NODE_OPTIONS: "--require ./stray.cjs" };
+  expect(reprise(words("inspect new.mid"), { cwd, env })).toMatchObject(
+    refusal(/^reprise: stray .*\n$/),
+  );
+});
+
 describe("piped input", () => {
   const cwd = workspace();
 
@@ -288,6 +298,25 @@ describe("names", () => {
     expect(reprise(["inspect", "@list.txt"], { cwd: folder })).toMatchObject(refusal(/not UTF-8/));
     await expect(inspect([`@${folder}/a.mid`])).rejects.toThrow(/not a text file/);
   });
+});
+
+describe("a wildcard after a flag", () => {
+  const cwd = workspace({ "more/0.mid": SONG });
+
+  test.each([
+    "scan new.mid --in songs/0.mid songs/1.mid songs/2.mid",
+    "scan --in songs/0.mid songs/1.mid new.mid",
+    "audit new.mid --train more songs",
+  ])("is refused, not searched in part: %s", (line) => {
+    expect(reprise(words(line), { cwd })).toMatchObject(refusal(/takes one SOURCE/));
+  });
+
+  test.each(["scan --in songs/0.mid songs/1.mid", "scan --in songs more new.mid"])(
+    "is not seen in %s",
+    (line) => {
+      expect(reprise(words(line), { cwd }).status).toBe(0);
+    },
+  );
 });
 
 describe("a folder", () => {

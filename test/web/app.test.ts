@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { beforeAll, expect, it } from "vitest";
-import { BRIDGE, EARLIER, HOOK, HOOK_ABC, LATER, midi } from "../support/borrowing.ts";
+import { abcTitled, BRIDGE, EARLIER, HOOK, HOOK_ABC, LATER, midi } from "../support/borrowing.ts";
 import {
   button,
   describeInBrowser,
@@ -23,6 +23,7 @@ const cwd = tempFolder({
   "later.mid": LATER,
   "earlier.mid": EARLIER,
   "duet.mid": midi({ Melody: ODE_TO_JOY, Cello: rows(HOOK, { semitones: -12 }) }),
+  "book.abc": `${abcTitled("Hook", HOOK_ABC)}\n${abcTitled("Scale", "CDEF GABc|").replace("X:1", "X:2")}`,
   "notes.txt": "Dear diary",
   "songs/hook.mid": midi({ Voice: HOOK }),
   "songs/more/bridge.mid": midi({ Voice: BRIDGE }),
@@ -156,6 +157,12 @@ describeInBrowser("the web app", () => {
     await button(page, "Motifs").click();
     await button(page, "Try an example").click();
     await shows(finding(page), /come back in “new-song/);
+  });
+
+  it("compares the tune of a tunebook that it shows", async () => {
+    const page = await open(url);
+    await dropOnPage(page, "later.mid", "book.abc");
+    await shows(finding(page), "“Hook”");
   });
 
   it("groups the versions of a song", async () => {

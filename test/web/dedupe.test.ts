@@ -32,6 +32,16 @@ it("tabulates each group's works, and which to keep", () => {
   );
 });
 
+it("names no keeper between two sets, but which side each work is on", async () => {
+  const [ours, theirs] = groups[0].map((name) => join(folder, name));
+  const result = { groups: [[theirs, ours]], works: 3, leaks: [{ work: ours, against: [theirs] }] };
+  expect(dedupeCsv(result)).toBe(`group,work,leaked\r\n1,${theirs},false\r\n1,${ours},true\r\n`);
+  expect(await dedupeReport(result, [ours], { against: [theirs] })).toMatchObject({
+    finding: "1 of 3 works has a version in the other set.",
+    groups: [[{ label: "In the other set" }, { label: undefined }]],
+  });
+});
+
 describeInBrowser("the report of duplicates", () => {
   it("lists the groups with their keepers, filters them, and plays each version", async () => {
     const result = { groups: groups.map((group) => group.map((name) => join(folder, name))) };

@@ -27,7 +27,7 @@ export function Form({ inputs, catalogue, onChange }: Props) {
     />
   );
   const files = (
-    slot: "collection" | "ignore" | "generated" | "human",
+    slot: "collection" | "ignore" | "generated" | "human" | "against",
     title: string,
     hint: string,
   ) => (
@@ -55,7 +55,14 @@ export function Form({ inputs, catalogue, onChange }: Props) {
       collection("What it was trained on"),
       files("human", "Human music (optional)", "Songs that it was not trained on, as a yardstick."),
     ],
-    dedupe: [collection("The songs")],
+    dedupe: [
+      collection("The songs"),
+      files(
+        "against",
+        "Another set (optional)",
+        "Such as a training set, to find what is in both.",
+      ),
+    ],
     motifs: [song("a", "The song")],
   }[task];
   return (
@@ -74,6 +81,10 @@ export function Form({ inputs, catalogue, onChange }: Props) {
         <details class="more">
           <summary>
             More options{inputs.ignore.length > 0 && " (some music is being ignored)"}
+            {task === "scan" &&
+              !inputs.collection.length &&
+              inputs.before > 0 &&
+              ` (only works before ${inputs.before})`}
           </summary>
           <div class="controls">
             {task === "scan" ? (
@@ -84,6 +95,15 @@ export function Form({ inputs, catalogue, onChange }: Props) {
               <Check checked={inputs.priorArt} onChange={(priorArt) => set({ priorArt })}>
                 Look for other works that have the shared passages
               </Check>
+            )}
+            {task === "scan" && catalogue.length > 0 && !inputs.collection.length && (
+              <Whole
+                label="Only works dated before the year (0: any)"
+                least={0}
+                most={9999}
+                value={inputs.before}
+                onChange={(before) => set({ before })}
+              />
             )}
           </div>
           <div class="slots">

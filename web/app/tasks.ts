@@ -20,7 +20,10 @@ export interface Inputs {
   readonly ignore: readonly Picked[];
   readonly generated: readonly Picked[];
   readonly human: readonly Picked[];
+  readonly against: readonly Picked[];
   readonly all: boolean;
+  /** A year, or 0 for any. */
+  readonly before: number;
   readonly priorArt: boolean;
   readonly promptBars: number;
 }
@@ -31,12 +34,18 @@ export const NOTHING: Inputs = {
   ignore: [],
   generated: [],
   human: [],
+  against: [],
   all: false,
+  before: 0,
   priorArt: false,
   promptBars: 0,
 };
 
 const MOST_HITS = 50;
+
+/** A tunebook shows its first tune until another is chosen. */
+const tuneOf = (song?: SongInput) =>
+  song?.tune ?? (song && /\.(abc|txt|krn)$/i.test(song.picked.path) ? 1 : undefined);
 
 /** Undefined while something is missing. `served` is whether the server has a catalogue of its own. */
 export function callFor(inputs: Inputs, served: boolean): Call | undefined {
@@ -47,11 +56,11 @@ export function callFor(inputs: Inputs, served: boolean): Call | undefined {
     files,
     settings: { format: "report", ...settings },
   });
-  const query = { tune: a?.tune, part: a?.part, bars: a?.bars?.join("-") };
+  const query = { tune: tuneOf(a), part: a?.part, bars: a?.bars?.join("-") };
   switch (command) {
     case "compare": {
       const priorArt = inputs.priorArt && searchable;
-      const source = { sourceTune: b?.tune, sourcePart: b?.part, sourceBars: b?.bars?.join("-") };
+      const source = { sourceTune: tuneOf(b), sourcePart: b?.part, sourceBars: b?.bars?.join("-") };
       const more = { ignore, in: priorArt ? collection : [] };
       return (
         a && b && call({ a: [a.picked], b: [b.picked], ...more }, { ...query, ...source, priorArt })
@@ -59,16 +68,21 @@ export function callFor(inputs: Inputs, served: boolean): Call | undefined {
     }
     case "scan": {
       if (!(a && searchable)) return undefined;
-      const settings = { ...query, all: inputs.all, top: MOST_HITS };
+      const settings = {
+        ...query,
+        all: inputs.all,
+        before: (!collection.length && inputs.before) || undefined,
+        top: MOST_HITS,
+      };
       return call({ query: [a.picked], in: collection, ignore }, settings);
     }
     case "audit":
       if (!(generated.length && searchable)) return undefined;
       return call({ generated, train: collection, human }, { promptBars: inputs.promptBars });
     case "dedupe":
-      return searchable ? call({ source: collection }) : undefined;
+      return searchable ? call({ source: collection, against: inputs.against }) : undefined;
     case "motifs":
-      return a && call({ source: [a.picked] }, { tune: a.tune });
+      return a && call({ source: [a.picked] }, { tune: query.tune });
   }
 }
 

@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Figures } from "../../src/originality/figures.ts";
 import type { AuditReport, ShownCopy, ShownRun } from "../../src/report/html/model.ts";
 import { count, plural } from "../../src/report/text.ts";
-import { bars, shift } from "../../src/report/words.ts";
+import { AUDIT_KEY, bars, shift } from "../../src/report/words.ts";
 import { copyLayers } from "../music/copy.ts";
 import { alone, together } from "../music/takes.ts";
 import { Columns } from "../parts/columns.tsx";
@@ -53,7 +53,7 @@ function Charts({ report }: { report: AuditReport }) {
       <div class="charts">
         <Columns
           title="How original are the bars?"
-          note="The share of bars at each level. 0 is a copy of a training bar, and 1 has no note in common with any."
+          note="The share of bars at each level. 0 is a copy of a training bar, and 1 has no note in common with any. Bars of very few notes count here, though they are copies by chance."
           axis={`Originality: ${MEASURES[measure].toLowerCase()}`}
           columns={model.histogram.map((_, i) => ({
             name: `originality ${i / bins} to ${(i + 1) / bins}`,
@@ -93,7 +93,8 @@ function Beside({ copy, grid }: { copy: ShownCopy | ShownRun; grid?: number }) {
         <PlayButton player={player} name="B" take={alone(b, a)} />
         <PlayButton player={player} name="both" take={together(a, b)} primary />
         <span class="quiet">
-          A is generated, and B is its source. A has it {shift({ semitones: copy.shift })}
+          A is generated, and B is from the training set. A has it{" "}
+          {shift({ semitones: copy.shift })}
           {copy.shift !== 0 && ", and B is moved to match"}.
         </span>
       </div>
@@ -204,10 +205,7 @@ function Card({ rows: [head, ...rows] }: { rows: AuditReport["card"] }) {
           ))}
         </tbody>
       </table>
-      <p class="quiet">
-        In brackets: 95% intervals, resampled by piece. MORr is above 1 when the least original bars
-        come from much-repeated training bars more often than their share.
-      </p>
+      <p class="quiet">{AUDIT_KEY}</p>
     </section>
   );
 }
@@ -229,7 +227,7 @@ export const AuditView = ({ report }: { report: AuditReport }) => (
     {report.copies.length > 0 && (
       <Copies
         title="The closest bars"
-        note="One that a single training song holds points to that song; one that many hold is common property."
+        note="A bar that is 80% alike or more is a copy, unless many training songs hold it."
         items={report.copies}
         grid={report.grid}
         describe={(copy) => [

@@ -13,7 +13,7 @@ function Versions({ group }: { group: readonly ShownVersion[] }) {
   const player = usePlayer(group);
   return (
     <ol class="holders">
-      {group.map(({ opening, bars, parts, notes }, i) => {
+      {group.map(({ opening, bars, parts, notes, label }, i) => {
         const tune = unpack(opening);
         return (
           <li key={tune.work}>
@@ -26,7 +26,7 @@ function Versions({ group }: { group: readonly ShownVersion[] }) {
             <span class="quiet">
               {plural(bars, "bar")}, {plural(parts, "part")}, {plural(notes, "note")}
             </span>
-            {i === 0 && <span class="level keep">Keep</span>}
+            {label && <span class="level keep">{label}</span>}
           </li>
         );
       })}
@@ -34,7 +34,7 @@ function Versions({ group }: { group: readonly ShownVersion[] }) {
   );
 }
 
-export function DedupeView({ report: { finding, groups } }: { report: DedupeReport }) {
+export function DedupeView({ report: { finding, guide, groups } }: { report: DedupeReport }) {
   const [text, setText] = useState("");
   const shown = [...groups.entries()].filter(([, group]) =>
     group.some(({ opening }) => isNamed(opening, text)),
@@ -44,8 +44,7 @@ export function DedupeView({ report: { finding, groups } }: { report: DedupeRepo
       <h2 class="finding">{finding}</h2>
       <div hidden={!groups.length}>
         <p class="verdict">
-          Each group is listed under the version that Reprise suggests keeping. Open one to hear how
-          each version’s melody begins. Nothing has been deleted.
+          {guide} Open one to hear how each version’s melody begins. Nothing has been deleted.
         </p>
         <div class="controls">
           <Search label="Find" value={text} onChange={setText} />

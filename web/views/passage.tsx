@@ -114,8 +114,7 @@ export function PassageView(props: PassageProps & { number: number }) {
   const facts = [
     `A has it ${shift(passage)}.`,
     agreement(passage),
-    ...recurrence(passage.query, "A"),
-    ...recurrence(passage.source, "B"),
+    ...recurrence(passage),
     ...(passage.ignored ? ["It is material that is free to use, and was not counted."] : []),
   ];
   return (

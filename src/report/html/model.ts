@@ -137,20 +137,20 @@ export interface MotifsReport extends Common {
 }
 
 /** What the reports need of `dedupe`: groups of works, the one to keep first in each. */
-export interface Duplicates {
-  readonly groups: readonly (readonly string[])[];
-}
-
 export interface ShownVersion {
   /** The first bars of its melody. */
   readonly opening: PackedTune;
   readonly bars: number;
   readonly parts: number;
   readonly notes: number;
+  /** Such as "Keep". */
+  readonly label?: string;
 }
 
 export interface DedupeReport extends Common {
   readonly kind: "dedupe";
+  /** How to read the groups. */
+  readonly guide: string;
   readonly groups: readonly (readonly ShownVersion[])[];
 }
 
