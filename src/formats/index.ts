@@ -39,9 +39,12 @@ export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> 
   if (findMidiHeader(head) >= 0) return "midi";
   const marked = foreignByText(text.slice(0, 2048));
   if (marked) throw new InputError(marked);
-  // The reference number is often left out of a single tune, but never the key. A fenced tune is
-  // an example in a document.
-  if (/^[ \t]*[XTML]:/m.test(text) && ABC_KEY.test(text) && !/^```/m.test(text)) return "abc";
+  // The reference number is often left out of a single tune, but never the key.
+  if (/^[ \t]*[XTML]:/m.test(text) && ABC_KEY.test(text)) {
+    // A tune copied from a chat may keep its fence; one fenced further down is a manual's example.
+    if (text.trimStart().search(/^```/m) <= 0) return "abc";
+    throw new NotMusicError("it is a document that quotes ABC; save the tune in a file of its own");
+  }
   throw new NotMusicError(
     head.length ? "it is not MIDI, MusicXML, ABC or Humdrum kern" : "it is empty",
   );

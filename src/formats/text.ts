@@ -1,16 +1,16 @@
 // What the formats that are written as text have in common.
 
-/** Each line that is not blank, and whether a blank one comes before it. */
-export function* linesOf(text: string): Generator<[line: string, afterBlank: boolean]> {
+/** Each line that is not blank, and how many blank ones come before it. */
+export function* linesOf(text: string): Generator<[line: string, blanksBefore: number]> {
   // A file that has passed through Windows twice ends its lines with CR CR LF.
   const lineEnd = /\r\r?\n|[\r\n]/g;
-  let afterBlank = false;
+  let blanks = 0;
   for (let at = 0; at < text.length; ) {
     const end = lineEnd.test(text) ? lineEnd.lastIndex : text.length;
     const line = text.slice(at, end).trimEnd();
     at = end;
-    if (line) yield [line, afterBlank];
-    afterBlank = !line;
+    if (line) yield [line, blanks];
+    blanks = line ? 0 : blanks + 1;
   }
 }
 

@@ -46,6 +46,7 @@ test.each([
   ["words among the music", "C4|\nsent from my phone\nD4|", "C", "C4:4 D4"],
   ["a text block", "C4|\n%%begintext\nA bad cafe\n%%endtext\nD4|", "C", "C4:4 D4"],
   ["music after an empty line", "C4|\n\nP:B\nD4|\n\nOr try this:\nE4|", "C", "C4:4 D4"],
+  ["a section's title keeps the key", "F4|\n\nT:Chorus\nF4|", "D", "F#4:4 F#4"],
   ["an octave clef", "C4|", "C clef=treble-8", "C3:4"],
 ])("%s", async (_, body, key, notes) => {
   expect(notesOf(await tune(body, key))).toEqual(tidyRows(rows(notes)));
@@ -67,8 +68,16 @@ test.each([
 test.each([
   ["indented", "  X:1\n  L:1/4\n  K:C\n  CD|\n  E|\n  \n  X:2\n  L:1/4\n  K:C\n  F|"],
   ["double-spaced", "X:1\n\nL:1/4\n\nK:C\n\nCD|\n\nE|\n\n\nX:2\n\nL:1/4\n\nK:C\n\nF|"],
+  [
+    "double-spaced, with a line that has no barline",
+    "X:1\n\nL:1/4\n\nK:C\n\nC|\n\nD\n\nE|\n\n\nX:2\nL:1/4\nK:C\nF|",
+  ],
   ["with unknown fields", "X:1\nY:AB\nL:1/4\nK:C\nCD|\nJ:ABBA\nE|\n\nX:2\nL:1/4\nK:C\nF|"],
   ["without numbers", "T:One\nL:1/4\nK:C\nCD|E|\n\nT:Two\nL:1/4\nK:C\nF|"],
+  [
+    "in a code fence",
+    "```abc\nX:1\nL:1/4\nK:C\nCD|E|\n\nX:2\nL:1/4\nK:C\nF|\n```\nEnjoy the tunes!",
+  ],
   ["with a file header and prose", "L:1/4\n\nX:1\nK:C\nCD|E|\n\nA bad cafe\n\nX:2\nK:C\nF|"],
 ])("a tunebook is read as people paste it: %s", async (_, text) => {
   const tunes = await readPieces(bytesOf(text));

@@ -173,3 +173,16 @@ test("channels that each tune one pitch class are one part", async () => {
   expect(result.parts).toHaveLength(1);
   expect(notesOf(result)).toEqual(tune);
 });
+
+test("a tune that an MPE controller spreads over the channels is one part", async () => {
+  const pitches = Array.from({ length: 30 }, (_, i) => 60 + ((7 * i) % 12));
+  const played = (bend) =>
+    pitches.flatMap((pitch, i) => {
+      const channel = 1 + (i % 15);
+      const note = [0, 0x90 + channel, pitch, 80, 96, 0x80 + channel, pitch, 0];
+      return bend ? [0, 0xe0 + channel, 0, 64, ...note] : note;
+    });
+  const { parts } = await read(midi(played(true)));
+  expect(parts).toMatchObject([{ drums: false, notes: { pitch: Uint8Array.from(pitches) } }]);
+  expect((await read(midi(played(false)))).parts).toHaveLength(15);
+});

@@ -15,58 +15,105 @@ const WORDS = /^(?:[^h-tw]*[h-tw]){3}/;
 function isMusic(line: string, isExpected: boolean): boolean {
   const hasBarline = line.includes("|");
   if (hasBarline === isExpected) return hasBarline;
-  return !WORDS.test(line.replace(TEXT_IN_MUSIC, ""));
+  return !WORDS.test(line.slice(0, LONGEST_FIELD).replace(TEXT_IN_MUSIC, ""));
 }
 
-/** A line as a field's letter and value. A directive is the same as an "I:" field. */
-function fieldIn(line: string): [letter: string, value: string] | undefined {
+type Field = [letter: string, value: string];
+
+/** A directive is the same as an "I:" field. */
+function fieldIn(line: string): Field | undefined {
   if (!line.startsWith("%%") && !FIELD.test(line)) return undefined;
   const value = line.slice(2, LONGEST_FIELD).replace(/(?<!\\)%.*/, "");
   return [line[0] === "%" ? "I" : line[0]!, value.trim()];
 }
 
+/** No header has more fields that matter. */
+const MOST_HELD = 1000;
+
 /**
  * A tune runs from its "X:" to the first empty line after its music, or on past that line if more
  * music follows. Tunes pasted from the web are often indented, double-spaced, or without an "X:".
  */
-export function* readAbc(text: string): Generator<Piece> {
-  const opening = /^[ \t]*X:/m.test(text) ? "T" : "TMLK";
-  const fileHeader: Settings = {};
-  let tune: Tune | undefined;
-  let isNumbered = false;
-  let isFirst = true;
-  /** Whether an empty line has come since the tune's music, and whether prose has come since that. */
-  let paused = false;
-  let ended = false;
-  let inTextBlock = false;
-  const finished = () => (tune && (isNumbered || tune.hasMusic) ? [tune.piece()] : []);
+class Tunebook {
+  readonly #fileHeader: Settings = {};
+  #tune: Tune | undefined;
+  #isNumbered = false;
+  #isDoubleSpaced = false;
+  /** "paused" by an empty line after the music, and "ended" by prose after that. */
+  #state: "open" | "paused" | "ended" = "ended";
+  /** Fields between tunes: the header of one without an "X:" if a "K:" ends them. */
+  #held: Field[] = [];
+  #inTextBlock = false;
 
-  for (const [untrimmed, afterBlank] of linesOf(text)) {
-    const line = untrimmed.trimStart();
-    const [letter, value = ""] = fieldIn(line) ?? [];
+  /** Returns the tune that this line has shown to be over, if any. */
+  read(line: string, blanksBefore: number): Piece | undefined {
+    const field = fieldIn(line);
+    const [letter, value = ""] = field ?? [];
     if (letter === "I" && /^(begin|end)(text|ps|svg|ml)/.test(value)) {
-      inTextBlock = value.startsWith("begin");
-    } else if (letter === "X") inTextBlock = false;
-    paused ||= afterBlank && !!tune?.hasMusic;
-    if (inTextBlock || (!letter && line.startsWith("%"))) continue;
+      this.#inTextBlock = value.startsWith("begin");
+    } else if (letter === "X") this.#inTextBlock = false;
+    const spacing = this.#isDoubleSpaced && letter !== "T" ? 1 : 0;
+    if (this.#state === "open" && blanksBefore > spacing && this.#tune!.hasMusic) {
+      this.#state = "paused";
+    }
+    if (letter !== "X") this.#isDoubleSpaced &&= blanksBefore > 0;
+    if (this.#inTextBlock) return;
 
-    if (
-      letter === "X" ||
-      (letter && (tune ? paused && letter === "T" : opening.includes(letter)))
-    ) {
-      yield* finished();
-      isFirst &&= letter !== "X";
-      [tune, isNumbered, paused, ended] = [new Tune(fileHeader), letter === "X", false, false];
+    if (letter === "X") return this.#begin(true);
+    if (!field) {
+      if (!line.startsWith("%")) this.#readText(line);
+    } else if (this.#state === "open") this.#tune!.field(...field);
+    else if (this.#held.length < MOST_HELD) {
+      this.#held.push(field);
+      if (letter === "K" && this.#holdsHeader()) return this.#begin(false);
     }
-    if (letter && isFirst && opening === "T" && "LMI".includes(letter)) {
-      Object.assign(fileHeader, changesBy(letter, value, fileHeader));
-    }
-    if (!tune || ended) continue;
-    if (letter) tune.field(letter, value);
-    else if (isMusic(line, tune.inBody && !paused)) {
-      tune.music(line);
-      paused = false;
-    } else ended = paused;
   }
-  yield* finished();
+
+  /** A header without a number or music is no tune. */
+  finish(): Piece | undefined {
+    return this.#isNumbered || this.#tune?.hasMusic ? this.#tune!.piece() : undefined;
+  }
+
+  /** Otherwise the fields begin a further section of the tune. */
+  #holdsHeader(): boolean {
+    return this.#state === "ended" || this.#held.some(([letter]) => letter === "T");
+  }
+
+  #begin(isNumbered: boolean): Piece | undefined {
+    const finished = this.finish();
+    if (isNumbered) {
+      for (const [letter, value] of this.#tune ? [] : this.#held) {
+        Object.assign(this.#fileHeader, changesBy(letter, value, this.#fileHeader));
+      }
+      this.#held = [];
+    }
+    this.#tune = new Tune(this.#fileHeader);
+    this.#isNumbered = isNumbered;
+    this.#isDoubleSpaced = true;
+    this.#resume();
+    return finished;
+  }
+
+  #resume(): void {
+    this.#state = "open";
+    for (const field of this.#held.splice(0)) this.#tune!.field(...field);
+  }
+
+  #readText(line: string): void {
+    if (this.#state === "ended") return;
+    if (isMusic(line, this.#state === "open" && this.#tune!.inBody)) {
+      this.#resume();
+      this.#tune!.music(line);
+    } else if (this.#state === "paused") this.#state = "ended";
+  }
+}
+
+export function* readAbc(text: string): Generator<Piece> {
+  const book = new Tunebook();
+  for (const [line, blanksBefore] of linesOf(text)) {
+    const piece = book.read(line.trimStart(), blanksBefore);
+    if (piece) yield piece;
+  }
+  const last = book.finish();
+  if (last) yield last;
 }

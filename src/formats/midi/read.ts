@@ -7,11 +7,11 @@ import { allocateNotes, countUpTo, type Notes, type Quarters } from "../../music
 import { DEFAULT_QUARTERS_PER_MINUTE, type Part, type Piece } from "../../music/piece.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { distinctTimes, inTimeOrder } from "../timeline.ts";
+import { joinChannels } from "./channels.ts";
 import { readChunks } from "./chunks.ts";
 import { DRUM_CHANNEL } from "./instruments.ts";
 import { NoteTable } from "./notes.ts";
 import { Sequence } from "./sequence.ts";
-import { joinTunedChannels } from "./temperament.ts";
 
 type Clock = (tick: number) => Quarters;
 
@@ -32,7 +32,7 @@ export function readMidi(bytes: Uint8Array): Piece {
 
   const parts: Part[] = [];
   sequence.tracks.forEach((_, track) => {
-    parts.push(...joinTunedChannels(partsOf(sequence, track, clock)));
+    parts.push(...joinChannels(partsOf(sequence, track, clock)));
     checkLimit("parts", parts.length);
   });
   // The first track's name is the title, unless that track is one instrument among several.
