@@ -26,6 +26,9 @@ export interface RunOptions {
   readonly pipes?: Map<string, Uint8Array>;
 }
 
+/** The most hits for a query of a scan. */
+export const DEFAULT_TOP = 10;
+
 export const QUEUE_TIMEOUT_SECONDS = 60;
 
 /** What `scan` and `audit` take to have their shards searched by workers. */

@@ -6,7 +6,7 @@ import { freeWorks, type MatchOptions } from "./compare.ts";
 import type { Metadata } from "./load.ts";
 import { isDefault, loadMethod, threadsFor } from "./methods.ts";
 import { runJobs } from "./pool.ts";
-import type { QueueOptions } from "./run.ts";
+import { DEFAULT_TOP, type QueueOptions } from "./run.ts";
 import { explainHit } from "./search/explain.ts";
 import { countOthers } from "./search/others.ts";
 import type { Match, Search } from "./search/search.ts";
@@ -49,8 +49,6 @@ export interface Scan {
   /** False when no part of the query looks like a tune. */
   readonly tuneful: boolean;
 }
-
-export const DEFAULT_TOP = 10;
 
 /** A search for prior art picks the earliest among this many matches. */
 const PRIOR_ART_MATCHES = 1000;

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { RULES } from "../api/options.ts";
-import type { QueueOptions } from "../catalogue/run.ts";
+import { DEFAULT_TOP, type QueueOptions } from "../catalogue/run.ts";
 import { parserOf, queueFlag, queueTimeoutFlag, sourceFlag } from "./flags.ts";
 import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
 import { print, printJson, stdoutPaint } from "./output.ts";
@@ -8,7 +8,7 @@ import { writeReports } from "./reports.ts";
 
 interface Flags extends MatchFlags, QueueOptions {
   in: string[];
-  top?: number;
+  top: number;
   all?: boolean;
   exhaustive?: boolean;
   before?: number;
@@ -20,7 +20,7 @@ export function scanCommand(program: Command): void {
     .description("search a folder or a catalogue for what a song may have borrowed from")
     .argument("<query...>", "the songs to check")
     .addOption(sourceFlag("in", "where to search").makeOptionMandatory())
-    .option("--top <N>", "the most hits for a query (default: 10)", parserOf(RULES.top))
+    .option("--top <N>", "the most hits for a query", parserOf(RULES.top), DEFAULT_TOP)
     .option("--all", "keep hits at the level of chance too")
     .option(
       "--before <year>",
@@ -50,7 +50,7 @@ export function scanCommand(program: Command): void {
       };
       const scans = await scan(queries, options);
       if (flags.json) for (const result of scans) printJson(result);
-      else print((await import("../report/scan.ts")).scansText(scans, stdoutPaint()));
+      else print((await import("../report/scan.ts")).scansText(scans, stdoutPaint(), top));
       await writeReports(flags, {
         html: ({ scanReport }, more) => scanReport(scans, queries, { ...options, ...more }),
         csv: ({ scanCsv }) => scanCsv(scans),

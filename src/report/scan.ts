@@ -48,10 +48,10 @@ function detail(hit: Hit, paint: Paint): string {
 
 const beyondChance = ({ hits }: Scan) => hits.filter(({ level }) => level !== "chance");
 
-function scanText(scan: Scan, paint: Paint): string {
+function scanText(scan: Scan, paint: Paint, top: number): string {
   const { query, hits, ignored } = scan;
   return [
-    `A  ${paint("bold", printable(query))}\n${scanFinding(scan)}`,
+    `A  ${paint("bold", printable(query))}\n${scanFinding(scan, top)}`,
     hits.length ? ranking(hits, paint) : "",
     ...beyondChance(scan)
       .slice(0, HITS_IN_FULL)
@@ -62,8 +62,8 @@ function scanText(scan: Scan, paint: Paint): string {
     .join("\n\n");
 }
 
-export function scansText(scans: readonly Scan[], paint: Paint = plain): string {
+export function scansText(scans: readonly Scan[], paint: Paint = plain, top = Infinity): string {
   const sketched = scans.flatMap(beyondChance).some(({ passages }) => passages.length);
   const end = closing(scans[0]!.background, sketched, paint);
-  return [...scans.map((scan) => scanText(scan, paint)), end].join("\n\n");
+  return [...scans.map((scan) => scanText(scan, paint, top)), end].join("\n\n");
 }

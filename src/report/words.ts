@@ -99,9 +99,11 @@ export function pairFinding({ level, passages }: Judged, query: string, source: 
   return `B${bars(best.query).slice(1)} of ${query} ${verb} ${bars(best.source)} of ${source} ${how}.`;
 }
 
-export function scanFinding({ hits, searched }: Scan): string {
+export function scanFinding({ hits, searched }: Scan, top: number): string {
   const found = hits.filter(({ level }) => level !== "chance").length;
   const among = `among ${plural(searched, "work")} searched`;
+  if (found === top)
+    return `At least ${plural(found, "hit")} ${among}; the list stops there (--top).`;
   return found
     ? `${plural(found, "hit")} ${among}.`
     : `Nothing beyond chance ${among}. This clears nothing outside them.`;

@@ -118,6 +118,15 @@ test("scans run during an update, and a second writer waits", async () => {
   expect(JSON.parse((await second.ended).stdout)).toMatchObject({ added: 0, unchanged: MORE });
 });
 
+test("runs that make one catalogue at once all add their works", async () => {
+  const to = join(tempFolder(), "new/songs.reprise");
+  const runs = [1, 2, 3].map(
+    (n) => startReprise(["index", at(`earlier/${n}.mid`), "--to", to]).ended,
+  );
+  expect(await Promise.all(runs)).toMatchObject(Array(3).fill({ status: 0 }));
+  expect(await listWorks(to)).toHaveLength(3);
+});
+
 test("one process can scan and update at once, and is told of its own second writer", async () => {
   const path = copy();
   let writing;

@@ -1,6 +1,8 @@
 import { symlinkSync, truncateSync } from "node:fs";
 import { strToU8, zipSync } from "fflate";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { loadWorks } from "../../src/catalogue/works.ts";
+import * as formats from "../../src/formats/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
@@ -43,6 +45,16 @@ test.each(["songs", "songs.zip"])(
     expect(stderr.trim().split("\n")).toEqual([expect.stringMatching(/voice\.wav: it is audio/)]);
   },
 );
+
+test("a fault of the program on one file costs a batch only that file", async () => {
+  vi.spyOn(formats, "readPieces").mockRejectedValueOnce(new TypeError("a slip"));
+  const skipped = [];
+  const onSkip = ({ reason }) => skipped.push(reason);
+  expect(
+    await loadWorks([`${cwd}/songs/annotated/no-extension`, `${cwd}/songs/book.abc`], { onSkip }),
+  ).toHaveLength(2);
+  expect(skipped).toEqual([expect.stringMatching(/^Reprise failed on it: a slip/)]);
+});
 
 test("a work's id names it again, in a list too", () => {
   const { lines, stderr } = inspect("@list.txt", "songs.zip/annotated");

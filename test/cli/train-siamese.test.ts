@@ -94,7 +94,7 @@ describe("train siamese", () => {
 
   test.each([
     [command("models/whole", "--seed", "2"), "models/whole: it is from a run that differs in seed"],
-    [command("songs/3.mid"), "songs/3.mid: it is not a safetensors file. Choose another --out"],
+    [command("songs/3.mid"), "songs/3.mid is a music file"],
     [command("songs"), "cannot write songs: it is a folder"],
     [command("big", "--preset", "paper"), "GiB to train, and on a CPU the runtime has"],
     [command("few").with(2, "two"), "at least 4 different melodies, and these sources hold 2"],

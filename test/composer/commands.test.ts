@@ -228,8 +228,8 @@ describe("generate", () => {
   });
 
   test.each([
-    [["--temperature", "-1"], "must be a number"],
-    [["--bars", "5000"], "from 1 to 2000"],
+    [["--temperature", "-1"], "must be 0 or more"],
+    [["--bars", "5000"], "from 1 to 2,000"],
     [["--threshold", "0.5"], "need something to --avoid"],
     [["--avoid", "nowhere"], "nowhere"],
     [["--model", join(songs, "01.mid")], "01.mid: it is not a safetensors file"],

@@ -21,6 +21,12 @@ describe("terminal output", () => {
     expect(stripVTControlCharacters(stdout)).toBe(stdout);
   });
 
+  it("says when a scan's list may have been cut", () => {
+    const scanned = (...more) => reprise(["scan", later, "--in", earlier, ...more]).stdout;
+    expect(scanned()).toContain("\n1 hit among 1 work searched.");
+    expect(scanned("--top", "1")).toContain("At least 1 hit among 1 work searched; the list stops");
+  });
+
   it("is laid out the same in colour", async () => {
     const result = await compare(later, earlier);
     const scans = await scan([later], { in: [earlier], threads: 1 });

@@ -1,3 +1,4 @@
+import abcjs from "abcjs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { readPieces } from "../../src/formats/index.ts";
@@ -39,6 +40,24 @@ describe("staff notation", () => {
         const [{ parts }] = await readPieces(new TextEncoder().encode(abc));
         const brief = ([time, , pitch]) => [Math.round(24 * time), pitch];
         expect(noteRows(parts[0].notes).map(brief)).toEqual(list.map(brief));
+      }),
+    );
+  });
+
+  it("puts each figure under its own note, past rests, ties and notes outside the passage", () => {
+    fc.assert(
+      fc.property(melodies, keys, (list, key) => {
+        const plain = layerOf(list);
+        for (const [i, mark] of plain.marks.entries()) mark.kind = i % 3 ? "equal" : "outside";
+        const { abc } = scoreOf([plain], ["A"], key, 2);
+        const figures = abcjs
+          .parseOnly(abc)[0]
+          .lines.flatMap(({ staff }) => staff[0].voices[0])
+          .filter(({ pitches }) => pitches && !pitches[0].endTie)
+          .map(({ lyric }) => lyric?.[0].syllable.trim() ?? "");
+        expect(figures).toEqual(
+          list.map(([, , pitch], i) => (i % 3 ? spell(pitch, key).degree : "")),
+        );
       }),
     );
   });

@@ -13,12 +13,14 @@ export interface Score {
 /** Barlines that are closer than this, in quarters, are the same one. */
 const TOGETHER = 0.4;
 const ACCIDENTALS = ["__", "_", "=", "^", "^^"];
+/** A blank syllable. abcjs lets a rest use up ABC's own skip, "*", which shifts all later figures. */
+const NO_FIGURE = "~";
 const DEGREES: Record<Kind, (degree: string) => string> = {
   equal: (degree) => degree,
   retimed: (degree) => `≈${degree}`,
   repitched: (degree) => `≠${degree}`,
   unmatched: (degree) => `(${degree})`,
-  outside: () => "*",
+  outside: () => NO_FIGURE,
 };
 
 /** Doubled or halved values are undone, so that they compare. Others cannot be written. */
@@ -95,7 +97,7 @@ class Staff {
       const accidental = sharps === (inForce.get(head) ?? signature) ? "" : ACCIDENTALS[sharps + 2];
       inForce.set(head, sharps);
       this.#parts.push([`${accidental}${head}${value}${tied ? "-" : ""}`, mark]);
-      this.#degrees.push(continued ? "*" : DEGREES[mark.kind](degree));
+      this.#degrees.push(continued ? NO_FIGURE : DEGREES[mark.kind](degree));
     }
     this.#parts.push("|");
     this.filled += bar.length * stretch;

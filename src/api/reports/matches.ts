@@ -1,6 +1,7 @@
 // The reports of `compare` and `scan`.
 
-import { DEFAULT_TOP, type Hit, type Scan, scan } from "../../catalogue/scan.ts";
+import { DEFAULT_TOP } from "../../catalogue/run.ts";
+import { type Hit, type Scan, scan } from "../../catalogue/scan.ts";
 import type { Work } from "../../catalogue/works.ts";
 import type { Comparison } from "../../match/compare.ts";
 import type { Ignored } from "../../match/query.ts";
@@ -147,7 +148,7 @@ export async function scanReport(
       const query = withPart(queryOf(each.query), options.part);
       return {
         query: shownQuery(query, each.hits, each.ignored, options),
-        finding: scanFinding(each),
+        finding: scanFinding(each, options.top ?? DEFAULT_TOP),
         searched: each.searched,
         hits: each.hits.map((hit) => packHit(query, sourceOf(hit.work), hit)),
       };
