@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:net";
 import { resolve } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { tempFolder, writeFiles } from "../support/folders.ts";
@@ -59,12 +60,15 @@ describe.skipIf(offline).each([
     cpSync(installed("reprise/examples"), `${cwd}/examples`, { recursive: true });
   }, INSTALL_TIMEOUT);
 
-  test("it is under 20 MB, compiled nothing, and brought no optional package", () => {
+  test("it is under 20 MB, compiled nothing, and brought no optional package", async () => {
     expect(parseInt(succeeds("du -sk node_modules/reprise", cwd).stdout, 10)).toBeLessThan(19_500);
     expect(existsSync(installed("lmdb/build"))).toBe(false);
     const extras = Object.keys({ ...manifest.peerDependencies, ...manifest.devDependencies });
     expect(extras.filter((name) => existsSync(installed(name)))).toEqual([]);
-    expect(() => reprise(`scan ${SONG} --in shard --queue redis://127.0.0.1:1`)).toThrow(
+    const listener = createServer().listen(0, "127.0.0.1").unref();
+    await once(listener, "listening");
+    const queue = `redis://127.0.0.1:${listener.address().port}`;
+    expect(() => reprise(`scan ${SONG} --in shard --queue ${queue}`)).toThrow(
       /npm install bullmq ioredis/,
     );
   });
