@@ -1,4 +1,5 @@
 // Adam (Kingma and Ba), with weight decay added to the gradient as PyTorch's `Adam` adds it.
+import { sumOfSquares } from "./rows.ts";
 import { jax, np, type Tensor, type Tensors } from "./runtime.ts";
 
 export interface AdamSettings {
@@ -50,7 +51,7 @@ export function adam(settings: AdamSettings, steps: number) {
 }
 
 function clipFactor(gradients: Tensors, clip: number): Tensor {
-  const squares = Object.values(gradients).map((gradient) => np.square(gradient.ref).sum());
+  const squares = Object.values(gradients).map((gradient) => sumOfSquares(gradient.ref));
   const length = np.sqrt(squares.reduce((sum, square) => sum.add(square)));
   return np.trueDivide(clip, np.maximum(length, clip));
 }

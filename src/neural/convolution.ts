@@ -4,6 +4,7 @@
 // product for each tap of the kernel, and its grouped and strided depthwise forms have wrong
 // gradients. So it serves only for plain convolutions on a GPU.
 import { type Design, operation, productWeights } from "./layers.ts";
+import { Runs, rowProduct } from "./rows.ts";
 import { jax, np, type Tensor } from "./runtime.ts";
 import { sizeOf } from "./tensor.ts";
 
@@ -48,21 +49,28 @@ const writtenOut = (view: Tensor): Tensor => np.maximum(view, -3e38);
 /** One tap's share of the output. `weight` is [inputs in a group, outputs]. */
 function tapProduct(seen: Tensor, weight: Tensor, groups: number): Tensor {
   const [inputs, outputs] = weight.shape as [number, number];
-  if (groups === 1) return np.matmul(seen.reshape([-1, inputs]), weight);
-  if (inputs === 1 && groups === outputs) return seen.reshape([-1, groups]).mul(weight);
+  if (groups === 1) return rowProduct(seen, weight);
+  const runs = new Runs(seen.size / (groups * inputs), weight.size);
+  if (inputs === 1 && groups === outputs) return runs.cut(seen, groups).mul(runs.share(weight));
+  const groupsFirst = (x: Tensor) => np.swapaxes(x, -3, -2);
   const byGroup = np.matmul(
-    seen.reshape([-1, groups, inputs]).transpose([1, 0, 2]),
-    weight.reshape([inputs, groups, outputs / groups]).transpose([1, 0, 2]),
+    groupsFirst(runs.cut(seen, groups, inputs)),
+    runs.share(groupsFirst(weight.reshape([inputs, groups, outputs / groups]))),
   );
-  return byGroup.transpose([1, 0, 2]).reshape([-1, outputs]);
+  return groupsFirst(byGroup).reshape([-1, outputs]);
 }
 
 function libraryConvolution(x: Tensor, weight: Tensor, { size, stride, padding }: Kernel): Tensor {
   const filters = weight.reshape([size, size, ...weight.shape.slice(1)]).transpose([3, 2, 0, 1]);
   const sides: [number, number] = [padding, padding];
-  return jax.lax
-    .convGeneralDilated(x.transpose([0, 3, 1, 2]), filters, [stride, stride], [sides, sides])
-    .transpose([0, 2, 3, 1]);
+  const convolve = (images: Tensor, own: Tensor) =>
+    jax.lax.convGeneralDilated(images, own, [stride, stride], [sides, sides]);
+  const images = x.transpose([0, 3, 1, 2]);
+  const runs = new Runs(images.shape[0]!, filters.size, images.size / images.shape[1]!);
+  const y = runs.axes.length
+    ? jax.vmap(convolve)(runs.cut(images, ...images.shape.slice(1)), runs.share(filters))
+    : convolve(images, filters);
+  return y.reshape([-1, ...y.shape.slice(-3)]).transpose([0, 2, 3, 1]);
 }
 
 /** A convolution without bias. Unless `padding` is given, stride 1 keeps the image's size. */

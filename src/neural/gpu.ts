@@ -1,5 +1,6 @@
 // WebGPU through Dawn, the optional `webgpu` package.
 import { InputError } from "../music/errors.ts";
+import { type GpuDevice, streamline } from "./gpu-work.ts";
 
 interface Gpu {
   readonly name: string;
@@ -16,18 +17,7 @@ interface Dawn {
     } | null>;
   };
 }
-interface GpuBuffer {
-  destroy(): void;
-}
-interface GpuDevice {
-  createBuffer(descriptor: { size: number; usage: number; mappedAtCreation?: boolean }): GpuBuffer;
-  addEventListener(type: string, listen: (event: { error: Error }) => void): void;
-}
 
-/** jax-js reuses buffers up to this size itself, and makes each larger one afresh. */
-const POOLED_BYTES = 64 * 2 ** 20;
-/** `GPUBufferUsage.STORAGE` */
-const STORAGE = 0x80;
 const PACKAGE: string = "webgpu";
 
 /** Makes the GPU visible to jax-js. Unless it is `required`, a missing or emulated one is no fault. */
@@ -64,23 +54,8 @@ export function watchGpu(device: GpuDevice): () => string | undefined {
     device.addEventListener("uncapturederror", ({ error }) => {
       fault ??= error.message;
     });
-    poolLargeBuffers(device);
+    streamline(device);
     watched.set(device, () => fault);
   }
   return watched.get(device)!;
-}
-
-/** A step needs the same large buffers as the last, and making them costs more than using them. */
-function poolLargeBuffers(device: GpuDevice): void {
-  const create = device.createBuffer.bind(device);
-  const spare = new Map<number, GpuBuffer[]>();
-  device.createBuffer = (descriptor) => {
-    const { size, usage, mappedAtCreation } = descriptor;
-    if (size <= POOLED_BYTES || mappedAtCreation || !(usage & STORAGE)) return create(descriptor);
-    const pool = spare.get(size) ?? [];
-    spare.set(size, pool);
-    const buffer = pool.pop() ?? create(descriptor);
-    buffer.destroy = () => pool.push(buffer);
-    return buffer;
-  };
 }

@@ -1,6 +1,7 @@
 // Layers as descriptions: their shapes, parameters and costs are known without the runtime.
 // Channels come last, and shapes leave out the leading batch axis.
 import type { Random } from "../music/random.ts";
+import { Runs, rowProduct } from "./rows.ts";
 import { jax, np, type Tensor, type Tensors } from "./runtime.ts";
 import { type HostTensors, sizeOf } from "./tensor.ts";
 
@@ -128,7 +129,7 @@ export const linear =
       values: sizeOf(output),
       apply(x, { weights }) {
         const shape = [...x.shape.slice(0, -1), width];
-        const y = np.matmul(x.reshape([-1, inputs]), weights[`${name}.weight`]!.ref);
+        const y = rowProduct(x, weights[`${name}.weight`]!.ref);
         return (bias ? y.add(weights[`${name}.bias`]!.ref) : y).reshape(shape);
       },
     };
@@ -155,11 +156,12 @@ export const batchNorm = (): Design => (input, name) => {
     apply(x, { weights, statistics }) {
       const own = (part: string) => weights[`${name}.${part}`]!.ref;
       const whole = x.shape;
-      const rows = x.reshape([-1, ...shape]);
-      const count = rows.shape[0]!;
-      const mean = statistics ? rows.ref.mean(0) : own("mean");
-      const centred = rows.sub(mean.ref);
-      const variance = statistics ? np.square(centred.ref).mean(0) : own("variance");
+      const count = x.size / shape[0]!;
+      const runs = new Runs(count, shape[0]!);
+      const rows = runs.cut(x, ...shape);
+      const mean = statistics ? runs.sum(rows.ref).div(count) : own("mean");
+      const centred = rows.sub(runs.share(mean.ref));
+      const variance = statistics ? runs.sum(np.square(centred.ref)).div(count) : own("variance");
       if (statistics) {
         const blend = (part: string, now: Tensor) => {
           const kept = own(part).mul(1 - NORM_MOMENTUM);
@@ -170,7 +172,10 @@ export const batchNorm = (): Design => (input, name) => {
       }
       mean.dispose();
       const gain = own("scale").div(np.sqrt(variance.add(NORM_EPSILON)));
-      return centred.mul(gain).add(own("shift")).reshape(whole);
+      return centred
+        .mul(runs.share(gain))
+        .add(runs.share(own("shift")))
+        .reshape(whole);
     },
   };
 };

@@ -18,9 +18,10 @@ import {
   toHost,
 } from "../../src/neural/runtime.ts";
 import { differentiate } from "../../src/neural/step.ts";
+import { device } from "../support/device.ts";
 import { someWeights } from "./support.ts";
 
-beforeAll(() => startRuntime({ device: "cpu", threads: 1 }));
+beforeAll(() => startRuntime({ device, threads: 1 }));
 
 const random = seededRandom(7);
 const noise = (length) => Float32Array.from({ length }, () => 2 * random() - 1);
@@ -72,7 +73,8 @@ test.each([
 });
 
 describe("relative attention equals softmax(q · (k + e[i − j]) ÷ √d) v", () => {
-  const [batch, length, heads, width, context] = [3, 101, 2, 16, 112];
+  // Long enough for a second block of queries.
+  const [batch, length, heads, width, context] = [3, 531, 2, 16, 544];
   const size = width / heads;
   const projected = noise(batch * length * 3 * width).map((value) => 2 * value);
   const relative = noise(context * width);
@@ -103,7 +105,7 @@ describe("relative attention equals softmax(q · (k + e[i − j]) ÷ √d) v", (
   test("on the kernel, whatever lies in unused memory", () => {
     const space = new Workspace();
     const { top } = space;
-    space.values(space.matrix(1000, 1000)).fill(NaN);
+    space.values(space.matrix(2000, 2000)).fill(NaN);
     space.top = top;
     const [x, e] = [space.matrix(length, 3 * width), space.matrix(context, width)];
     const out = space.matrix(length, width);
@@ -118,6 +120,7 @@ describe("relative attention equals softmax(q · (k + e[i − j]) ÷ √d) v", (
 test.each([
   ["tiny", [256, 1, 50, 97]],
   ["small", [401, 512, 49, 290]],
+  ...(device === "gpu" ? [["paper", [2048, 1100]]] : []),
 ])("the kernel's gradient equals the runtime's at the %s preset", async (preset, lengths) => {
   const settings = { ...PRESETS[preset], labelSmoothing: 0.1 };
   const weights = someWeights(settings);

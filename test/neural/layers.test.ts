@@ -1,5 +1,5 @@
 // The runtime has faults that leave a loss falling, so each layer is held to plain loops, compiled
-// as it is in training. REPRISE_TEST_DEVICE=gpu runs these tests through WebGPU.
+// as it is in training.
 import { beforeAll, describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/music/random.ts";
 import { convolution, maxPool } from "../../src/neural/convolution.ts";
@@ -16,9 +16,10 @@ import { contrastiveLoss, pairLoss } from "../../src/neural/siamese/losses.ts";
 import { buildNetwork } from "../../src/neural/siamese/network.ts";
 import { differentiate, Learner } from "../../src/neural/step.ts";
 import { mapValues, sizeOf } from "../../src/neural/tensor.ts";
+import { device } from "../support/device.ts";
 import * as plain from "./plain.ts";
 
-beforeAll(() => startRuntime({ device: process.env.REPRISE_TEST_DEVICE ?? "cpu", threads: 1 }));
+beforeAll(() => startRuntime({ device, threads: 1 }));
 
 const random = seededRandom(1);
 const noise = (shape, centre = 0) => ({

@@ -48,7 +48,7 @@ export interface MotifsTable {
 const SIZES: Record<PresetName, Sizes> = {
   tiny: { prompts: 48, excerpts: 200 },
   small: { prompts: 1000, excerpts: 3000 },
-  paper: { prompts: 1000, excerpts: 800 },
+  paper: { prompts: 500, excerpts: 400 },
 };
 
 interface Measured {

@@ -6,13 +6,20 @@ import { excerptsOf, inGroups, type Split, spread, tokenise } from "./corpus.ts"
 import type { Crew } from "./cpu/crew.ts";
 import { surprisals } from "./cpu/excerpt.ts";
 import { Network } from "./cpu/network.ts";
-import { drawLessons, toBatch, toLessons } from "./lessons.ts";
+import { drawLessons, type Lesson, toBatch, toLessons } from "./lessons.ts";
 import type { ComposerSettings } from "./presets.ts";
 import { parametersOf } from "./shape.ts";
 import { tokenLosses } from "./transformer.ts";
 
 /** The runtime holds every layer's attention at once, so it takes a batch in groups of so many. */
-const groupSize = ({ context }: ComposerSettings) => (context > 1024 ? 1 : 4);
+const GROUP = 4;
+
+/** A group is padded to its longest excerpt, so those of like length go together. */
+const groupsOf = (lessons: readonly Lesson[]) =>
+  inGroups(
+    lessons.toSorted((a, b) => a.tokens.length - b.tokens.length),
+    GROUP,
+  );
 
 /** The loss of a batch from `toBatch`, on the runtime. */
 export const batchLoss = (settings: ComposerSettings, weights: Tensors, batch: Tensors) =>
@@ -28,7 +35,7 @@ export function composerTask(
   const held = split.validation.flatMap((song) => excerptsOf(song, settings));
   const exam = spread(held, settings.validationSize).map((each) => tokenise(each, settings).tokens);
   const examined = exam.reduce((sum, tokens) => sum + tokens.length - 1, 0);
-  const groups = crew ? 1 : Math.ceil(settings.batch / groupSize(settings));
+  const groups = crew ? 1 : Math.ceil(settings.batch / GROUP);
 
   async function sumOnKernel(weights: Tensors): Promise<number> {
     const network = new Network(settings, await allToHost(weights));
@@ -48,7 +55,7 @@ export function composerTask(
       seed: 0,
     }));
     let sum = 0;
-    for (const group of inGroups(lessons, groupSize(settings))) {
+    for (const group of groupsOf(lessons)) {
       const batch = allToDevice(toBatch(group, settings.context));
       sum += (await toHost(compiled(jax.tree.ref(weights), batch))).data[0]!;
     }
@@ -60,10 +67,10 @@ export function composerTask(
     settings,
     parameters: parametersOf(settings),
     // The loop takes the mean over groups, so the shares add up to their number.
-    batches: (random: Random) =>
-      inGroups(drawLessons(excerpts, settings, random, groups), settings.batch / groups).map(
-        (lessons) => toBatch(lessons, settings.context),
-      ),
+    batches(random: Random) {
+      const lessons = drawLessons(excerpts, settings, random, groups);
+      return (crew ? [lessons] : groupsOf(lessons)).map((each) => toBatch(each, settings.context));
+    },
     loss: (batch, { weights }) => batchLoss(settings, weights, batch),
     gradients:
       crew &&

@@ -1,5 +1,6 @@
 // The composer on the runtime: a decoder-only Transformer with relative attention (Shaw et al. 2018;
 // Huang et al. 2019), normalised before each branch. B is the batch, T tokens, H heads.
+import { Runs, rowProduct } from "../rows.ts";
 import { jax, np, type Tensor, type Tensors } from "../runtime.ts";
 import { NORM_EPSILON, type Shape } from "./shape.ts";
 import { VOCABULARY } from "./tokens.ts";
@@ -10,14 +11,30 @@ export interface Regularisation {
 }
 
 const MASKED = -1e9;
+/** Queries attend in blocks of so many, which spares most of the scores that would be masked. */
+const BLOCK = 512;
 
-/** Scores by distance, [B, H, T, T] with the furthest first, moved to the keys at those distances. */
+/** Scores by distance, [B, H, Q, K] with the furthest first, moved to the keys at those distances. */
 function skew(byDistance: Tensor): Tensor {
-  const [batch, heads, length] = byDistance.shape as [number, number, number];
+  const [batch, heads, queries, keys] = byDistance.shape as [number, number, number, number];
   return np
     .pad(byDistance, { 3: [1, 0] })
-    .reshape([batch, heads, length + 1, length])
-    .slice([], [], [1, length + 1]);
+    .reshape([batch, heads, -1])
+    .slice([], [], [queries, queries * (keys + 1)])
+    .reshape(byDistance.shape);
+}
+
+/** The queries are those of the last keys. Each is [B, H, its count, size], as are the distances. */
+function attend(queries: Tensor, keys: Tensor, values: Tensor, distances: Tensor): Tensor {
+  const [count, length] = [queries.shape[2]!, keys.shape[2]!];
+  const against = (rows: Tensor, others: Tensor) => np.matmul(rows, others.transpose([0, 1, 3, 2]));
+  const scores = against(queries.ref, keys).add(skew(against(queries, distances)));
+  const places = np.arange(length);
+  const past = places.ref
+    .slice([length - count, length])
+    .reshape([count, 1])
+    .greaterEqual(places);
+  return np.matmul(jax.nn.softmax(np.where(past, scores, MASKED)), values);
 }
 
 /** `projected` is [B, T, 3 × width]: queries, keys, values. `relative` is [context, width]. */
@@ -30,20 +47,25 @@ export function relativeAttention(projected: Tensor, relative: Tensor, heads: nu
     .slice([], [], 0)
     .transpose([0, 2, 1, 3])
     .mul(size ** -0.5);
-  const keys = split.ref.slice([], [], 1).transpose([0, 2, 3, 1]);
+  const keys = split.ref.slice([], [], 1).transpose([0, 2, 1, 3]);
   const values = split.slice([], [], 2).transpose([0, 2, 1, 3]);
   // Both operands of a product must have one rank, or jax-js 0.1.25 swaps the leading axes.
-  const distances = relative
-    .slice([context - length, context])
-    .reshape([1, length, heads, size])
-    .transpose([0, 2, 3, 1]);
-  const scores = np.matmul(queries.ref, keys).add(skew(np.matmul(queries, distances)));
-  const places = np.arange(length);
-  const past = places.ref.reshape([length, 1]).greaterEqual(places);
-  return np
-    .matmul(jax.nn.softmax(np.where(past, scores, MASKED)), values)
-    .transpose([0, 2, 1, 3])
-    .reshape([batch, length, width]);
+  const distances = relative.reshape([1, context, heads, size]).transpose([0, 2, 1, 3]);
+  const rows = (x: Tensor, from: number, to: number) => x.ref.slice([], [], [from, to]);
+  const blocks: Tensor[] = [];
+  for (let from = 0; from < length; from += BLOCK) {
+    const to = Math.min(from + BLOCK, length);
+    blocks.push(
+      attend(
+        rows(queries, from, to),
+        rows(keys, 0, to),
+        rows(values, 0, to),
+        rows(distances, context - to, context),
+      ),
+    );
+  }
+  jax.tree.dispose([queries, keys, values, distances]);
+  return np.concatenate(blocks, 2).transpose([0, 2, 1, 3]).reshape([batch, length, width]);
 }
 
 /** Drops values by a hash of each excerpt's seed, the site and the value's index in the excerpt. */
@@ -68,16 +90,16 @@ export function logitsOf(
   tokens: Tensor,
   drop: (x: Tensor, site: number) => Tensor = (x) => x,
 ): Tensor {
+  const { shape: size } = tokens;
+  const runs = new Runs(tokens.size, shape.width);
   const weight = (name: string) => weights[name]!.ref;
-  const product = (x: Tensor, name: string) => {
-    const [batch, length, inputs] = x.shape as [number, number, number];
-    return np.matmul(x.reshape([-1, inputs]), weight(name)).reshape([batch, length, -1]);
-  };
+  const product = (x: Tensor, name: string) => rowProduct(x, weight(name)).reshape([...size, -1]);
   const normalisedProduct = (x: Tensor, name: string) => {
     const centred = x.ref.sub(x.mean(-1, { keepdims: true }));
     const variance = np.square(centred.ref).mean(-1, { keepdims: true });
     const unit = centred.div(np.sqrt(variance.add(NORM_EPSILON)));
-    return product(unit.mul(weight(`${name}.scale`)).add(weight(`${name}.shift`)), `${name}.in`);
+    const own = (part: string) => runs.share(weight(`${name}.${part}`));
+    return product(runs.cut(unit, shape.width).mul(own("scale")).add(own("shift")), `${name}.in`);
   };
   let x = drop(product(jax.nn.oneHot(tokens, VOCABULARY), "embedding"), 0);
   for (let layer = 0; layer < shape.layers; layer++) {
