@@ -11,7 +11,7 @@ import { type Piece, pitchedParts } from "../../src/music/piece.ts";
 import { randomIndex, seededRandom } from "../../src/music/random.ts";
 import { barsOf, setAt } from "../../src/originality/bars.ts";
 import { loadSong, pop909 } from "../support/data.ts";
-import { CLI, inScratch, listOf, peakMegabytes, timeNode } from "../support/process.ts";
+import { CLI, inScratch, listOf, measureCommand, timeNode } from "../support/process.ts";
 import type { Row, Section } from "../support/section.ts";
 
 type Bar = [twelfths: number, pitch: number][];
@@ -147,7 +147,7 @@ const audit: Section = (data) =>
     const ofPop909 = ["audit", listOf(heldOut, join(scratch, "held-out.txt")), "--train", training];
     rows.push({
       work: "Peak memory: POP909's held-out songs against the rest, any key",
-      measured: `${peakMegabytes(ofPop909, scratch).toFixed(0)} MB`,
+      measured: `${measureCommand(ofPop909, scratch).megabytes.toFixed(0)} MB`,
       target: "under 500 MB",
     });
     return rows;

@@ -1,12 +1,11 @@
 // The API against the library, and under load. The server is started here, on loopback.
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import type * as Library from "../../src/index.ts";
 import { pop909 } from "../support/data.ts";
+import { withServer } from "../support/process.ts";
 import type { Row, Section } from "../support/section.ts";
 
 const built = (name: string) => new URL(`../../dist/${name}`, import.meta.url);
@@ -111,15 +110,9 @@ async function load(
 const section: Section = async (data) => {
   const library: typeof Library = await import(built("index.js").href);
   const folder = join(data, "pop909");
-  const args = [fileURLToPath(built("cli.js")), "serve", "--port", "0", "--in", folder];
-  const server = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
-  try {
-    const url = String(await once(server.stdout, "data")).match(/http\S+/)![0];
-    const { all } = pop909(data);
-    const underLoad = await load(url, server.pid!, library, all);
+  return withServer(["--in", folder], async ({ url, pid }) => {
+    const underLoad = await load(url, pid, library, pop909(data).all);
     return [await scanTimes(url, library, join(data, "rwc", "RWC_P001.mid"), folder), ...underLoad];
-  } finally {
-    server.kill();
-  }
+  });
 };
 export default section;

@@ -1,5 +1,6 @@
 // Timing whole processes, as a user meets them.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -27,12 +28,28 @@ export function timeNode(args: readonly string[], runs = 3): Timed {
 }
 
 /** One run of the executable, with its peak resident memory. */
-export function peakMegabytes(args: readonly string[], scratch: string): number {
+export function measureCommand(args: readonly string[], scratch: string) {
   const [hook, result] = [join(scratch, "peak.cjs"), join(scratch, "peak.txt")];
   const save = `require("node:fs").writeFileSync(${JSON.stringify(result)}, String(process.resourceUsage().maxRSS))`;
   writeFileSync(hook, `process.on("exit", () => ${save});`);
-  timeNode(["--require", hook, CLI, ...args], 1);
-  return Number(readFileSync(result, "utf8")) / 1024;
+  const { seconds } = timeNode(["--require", hook, CLI, ...args], 1);
+  return { seconds, megabytes: Number(readFileSync(result, "utf8")) / 1024 };
+}
+
+/** Runs `reprise serve` on a free loopback port for as long as `use` does. */
+export async function withServer<T>(
+  args: readonly string[],
+  use: (server: { url: string; pid: number }) => Promise<T>,
+): Promise<T> {
+  const server = spawn(process.execPath, [CLI, "serve", "--port", "0", ...args], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  try {
+    const url = String(await once(server.stdout, "data")).match(/http\S+/)![0];
+    return await use({ url, pid: server.pid! });
+  } finally {
+    server.kill();
+  }
 }
 
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
