@@ -7,6 +7,9 @@ export const LEAST_NOTES = 6;
 /** The lengths, in bars, for which the share of pieces with such a run is given. */
 export const RUN_LENGTHS = [1, 2, 4, 8] as const;
 
+/** A run of so many bars is a copied passage. */
+export const PASSAGE_BARS = 4;
+
 /** Every stretch of consecutive copied bars, the longest first. */
 export function runsOf(bars: readonly ScoredBar[]): ScoredBar[][] {
   const runs: ScoredBar[][] = [];
@@ -22,6 +25,10 @@ export function runsOf(bars: readonly ScoredBar[]): ScoredBar[][] {
     .filter((run) => distinctNotes(run) >= LEAST_NOTES)
     .sort((a, b) => b.length - a.length);
 }
+
+/** The pieces that have a run of at least so many bars. */
+export const piecesWith = (runs: readonly ScoredBar[][], least: number): Set<number> =>
+  new Set(runs.filter((run) => run.length >= least).map((run) => run[0]!.piece));
 
 /** The bars nearest to training bars, larger ones first, each training bar once for a piece. */
 export function closestBars(bars: readonly ScoredBar[], most: number): ScoredBar[] {

@@ -1,7 +1,7 @@
 // From nearest bars to what an audit reports.
 import { type Bars, countOf, sizeOf } from "./bars.ts";
-import { bySource, closestBars, RUN_LENGTHS, runsOf } from "./copies.ts";
-import { type Interval, intervalOf, type Point, type ScoredBar } from "./figures.ts";
+import { bySource, closestBars, piecesWith, RUN_LENGTHS, runsOf } from "./copies.ts";
+import type { ScoredBar } from "./figures.ts";
 import { NEAREST, NEAREST_FIELDS } from "./nearest.ts";
 import { type Matches, ORIGIN, ORIGIN_FIELDS, songsHolding } from "./training.ts";
 
@@ -130,39 +130,9 @@ export function runShares(
   pieces: number,
 ): Record<(typeof RUN_LENGTHS)[number], number> {
   const runs = runsOf(bars);
-  const share = (least: number) =>
-    new Set(runs.filter((run) => run.length >= least).map((run) => run[0]!.piece)).size / pieces;
+  const share = (least: number) => piecesWith(runs, least).size / pieces;
   return Object.fromEntries(RUN_LENGTHS.map((least) => [least, share(least)])) as Record<
     (typeof RUN_LENGTHS)[number],
     number
   >;
-}
-
-export interface AgainstPeople {
-  /** "unclear" when there are too few pieces to rule out a gap that matters. */
-  readonly copies: "more" | "less" | "alike" | "unclear";
-  /** The model's figure minus the human set's. */
-  readonly mean: Interval;
-  readonly lowest10: Interval;
-}
-
-/** With fewer pieces than this, resampling them understates the noise. */
-const LEAST_PIECES = 5;
-
-/** "Alike" needs the interval to rule out that the model's lowest tenth is this far below people's. */
-const GAP_THAT_MATTERS = 0.15;
-
-export function againstPeople(
-  model: readonly Point[],
-  human: readonly Point[],
-  fewestPieces: number,
-): AgainstPeople {
-  const difference = (name: "mean" | "lowest10") =>
-    intervalOf(model.map((point, i) => point[name] - human[i]![name]));
-  const [mean, lowest10] = [difference("mean"), difference("lowest10")];
-  const judged = (copies: AgainstPeople["copies"]) => ({ copies, mean, lowest10 });
-  if (fewestPieces < LEAST_PIECES) return judged("unclear");
-  if (mean[1] < 0 || lowest10[1] < 0) return judged("more");
-  if (mean[0] > 0 && lowest10[0] > 0) return judged("less");
-  return judged(lowest10[0] < -GAP_THAT_MATTERS ? "unclear" : "alike");
 }

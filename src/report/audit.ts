@@ -37,6 +37,7 @@ const MEASURES: Measure[] = [
   ...originality("any key", (set) => set.anyKey, true),
   ...originality("same key", (set) => set.sameKey, true),
   ...originality("melody, any key", (set) => set.melody?.anyKey, false),
+  ["Pieces with a copied passage", (set) => percent(set.passageShare)],
   ["Pieces with a strong melodic match", (set) => percent(set.melodicShare)],
   ...RUN_LENGTHS.map(
     (bars): Measure => [
@@ -75,14 +76,13 @@ export function auditVerdict(result: Audit): string {
     more: "The model copies its training set more than people do",
     less: "The model copies its training set less than people do",
     alike: "The model does not measurably copy its training set more than people do",
-    unclear: "There are too few pieces to tell whether the model copies more than people do",
+    unclear: "More pieces are needed to tell whether the model copies more than people do",
   }[againstPeople.copies];
-  const copying = Math.round(result.runShares[4] * result.pieces);
-  const runs =
-    result.runShares[4] > human.runShares[4]
-      ? ` Four or more bars in a row are copied in ${plural(copying, "piece")} (${percent(result.runShares[4])}, against ${percent(human.runShares[4])} of the human ones).`
-      : "";
-  return `${opening}: mean originality ${both("mean")}, lowest tenth ${both("lowest10")}.${runs}`;
+  const figures = `mean originality ${both("mean")}, lowest tenth ${both("lowest10")}`;
+  if (result.passageShare <= human.passageShare) return `${opening}: ${figures}.`;
+  const copying = plural(Math.round(result.passageShare * result.pieces), "piece");
+  const shares = `${percent(result.passageShare)}, against ${percent(human.passageShare)} of the human ones`;
+  return `A passage of the training set is copied in ${copying} (${shares}). ${opening}: ${figures}.`;
 }
 
 /** What was measured against what, in sentences. */

@@ -91,7 +91,7 @@ test("a transposed copy is original in the same key, and a copy in any key", () 
 test("the default view leads with the any-key figure and a plain verdict", () => {
   const { stdout } = run("moved", "--train", "train", "--human", "human");
   expect(stdout).toMatch(
-    /^Originality in any key: mean 0\.000.*\nThe model copies its training set more than people do/,
+    /^Originality in any key: mean 0\.000.*\nA passage.* The model copies its training set more than people do/,
   );
   expect(stdout).toMatch(/\| Measure +\| Model +\| Human +\|\n\| --- /);
 });
@@ -198,7 +198,7 @@ test("two copied pieces among many new ones are never an all-clear", () => {
     "file",
   );
   expect(stdout).not.toMatch(/does not measurably|less than people/);
-  expect(stdout).toMatch(/Four or more bars in a row are copied in 2 pieces/);
+  expect(stdout).toMatch(/A passage of the training set is copied in 2 pieces/);
 });
 
 test("a copy cut at the training set's wrong annotations is still a copy", () => {

@@ -1,15 +1,11 @@
 import { InputError } from "../../music/errors.ts";
 import { type Random, seededRandom } from "../../music/random.ts";
+import { againstPeople, type Showing } from "../../originality/against-people.ts";
 import { countOf } from "../../originality/bars.ts";
+import { PASSAGE_BARS, piecesWith, runsOf } from "../../originality/copies.ts";
 import { type Figures, figuresOf, type Point, type ScoredBar } from "../../originality/figures.ts";
 import type { Cutting, Views } from "../../originality/sides.ts";
-import {
-  type Asked,
-  againstPeople,
-  evidenceOf,
-  runShares,
-  scoredBarsOf,
-} from "../../originality/summary.ts";
+import { type Asked, evidenceOf, runShares, scoredBarsOf } from "../../originality/summary.ts";
 import { tokeniserOf } from "../../originality/tokenised.ts";
 import type { QueueOptions, RunOptions } from "../run.ts";
 import { mapWorks } from "../works.ts";
@@ -69,9 +65,9 @@ const withoutMotifs = (figures: Figures): Figures => ({
 function judgeSet(
   asked: Views<Asked>[],
   found: AuditFound,
-  tunes: MelodicMatch[] | undefined,
+  tunes: (MelodicMatch & { piece: number })[] | undefined,
   random: Random,
-): Judged<SetFigures> {
+): Judged<SetFigures> & Showing {
   const merged = judgeView(
     asked.map((piece) => piece.merged),
     found.merged,
@@ -82,8 +78,12 @@ function judgeSet(
     ? judgeView(melodies, found.melody!, random).figures
     : undefined;
   const pieces = asked.filter((piece) => countOf(piece.merged)).length;
+  const withRuns = piecesWith(runsOf(merged.scored.at(-1)!), PASSAGE_BARS);
+  const copying = new Set([...withRuns, ...(tunes ?? []).map(({ piece }) => piece)]).size;
   return {
     ...merged,
+    pieces,
+    copying,
     figures: {
       ...merged.figures,
       pieces,
@@ -93,6 +93,7 @@ function judgeSet(
         anyKey: withoutMotifs(melody.anyKey!),
       },
       melodicShare: tunes && tunes.length / pieces,
+      passageShare: copying / pieces,
       runShares: runShares(merged.scored.at(-1)!, pieces),
     },
   };
@@ -162,9 +163,10 @@ export async function audit(generated: readonly string[], options: AuditOptions)
     options.train,
     { queries: queries.sets(anyKey), cutting, anyKey, candidates },
     options,
+    anyKey,
   );
   const tunes = anyKey
-    ? await strongMatches([model.cuts, human?.cuts ?? []], options.train, options)
+    ? await strongMatches([model.cuts, human?.cuts ?? []], found.shelf ?? options.train, options)
     : [];
   const random = seededRandom(options.seed ?? 1);
   const ours = judgeSet(settle(model.pieces, found), found, tunes[0], random);
@@ -178,15 +180,9 @@ export async function audit(generated: readonly string[], options: AuditOptions)
     promptBars,
     candidates,
     human: theirs?.figures,
-    againstPeople:
-      theirs &&
-      againstPeople(
-        ours.resampled,
-        theirs.resampled,
-        Math.min(ours.figures.pieces, theirs.figures.pieces),
-      ),
+    againstPeople: theirs && againstPeople(ours, theirs, random),
     ...evidenceOf(ours.scored.at(-1)!, { pieces, ...found }, top),
-    melodicMatches: tunes[0]?.slice(0, top),
+    melodicMatches: tunes[0]?.slice(0, top).map(({ piece: _, ...match }) => match),
     perBar: options.perBar ? rowsOf(ours.scored, pieces, found.works) : undefined,
   };
 }

@@ -1,5 +1,6 @@
+import type { AgainstPeople } from "../../originality/against-people.ts";
 import type { Figures } from "../../originality/figures.ts";
-import type { AgainstPeople, Evidence } from "../../originality/summary.ts";
+import type { Evidence } from "../../originality/summary.ts";
 import type { MelodicMatch } from "./tunes.ts";
 
 export interface BarFigures {
@@ -19,6 +20,8 @@ export interface SetFigures extends BarFigures {
   readonly runShares: Readonly<Record<1 | 2 | 4 | 8, number>>;
   /** The share of pieces whose melody has a `strong` match in the training set. Only with `anyKey`. */
   readonly melodicShare?: number;
+  /** The share of pieces with a copied passage: four copied bars in a row, or such a match. */
+  readonly passageShare: number;
 }
 
 export interface BarRow {

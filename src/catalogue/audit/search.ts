@@ -10,7 +10,9 @@ import {
 } from "../../originality/training.ts";
 import { streamJobs } from "../pool.ts";
 import type { QueueOptions, RunOptions } from "../run.ts";
-import { streamWorks } from "../works.ts";
+import { type Shelf, ShelfBuilder } from "../search/shelf.ts";
+import { listSources } from "../sources.ts";
+import { streamListed } from "../works.ts";
 import { cutTraining, nearestBars } from "./tasks.ts";
 
 /** Everything that a search of training music needs to know. It is plain data. */
@@ -76,11 +78,13 @@ async function searchView(
   return { bars: training.bars, motifBars: training.motifBars, matches };
 }
 
+/** With `shelve`, files are also made ready for a scan, which then need not read them again. */
 export async function searchTraining(
   sources: readonly string[],
   job: AuditJob,
   options: RunOptions & QueueOptions,
-): Promise<AuditFound> {
+  shelve = false,
+): Promise<AuditFound & { shelf?: Shelf }> {
   if (options.queue !== undefined) {
     const { withQueue } = await import("../queue/client.ts");
     const parts = await withQueue(sources, options, (asks) =>
@@ -90,19 +94,24 @@ export async function searchTraining(
   }
   const works: string[] = [];
   const [merged, melody] = [new TrainingSet(), new TrainingSet()];
-  await streamWorks(
-    sources,
+  const listed = listSources(sources, options);
+  // A catalogue is a shelf already.
+  const shelved = shelve && !listed.some(({ catalogue }) => catalogue) && new ShelfBuilder();
+  await streamListed(
+    listed,
     cutTraining,
-    job.cutting,
+    { ...job.cutting, shelve: !!shelved },
     (cut) => {
       works.push(cut.id);
       merged.add(cut.merged);
       if (cut.melody) melody.add(cut.melody);
+      if (shelved) shelved.add(cut.shelved!);
     },
     { ...options, stage: "Reading the training set" },
   );
   return {
     works,
+    shelf: shelved ? shelved.build() : undefined,
     shapes: merged.shapes,
     merged: await searchView(merged, job.queries.merged, { ...job, withTies: true }, options),
     // A melody's small bars tie by the thousand, and only MORr needs the ties.

@@ -5,6 +5,7 @@ import { ANY_KEY, BarIndex, type TrainingSets } from "../../originality/nearest.
 import { type Cutting, scoredBars, trainingBars, writtenBars } from "../../originality/sides.ts";
 import { tracesOf } from "../../originality/tokenised.ts";
 import type { Work } from "../load.ts";
+import { shelveWork } from "../search/shelf.ts";
 import { tuneAfter } from "./tunes.ts";
 
 export const cutScored =
@@ -18,9 +19,11 @@ export const cutScored =
     tune: setup.withMelody ? tuneAfter(song, setup.promptBars) : undefined,
   });
 
-export const cutTraining =
-  (setup: Cutting) =>
-  ({ id, song }: Work) => ({ id, ...trainingBars(song, setup) });
+export const cutTraining = (setup: Cutting & { shelve?: boolean }) => (work: Work) => ({
+  id: work.id,
+  ...trainingBars(work.song, setup),
+  shelved: setup.shelve ? shelveWork(true)(work) : undefined,
+});
 
 /** Gives the results in the same key and, if asked, in any key. */
 export function nearestBars({

@@ -33,36 +33,44 @@ export const shelveWork =
     seeds: seedsOf(song),
   });
 
+/** Gathers what `shelveWork` gives. */
+export class ShelfBuilder {
+  readonly #labels: Label[] = [];
+  readonly #records: Uint8Array[] = [];
+  readonly #byFile = new Map<string, number[]>();
+  readonly #segments: Segment[] = [];
+  #builder = new SegmentBuilder(0);
+
+  add({ label, record, seeds }: ReturnType<ReturnType<typeof shelveWork>>): void {
+    const work = this.#labels.length;
+    if (!this.#builder.hasRoomFor(1, seeds.hashes.length)) {
+      this.#segments.push(this.#builder.build());
+      this.#builder = new SegmentBuilder(work);
+    }
+    this.#builder.add(seeds, label.metadata?.year);
+    if (!this.#byFile.get(label.file)?.push(work)) this.#byFile.set(label.file, [work]);
+    this.#labels.push(label);
+    this.#records.push(record);
+  }
+
+  /** The builder cannot be used afterwards. */
+  build(): Shelf {
+    const [labels, records, byFile] = [this.#labels, this.#records, this.#byFile];
+    return {
+      segments: [...this.#segments, this.#builder.build()],
+      label: (work) => labels[work]!,
+      record: (work) => records[work]!,
+      worksOfFile: (file) => byFile.get(file) ?? [],
+    };
+  }
+}
+
 export async function readShelf(
   listed: readonly Entry[],
   linesOnly: boolean,
   options: RunOptions,
 ): Promise<Shelf> {
-  const labels: Label[] = [];
-  const records: Uint8Array[] = [];
-  const byFile = new Map<string, number[]>();
-  const segments: Segment[] = [];
-  let builder = new SegmentBuilder(0);
-  await streamListed(
-    listed,
-    shelveWork,
-    linesOnly,
-    ({ label, record, seeds }) => {
-      if (!builder.hasRoomFor(1, seeds.hashes.length)) {
-        segments.push(builder.build());
-        builder = new SegmentBuilder(labels.length);
-      }
-      builder.add(seeds, label.metadata?.year);
-      if (!byFile.get(label.file)?.push(labels.length)) byFile.set(label.file, [labels.length]);
-      labels.push(label);
-      records.push(record);
-    },
-    options,
-  );
-  return {
-    segments: [...segments, builder.build()],
-    label: (work) => labels[work]!,
-    record: (work) => records[work]!,
-    worksOfFile: (file) => byFile.get(file) ?? [],
-  };
+  const builder = new ShelfBuilder();
+  await streamListed(listed, shelveWork, linesOnly, (work) => builder.add(work), options);
+  return builder.build();
 }
