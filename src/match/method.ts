@@ -16,6 +16,8 @@ export interface Similarity {
 export interface ExplainOptions {
   /** Give the best alignment even where it is no more than chance. */
   readonly always?: boolean;
+  /** What `score` gave for this pair, so that it need not be worked out again. */
+  readonly scored?: Similarity;
 }
 
 /** A way to compare songs. Every `--method` is one, so a scan need not know which it was handed. */

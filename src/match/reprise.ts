@@ -23,7 +23,12 @@ const tuneOf = ({ melody, grid }: Song) => hear(melody.lines[0]!.notes, grid).co
 
 const prepare = (song: Query): Strand[] => strands(song, true, song.ignored);
 
-function judge(queries: Strand[], sources: Strand[]): Similarity & { versions: boolean } {
+interface Judgement extends Similarity {
+  /** Whether the likeness lies all along the melodies, and in no one passage. */
+  readonly versions: boolean;
+}
+
+function judge(queries: Strand[], sources: Strand[]): Judgement {
   let least = Infinity;
   let most = -Infinity;
   let versions = false;
@@ -42,15 +47,14 @@ function judge(queries: Strand[], sources: Strand[]): Similarity & { versions: b
   return { score, chance: Math.exp(logAtLeastOne(least)), versions };
 }
 
-function score(queries: Strand[], sources: Strand[]): Similarity {
-  const { score, chance } = judge(queries, sources);
-  return { score, chance };
-}
-
-function explain(query: Query, source: Song, { always = false }: ExplainOptions = {}): Explanation {
+/** What two songs share, if their likeness is no likelier by chance than `most`. */
+function shared(query: Query, source: Song, most: number, scored?: Similarity | Judgement) {
   // Ignored material is shown, so the search runs on the query as it stands.
-  const { chance, versions } = judge(strands(query, true), prepare(source));
-  if (chance > POSSIBLE && !always) return { passages: [], same: false };
+  const { chance, versions } =
+    scored && "versions" in scored && !query.ignored
+      ? scored
+      : judge(strands(query, true), prepare(source));
+  if (chance > most) return { findings: [], same: false };
   const ours = strands(query, false);
   const theirs = strands(source, false);
   const options = { keepBest: true, wholePath: versions };
@@ -72,7 +76,14 @@ function explain(query: Query, source: Song, { always = false }: ExplainOptions 
       [...new Set([ourMelody, theirMelody])].some(
         (finding) => finding && sameLines(finding.query.line, finding.source.line),
       ));
+  return { findings, same };
+}
 
+/** Whether two songs would be at the level `same`. */
+export const areSame = (a: Song, b: Song): boolean => shared(a, b, STRONG).same;
+
+function explain(query: Query, source: Song, options: ExplainOptions = {}): Explanation {
+  const { findings, same } = shared(query, source, options.always ? 1 : POSSIBLE, options.scored);
   const passages = findings.map((finding) => passageOf(query, source, finding));
   // Among passages that chance cannot explain, those of the melodies come first.
   const rank = ({ chance, query, source }: Passage) =>
@@ -84,6 +95,6 @@ export const reprise = {
   name: "reprise",
   background: BACKGROUND,
   prepare,
-  score,
+  score: judge,
   explain,
 } satisfies Method<Strand[]>;

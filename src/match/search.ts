@@ -1,5 +1,6 @@
 // Which lines of two songs to align, in which key and at which speed.
 import { aligner, type Overlay } from "./aligner.ts";
+import { partnersOf } from "./partners.ts";
 import { speedCost } from "./paths.ts";
 import type { Strand } from "./strand.ts";
 
@@ -22,22 +23,25 @@ export interface Pairing {
   readonly leads: Lead[];
 }
 
-function shareOf(strand: Strand, all: readonly Strand[]): number {
+function sharesOf(all: readonly Strand[]): (strand: Strand) => number {
   const melodic = all.filter(({ line }) => line === 0).length;
-  if (melodic === all.length || melodic === 0) return 1 / all.length;
-  return strand.line === 0 ? MELODY_SHARE / melodic : (1 - MELODY_SHARE) / (all.length - melodic);
+  if (melodic === all.length || melodic === 0) return () => 1 / all.length;
+  return ({ line }) =>
+    line === 0 ? MELODY_SHARE / melodic : (1 - MELODY_SHARE) / (all.length - melodic);
 }
 
-/** Surveys every strand against every other, and keeps `most` leads for each pair. */
+/** Surveys each strand against its partners, and keeps `most` leads for each pair. */
 export function pairings(
   queries: readonly Strand[],
   sources: readonly Strand[],
   most: number,
 ): Pairing[] {
   const found: Pairing[] = [];
-  for (const source of sources) {
-    for (const query of queries) {
-      const share = shareOf(query, queries) * shareOf(source, sources);
+  const [ourShare, theirShare] = [sharesOf(queries), sharesOf(sources)];
+  for (const [q, partners] of partnersOf(queries, sources).entries()) {
+    const query = queries[q]!;
+    for (const source of partners) {
+      const share = ourShare(query) * theirShare(source);
       const chance = Math.log((query.novelty * source.novelty) / share);
       const leads: Lead[] = [];
       for (const speed of SPEEDS) {

@@ -63,7 +63,7 @@ export interface Strand {
 }
 
 export interface StrandOptions {
-  /** Leave out the middles of long repeats, which add time and no evidence. */
+  /** Leave out ignored notes and the middles of long repeats, which add no evidence. */
   readonly fold: boolean;
   /** Notes of the line that are free to use, and so count for nothing. */
   readonly ignored?: ReadonlySet<number>;
@@ -90,9 +90,10 @@ export function strandsOf(
   options: StrandOptions,
 ): Strand[] {
   const { contour, rarity, steps, figures, rhythms } = hear(line.notes, grid);
-  if (!contour.length) return [];
   const { pitch, time, accent, index, place } = contour;
-  const kept = options.fold ? unrepeated(steps) : index.map((_, i) => i);
+  const counts = (i: number) => !options.ignored?.has(index[i]!);
+  const kept = options.fold ? unrepeated(steps).filter(counts) : index.map((_, i) => i);
+  if (!kept.length) return [];
 
   const strands: Strand[] = [];
   for (let from = 0; from === 0 || from + OVERLAP < kept.length; from += STRAND_NOTES - OVERLAP) {
@@ -105,7 +106,7 @@ export function strandsOf(
     for (let n = 0; n < length; n++) {
       const i = kept[from + n]!;
       const at = n * RECORD;
-      const counted = options.ignored?.has(index[i]!) ? 0 : 1;
+      const counted = +counts(i);
       const weight = counted * rarity.weight[i]!;
       const pitchSurprise = counted * rarity.pitch[i]!;
       const rhythmSurprise = counted * rarity.rhythm[i]!;

@@ -17,11 +17,12 @@ export async function verdictOn(
   method: Method,
   query: Query,
   source: Song,
-  { score, chance }: Similarity,
+  scored: Similarity,
   searched: number,
   options?: ExplainOptions,
 ): Promise<Verdict> {
-  const { passages, same } = await method.explain(query, source, options);
+  const { passages, same } = await method.explain(query, source, { ...options, scored });
+  const { score, chance } = scored;
   const expect = chance * searched;
   return { score, expect, level: levelOf(expect, same), passages };
 }

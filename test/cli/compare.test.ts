@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compare } from "../../src/api/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
@@ -72,6 +73,18 @@ test("--part and --source-part choose the line", () => {
 });
 
 describe("--ignore", () => {
+  test("a whole tune that is free leaves no trace in the level", () => {
+    const air = resolve("examples/catalogue/londonderry-air.abc");
+    const { expect: chance } = run(
+      resolve("examples/new-song.mid"),
+      air,
+      "--ignore",
+      air,
+      "--json",
+    ).json;
+    expect(chance).toBeGreaterThan(0.1);
+  });
+
   test("discounts a free tune, and still shows it, marked", () => {
     const { level, passages, ignored } = run(
       "new.mid",

@@ -1,5 +1,5 @@
 // The parts of `dedupe` that run on any thread.
-import { reprise } from "../../match/reprise.ts";
+import { areSame } from "../../match/reprise.ts";
 import { noteCount } from "../../music/piece.ts";
 import type { Work } from "../load.ts";
 import { packSong, unpackSong } from "../store/record.ts";
@@ -80,7 +80,7 @@ function relationOf(a: ReturnType<typeof opened>, b: ReturnType<typeof opened>):
   }
   if (texture >= TEXTURE.versions || both >= COVERAGE.versions) return "versions";
   // Ornaments break grams, but not an alignment.
-  if (both >= COVERAGE.related && reprise.explain(a.song, b.song).same) return "versions";
+  if (both >= COVERAGE.related && areSame(a.song, b.song)) return "versions";
   if (Math.max(ours, theirs) >= COVERAGE.versions) return ours < theirs ? "holds" : "isHeld";
   return both >= COVERAGE.related ? "related" : "none";
 }
