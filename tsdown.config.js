@@ -44,7 +44,7 @@ export default defineConfig([
           { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
           {
             name: "core",
-            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|text|midi.write)|api.match|catalogue.(bytes|compare|disk|entries|load|pool|sources|tally|works)\.ts)/,
+            test: /src.(music|match.(?!baselines|frequencies)|formats.(?!abc|kern|musicxml|score|text|midi.write)|api.match|catalogue.(bytes|compare|disk|entries|load|pool|sources|tally|threads|works)\.ts)/,
           },
           { name: "wording", test: /src.report.(compare|key|passages|sketch|words)\.ts$/ },
         ],

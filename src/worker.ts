@@ -1,5 +1,6 @@
-// The entry of a pool's thread: it builds its task's state, says so, and then answers batches.
-import { parentPort, workerData } from "node:worker_threads";
+// The entry of a pool's thread: it builds its task's state, says so, and then answers batches,
+// until `null` ends that task.
+import { parentPort } from "node:worker_threads";
 import type { Batch, Reply } from "./catalogue/pool.ts";
 import type { Brief, Task } from "./catalogue/task.ts";
 import { InputError } from "./music/errors.ts";
@@ -39,18 +40,19 @@ function fail(error: unknown): void {
   reply({ inputError: error.message });
 }
 
-async function serve(): Promise<void> {
-  const run = await start(workerData);
-  async function answer({ first, jobs }: Batch): Promise<void> {
+let run: Awaited<ReturnType<typeof start>> | undefined;
+
+async function answer(message: Brief | Batch | null): Promise<void> {
+  if (message && "jobs" in message) {
     const results = [];
-    for (const job of jobs) results.push(await run(job));
-    reply({ first, results });
+    for (const job of message.jobs) results.push(await run!(job));
+    return reply({ first: message.first, results });
   }
-  let previous = Promise.resolve();
-  parentPort!.on("message", (batch: Batch) => {
-    previous = previous.then(() => answer(batch)).catch(fail);
-  });
-  reply({ ready: true });
+  run = message ? await start(message) : undefined;
+  if (run) reply({ ready: true });
 }
 
-serve().catch(fail);
+let previous = Promise.resolve();
+parentPort!.on("message", (message) => {
+  previous = previous.then(() => answer(message)).catch(fail);
+});

@@ -4,6 +4,7 @@ import type { Worker } from "node:worker_threads";
 import { InputError } from "../music/errors.ts";
 import type { RunOptions } from "./run.ts";
 import { type Brief, type Jobs, nameOf, type Task } from "./task.ts";
+import { idleThreads, restWorker, startWorker } from "./threads.ts";
 
 export interface Batch {
   readonly first: number;
@@ -23,7 +24,7 @@ export interface PoolOptions extends Pick<RunOptions, "threads" | "onProgress"> 
 /** The first jobs run on cold code, and overstate what the rest will cost. */
 const TRIAL_MS = 40;
 /** Each thread must have this much to do, to make up for starting and warming it. */
-const WORTH_A_THREAD_MS = 200;
+const WORTH_A_THREAD_MS = { cold: 200, warm: 40 };
 const BATCH_MS = 10;
 /** Threads are fed between the caller's own jobs, so each holds this much work in reserve. */
 const RESERVE_MS = 60;
@@ -68,6 +69,7 @@ export async function share<Job, Result>(
 ): Promise<void> {
   const finished = new Map<number, unknown>();
   const workers: Worker[] = [];
+  const ready = new Set<Worker>();
   let claimed = 0;
   let taken = 0;
   let ownJobs = 0;
@@ -100,6 +102,7 @@ export async function share<Job, Result>(
     worker.on("exit", (status) => stop(new Error(`a thread ended early, with status ${status}`)));
     worker.on("message", (reply: Reply) => {
       if ("inputError" in reply) return stop(new InputError(reply.inputError));
+      ready.add(worker);
       if ("results" in reply) {
         for (const [i, result] of reply.results.entries()) finished.set(reply.first + i, result);
         held -= reply.results.length;
@@ -119,10 +122,13 @@ export async function share<Job, Result>(
 
   async function hire(): Promise<void> {
     const left = jobs.length - claimed;
-    const worthwhile = Math.min(Math.floor((left * ownMs) / ownJobs / WORTH_A_THREAD_MS), left - 1);
-    if (ownMs < TRIAL_MS || worthwhile <= workers.length) return;
+    const worthwhile = () => {
+      const each = WORTH_A_THREAD_MS[idleThreads() ? "warm" : "cold"];
+      return Math.min(Math.floor((left * ownMs) / ownJobs / each), left - 1);
+    };
+    if ((ownMs < TRIAL_MS && !idleThreads()) || worthwhile() <= workers.length) return;
     threads ??= (await import("node:os")).availableParallelism();
-    while (workers.length < Math.min(worthwhile, threads - 1)) {
+    while (workers.length < Math.min(worthwhile(), threads - 1)) {
       employ(await startWorker(brief));
     }
   }
@@ -146,16 +152,7 @@ export async function share<Job, Result>(
       });
     }
   } finally {
-    await Promise.all(workers.map((worker) => worker.terminate()));
+    const isFree = (worker: Worker) => taken === jobs.length && !failure && ready.has(worker);
+    await Promise.all(workers.map((each) => (isFree(each) ? restWorker(each) : each.terminate())));
   }
-}
-
-export async function startWorker(workerData: Brief): Promise<Worker> {
-  const { Worker } = await import("node:worker_threads");
-  const { createRequire } = await import("node:module");
-  // The caller's own flags, such as --input-type or a loader, do not apply to the built worker.
-  return new Worker(createRequire(import.meta.url).resolve("#worker"), {
-    workerData,
-    execArgv: [],
-  });
 }

@@ -4,6 +4,7 @@ import { expect, test, vi } from "vitest";
 import { share } from "../../src/catalogue/pool.ts";
 import { explainHit } from "../../src/catalogue/search/explain.ts";
 import { packSong } from "../../src/catalogue/store/record.ts";
+import { idleThreads } from "../../src/catalogue/threads.ts";
 import { analyse } from "../../src/music/song.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
@@ -32,6 +33,17 @@ test("results come in the jobs' order, whichever thread made them", async () => 
   const { results, own } = await shared(brief, jobs);
   expect(own.length).toBeLessThan(jobs.length);
   expect(results).toEqual(jobs.map(({ searched }) => ({ ...results[0], expect: 1e-9 * searched })));
+});
+
+test("the next run takes up the thread that the last one left, with its own setup", async () => {
+  await shared(brief, jobs);
+  const [listened, resting] = [vi.spyOn(Worker.prototype, "ref"), idleThreads()];
+  const other = analyse(piece({ Melody: tune(2) }));
+  const { results } = await shared({ ...brief, setup: { queries: [other] } }, jobs);
+  expect([resting, listened.mock.calls.length, idleThreads()]).toEqual([1, 1, 1]);
+  // Only the thread was told of the other song.
+  expect(new Set(results.map(({ passages }) => passages[0].notes)).size).toBe(2);
+  listened.mockRestore();
 });
 
 test("a thread that dies fails the run, and its bad input is told as such", async () => {

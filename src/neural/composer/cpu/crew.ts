@@ -2,7 +2,7 @@
 // in the batch's order, so the weights do not depend on the number of threads.
 import { once } from "node:events";
 import type { Worker } from "node:worker_threads";
-import { startWorker } from "../../../catalogue/pool.ts";
+import { startWorker } from "../../../catalogue/threads.ts";
 import type { HostTensors } from "../../tensor.ts";
 import type { Lesson } from "../lessons.ts";
 import { multipliesFor, type Shape } from "../shape.ts";
