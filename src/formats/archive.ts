@@ -121,9 +121,19 @@ export async function unpack(
   member: Member,
   most = member.bytes,
 ): Promise<Uint8Array> {
-  const { offset, packedBytes, method, encrypted } = member;
   const wanted = Math.min(most, member.bytes);
   checkLimit("fileBytes", wanted);
+  const bytes = await firstBytes(source, member, wanted);
+  // A damaged member can unpack without a fault, into wrong notes.
+  if (wanted === member.bytes) {
+    const { default: crc32 } = await import("crc-32");
+    if (crc32.buf(bytes) >>> 0 !== member.crc) throw damaged();
+  }
+  return bytes;
+}
+
+async function firstBytes(source: ByteSource, member: Member, wanted: number) {
+  const { offset, packedBytes, method, encrypted } = member;
   if (encrypted) throw new InputError("it is locked with a password; unpack the archive first");
   if (method !== STORED && method !== DEFLATED) {
     throw new InputError("it is packed by a method other than Deflate; unpack the archive first");

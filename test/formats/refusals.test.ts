@@ -10,7 +10,17 @@ const score = musicXml(
 );
 const mxl = (xml) => zipSync({ "META-INF/container.xml": strToU8("a.xml"), "a.xml": xml });
 
+/** Stored, so that nothing but its checksum shows the change. */
+const withFlippedBit = () => {
+  const bytes = Buffer.from(
+    zipSync({ "META-INF/container.xml": strToU8("a.xml"), "a.xml": strToU8(score) }, { level: 0 }),
+  );
+  bytes[bytes.indexOf("<step>D") + 6] ^= 1;
+  return bytes;
+};
+
 test.each([
+  [withFlippedBit(), /damaged/],
   ["RIFF\0\0\0\0WAVEfmt ", /audio \(WAV\).*MIDI/],
   ["ID3\x04", /audio \(MP3\)/],
   ["FLhd\x06", /FL Studio.*export/],
