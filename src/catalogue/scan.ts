@@ -113,9 +113,6 @@ async function findHits(shards: Shard[], search: Search, options: ScanOptions) {
 /** Searches for what each query may have borrowed from. */
 export async function scan(sources: readonly string[], options: ScanOptions): Promise<Scan[]> {
   const { top = DEFAULT_TOP, all, exhaustive, before, method } = options;
-  if (!(Number.isInteger(top) && top >= 1)) {
-    throw new InputError(`top must be a whole number of at least 1, not ${top}`);
-  }
   const { name, background } = await loadMethod(method);
   const works = await loadWorks(sources, options);
   const songs = works.map((work) => select(work, options, options));

@@ -17,10 +17,11 @@ const LEGEND_LINE = 18;
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 
-const text = (x: number, y: number, content: string, attributes: string) => {
-  const safe = content.replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-  return `<text x="${x}" y="${y}" ${attributes}>${safe}</text>`;
-};
+const escaped = (content: string) =>
+  content.replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+const text = (x: number, y: number, content: string, attributes: string) =>
+  `<text x="${x}" y="${y}" ${attributes}>${escaped(content)}</text>`;
 
 /** Round ticks that cover zero and the values, and the pixel at which a value lies. */
 function axis(values: readonly number[], from: number, to: number) {
@@ -72,6 +73,7 @@ export function plot(charts: readonly Chart[]): string {
   const height = PANEL.height + LEGEND_LINE * Math.max(...charts.map((c) => c.curves.length));
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="12">`,
+    `<title>${escaped(charts.map(({ title }) => title).join("; "))}</title>`,
     `<rect width="${width}" height="${height}" fill="#fff"/>`,
     ...charts.flatMap((chart, i) => [
       `<g transform="translate(${i * PANEL.width})">`,

@@ -58,6 +58,9 @@ function rowsTable(rows: readonly MotifsRow[], columns: Column[], withPaper = fa
 
 function ladders({ ladders: { topK, guard }, rows }: MotifsTable): string {
   if (!topK.rows.length) return "";
+  if (!rows[0]!.ours?.anyKey.lowest10?.value) {
+    return "The test data's lowest tenth is 0 in any key, so there is no level of people's to reach.";
+  }
   const end = (name: string, { rows, reached }: typeof topK) => {
     const last = rows.at(-1);
     return reached

@@ -8,18 +8,24 @@ import { trainingLines } from "./training.ts";
 
 const percent = (share?: number): string => (share === undefined ? "" : (100 * share).toFixed(2));
 
+/** In a smaller pool, an untrained network ranks many originals first. */
+const LEAST_POOL = 10;
+
 export function siameseText(summary: TrainingSummary & { test?: Accuracy }): string {
   const { test } = summary;
   const tested =
     test &&
-    `On the test songs, ${percent(test.top1)}% of copies rank their own original first in a pool of ${count(test.pool)}.`;
+    (test.pool < LEAST_POOL
+      ? `The test songs give a pool of only ${count(test.pool)}, which is too few to measure accuracy on.`
+      : `On the test songs, ${percent(test.top1)}% of copies rank their own original first in a pool of ${count(test.pool)}.`);
   return [...trainingLines(summary), ...(tested ? [tested] : [])].join("\n");
 }
 
 const SIZES: Record<MpdsTables["preset"], string> = {
   tiny: "The tiny preset only shows that the steps work; its figures say nothing of the paper's.",
   small: "These are narrow forms of the paper's networks, trained by a contrastive loss.",
-  paper: "These are the networks at the paper's size.",
+  paper:
+    "These are the networks at the paper's size, ranked by its score and by their embeddings' plain distance.",
 };
 
 const HEADINGS = ["Paper", "Ours", "Ours, no twins"];

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { loadGuard } from "../../src/catalogue/guard/index.ts";
+import { loadGuard } from "../../src/api/index.ts";
 import { InputError } from "../../src/music/errors.ts";
 import { trackNotes } from "../../src/neural/composer/score.ts";
 import { rows } from "../support/tunes.ts";

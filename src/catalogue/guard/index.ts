@@ -57,15 +57,10 @@ export const readGuarded = (
 ): Promise<GuardedWork[]> =>
   mapWorks(sources, guardWork, undefined, { ...options, stage: "Indexing" });
 
-export function strictnessOf({ threshold = TAU, minNotes = LEAST_NOTES }: GuardOptions) {
-  if (!(threshold > 0 && threshold <= 1)) {
-    throw new InputError(`threshold must be above 0 and at most 1, not ${threshold}`);
-  }
-  if (!(Number.isInteger(minNotes) && minNotes >= 1)) {
-    throw new InputError(`minNotes must be a whole number of 1 or more, not ${minNotes}`);
-  }
-  return { threshold, minNotes };
-}
+export const strictnessOf = ({ threshold = TAU, minNotes = LEAST_NOTES }: GuardOptions) => ({
+  threshold,
+  minNotes,
+});
 
 function checkNotes(notes: readonly Note[]): void {
   for (const [onset, duration, pitch] of notes) {
@@ -147,6 +142,5 @@ export async function loadGuard(
   sources: readonly string[],
   options: GuardOptions & RunOptions = {},
 ): Promise<Guard> {
-  const strictness = strictnessOf(options);
-  return new Guard(await readGuarded(sources, options), strictness);
+  return new Guard(await readGuarded(sources, options), options);
 }

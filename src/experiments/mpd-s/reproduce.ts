@@ -74,8 +74,18 @@ export type MpdsResult = MpdsTables | { readonly finished: false; readonly folde
 
 const POOL_SIZE: Record<Preset, number> = { tiny: 100, small: PAPER_POOL, paper: PAPER_POOL };
 
-async function withNetwork<T>(path: string, use: (network: Contender) => Promise<T>): Promise<T> {
-  const embedder = await embedderOf(readSiameseModel(path));
+/** The scores that a preset's networks are ranked by, and what each adds to a row's name. */
+const scoresOf = (preset: Preset) => [
+  { ownScore: true, suffix: "" },
+  ...(preset === "paper" ? [{ ownScore: false, suffix: ", by plain distance" }] : []),
+];
+
+async function withNetwork<T>(
+  path: string,
+  use: (network: Contender) => Promise<T>,
+  ownScore?: boolean,
+): Promise<T> {
+  const embedder = await embedderOf(readSiameseModel(path), ownScore);
   return use(networkContender(embedder)).finally(embedder.dispose);
 }
 
@@ -165,15 +175,19 @@ export async function reproduceMpds(options: MpdsOptions): Promise<MpdsResult> {
   others.push(["Reprise's default", undefined, methodContender(await loadMethod())]);
 
   let done = 0;
-  const total = runs.length + others.length + sets.length;
+  const scores = scoresOf(preset);
+  const total = scores.length * (runs.length + sets.length) + others.length;
   const advance = () => options.onProgress?.({ stage: "Measuring", done: ++done, total });
   const pools = poolsOf(split.test, seed, POOL_SIZE[preset]);
   const table3: MpdsTables["table3"] = [];
   for (const [i, { model, parameters, steps }] of runs.entries()) {
     const { name, accuracy: paper } = PAPER_BACKBONES[BACKBONES[i]!];
-    const figures = await withNetwork(model, (network) => inEveryCondition(network, pools, seed));
-    table3.push({ name, paper, ...figures, model, parameters, steps });
-    advance();
+    for (const { ownScore, suffix } of scores) {
+      const examine = (network: Contender) => inEveryCondition(network, pools, seed);
+      const figures = await withNetwork(model, examine, ownScore);
+      table3.push({ name: name + suffix, paper, ...figures, model, parameters, steps });
+      advance();
+    }
   }
   const table4: ContenderRow[] = [];
   for (const [name, paper, contender] of others) {
@@ -181,14 +195,17 @@ export async function reproduceMpds(options: MpdsOptions): Promise<MpdsResult> {
     advance();
   }
   const table5: Row[] = [];
-  await withNetwork(runs[0]!.model, async (network) => {
-    for (const { source, songs } of sets) {
-      const { figures } = await measure(network, poolsOf(songs, seed, POOL_SIZE[preset]), seed);
-      const paper = PAPER_SETS.find(({ pattern }) => pattern.test(source))?.accuracy;
-      table5.push({ name: source, paper, ...figures });
-      advance();
-    }
-  });
+  for (const { ownScore, suffix } of scores) {
+    const examine = async (network: Contender) => {
+      for (const { source, songs } of sets) {
+        const { figures } = await measure(network, poolsOf(songs, seed, POOL_SIZE[preset]), seed);
+        const paper = PAPER_SETS.find(({ pattern }) => pattern.test(source))?.accuracy;
+        table5.push({ name: source + suffix, paper, ...figures });
+        advance();
+      }
+    };
+    await withNetwork(runs[0]!.model, examine, ownScore);
+  }
   const notRun = PAPER_SETS.filter(
     ({ pattern }) => !sets.some(({ source }) => pattern.test(source)),
   );

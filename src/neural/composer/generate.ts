@@ -66,22 +66,10 @@ interface Opening {
 
 /** At this, the shipped model plays as many notes a bar as its training songs do. */
 const DEFAULT_TEMPERATURE = 0.8;
-const LIMITS = { bars: 2000, count: 100_000, topK: Infinity, promptBars: Infinity };
 /** The speed of POP909's median song. */
 const QUARTERS_PER_MINUTE = 74;
 
 function check(options: GenerateOptions): void {
-  for (const [name, most] of Object.entries(LIMITS)) {
-    const value = options[name as keyof typeof LIMITS] ?? 1;
-    if (!Number.isInteger(value) || value < 1 || value > most) {
-      const range = most < Infinity ? `from 1 to ${most}` : "of 1 or more";
-      throw new InputError(`${name} must be a whole number ${range}, not ${value}`);
-    }
-  }
-  const { temperature = 0 } = options;
-  if (!(temperature >= 0 && temperature < Infinity)) {
-    throw new InputError(`temperature must be 0 or more, not ${temperature}`);
-  }
   if (options.promptBars && !options.prompt) throw new InputError("--prompt-bars needs a --prompt");
   if (!options.avoid?.length && (options.threshold ?? options.minNotes) !== undefined) {
     throw new InputError("--threshold and --min-notes need something to --avoid");

@@ -1,7 +1,6 @@
 // `train composer`.
 import { availableParallelism } from "node:os";
 import type { RunOptions } from "../../catalogue/run.ts";
-import { InputError } from "../../music/errors.ts";
 import { type RuntimeOptions, startRuntime } from "../runtime.ts";
 import { mapValues } from "../tensor.ts";
 import { type TrainingOptions, type TrainingSummary, train } from "../train.ts";
@@ -32,16 +31,7 @@ export interface ComposerTraining extends TrainingSummary {
 /** Everything that decides a run's outcome, but the songs. */
 export function settingsOf(run: ComposerRun): Omit<ComposerSettings, "songs"> {
   const { preset = "small", seed = 1 } = run;
-  if (!Object.hasOwn(PRESETS, preset)) {
-    throw new InputError(`there is no preset ${preset}; choose ${Object.keys(PRESETS).join(", ")}`);
-  }
   const { steps = PRESETS[preset].steps, labelSmoothing = 0 } = run;
-  if (!(Number.isInteger(steps) && steps >= 1)) {
-    throw new InputError(`steps must be a whole number of 1 or more, not ${steps}`);
-  }
-  if (!(labelSmoothing >= 0 && labelSmoothing < 1)) {
-    throw new InputError(`label smoothing must be from 0 up to 1, not ${labelSmoothing}`);
-  }
   const { transpose = false, weightRepeats = false } = run;
   return { ...PRESETS[preset], preset, steps, seed, labelSmoothing, transpose, weightRepeats };
 }
@@ -82,7 +72,5 @@ export async function trainComposer(
   sources: readonly string[],
   options: TrainComposerOptions,
 ): Promise<ComposerTraining> {
-  // Bad settings are refused before the songs are read.
-  settingsOf(options);
   return trainOn(await loadCorpus(sources, options), options);
 }

@@ -3,7 +3,7 @@ import { allToDevice, jax, type Tensor, type Tensors, toDevice, toHost } from ".
 import type { HostTensors } from "../tensor.ts";
 import { type EachQuery, pairScorer, toBytes } from "./distance.ts";
 import { draw } from "./image.ts";
-import { buildNetwork } from "./network.ts";
+import { buildNetwork, plainDistance } from "./network.ts";
 import type { Architecture } from "./presets.ts";
 import type { Window } from "./windows.ts";
 
@@ -18,15 +18,15 @@ export interface Embedder {
 /** The network is compiled for each size of batch, so there are two: for songs and for excerpts. */
 const BATCH = { large: 32, small: 4 };
 
-/** The runtime must have been started. */
-export async function embedderOf(model: {
-  settings: Architecture;
-  weights: HostTensors;
-}): Promise<Embedder> {
+/** The runtime must have been started. The paper's form is scored by plain distance unless told. */
+export async function embedderOf(
+  model: { settings: Architecture; weights: HostTensors },
+  ownScore = model.settings.form !== "full",
+): Promise<Embedder> {
   const { encoder, view, score } = buildNetwork(model.settings);
   const width = encoder.output[0]!;
   const weights = allToDevice(model.weights);
-  const { slopes, bias } = score(weights);
+  const { slopes, bias } = ownScore ? score(weights) : plainDistance(width);
   const encode = jax.jit((all: Tensors, images: Tensor) => encoder.apply(images, { weights: all }));
   return {
     async embed(windows) {

@@ -42,13 +42,9 @@ const CALIBRATION_SONGS: Record<Form, number> = { tiny: 30, narrow: 100, full: 1
 /** Starts the runtime, and refuses what cannot be trained before any song is read. */
 export async function planFit(options: FitOptions): Promise<Plan> {
   const { preset = "small", backbone = "simple", seed = 1 } = options;
-  if (!Object.hasOwn(PRESETS, preset)) throw new InputError(`there is no preset "${preset}"`);
   if (!BACKBONES.includes(backbone)) throw new InputError(`there is no backbone "${backbone}"`);
   const recipe = PRESETS[preset];
   const { steps = recipe.steps } = options;
-  if (!(Number.isInteger(steps) && steps >= 1)) {
-    throw new InputError(`steps must be a whole number of at least 1, not ${steps}`);
-  }
   const validateEvery = Math.min(recipe.validateEvery, Math.ceil(steps / LEAST_VALIDATIONS));
   const settings = { ...recipe, backbone, seed, steps, validateEvery };
   const device = await startRuntime(options);

@@ -54,6 +54,16 @@ const HEADS: Record<Form, Design> = {
 
 /** The logit of unrelated windows starts about this far below that of equal ones. */
 const FIRST_RANGE = 24;
+const FIRST_BIAS = 0.75 * FIRST_RANGE;
+
+/**
+ * A score in which all features count alike. The paper's gives equal images a logit of 0, so it can
+ * tell a copy only by slopes that rise with distance, and then a stranger outranks the original.
+ */
+export const plainDistance = (width: number) => ({
+  slopes: np.full([width], -FIRST_RANGE / width),
+  bias: np.full([1], FIRST_BIAS),
+});
 
 export function buildNetwork({ backbone, form }: Architecture): Network {
   const view = form === "full" ? "paper" : "centred";
@@ -75,7 +85,7 @@ export function buildNetwork({ backbone, form }: Architecture): Network {
     parameters: [
       ...encoder.parameters,
       { name: "score.logWeight", shape: [width], start: Math.log(FIRST_RANGE / width) },
-      { name: "score.bias", shape: [1], start: FIRST_RANGE * 0.75 },
+      { name: "score.bias", shape: [1], start: FIRST_BIAS },
     ],
     score: (weights) => ({
       slopes: np.exp(weights["score.logWeight"]!.ref).neg(),
