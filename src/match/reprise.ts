@@ -23,7 +23,7 @@ const tuneOf = ({ melody, grid }: Song) => hear(melody.lines[0]!.notes, grid).co
 
 const prepare = (song: Query): Strand[] => strands(song, true, song.ignored);
 
-interface Judgement extends Similarity {
+export interface Judgement extends Similarity {
   /** Whether the likeness lies all along the melodies, and in no one passage. */
   readonly versions: boolean;
 }
