@@ -1,11 +1,12 @@
 // What an audit keeps of each song: its bars, and those of its melody alone.
-import type { Barlines } from "../music/barlines/index.ts";
+import { type Barlines, findGrid } from "../music/barlines/index.ts";
 import { declaredMeter } from "../music/barlines/trust.ts";
 import { barAt, type Grid, writtenGrid } from "../music/grid.ts";
 import type { Notes } from "../music/notes.ts";
 import { pitchedParts } from "../music/piece.ts";
 import type { Song } from "../music/song.ts";
-import { type Bars, barsOf, countOf, setAt, setsFrom, shapeOf, someBars } from "./bars.ts";
+import { type Bars, barsOf, countOf, setAt, setsFrom, shapeOf, sizeOf, someBars } from "./bars.ts";
+import { LEAST_NOTES } from "./copies.ts";
 import { DistinctBars } from "./distinct.ts";
 import { clustersOf } from "./repeats.ts";
 import { gridAfter, roundedGrid, roundedNotes, type Tokeniser } from "./tokenised.ts";
@@ -14,6 +15,8 @@ export interface Cutting {
   readonly withMelody: boolean;
   readonly tokeniser?: Tokeniser;
   readonly barlines?: Barlines;
+  /** The shapes of the scored bars that have no annotation, by where their barlines come from. */
+  readonly unannotated?: Readonly<Record<"file" | "notes", ReadonlySet<number>>>;
 }
 
 export interface Views<T> {
@@ -67,18 +70,43 @@ export interface TrainingBars extends Bars {
   readonly own: number;
 }
 
+export const shapesOf = (bars: Bars): Float64Array =>
+  new Float64Array(countOf(bars)).map((_, i) => shapeOf(bars, i));
+
+/** So many distinct bars in common show that a scored piece holds a copy of a song. */
+const COPY_BARS = 4;
+
+/** A song's bars as they are found without its annotation, if a scored piece has them just so. */
+function gridOfCopy({ piece, grid }: Song, scored: Cutting["unannotated"]): Grid | undefined {
+  if (grid.origin !== "annotation" || !(scored?.file.size || scored?.notes.size)) return undefined;
+  // Finding bars is dear, and needless while every scored piece has kept its file's.
+  const found = findGrid(piece, scored.notes.size ? "auto" : "file");
+  const parts = pitchedParts(piece);
+  const bars = barsOf(parts, found);
+  const shared = new Set(
+    shapesOf(bars).filter(
+      (shape, i) =>
+        sizeOf(bars, i) >= LEAST_NOTES && (scored.file.has(shape) || scored.notes.has(shape)),
+    ),
+  );
+  if (shared.size) for (const shape of shapesOf(barsOf(parts, grid))) shared.delete(shape);
+  return shared.size >= COPY_BARS ? found : undefined;
+}
+
 /**
  * With a tokeniser, a song is cut in each way that its copy could have been: rounded from the start
  * of the file, rounded from each downbeat, and barred afresh as the generated pieces were.
  */
 export function trainingBars(song: Song, cutting: Cutting): Views<TrainingBars> {
-  const { tokeniser, barlines } = cutting;
-  const afresh = tokeniser && barlines !== "file" ? gridAfter(song, tokeniser) : undefined;
+  const { tokeniser, barlines, unannotated } = cutting;
+  const afresh =
+    barlines !== "file" && (tokeniser ? gridAfter(song, tokeniser) : gridOfCopy(song, unannotated));
   return eachView(song, cutting, (voices) => {
-    if (!tokeniser) return together([barsOf(voices, song.grid)]);
-    const { steps } = tokeniser;
-    const onGrid = rounded(voices, steps);
-    const cuts = [barsOf(onGrid, roundedGrid(song.grid, steps)), barsOf(voices, song.grid, steps)];
+    const steps = tokeniser?.steps;
+    const onGrid = steps ? rounded(voices, steps) : voices;
+    const cuts = steps
+      ? [barsOf(onGrid, roundedGrid(song.grid, steps)), barsOf(voices, song.grid, steps)]
+      : [barsOf(voices, song.grid)];
     return together(
       afresh ? [...cuts, renumbered(barsOf(onGrid, afresh), afresh, song.grid)] : cuts,
     );
@@ -110,6 +138,5 @@ function together([first, ...others]: Bars[]): TrainingBars {
     };
     repeats = Int32Array.from(all, (each) => each.repeats);
   }
-  const shapes = new Float64Array(countOf(bars)).map((_, i) => shapeOf(bars, i));
-  return { ...bars, repeats, shapes, own: countOf(first!) };
+  return { ...bars, repeats, shapes: shapesOf(bars), own: countOf(first!) };
 }

@@ -212,3 +212,20 @@ test("a copy cut at the training set's wrong annotations is still a copy", () =>
   expect(inFolder("inspect", "copy.mid").downbeats[0]).toBe(1);
   expect(inFolder("audit", "copy.mid", "--train", "train").sameKey.mean).toBe(0);
 });
+
+test.each([
+  ["keeps its file's bars", 0],
+  ["has its bars found", 1.5],
+])("a copy without its song's beat_midi.txt, which %s, is a copy", (_, start) => {
+  const notes = moved(arranged(1, 24), { start });
+  const bytes = writeMidi(piece({ Piano: notes }));
+  // At 120 quarters a minute, with the downbeats a beat late.
+  const beats = Array.from({ length: 96 }, (_, i) => `${(start + i) / 2} 0 ${+(i % 4 === 1)}`);
+  const folder = tempFolder({
+    "train/1.mid": bytes,
+    "train/beat_midi.txt": beats.join("\n"),
+    "copy.mid": bytes,
+  });
+  const { json } = reprise(["audit", "copy.mid", "--train", "train", "--json"], { cwd: folder });
+  expect(json.sameKey.mean).toBe(0);
+});

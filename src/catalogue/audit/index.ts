@@ -4,7 +4,7 @@ import { againstPeople, type Showing } from "../../originality/against-people.ts
 import { countOf } from "../../originality/bars.ts";
 import { PASSAGE_BARS, piecesWith, runsOf } from "../../originality/copies.ts";
 import { type Figures, figuresOf, type Point, type ScoredBar } from "../../originality/figures.ts";
-import type { Cutting, Views } from "../../originality/sides.ts";
+import { type Cutting, shapesOf, type Views } from "../../originality/sides.ts";
 import { type Asked, evidenceOf, runShares, scoredBarsOf } from "../../originality/summary.ts";
 import { tokeniserOf } from "../../originality/tokenised.ts";
 import type { QueueOptions, RunOptions } from "../run.ts";
@@ -159,9 +159,14 @@ export async function audit(generated: readonly string[], options: AuditOptions)
   }
   const human = options.human?.length ? await read(options.human, cutting, 0, "human") : undefined;
 
+  const unannotated = { file: new Set<number>(), notes: new Set<number>() };
+  for (const { origin, merged } of [...model.cuts, ...(human?.cuts ?? [])]) {
+    if (origin !== "annotation")
+      for (const shape of shapesOf(merged)) unannotated[origin].add(shape);
+  }
   const found = await searchTraining(
     options.train,
-    { queries: queries.sets(anyKey), cutting, anyKey, candidates },
+    { queries: queries.sets(anyKey), cutting: { ...cutting, unannotated }, anyKey, candidates },
     options,
     anyKey,
   );

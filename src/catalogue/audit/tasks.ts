@@ -15,6 +15,7 @@ export const cutScored =
     ...scoredBars(song, setup, setup.promptBars),
     asWritten:
       song.grid.origin === "notes" ? writtenBars(song, setup, setup.promptBars) : undefined,
+    origin: song.grid.origin,
     traces: tracesOf(song.piece),
     tune: setup.withMelody ? tuneAfter(song, setup.promptBars) : undefined,
   });
