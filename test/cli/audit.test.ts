@@ -219,8 +219,8 @@ test.each([
 ])("a copy without its song's beat_midi.txt, which %s, is a copy", (_, start) => {
   const notes = moved(arranged(1, 24), { start });
   const bytes = writeMidi(piece({ Piano: notes }));
-  // At 120 quarters a minute, with the downbeats a beat late.
-  const beats = Array.from({ length: 96 }, (_, i) => `${(start + i) / 2} 0 ${+(i % 4 === 1)}`);
+  // At 120 quarters a minute, with the downbeats a beat early.
+  const beats = Array.from({ length: 96 }, (_, i) => `${(start + i) / 2} 0 ${+(i % 4 === 3)}`);
   const folder = tempFolder({
     "train/1.mid": bytes,
     "train/beat_midi.txt": beats.join("\n"),
