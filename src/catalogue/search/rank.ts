@@ -114,26 +114,30 @@ export class SeedIndex {
   }
 
   #cluesOf({ hashes, places }: Seeds): Clue[] {
-    const counts = Array.from(hashes, (hash) => this.#holders(hash));
+    const counts = hashes.map((hash) => this.#holders(hash));
     const commonest = commonestWithin(counts, POSTINGS_A_QUERY);
-    return counts.flatMap((holders, k) => {
-      if (!holders || holders > commonest) return [];
+    const clues: Clue[] = [];
+    for (let k = 0; k < counts.length; k++) {
+      const holders = counts[k]!;
+      if (!holders || holders > commonest) continue;
       const { link, vote } = kindOf(hashes[k]!);
       const nats = Math.log(this.seeds / holders);
-      return {
+      clues.push({
         hash: hashes[k]!,
         place: places[k]!,
         holders,
         start: CHAIN.start * nats,
         link: link * nats,
         vote: vote * Math.max(nats - VOTES.common, VOTES.least),
-      };
-    });
+      });
+    }
+    return clues;
   }
 
   #holders(hash: number): number {
     let holders = 0;
-    for (const [s, segment] of this.#segments.entries()) {
+    for (let s = 0; s < this.#segments.length; s++) {
+      const segment = this.#segments[s]!;
       const postings = postingsOf(segment, hash);
       holders += postings.length;
       if (this.#whole[s]) continue;
@@ -159,9 +163,9 @@ export interface Promising {
 }
 
 /** The most holders that a seed may have, if the rarest are followed until the budget is spent. */
-function commonestWithin(holders: readonly number[], budget: number): number {
+function commonestWithin(holders: Uint32Array, budget: number): number {
   let spent = 0;
-  for (const count of holders.toSorted((a, b) => a - b)) {
+  for (const count of holders.toSorted()) {
     spent += count;
     if (spent > budget) return count;
   }

@@ -24,7 +24,7 @@ export interface Segment {
   bucket(number: number): Uint32Array;
 }
 
-const bucketOf = (hash: number, bits: number) => Math.floor(hash / 2 ** (32 - bits));
+const bucketOf = (hash: number, bits: number) => (bits ? hash >>> (32 - bits) : 0);
 
 const NONE = new Uint32Array(0);
 
@@ -32,7 +32,8 @@ const NONE = new Uint32Array(0);
 export function postingsOf(segment: Segment, hash: number): Uint32Array {
   const bucket = segment.bucket(bucketOf(hash, segment.bits));
   const count = bucket[0]!;
-  let [low, high] = [1, count + 1];
+  let low = 1;
+  let high = count + 1;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (bucket[middle]! < hash) low = middle + 1;
