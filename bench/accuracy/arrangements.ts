@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { filesIn } from "../support/data.ts";
+import { percent } from "../support/figures.ts";
 import type { Section } from "../support/section.ts";
 import { csvRows, labelled } from "./melodies.ts";
-import { forEachMethod, isFirst, percent, searchOf } from "./ranking.ts";
+import { forEachMethod, isFirst, searchOf } from "./ranking.ts";
 
 const arrangements: Section = async (data) => {
   const folder = join(data, "cocopops");

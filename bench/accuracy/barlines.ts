@@ -18,7 +18,7 @@ import {
   sampleOf,
 } from "../support/barred.ts";
 import { filesIn, pop909 } from "../support/data.ts";
-import { mean } from "../support/melody.ts";
+import { mean } from "../support/figures.ts";
 import type { Row, Section } from "../support/section.ts";
 
 function found(work: string, songs: Barred[], target?: string): Row {

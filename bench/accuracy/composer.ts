@@ -1,4 +1,5 @@
 // The shipped composer at its default settings, and the guard, held to `audit` and to a full scan.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -19,13 +20,11 @@ import { barsOf, countOf, jaccard } from "../../src/originality/bars.ts";
 import { LEAST_NOTES } from "../../src/originality/copies.ts";
 import { TAU } from "../../src/originality/repeats.ts";
 import { pop909 } from "../support/data.ts";
+import { percent } from "../support/figures.ts";
 import type { Row, Section } from "../support/section.ts";
 
 const PIECES = 48;
 const PHRASES = 100;
-
-const percent = (flags: readonly boolean[]) =>
-  `${((100 * flags.filter(Boolean).length) / flags.length).toFixed(1)}%`;
 
 /** For each bar, whether it is much the same as the one before. */
 function loops({ piece, grid }: Song): boolean[] {

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { pop909 } from "../support/data.ts";
+import { mean } from "../support/figures.ts";
 import type { Section } from "../support/section.ts";
 import { csvRows, labelled } from "./melodies.ts";
-import { forEachMethod, isFirst, mean, searchOf } from "./ranking.ts";
+import { forEachMethod, isFirst, searchOf } from "./ranking.ts";
 
 async function casesOf(data: string, set: string) {
   const folder = join(data, "disputes", set);

@@ -2,9 +2,10 @@ import { basename, join } from "node:path";
 import type { Method } from "../../src/match/method.ts";
 import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { filesIn } from "../support/data.ts";
+import { mean } from "../support/figures.ts";
 import type { Section } from "../support/section.ts";
 import { csvRows, folkFiles, type Labelled, labelled } from "./melodies.ts";
-import { averagePrecision, forEachMethod, mean, searchOf } from "./ranking.ts";
+import { averagePrecision, forEachMethod, searchOf } from "./ranking.ts";
 
 async function meanPrecision(
   method: Method,

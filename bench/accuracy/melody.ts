@@ -6,6 +6,7 @@ import { type Notes, pickNotes } from "../../src/music/notes.ts";
 import { type Piece, pitchedParts } from "../../src/music/piece.ts";
 import { seededRandom } from "../../src/music/random.ts";
 import { pop909 } from "../support/data.ts";
+import { mean } from "../support/figures.ts";
 import * as known from "../support/melody.ts";
 import { backingOf, blanked, merged, passedAround, quoting } from "../support/rearrange.ts";
 import type { Row, Section } from "../support/section.ts";
@@ -31,7 +32,7 @@ function f1Row(work: string, songs: known.Labelled[], change: Change, target?: s
     const truth = song.tune.length > 1 ? known.tuneOf(song) : song.tune[0]!.notes;
     return [linesOf(piece).lines[0]!.notes, highestNotes(piece)].map((n) => known.noteF1(n, truth));
   });
-  const [measured, baseline] = [0, 1].map((i) => known.mean(scores.map((s) => s[i]!)).toFixed(3));
+  const [measured, baseline] = [0, 1].map((i) => mean(scores.map((s) => s[i]!)).toFixed(3));
   return {
     work: `Note F1: ${work} (${songs.length})`,
     measured: measured!,
@@ -42,7 +43,7 @@ function f1Row(work: string, songs: known.Labelled[], change: Change, target?: s
 
 const shareRow = (work: string, outcomes: boolean[]): Row => ({
   work: `${work} (${outcomes.length})`,
-  measured: `${(100 * known.mean(outcomes.map(Number))).toFixed(0)}%`,
+  measured: `${(100 * mean(outcomes.map(Number))).toFixed(0)}%`,
 });
 
 function flattened(piece: Piece): Piece {

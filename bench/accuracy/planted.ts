@@ -1,10 +1,11 @@
 import type { Span } from "../../src/match/passage.ts";
 import { levelOf } from "../../src/match/significance.ts";
 import { seededRandom, shuffled } from "../../src/music/random.ts";
+import { percent } from "../support/figures.ts";
 import type { Section } from "../support/section.ts";
 import { melodiesOf } from "./melodies.ts";
 import { type Disguise, plant } from "./plant.ts";
-import { forEachMethod, isFirst, percent, searchOf } from "./ranking.ts";
+import { forEachMethod, isFirst, searchOf } from "./ranking.ts";
 
 const POOL = 300;
 const TRIALS = 200;

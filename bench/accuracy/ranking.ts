@@ -29,12 +29,6 @@ export function averagePrecision(results: readonly { score: number; related: boo
   return sum / found;
 }
 
-export const mean = (values: readonly (number | boolean)[]): number =>
-  values.reduce<number>((sum, value) => sum + Number(value), 0) / values.length;
-
-export const percent = (values: readonly boolean[]): string =>
-  `${(100 * mean(values)).toFixed(1)}%`;
-
 /**
  * Rows with the default method's figures beside each baseline's. `measure` gives one figure a row.
  * METHODS, a comma-separated environment variable, narrows the methods.

@@ -6,9 +6,10 @@ import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { siameseMethod } from "../../src/neural/siamese/method.ts";
 import { clip } from "../fit/cases.ts";
 import { filesIn } from "../support/data.ts";
+import { mean } from "../support/figures.ts";
 import type { Row, Section } from "../support/section.ts";
 import { csvRows, folkFiles, type Labelled, labelled, rootOf, songsOf } from "./melodies.ts";
-import { averagePrecision, isFirst, mean, searchOf } from "./ranking.ts";
+import { averagePrecision, isFirst, searchOf } from "./ranking.ts";
 
 export const calibration: Section = async (data) => {
   const method = await siameseMethod();

@@ -4,6 +4,7 @@ import { reprise } from "../../src/match/reprise.ts";
 import { STRONG } from "../../src/match/significance.ts";
 import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { clip } from "../fit/cases.ts";
+import { percent } from "../support/figures.ts";
 import type { Row, Section } from "../support/section.ts";
 import { calibrationPlot } from "./calibration-plot.ts";
 import {
@@ -15,7 +16,6 @@ import {
   rootOf,
   songsOf,
 } from "./melodies.ts";
-import { percent } from "./ranking.ts";
 
 /** For each query, its chance against every source that is not known to be related. */
 function chances(

@@ -10,7 +10,7 @@ import type { Strand } from "../../src/match/strand.ts";
 import { FEATURES, weights } from "../../src/match/weights.ts";
 import { pick, seededRandom } from "../../src/music/random.ts";
 import type { Song } from "../../src/music/song.ts";
-import { mean } from "../accuracy/ranking.ts";
+import { mean } from "../support/figures.ts";
 import { casesFrom, fittingPools } from "./cases.ts";
 import { minimise } from "./minimise.ts";
 

@@ -1,4 +1,5 @@
 /** Pieces whose tune is known, and the measure of finding it again. */
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readPieces } from "../../src/formats/index.ts";
@@ -9,6 +10,7 @@ import { type Note, type Notes, notesFrom } from "../../src/music/notes.ts";
 import { lastOnset, type Part, type Piece, pitchedParts } from "../../src/music/piece.ts";
 import { scramble } from "../../src/music/random.ts";
 import { filesIn } from "./data.ts";
+import { mean } from "./figures.ts";
 
 export interface Labelled {
   readonly path: string;
@@ -46,9 +48,6 @@ export function hits(found: Notes, truth: Notes, octave = 128): boolean[] {
 
 export const noteF1 = (found: Notes, truth: Notes, octave?: number): number =>
   (2 * hits(found, truth, octave).filter(Boolean).length) / (found.length + truth.length);
-
-export const mean = (values: readonly number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** The top line of the tune's parts together. */
 export const tuneOf = ({ tune }: Labelled): Notes => topLine(notesOf(tune)).notes;
