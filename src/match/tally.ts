@@ -12,10 +12,14 @@ interface LineTally {
   readonly figures: number[];
   readonly taken: boolean[];
   readonly matched: boolean[];
+  /** Each figure's places. */
+  readonly places: Map<number, number[]>;
 }
 
 /** A stretch that has this share of a passage's figures, in their places, states it again. */
 const AGAIN = 0.7;
+/** A passage's rarest figures are followed to about so many places, which only a huge line exceeds. */
+const MOST_PLACES = 10_000;
 
 /** Which notes of a song the passages found so far account for. */
 export class Tally {
@@ -24,16 +28,20 @@ export class Tally {
   /** The strands must be unfolded. */
   constructor(strands: readonly Strand[]) {
     for (const { line, length, traits } of strands) {
-      this.#lines[line] ??= { figures: [], taken: [], matched: [] };
-      const { figures, taken, matched } = this.#lines[line];
+      this.#lines[line] ??= { figures: [], taken: [], matched: [], places: new Map() };
+      const { figures, taken, matched, places } = this.#lines[line];
       for (let n = 0; n < length; n++) {
         const index = traits[n * TRAITS + TRAIT.index]!;
+        // Strands overlap.
+        if (index < figures.length) continue;
         while (figures.length <= index) {
           figures.push(-1);
           taken.push(false);
           matched.push(false);
         }
-        figures[index] = traits[n * TRAITS + TRAIT.figure]!;
+        const figure = traits[n * TRAITS + TRAIT.figure]!;
+        figures[index] = figure;
+        if (!places.get(figure)?.push(index)) places.set(figure, [index]);
       }
     }
   }
@@ -58,30 +66,36 @@ export class Tally {
     return repeats;
   }
 
-  /** The other places where a line plays a passage, in any key, in time linear in the line. */
+  /** The other places where a line plays a passage, in any key. */
   repeatsOf({ line, notes }: Stretch): NoteRange[] {
-    const { figures, taken } = this.#lines[line]!;
+    const { figures, taken, places } = this.#lines[line]!;
     const first = notes[0]!;
     const last = notes.at(-1)!;
-    const places = new Map<number, number>();
-    for (let i = last; i >= first + FIGURE; i--) if (figures[i]! >= 0) places.set(figures[i]!, i);
+    const own = new Map<number, number>();
+    for (let i = last; i >= first + FIGURE; i--) if (figures[i]! >= 0) own.set(figures[i]!, i);
+    const voters = [...own]
+      .map(([figure, at]) => ({ at, all: places.get(figure)! }))
+      .sort((a, b) => a.all.length - b.all.length);
     const votes = new Map<number, number>();
-    for (const [i, figure] of figures.entries()) {
-      const offset = i - (places.get(figure) ?? i);
-      if (offset !== 0) votes.set(offset, (votes.get(offset) ?? 0) + 1);
+    let voted = 0;
+    for (let followed = 0; voted < voters.length && followed < MOST_PLACES; voted++) {
+      const { at, all } = voters[voted]!;
+      for (const i of all) if (i !== at) votes.set(i - at, (votes.get(i - at) ?? 0) + 1);
+      followed += all.length;
     }
-    const used = taken.slice().fill(true, first, last + 1);
+    const likely = [...votes].filter(([, count]) => count >= AGAIN * voted);
+    const claimed = new Set<number>();
+    const isUsed = (i: number) => taken[i] || (i >= first && i <= last) || claimed.has(i);
     const repeats: NoteRange[] = [];
-    for (const [offset, count] of [...votes].sort((a, b) => b[1] - a[1] || a[0] - b[0])) {
-      if (count < AGAIN * places.size) break;
+    for (const [offset] of likely.sort((a, b) => b[1] - a[1] || a[0] - b[0])) {
       const [from, to] = [first + offset, last + offset];
       // A note or two may be shared, as when a phrase ends on the first note of its repeat.
-      if (from < 0 || to >= figures.length || used[from + 2] || used[to - 2]) continue;
+      if (from < 0 || to >= figures.length || isUsed(from + 2) || isUsed(to - 2)) continue;
       let agreeing = 0;
       for (let i = first + FIGURE; i <= last; i++)
         agreeing += +(figures[i] === figures[i + offset]);
       if (agreeing < AGAIN * (last - first + 1 - FIGURE)) continue;
-      used.fill(true, from, to + 1);
+      for (let i = from; i <= to; i++) claimed.add(i);
       repeats.push([from, to]);
     }
     return repeats.sort((a, b) => a[0] - b[0]);
