@@ -14,10 +14,10 @@ export interface Timed {
 }
 
 /** Runs Node with these arguments several times, and gives the median run. */
-export function timeNode(args: readonly string[], runs = 3): Timed {
+export function timeNode(args: readonly string[], runs = 3, node = [process.execPath]): Timed {
   const all = Array.from({ length: runs }, () => {
     const start = performance.now();
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    const { status, stdout, stderr } = spawnSync(node[0]!, [...node.slice(1), ...args], {
       encoding: "utf8",
       maxBuffer: 2 ** 30,
     });
@@ -32,7 +32,9 @@ export function measureCommand(args: readonly string[], scratch: string) {
   const [hook, result] = [join(scratch, "peak.cjs"), join(scratch, "peak.txt")];
   const save = `require("node:fs").writeFileSync(${JSON.stringify(result)}, String(process.resourceUsage().maxRSS))`;
   writeFileSync(hook, `process.on("exit", () => ${save});`);
-  const { seconds } = timeNode(["--require", hook, CLI, ...args], 1);
+  // A process inherits the peak of the one that it was forked from, so a shell forks it.
+  const forked = ["sh", "-c", '"$@"; exit $?', "sh", process.execPath];
+  const { seconds } = timeNode(["--require", hook, CLI, ...args], 1, forked);
   return { seconds, megabytes: Number(readFileSync(result, "utf8")) / 1024 };
 }
 
