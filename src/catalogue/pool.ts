@@ -19,6 +19,8 @@ export type Reply =
 export interface PoolOptions extends Pick<RunOptions, "threads" | "onProgress"> {
   /** Names the work in progress reports. */
   readonly stage?: string;
+  /** The least that all the jobs will take. Where each is long, threads then start before the first. */
+  readonly leastMs?: number;
 }
 
 /** The first jobs run on cold code, and overstate what the rest will cost. */
@@ -65,7 +67,7 @@ export async function share<Job, Result>(
   run: (job: Job) => Result | Promise<Result>,
   jobs: Jobs<Job>,
   take: (result: Result, index: number) => void,
-  { threads, onProgress, stage = "Working" }: PoolOptions,
+  { threads, onProgress, stage = "Working", leastMs = 0 }: PoolOptions,
 ): Promise<void> {
   const finished = new Map<number, unknown>();
   const workers: Worker[] = [];
@@ -76,6 +78,8 @@ export async function share<Job, Result>(
   let ownMs = 0;
   let failure: Error | undefined;
   let wake = () => {};
+
+  const msAJob = () => (ownJobs ? ownMs / ownJobs : leastMs / jobs.length);
 
   function claim(count: number): Batch {
     const first = claimed;
@@ -94,6 +98,11 @@ export async function share<Job, Result>(
 
   function employ(worker: Worker): void {
     let held = 0;
+    const give = (count: number) => {
+      const batch = claim(count);
+      held += batch.jobs.length;
+      worker.postMessage(batch);
+    };
     const stop = (error: Error) => {
       failure ??= error;
       wake();
@@ -107,16 +116,14 @@ export async function share<Job, Result>(
         for (const [i, result] of reply.results.entries()) finished.set(reply.first + i, result);
         held -= reply.results.length;
       }
-      const jobsIn = (ms: number) => Math.ceil((ms * ownJobs) / ownMs);
+      const jobsIn = (ms: number) => Math.ceil(ms / msAJob());
       const fairShare = Math.ceil((jobs.length - claimed) / (workers.length + 1));
       const reserve = Math.min(jobsIn(RESERVE_MS) + 2, fairShare);
-      while (held < reserve && claimed < jobs.length) {
-        const batch = claim(Math.min(jobsIn(BATCH_MS), reserve));
-        held += batch.jobs.length;
-        worker.postMessage(batch);
-      }
+      while (held < reserve && claimed < jobs.length) give(Math.min(jobsIn(BATCH_MS), reserve));
       wake();
     });
+    // The caller will be deep in its first job when this thread is ready.
+    if (!ownJobs) give(1);
     workers.push(worker);
   }
 
@@ -124,9 +131,10 @@ export async function share<Job, Result>(
     const left = jobs.length - claimed;
     const worthwhile = () => {
       const each = WORTH_A_THREAD_MS[idleThreads() ? "warm" : "cold"];
-      return Math.min(Math.floor((left * ownMs) / ownJobs / each), left - 1);
+      return Math.min(Math.floor((left * msAJob()) / each), left - 1);
     };
-    if ((ownMs < TRIAL_MS && !idleThreads()) || worthwhile() <= workers.length) return;
+    const isTrial = ownJobs > 0 && ownMs < TRIAL_MS && !idleThreads();
+    if (isTrial || worthwhile() <= workers.length) return;
     threads ??= (await import("node:os")).availableParallelism();
     while (workers.length < Math.min(worthwhile(), threads - 1)) {
       employ(await startWorker(brief));
@@ -134,6 +142,7 @@ export async function share<Job, Result>(
   }
 
   try {
+    if (leastMs && jobs.length) await hire();
     while (claimed < jobs.length) {
       const start = performance.now();
       do {

@@ -42,7 +42,10 @@ export async function scoreBlock(asked: Asked) {
 }
 
 /** A block is cut to about this many pairs, within these numbers of works. */
-const BLOCK = { pairs: 2000, least: 8, most: 64 };
+const BLOCK = { pairs: 1000, least: 8, most: 64 };
+
+/** About what two short tunes take. */
+const PAIR_MS = 0.06;
 
 /** `wanted` gives each query its works, in ascending order. */
 export async function scorePairs(
@@ -100,6 +103,7 @@ export async function scorePairs(
   await streamJobs(scoreBlock, { method: asked.method, queries: asked.queries }, jobs, takeBlock, {
     ...options,
     stage: "Searching",
+    leastMs: pairs * PAIR_MS,
     threads: threadsFor(asked.method, options),
   });
 }

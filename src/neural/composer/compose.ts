@@ -1,4 +1,5 @@
 // Writes pieces bar by bar, many at once, and redraws whatever a guard turns back.
+import { availableParallelism } from "node:os";
 import { Guard, type GuardedWork, type GuardOptions } from "../../catalogue/guard/index.ts";
 import { streamJobs } from "../../catalogue/pool.ts";
 import type { RunOptions } from "../../catalogue/run.ts";
@@ -45,8 +46,11 @@ const FIRST_HEAT = 0.3;
 const HEAT_STEP = 0.05;
 /** Any hotter, and a bar would pass by being noise. */
 const MOST_HEAT = 1.25;
-/** Pieces that one thread decodes together. */
+/** The most pieces that one thread decodes together. A further thread gains more than a larger batch. */
 const BATCH = 16;
+const BATCHES_A_THREAD = 4;
+/** About what the shipped model takes. */
+const BAR_MS = 10;
 
 /** The sampling after so many draws were turned back: freer each time. */
 function heated(sampling: Sampling, refusals: number): Sampling {
@@ -139,12 +143,21 @@ export async function composeAll(
   brief: Brief,
   commissions: readonly Commission[],
   take: (piece: Composition, index: number) => void,
-  { threads, onProgress }: RunOptions,
+  { threads = availableParallelism(), onProgress }: RunOptions,
 ): Promise<void> {
   const total = commissions.length;
+  // Each thread builds a guard of its own, which only full batches pay for.
+  const isSpread = threads > 1 && !brief.avoid;
+  const size = isSpread
+    ? Math.min(BATCH, Math.ceil(total / (BATCHES_A_THREAD * threads)) || 1)
+    : BATCH;
+  const leastMs = isSpread ? BAR_MS * commissions.reduce((sum, { bars }) => sum + bars, 0) : 0;
   const takeBatch = (pieces: Composition[], batch: number) => {
-    for (const [i, piece] of pieces.entries()) take(piece, batch * BATCH + i);
-    onProgress?.({ stage: "Composing", done: batch * BATCH + pieces.length, total });
+    for (const [i, piece] of pieces.entries()) take(piece, batch * size + i);
+    onProgress?.({ stage: "Composing", done: batch * size + pieces.length, total });
   };
-  await streamJobs(composeBatch, brief, inGroups(commissions, BATCH), takeBatch, { threads });
+  await streamJobs(composeBatch, brief, inGroups(commissions, size), takeBatch, {
+    threads,
+    leastMs,
+  });
 }
