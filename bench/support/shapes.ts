@@ -70,7 +70,7 @@ export async function shapesIn(data: string, folder: string) {
     sheet: [join(data, "formats", "lead-sheets", "Danny_Boy.mxl")],
     band: [bands[7]!],
     otherBand: [bands[8]!],
-    /** Ten arrangements, which last over half an hour. */
+    /** Ten arrangements, which last about half an hour. */
     medley: written("medley.mid", await medley(bands.slice(0, 10))),
     parts64: written("parts.mid", crowd),
     oneBar: tune(
