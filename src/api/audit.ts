@@ -15,7 +15,7 @@ export type Audit = BarAudit & ModelMeasures;
 /** Measures how much generated music copies its training set, bar by bar. */
 export async function audit(generated: readonly string[], given: AuditOptions): Promise<Audit> {
   check({ generated, train: given?.train }, given, AUDIT_RULES);
-  // The training set is read twice.
+  // A pipe gives its bytes once, and the training set may be read twice.
   const options = { pipes: new Map(), ...given };
   // These come first, so that a mistake in their files is reported before the long search.
   const perplexity = options.perplexity

@@ -8,8 +8,8 @@ import {
   type Member,
   unpack,
 } from "../formats/archive.ts";
-import { textOf } from "../formats/bytes.ts";
-import { formatOf, HEAD_BYTES } from "../formats/index.ts";
+import { HEAD_BYTES, textOf } from "../formats/bytes.ts";
+import { formatOf } from "../formats/index.ts";
 import { checkLimit } from "../formats/limits.ts";
 import type { Entry } from "./sources.ts";
 

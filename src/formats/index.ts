@@ -8,8 +8,6 @@ import { checkLimit, withinLimits } from "./limits.ts";
 import { findMidiHeader } from "./midi/chunks.ts";
 import { readMidi } from "./midi/read.ts";
 
-export { HEAD_BYTES };
-
 const ABC_KEY = /^[ \t]*K:[ \t]*([A-G]|[a-g][#b]?m?\b|H[Pp]|none|clef|treble|bass|alto|perc|%|$)/m;
 
 type Reader = (bytes: Uint8Array) => Iterable<Piece> | Promise<Iterable<Piece>>;

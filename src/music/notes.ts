@@ -59,6 +59,10 @@ export function pickNotes(notes: Notes, indices: ArrayLike<number>): Notes {
   return picked;
 }
 
+/** Of an even number of values, the upper of the middle two. */
+export const median = (values: readonly number[]): number | undefined =>
+  values.toSorted((a, b) => a - b)[values.length >> 1];
+
 /** How many of the ascending `values` are at most `limit`. */
 export function countUpTo(values: ArrayLike<number>, limit: number): number {
   let low = 0;

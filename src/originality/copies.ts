@@ -4,6 +4,9 @@ import { isCopied, type ScoredBar } from "./figures.ts";
 /** A copy of fewer notes than this is no evidence: every held note has been played before. */
 export const LEAST_NOTES = 6;
 
+/** A copied bar with enough notes to count on its own. */
+export const isTellingCopy = (bar: ScoredBar): boolean => bar.notes >= LEAST_NOTES && isCopied(bar);
+
 /** The lengths, in bars, for which the share of pieces with such a run is given. */
 export const RUN_LENGTHS = [1, 2, 4, 8] as const;
 

@@ -126,10 +126,9 @@ export function evidenceOf(
 
 /** The share of pieces with at least 1, 2, 4 and 8 consecutive copied bars. */
 export function runShares(
-  bars: readonly ScoredBar[],
+  runs: readonly ScoredBar[][],
   pieces: number,
 ): Record<(typeof RUN_LENGTHS)[number], number> {
-  const runs = runsOf(bars);
   const share = (least: number) => piecesWith(runs, least).size / pieces;
   return Object.fromEntries(RUN_LENGTHS.map((least) => [least, share(least)])) as Record<
     (typeof RUN_LENGTHS)[number],

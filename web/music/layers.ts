@@ -1,6 +1,6 @@
 // Songs laid over one another: each layer is moved into the query's key and onto its time line.
 
-import { countUpTo } from "../../src/music/notes.ts";
+import { countUpTo, median } from "../../src/music/notes.ts";
 import { PAIR, type ShownPassage, type ShownQuery } from "../../src/report/html/model.ts";
 import { estimateKey, type Key } from "../../src/report/key.ts";
 import {
@@ -8,7 +8,6 @@ import {
   barNumberAt,
   barsOf,
   extent,
-  median,
   type Note,
   startsIn,
   sums,
@@ -107,7 +106,7 @@ export function timeMap(
   const to: number[] = [];
   for (const [k, time] of theirs.entries()) {
     const first = Math.max(Math.min(k - VOTERS, offsets.length - 2 * VOTERS - 1), 0);
-    const target = time * stretch + median(offsets.slice(first, first + 2 * VOTERS + 1));
+    const target = time * stretch + median(offsets.slice(first, first + 2 * VOTERS + 1))!;
     if (k && (time <= from.at(-1)! || target <= to.at(-1)!)) continue;
     from.push(time);
     to.push(target);

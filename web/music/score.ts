@@ -1,8 +1,8 @@
 // Layers as ABC notation, one staff each, with bars that are aligned set one above the other.
+import { median } from "../../src/music/notes.ts";
 import { type Key, keyName, spell } from "../../src/report/key.ts";
 import { type Kind, type Layer, type Mark, runsOf } from "./layers.ts";
 import { STEPS, type WrittenBar, writtenBars } from "./rhythm.ts";
-import { median } from "./tune.ts";
 
 export interface Score {
   readonly abc: string;
@@ -158,7 +158,7 @@ export function scoreOf(
 ): Score {
   const signature = keyName(key).replace("♯", "#").replace("♭", "b");
   const voices = layers.map(({ marks }, i) => {
-    const clef = median(marks.map(({ pitch }) => pitch)) < 58 ? "bass" : "treble";
+    const clef = median(marks.map(({ pitch }) => pitch))! < 58 ? "bass" : "treble";
     return `V:${i} clef=${clef} name="${names[i]}" subname="${names[i]}"\n`;
   });
   let abc = `X:1\nL:1/1\nM:none\n%%stretchlast 0.6\n%%staffsep 90\n%%sysstaffsep 30\n${voices.join("")}K:${signature}\n`;

@@ -74,6 +74,3 @@ export const startsIn = (
 ): boolean => time + EARLY >= from && time + EARLY < to;
 
 export const extent = (bars: readonly Bar[]) => ({ from: bars[0]!.from, to: bars.at(-1)!.to });
-
-export const median = (values: readonly number[]): number =>
-  values.toSorted((a, b) => a - b)[values.length >> 1]!;

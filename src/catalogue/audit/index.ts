@@ -78,7 +78,8 @@ function judgeSet(
     ? judgeView(melodies, found.melody!, random).figures
     : undefined;
   const pieces = asked.filter((piece) => countOf(piece.merged)).length;
-  const withRuns = piecesWith(runsOf(merged.scored.at(-1)!), PASSAGE_BARS);
+  const runs = runsOf(merged.scored.at(-1)!);
+  const withRuns = piecesWith(runs, PASSAGE_BARS);
   const copying = new Set([...withRuns, ...(tunes ?? []).map(({ piece }) => piece)]).size;
   return {
     ...merged,
@@ -94,7 +95,7 @@ function judgeSet(
       },
       melodicShare: tunes && tunes.length / pieces,
       passageShare: copying / pieces,
-      runShares: runShares(merged.scored.at(-1)!, pieces),
+      runShares: runShares(runs, pieces),
     },
   };
 }

@@ -1,8 +1,7 @@
 // The distinct bars of the pieces to be scored, under each barring that a piece may have.
 import type { BarSets, Bars } from "../../originality/bars.ts";
-import { LEAST_NOTES } from "../../originality/copies.ts";
+import { isTellingCopy } from "../../originality/copies.ts";
 import { DistinctBars } from "../../originality/distinct.ts";
-import { isCopied } from "../../originality/figures.ts";
 import type { Views } from "../../originality/sides.ts";
 import { type Asked, scoredBarsOf } from "../../originality/summary.ts";
 import type { AuditFound } from "./search.ts";
@@ -34,9 +33,7 @@ export class Queries {
 /** Moving barlines must never hide a copy: a piece keeps its own where they show more of them. */
 export function settle(pieces: readonly Barred<Asked>[], found: AuditFound): Views<Asked>[] {
   const copies = ({ merged }: Views<Asked>) =>
-    scoredBarsOf([merged], found.merged.matches.at(-1)!, 0).filter(
-      (bar) => isCopied(bar) && bar.notes >= LEAST_NOTES,
-    ).length;
+    scoredBarsOf([merged], found.merged.matches.at(-1)!, 0).filter(isTellingCopy).length;
   return pieces.map((piece) =>
     piece.asWritten && copies(piece.asWritten) > copies(piece) ? piece.asWritten : piece,
   );

@@ -131,13 +131,7 @@ export class Guard {
   }
 }
 
-/**
- * Reads and indexes the works to avoid.
- *
- * @example
- * const guard = await loadGuard(["train/"]);
- * while (guard.checkBar(bar)) bar = drawAgain();
- */
+/** Reads and indexes the works to avoid. */
 export async function loadGuard(
   sources: readonly string[],
   options: GuardOptions & RunOptions = {},

@@ -2,9 +2,9 @@
 import { seededRandom } from "../../music/random.ts";
 import { meanQuality, type QualityFigures } from "../../neural/composer/quality.ts";
 import type { Chart } from "../../neural/plot.ts";
-import { LEAST_NOTES } from "../../originality/copies.ts";
+import { isTellingCopy } from "../../originality/copies.ts";
 import { type Estimate, estimateMean } from "../../originality/estimate.ts";
-import { figuresOf, isCopied, type ScoredBar } from "../../originality/figures.ts";
+import { figuresOf, type ScoredBar } from "../../originality/figures.ts";
 import { perplexityRatio } from "../../originality/perplexity.ts";
 import { songsHolding } from "../../originality/training.ts";
 import type { Examiner, Measurements, Perplexities } from "./measure.ts";
@@ -37,15 +37,13 @@ function originalityOf(bars: readonly ScoredBar[], motifShare: number): Original
   return { mean: figure("mean"), lowest10: figure("lowest10"), morr: figure("morr") };
 }
 
-const isCopy = (bar: ScoredBar) => bar.notes >= LEAST_NOTES && isCopied(bar);
-
 export function rowFigures(
   { motifShare, known }: Examiner,
   { sameKey, anyKey, quality, drawn }: Measurements,
   perplexities?: Perplexities,
   baseline?: Measurements,
 ): RowFigures {
-  const shapes = anyKey.filter(isCopy).map(({ source }) => source!.shape);
+  const shapes = anyKey.filter(isTellingCopy).map(({ source }) => source!.shape);
   const holders = songsHolding(known.training.shapes, shapes);
   const share = (holds: (bar: ScoredBar) => boolean) =>
     estimateMean(
@@ -62,8 +60,8 @@ export function rowFigures(
     pplr: perplexityRatio(perplexities?.training ?? []),
     pplrUnseen: perplexityRatio(perplexities?.unseen ?? []),
     anyKey: originalityOf(anyKey, motifShare),
-    copied: share(isCopy),
-    copiedFromOne: share((bar) => isCopy(bar) && holders.get(bar.source!.shape) === 1),
+    copied: share(isTellingCopy),
+    copiedFromOne: share((bar) => isTellingCopy(bar) && holders.get(bar.source!.shape) === 1),
     f1Change: estimateMean(changes ?? [], ({ by }) => by),
     drawn,
   };

@@ -1,10 +1,8 @@
 // Says how bars that were found from the notes differ from the file's, and so why.
 import { EARLY, type Grid, writtenGrid } from "../grid.ts";
-import { countUpTo, type Quarters } from "../notes.ts";
+import { countUpTo, median, type Quarters } from "../notes.ts";
 import type { Piece } from "../piece.ts";
 import { declaredMeter } from "./trust.ts";
-
-const median = (values: readonly number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The median length of a bar, if there is a whole one. */
 export const usualBar = (downbeats: ArrayLike<Quarters>): Quarters | undefined =>

@@ -136,7 +136,6 @@ export interface MotifsReport extends Common {
   readonly songs: readonly ShownMotifs[];
 }
 
-/** What the reports need of `dedupe`: groups of works, the one to keep first in each. */
 export interface ShownVersion {
   /** The first bars of its melody. */
   readonly opening: PackedTune;
@@ -151,6 +150,7 @@ export interface DedupeReport extends Common {
   readonly kind: "dedupe";
   /** How to read the groups. */
   readonly guide: string;
+  /** The version to keep comes first in each. */
   readonly groups: readonly (readonly ShownVersion[])[];
 }
 
