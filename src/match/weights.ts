@@ -33,10 +33,22 @@ export const FEATURES = {
   ],
 };
 
-const inOrder = (names: string[], values: Record<string, number>): Float64Array =>
-  Float64Array.from(names, (name) => values[name] ?? 0);
+/** A table's weights in the order of the features. One that the table lacks is not taken for 0. */
+export function weightsFrom(
+  hypothesis: keyof typeof FEATURES,
+  table: Record<string, number>,
+): Float64Array {
+  const names = FEATURES[hypothesis];
+  const unmatched = [...names, ...Object.keys(table)].filter(
+    (name) => !(Number.isFinite(table[name]) && names.includes(name)),
+  );
+  if (unmatched.length) {
+    throw new Error(`the ${hypothesis} weights do not fit the features: ${unmatched.join(", ")}`);
+  }
+  return Float64Array.from(names, (name) => table[name]!);
+}
 
 export const weights = {
-  passage: inOrder(FEATURES.passage, fitted.passage),
-  version: inOrder(FEATURES.version, fitted.version),
+  passage: weightsFrom("passage", fitted.passage),
+  version: weightsFrom("version", fitted.version),
 };
