@@ -4,15 +4,22 @@ const layers = [
   "server",
   "api",
   "report",
+  "commands",
   "experiments",
   "neural",
+  "guard",
+  "search",
+  "sources",
   "catalogue",
-  "originality",
+  "threads",
+  "files",
   "match",
+  "originality",
   "formats",
   "music",
+  "base",
 ];
-const portable = "^src/(originality/|match/|formats/|music/|core\\.ts)";
+const portable = "^src/(match/|originality/|formats/|music/|base/|core\\.ts)";
 
 export default {
   forbidden: [
@@ -32,7 +39,7 @@ export default {
       name: "no-cycles",
       severity: "error",
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+      to: { circular: true },
     },
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { readPieces } from "../src/formats/index.ts";
 import { writeMidi } from "../src/formats/midi/write.ts";
 import { noteRows } from "../src/music/notes.ts";
-import { madeUp, moved } from "../test/match/songs.ts";
+import { madeUp, moved } from "../test/support/songs.ts";
 import { piece, rows } from "../test/support/tunes.ts";
 
 // The verse is made up. The chorus is the second half of the Londonderry Air, a fourth higher,

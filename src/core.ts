@@ -1,24 +1,25 @@
 // The entry `reprise/core`: from bytes to a comparison, with nothing of Node, so also for a browser.
-import { loadMethod, type MethodName } from "./catalogue/methods.ts";
+
+import { InputError } from "./base/errors.ts";
 import { readPieces as readBytes } from "./formats/index.ts";
 import { type Comparison, comparePair, type PairSelection } from "./match/compare.ts";
 import type { Method } from "./match/method.ts";
+import { loadMethod, type MethodName } from "./match/methods.ts";
 import type { Notices } from "./match/query.ts";
-import { InputError } from "./music/errors.ts";
 import type { Piece } from "./music/piece.ts";
 import type { Song } from "./music/song.ts";
 
+export type { Barlines } from "./base/run.ts";
 export { writeMidi } from "./formats/midi/write.ts";
+export type { Explanation, NotePair, Passage, Place, Span } from "./match/explain/passage.ts";
 export type {
   ExplainOptions,
   Method,
   Query,
   Similarity,
 } from "./match/method.ts";
-export type { Explanation, NotePair, Passage, Place, Span } from "./match/passage.ts";
 export type { Ignored } from "./match/query.ts";
-export type { Level } from "./match/significance.ts";
-export type { Barlines } from "./music/barlines/index.ts";
+export type { Level } from "./match/score/significance.ts";
 export type { BarRange } from "./music/excerpt.ts";
 export type { Grid } from "./music/grid.ts";
 export type { Line, Lines } from "./music/line.ts";

@@ -1,14 +1,14 @@
 // The process that reads all of a catalogue's database. It prints the number of commits if the
 // database is sound, and otherwise fails or crashes.
 import assert from "node:assert";
-import { SeedIndex } from "./catalogue/search/rank.ts";
-import { Saved } from "./catalogue/store/saved.ts";
-import { openDatabase, Tables } from "./catalogue/store/tables.ts";
+import { Catalogue } from "./catalogue/catalogue.ts";
+import { SeedIndex } from "./catalogue/seed-index.ts";
+import { openDatabase, Tables } from "./catalogue/tables.ts";
 
 const path = process.argv[2]!;
 const database = openDatabase(path, true);
 const tables = new Tables(path, database, database.useReadTransaction());
-const { contents, segments } = new Saved(tables);
+const { contents, segments } = new Catalogue(tables);
 
 const counts: Record<string, number> = { b: 0, f: 0, l: 0, s: 0 };
 let previous = Buffer.from([0]);

@@ -1,36 +1,36 @@
 // The entry of a pool's thread: it builds its task's state, says so, and then answers batches,
 // until `null` ends that task.
 import { parentPort } from "node:worker_threads";
-import type { Batch, Reply } from "./catalogue/pool.ts";
-import type { Brief, Task } from "./catalogue/task.ts";
-import { InputError } from "./music/errors.ts";
+import { InputError } from "./base/errors.ts";
+import type { Batch, Reply } from "./threads/pool.ts";
+import type { Task, TaskSpec } from "./threads/task.ts";
 
 /** The module that exports each task. */
 const homes: Record<string, () => Promise<Record<string, unknown>>> = {
-  guardWork: () => import("./catalogue/guard/index.ts"),
+  guardWork: () => import("./guard/index.ts"),
   arrangeWork: () => import("./neural/composer/corpus.ts"),
   composeBatch: () => import("./neural/composer/compose.ts"),
   scoreTile: () => import("./neural/composer/perplexity.ts"),
-  learnLessons: () => import("./neural/composer/cpu/crew.ts"),
-  shelveWork: () => import("./catalogue/search/shelf.ts"),
-  takeIn: () => import("./catalogue/store/intake.ts"),
-  fingerprintWork: () => import("./catalogue/dedupe/tasks.ts"),
-  relateWorks: () => import("./catalogue/dedupe/tasks.ts"),
-  scoreBlock: () => import("./catalogue/search/align.ts"),
-  explainHit: () => import("./catalogue/search/explain.ts"),
-  inspectWork: () => import("./catalogue/inspection.ts"),
-  motifsOfWork: () => import("./catalogue/motifs.ts"),
-  cutScored: () => import("./catalogue/audit/tasks.ts"),
-  cutTraining: () => import("./catalogue/audit/tasks.ts"),
-  nearestBars: () => import("./catalogue/audit/tasks.ts"),
-  melodyOfWork: () => import("./catalogue/melodies.ts"),
+  exampleGradients: () => import("./neural/composer/cpu/gradient-workers.ts"),
+  indexWork: () => import("./search/in-memory.ts"),
+  readForIndex: () => import("./commands/index/read-for-index.ts"),
+  fingerprintWork: () => import("./commands/dedupe/tasks.ts"),
+  relateWorks: () => import("./commands/dedupe/tasks.ts"),
+  scoreBlock: () => import("./search/align.ts"),
+  explainHit: () => import("./search/explain.ts"),
+  inspectWork: () => import("./commands/inspect/describe.ts"),
+  motifsOfWork: () => import("./commands/motifs.ts"),
+  cutScored: () => import("./commands/audit/tasks.ts"),
+  cutTraining: () => import("./commands/audit/tasks.ts"),
+  nearestBars: () => import("./commands/audit/tasks.ts"),
+  melodyOfWork: () => import("./neural/siamese/melodies.ts"),
 };
 
-async function start({ name, setup, loading }: Brief) {
+async function start({ name, setup, loading }: TaskSpec) {
   const task = (await homes[name]!())[name] as Task<unknown, unknown, unknown>;
   const run = await task(setup);
   if (!loading) return run;
-  return (await import("./catalogue/load.ts")).eachWork(run, loading.barlines) as typeof run;
+  return (await import("./sources/load.ts")).eachWork(run, loading.barlines) as typeof run;
 }
 
 const reply = (message: Reply) => parentPort!.postMessage(message);
@@ -42,7 +42,7 @@ function fail(error: unknown): void {
 
 let run: Awaited<ReturnType<typeof start>> | undefined;
 
-async function answer(message: Brief | Batch | null): Promise<void> {
+async function answer(message: TaskSpec | Batch | null): Promise<void> {
   if (message && "jobs" in message) {
     const results = [];
     for (const job of message.jobs) results.push(await run!(job));

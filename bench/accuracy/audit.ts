@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type AuditOptions, audit } from "../../src/catalogue/audit/index.ts";
-import type { SetFigures } from "../../src/catalogue/audit/result.ts";
+import { type AuditOptions, audit } from "../../src/commands/audit/index.ts";
+import type { SetFigures } from "../../src/commands/audit/result.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import type { Piece } from "../../src/music/piece.ts";
 import type { Figures } from "../../src/originality/figures.ts";

@@ -2,7 +2,7 @@ import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { audit } from "../../src/api/audit.ts";
-import type { Barlines } from "../../src/music/barlines/index.ts";
+import type { Barlines } from "../../src/base/run.ts";
 import { annotated, isOffByABeat } from "../support/barred.ts";
 import { pop909 } from "../support/data.ts";
 import type { Row, Section } from "../support/section.ts";

@@ -1,10 +1,12 @@
 import { basename, join } from "node:path";
+import { mean } from "../../src/base/arithmetic.ts";
+import { seededRandom } from "../../src/base/random.ts";
+import type { Barlines } from "../../src/base/run.ts";
 import { readPieces } from "../../src/formats/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { type Barlines, findGrid } from "../../src/music/barlines/index.ts";
+import { findGrid } from "../../src/music/barlines/index.ts";
 import { writtenGrid } from "../../src/music/grid.ts";
 import { barLength, secondsPerQuarter } from "../../src/music/piece.ts";
-import { seededRandom } from "../../src/music/random.ts";
 import {
   annotated,
   asWritten,
@@ -18,7 +20,6 @@ import {
   sampleOf,
 } from "../support/barred.ts";
 import { filesIn, pop909 } from "../support/data.ts";
-import { mean } from "../support/figures.ts";
 import type { Row, Section } from "../support/section.ts";
 
 function found(work: string, songs: Barred[], target?: string): Row {

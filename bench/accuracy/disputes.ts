@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { mean } from "../../src/base/arithmetic.ts";
 import { pop909 } from "../support/data.ts";
-import { mean } from "../support/figures.ts";
 import type { Section } from "../support/section.ts";
 import { csvRows, labelled } from "./melodies.ts";
 import { forEachMethod, isFirst, searchOf } from "./ranking.ts";

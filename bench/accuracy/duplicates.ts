@@ -2,11 +2,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { dedupe } from "../../src/catalogue/dedupe/index.ts";
+import { type Random, seededRandom, shuffled } from "../../src/base/random.ts";
+import { dedupe } from "../../src/commands/dedupe/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { type Note, notesFrom } from "../../src/music/notes.ts";
 import { lastOnset, type Piece } from "../../src/music/piece.ts";
-import { type Random, seededRandom, shuffled } from "../../src/music/random.ts";
 import { loadSong, pop909 } from "../support/data.ts";
 import { fullRows } from "../support/melody.ts";
 import { blanked, merged } from "../support/rearrange.ts";

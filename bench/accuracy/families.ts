@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
+import { mean } from "../../src/base/arithmetic.ts";
+import { seededRandom, shuffled } from "../../src/base/random.ts";
 import type { Method } from "../../src/match/method.ts";
-import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { filesIn } from "../support/data.ts";
-import { mean } from "../support/figures.ts";
 import type { Section } from "../support/section.ts";
 import { csvRows, folkFiles, type Labelled, labelled } from "./melodies.ts";
 import { averagePrecision, forEachMethod, searchOf } from "./ranking.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { InputError } from "../../src/base/errors.ts";
 import { readPieces } from "../../src/formats/index.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { verdictOn } from "../../src/match/verdict.ts";
-import { InputError } from "../../src/music/errors.ts";
 import { noteRows } from "../../src/music/notes.ts";
 import { type Piece, pitchedParts } from "../../src/music/piece.ts";
 import { analyse } from "../../src/music/song.ts";

@@ -1,10 +1,10 @@
 // The data sets as songs, split into those that settings are fitted on and those they are measured on.
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { InputError } from "../../src/music/errors.ts";
+import { InputError } from "../../src/base/errors.ts";
+import { scramble } from "../../src/base/random.ts";
 import { type Note, notesFrom } from "../../src/music/notes.ts";
 import type { Piece } from "../../src/music/piece.ts";
-import { scramble } from "../../src/music/random.ts";
 import type { Song } from "../../src/music/song.ts";
 import { filesIn, loadSong, pop909 } from "../support/data.ts";
 

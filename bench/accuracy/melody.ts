@@ -1,12 +1,12 @@
+import { mean } from "../../src/base/arithmetic.ts";
+import { seededRandom } from "../../src/base/random.ts";
 import { findGrid } from "../../src/music/barlines/index.ts";
 import type { Lines } from "../../src/music/line.ts";
 import { findLines } from "../../src/music/melody/index.ts";
 import { chordEnd } from "../../src/music/melody/voice.ts";
 import { type Notes, pickNotes } from "../../src/music/notes.ts";
 import { type Piece, pitchedParts } from "../../src/music/piece.ts";
-import { seededRandom } from "../../src/music/random.ts";
 import { pop909 } from "../support/data.ts";
-import { mean } from "../support/figures.ts";
 import * as known from "../support/melody.ts";
 import { backingOf, blanked, merged, passedAround, quoting } from "../support/rearrange.ts";
 import type { Row, Section } from "../support/section.ts";

@@ -1,5 +1,6 @@
 // MPD-S's test, for the network that ships and for the default method.
 import { basename, join } from "node:path";
+import { seededRandom, shuffled } from "../../src/base/random.ts";
 import {
   methodContender,
   networkContender,
@@ -7,7 +8,6 @@ import {
 } from "../../src/experiments/mpd-s/contenders.ts";
 import { type Accuracy, type Pools, poolsOf, trial } from "../../src/experiments/mpd-s/trial.ts";
 import { reprise } from "../../src/match/reprise.ts";
-import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { startRuntime } from "../../src/neural/runtime.ts";
 import { readMelodies } from "../../src/neural/siamese/corpus.ts";
 import { embedderOf } from "../../src/neural/siamese/embedder.ts";

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { findPhrases } from "../../src/match/phrases.ts";
+import { findPhrases } from "../../src/match/explain/phrases.ts";
 import type { Song } from "../../src/music/song.ts";
 import { loadSong } from "../support/data.ts";
 import type { Section } from "../support/section.ts";

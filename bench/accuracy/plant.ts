@@ -1,7 +1,8 @@
 // Synthetic borrowings: bars of one melody, disguised, in the place of bars of another.
+
+import { type Random, randomIndex, shuffled } from "../../src/base/random.ts";
 import { barAt } from "../../src/music/grid.ts";
 import type { Note } from "../../src/music/notes.ts";
-import { type Random, randomIndex, shuffled } from "../../src/music/random.ts";
 import { type Labelled, rowsOf, withMelody } from "./melodies.ts";
 
 export interface Disguise {

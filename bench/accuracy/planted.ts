@@ -1,6 +1,6 @@
-import type { Span } from "../../src/match/passage.ts";
-import { levelOf } from "../../src/match/significance.ts";
-import { seededRandom, shuffled } from "../../src/music/random.ts";
+import { seededRandom, shuffled } from "../../src/base/random.ts";
+import type { Span } from "../../src/match/explain/passage.ts";
+import { levelOf } from "../../src/match/score/significance.ts";
 import { percent } from "../support/figures.ts";
 import type { Section } from "../support/section.ts";
 import { melodiesOf } from "./melodies.ts";

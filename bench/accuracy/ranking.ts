@@ -1,6 +1,7 @@
 // Ranking with each method, and the measures taken from a ranking.
-import { loadMethod, METHOD_NAMES } from "../../src/catalogue/methods.ts";
+
 import type { Method, Similarity } from "../../src/match/method.ts";
+import { loadMethod, METHOD_NAMES } from "../../src/match/methods.ts";
 import type { Song } from "../../src/music/song.ts";
 import type { Row } from "../support/section.ts";
 

@@ -1,11 +1,11 @@
 // What the seed index keeps of the exhaustive scan, against all the real sets.
 import { join } from "node:path";
-import type { Search } from "../../src/catalogue/search/search.ts";
-import { searchShards, withShards } from "../../src/catalogue/search/shards.ts";
-import { loadWorks, type Work } from "../../src/catalogue/works.ts";
-import { STRONG } from "../../src/match/significance.ts";
-import { seededRandom, shuffled } from "../../src/music/random.ts";
+import { seededRandom, shuffled } from "../../src/base/random.ts";
+import { STRONG } from "../../src/match/score/significance.ts";
 import type { Song } from "../../src/music/song.ts";
+import type { Search } from "../../src/search/search.ts";
+import { searchShards, withShards } from "../../src/search/shards.ts";
+import { loadWorks, type Work } from "../../src/sources/works.ts";
 import { realCatalogue } from "../support/catalogues.ts";
 import { filesIn, pop909 } from "../support/data.ts";
 import type { Row, Section } from "../support/section.ts";

@@ -1,12 +1,12 @@
 // `--method siamese` on whole songs: whether its chances come true, and whether it adds to the default.
 import { basename, join } from "node:path";
+import { mean } from "../../src/base/arithmetic.ts";
+import { seededRandom, shuffled } from "../../src/base/random.ts";
 import type { Similarity } from "../../src/match/method.ts";
 import { reprise } from "../../src/match/reprise.ts";
-import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { siameseMethod } from "../../src/neural/siamese/method.ts";
 import { clip } from "../fit/cases.ts";
 import { filesIn } from "../support/data.ts";
-import { mean } from "../support/figures.ts";
 import type { Row, Section } from "../support/section.ts";
 import { csvRows, folkFiles, type Labelled, labelled, rootOf, songsOf } from "./melodies.ts";
 import { averagePrecision, isFirst, searchOf } from "./ranking.ts";

@@ -1,8 +1,8 @@
 // Does a stated chance come true, on music that it was not fitted to?
 import { writeFileSync } from "node:fs";
+import { seededRandom, shuffled } from "../../src/base/random.ts";
 import { reprise } from "../../src/match/reprise.ts";
-import { STRONG } from "../../src/match/significance.ts";
-import { seededRandom, shuffled } from "../../src/music/random.ts";
+import { STRONG } from "../../src/match/score/significance.ts";
 import { clip } from "../fit/cases.ts";
 import { percent } from "../support/figures.ts";
 import type { Row, Section } from "../support/section.ts";
@@ -25,10 +25,10 @@ function chances(
 ): number[][] {
   const prepared = sources.map((song) => reprise.prepare(song));
   return queries.map((query) => {
-    const strands = reprise.prepare(query);
+    const encodedLines = reprise.prepare(query);
     return sources.flatMap((source, i) => {
       if (rootOf(source.family) === rootOf(query.family)) return [];
-      const { chance } = reprise.score(strands, prepared[i]!);
+      const { chance } = reprise.score(encodedLines, prepared[i]!);
       // The sets hold unlabelled duplicates, which are no false alarms.
       return chance < 1e-4 && reprise.explain(wholeOf(query), source).same ? [] : chance;
     });

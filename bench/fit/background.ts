@@ -1,7 +1,7 @@
 // Counts the background's intervals and rhythms: npx tsx bench/fit/background.ts DATA_FOLDER
 import { writeFileSync } from "node:fs";
-import { type Contour, contourOf } from "../../src/match/contour.ts";
-import { leapEntry, paceEntry, SURPRISE_UNIT } from "../../src/match/rarity.ts";
+import { type QuantisedLine, quantise } from "../../src/match/prepare/quantise.ts";
+import { leapEntry, paceEntry, SURPRISE_UNIT } from "../../src/match/prepare/rarity.ts";
 import { melodiesOf } from "../accuracy/melodies.ts";
 
 const data = process.argv[2]!;
@@ -9,16 +9,16 @@ const songs = [
   ...(await melodiesOf(data, "pop909", "fit")),
   ...(await melodiesOf(data, "lead-sheets", "fit")),
 ];
-const contours = songs.map(({ melody, grid }) => contourOf(melody.lines[0]!.notes, grid));
+const quantisedLines = songs.map(({ melody, grid }) => quantise(melody.lines[0]!.notes, grid));
 
 /** Each entry once a song for every figure that it ends, so that a chorus counts as often as a verse. */
-function count(size: number, entry: (contour: Contour, i: number) => number): Float64Array {
+function count(size: number, entry: (quantised: QuantisedLine, i: number) => number): Float64Array {
   const counts = new Float64Array(size);
-  for (const contour of contours) {
+  for (const quantised of quantisedLines) {
     const seen = new Set<string>();
-    for (let i = 3; i < contour.length; i++) {
-      const figure = [i, i - 3].map((at) => leapEntry(contour, at)).join();
-      if (!seen.has(figure)) counts[entry(contour, i)]!++;
+    for (let i = 3; i < quantised.length; i++) {
+      const figure = [i, i - 3].map((at) => leapEntry(quantised, at)).join();
+      if (!seen.has(figure)) counts[entry(quantised, i)]!++;
       seen.add(figure);
     }
   }
@@ -48,12 +48,12 @@ function surprises(counts: Float64Array, symbols: number): Uint8Array {
 }
 
 const documents = new Float64Array(25 ** 3);
-for (const contour of contours) {
-  const entries = new Set(contour.pitch.slice(3).map((_, i) => leapEntry(contour, i + 3)));
+for (const quantised of quantisedLines) {
+  const entries = new Set(quantised.pitch.slice(3).map((_, i) => leapEntry(quantised, i + 3)));
   for (const entry of entries) documents[entry]!++;
 }
 const inverseFrequencies = Uint8Array.from(documents, (holders) =>
-  Math.round(Math.log((contours.length + 2) / (holders + 1)) * SURPRISE_UNIT),
+  Math.round(Math.log((quantisedLines.length + 2) / (holders + 1)) * SURPRISE_UNIT),
 );
 
 const base64 = (bytes: Uint8Array) => Buffer.from(bytes).toString("base64");
@@ -62,9 +62,9 @@ const save = (name: string, value: unknown) =>
     new URL(`../../src/match/${name}.table.json`, import.meta.url),
     `${JSON.stringify(value)}\n`,
   );
-save("background", {
+save("prepare/background", {
   leaps: base64(surprises(count(25 ** 3, leapEntry), 25)),
   paces: base64(surprises(count(4 * 17 ** 2, paceEntry), 17)),
 });
-save("frequencies", { inverse: base64(inverseFrequencies) });
-console.log(`Counted ${contours.length} melodies.`);
+save("baselines/frequencies", { inverse: base64(inverseFrequencies) });
+console.log(`Counted ${quantisedLines.length} melodies.`);

@@ -1,6 +1,7 @@
 // Related and unrelated pairs to fit the matcher on. None comes from a set that it is measured on.
+
+import { pick, type Random, shuffled } from "../../src/base/random.ts";
 import { barAt } from "../../src/music/grid.ts";
-import { pick, type Random, shuffled } from "../../src/music/random.ts";
 import {
   type Labelled,
   melodiesOf,

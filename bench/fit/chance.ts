@@ -1,14 +1,15 @@
 // Fits how each method scores unrelated pairs: npx tsx bench/fit/chance.ts DATA_FOLDER [METHOD...]
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadMethod, METHOD_NAMES, type MethodName } from "../../src/catalogue/methods.ts";
-import { type Sized, sizeTraits } from "../../src/match/baselines.ts";
-import { chanceTraits } from "../../src/match/chance.ts";
-import { examine, logOdds } from "../../src/match/odds.ts";
-import { type Pairing, shortlist } from "../../src/match/search.ts";
-import { type ChanceModel, dot, standardised } from "../../src/match/significance.ts";
-import type { Strand } from "../../src/match/strand.ts";
-import { pick, seededRandom } from "../../src/music/random.ts";
+import { dot } from "../../src/base/arithmetic.ts";
+import { pick, seededRandom } from "../../src/base/random.ts";
+import { type Pairing, shortlist } from "../../src/match/align/prefilter.ts";
+import { type Sized, sizeTraits } from "../../src/match/baselines/intervals.ts";
+import { loadMethod, METHOD_NAMES, type MethodName } from "../../src/match/methods.ts";
+import type { EncodedLine } from "../../src/match/prepare/encode.ts";
+import { chanceTraits } from "../../src/match/score/chance.ts";
+import { examine, logOdds } from "../../src/match/score/odds.ts";
+import { type ChanceModel, standardised } from "../../src/match/score/significance.ts";
 import { hasFamily, type Labelled, labelled, rootOf, songsOf } from "../accuracy/melodies.ts";
 import { filesIn } from "../support/data.ts";
 import { clip, fittingPools } from "./cases.ts";
@@ -99,18 +100,18 @@ for (const name of names.length ? names : METHOD_NAMES) {
           continue;
         }
         const [pairing] = shortlist(
-          [pick(a as Strand[], random)],
-          [pick(b as Strand[], random)],
+          [pick(a as EncodedLine[], random)],
+          [pick(b as EncodedLine[], random)],
         ) as [Pairing];
         samples.push({
-          statistic: logOdds(examine(pairing.query, pairing.source, pairing.leads)),
+          statistic: logOdds(examine(pairing.query, pairing.source, pairing.candidates)),
           traits: chanceTraits(pairing),
         });
       }
     }
   }
   const model = tail(samples);
-  const path = tablePath(name === "reprise" ? "chance" : "baselines");
+  const path = tablePath(name === "reprise" ? "score/chance" : "baselines/chance");
   const table =
     name === "reprise" ? model : { ...JSON.parse(readFileSync(path, "utf8")), [name]: model };
   writeFileSync(path, `${JSON.stringify(table)}\n`);

@@ -3,9 +3,10 @@
  * and the lead sheets: tsx bench/fit/downbeat-network.ts DATA_FOLDER
  */
 import { writeFileSync } from "node:fs";
+import { countUpTo } from "../../src/base/arithmetic.ts";
+import { randomIndex, seededRandom, shuffled } from "../../src/base/random.ts";
 import { FEATURES, frameAt, framesOf } from "../../src/music/barlines/frames.ts";
-import { countUpTo, pickNotes } from "../../src/music/notes.ts";
-import { randomIndex, seededRandom, shuffled } from "../../src/music/random.ts";
+import { pickNotes } from "../../src/music/notes.ts";
 import { roundedNotes } from "../../src/originality/tokenised.ts";
 import {
   annotated,

@@ -3,12 +3,12 @@
  * songs: tsx bench/fit/melody-network.ts DATA_FOLDER
  */
 import { writeFileSync } from "node:fs";
+import { randomIndex, seededRandom, shuffled } from "../../src/base/random.ts";
 import { DRAFT_INPUTS, describeDraft } from "../../src/music/melody/draft.ts";
 import { type Described, describeNotes, TEXTURE_INPUTS } from "../../src/music/melody/texture.ts";
 import { loadNetwork, WINDOW } from "../../src/music/network.ts";
 import { type Note, type Notes, notesFrom } from "../../src/music/notes.ts";
 import { secondsPerQuarter } from "../../src/music/piece.ts";
-import { randomIndex, seededRandom, shuffled } from "../../src/music/random.ts";
 import { pop909 } from "../support/data.ts";
 import { loadPiece } from "../support/melody.ts";
 import * as piano from "./piano-styles.ts";

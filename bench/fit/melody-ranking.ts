@@ -3,14 +3,15 @@
  * RWC is not used. Run after melody-network.ts: tsx bench/fit/melody-ranking.ts DATA_FOLDER
  */
 import { writeFileSync } from "node:fs";
+import { countUpTo } from "../../src/base/arithmetic.ts";
+import { randomIndex, seededRandom } from "../../src/base/random.ts";
 import { writtenGrid } from "../../src/music/grid.ts";
 import { measuresOf } from "../../src/music/melody/candidate.ts";
 import { mergedPart, rankTopLines, tuneWithin } from "../../src/music/melody/rank.ts";
-import { survey, TRAIT_VALUES } from "../../src/music/melody/traits.ts";
 import { topLine, type Voice } from "../../src/music/melody/voice.ts";
-import { countUpTo, type Notes, pickNotes } from "../../src/music/notes.ts";
+import { TRAIT_VALUES, voiceFeatures } from "../../src/music/melody/voice-features.ts";
+import { type Notes, pickNotes } from "../../src/music/notes.ts";
 import { type Part, type Piece, pitchedParts } from "../../src/music/piece.ts";
-import { randomIndex, seededRandom } from "../../src/music/random.ts";
 import { pop909 } from "../support/data.ts";
 import { type Labelled, noteF1, pop909Songs, selfLabelled, tuneOf } from "../support/melody.ts";
 import { backingOf, merged, passedAround } from "../support/rearrange.ts";
@@ -35,16 +36,16 @@ const sharesOf = (tally: Float64Array, notes: number) =>
   Array.from(tally, (count, i) => [i, count / notes] as const).filter(([, share]) => share);
 
 function optionsOf(piece: Piece, tune: Notes): Option[] {
-  const { ranked, setting } = rankTopLines(piece, writtenGrid(piece));
+  const { ranked, context } = rankTopLines(piece, writtenGrid(piece));
   const option = (voice: Voice, part: Part): Option => {
     const tally = new Float64Array(TRAIT_VALUES);
-    const found = survey(voice, setting, NO_WEIGHTS, tally);
+    const found = voiceFeatures(voice, context, NO_WEIGHTS, tally);
     const program = part.program ?? 0;
     const terms = sharesOf(tally, voice.notes.length);
     terms.push([PROGRAM + program, 1], [FAMILY + (program >> 3), 1]);
     if (voice.kind === "separated") terms.push([SEPARATED, 1]);
     return {
-      measures: measuresOf(voice, found, part, setting),
+      measures: measuresOf(voice, found, part, context),
       terms,
       gain: gainOf(voice.notes, tune),
     };
@@ -57,7 +58,7 @@ function optionsOf(piece: Piece, tune: Notes): Option[] {
     tops.toSorted((a, b) => b.survey.meanPitch - a.survey.meanPitch),
   );
   const part = top && piece.parts[top.part]!;
-  const inner = part && tuneWithin(part.notes, top, setting.secondsPerQuarter);
+  const inner = part && tuneWithin(part.notes, top, context.secondsPerQuarter);
   return inner ? [...options, option(inner, part)] : options;
 }
 
@@ -98,7 +99,7 @@ function soloChoicesOf(song: Labelled): Choice[] {
 /** A few bars at a time, by their traits alone: the same weights must follow a tune that moves. */
 function excerptChoicesOf(song: Labelled): Choice[] {
   const tune = tuneOf(song);
-  const { ranked, setting } = rankTopLines(song.piece, writtenGrid(song.piece));
+  const { ranked, context } = rankTopLines(song.piece, writtenGrid(song.piece));
   const choices = Array.from({ length: EXCERPTS }, (): Choice => {
     const start = tune.onset[randomIndex(random, tune.length)]! - EXCERPT_QUARTERS / 2;
     const cut = ({ notes, stack }: Pick<Voice, "notes" | "stack">): Voice => {
@@ -119,7 +120,7 @@ function excerptChoicesOf(song: Labelled): Choice[] {
       .filter(({ notes }) => notes.length > 3)
       .map((voice): Option => {
         const tally = new Float64Array(TRAIT_VALUES);
-        survey(voice, setting, NO_WEIGHTS, tally);
+        voiceFeatures(voice, context, NO_WEIGHTS, tally);
         const terms = sharesOf(tally, voice.notes.length);
         return { measures: [], terms: [...terms, [EXCERPT, 1]], gain: gainOf(voice.notes, truth) };
       });

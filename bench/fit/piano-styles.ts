@@ -1,7 +1,9 @@
 /** Tunes merged with an accompaniment, in the many ways that a piano part can hold both. */
-import { countUpTo, type Note, notesFrom } from "../../src/music/notes.ts";
+
+import { countUpTo } from "../../src/base/arithmetic.ts";
+import { pick, type Random, randomIndex } from "../../src/base/random.ts";
+import { type Note, notesFrom } from "../../src/music/notes.ts";
 import type { Piece } from "../../src/music/piece.ts";
-import { pick, type Random, randomIndex } from "../../src/music/random.ts";
 import { fullRows } from "../support/melody.ts";
 
 export interface Layers {

@@ -5,8 +5,8 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { trainSiamese } from "../../src/api/siamese.ts";
+import { seededRandom, shuffled } from "../../src/base/random.ts";
 import { runOptions } from "../../src/cli/flags.ts";
-import { seededRandom, shuffled } from "../../src/music/random.ts";
 import { startRuntime } from "../../src/neural/runtime.ts";
 import { fitChance, unrelatedSamples } from "../../src/neural/siamese/calibration.ts";
 import { readMelodies } from "../../src/neural/siamese/corpus.ts";

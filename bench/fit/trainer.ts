@@ -1,23 +1,24 @@
 /** Backpropagation for the melody and downbeat networks, with the matrix product of their own kernel. */
+
+import type { Random } from "../../src/base/random.ts";
 import {
+  ConvolutionalNetwork,
   GATES,
   type Layer,
   LEVEL,
   layersOf,
   MEMORIES,
-  Network,
   type StoredNetwork,
   SUMS,
   UNITS,
   WINDOW,
 } from "../../src/music/network.ts";
-import type { Random } from "../../src/music/random.ts";
 import { adam } from "./adam.ts";
 
 const DECAY = 0.1;
 
 export class Trainer {
-  readonly network: Network;
+  readonly network: ConvolutionalNetwork;
   readonly gradient: Float32Array;
   /** Slopes of the loss, laid out as one level; the weights transposed; their gradient; a 1. */
   readonly #slopesAt: number;
@@ -28,7 +29,7 @@ export class Trainer {
 
   constructor(width: number, blocks: number, random: Random) {
     const size = 16 * Math.ceil(layersOf(width, blocks).size / 16);
-    this.network = new Network(width, blocks, 2 * WINDOW * LEVEL + 2 * size + 16);
+    this.network = new ConvolutionalNetwork(width, blocks, 2 * WINDOW * LEVEL + 2 * size + 16);
     const { numbers, weights, layers } = this.network;
     this.#slopesAt = this.network.levelAt(blocks + 1);
     this.#turnedAt = this.#slopesAt + WINDOW * LEVEL;

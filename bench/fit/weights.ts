@@ -1,31 +1,35 @@
 // Fits the weights of the matcher's evidence: npx tsx bench/fit/weights.ts DATA_FOLDER
 // Paths depend on the weights, so each run starts from the last; two or three runs settle.
 import { writeFileSync } from "node:fs";
-import { TERMS } from "../../src/match/evidence.ts";
-import { logOdds as eitherOf, examine, type Features, type oddsOf } from "../../src/match/odds.ts";
+import { dot, mean } from "../../src/base/arithmetic.ts";
+import { pick, seededRandom } from "../../src/base/random.ts";
+import { shortlist } from "../../src/match/align/prefilter.ts";
+import type { EncodedLine } from "../../src/match/prepare/encode.ts";
 import { reprise } from "../../src/match/reprise.ts";
-import { shortlist } from "../../src/match/search.ts";
-import { dot } from "../../src/match/significance.ts";
-import type { Strand } from "../../src/match/strand.ts";
-import { FEATURES, weights } from "../../src/match/weights.ts";
-import { pick, seededRandom } from "../../src/music/random.ts";
+import { TERMS } from "../../src/match/score/evidence.ts";
+import {
+  logOdds as eitherOf,
+  examine,
+  type Features,
+  type oddsOf,
+} from "../../src/match/score/odds.ts";
+import { FEATURES, weights } from "../../src/match/score/weights.ts";
 import type { Song } from "../../src/music/song.ts";
-import { mean } from "../support/figures.ts";
 import { casesFrom, fittingPools } from "./cases.ts";
 import { minimise } from "./minimise.ts";
 
 const random = seededRandom(1);
 const cases = casesFrom(await fittingPools(process.argv[2]!), 600, 50, random);
 
-const prepared = new Map<Song, Strand[]>();
-function featuresOf(query: Strand[], song: Song): Features {
+const prepared = new Map<Song, EncodedLine[]>();
+function featuresOf(query: EncodedLine[], song: Song): Features {
   if (!prepared.has(song)) prepared.set(song, reprise.prepare(song));
   const pairing = shortlist(query, prepared.get(song)!)[0]!;
-  return examine(pairing.query, pairing.source, pairing.leads);
+  return examine(pairing.query, pairing.source, pairing.candidates);
 }
 const examined = cases.map(({ kind, query, related, unrelated }) => {
-  const strands = reprise.prepare(query);
-  const against = (songs: Song[]) => songs.map((song) => featuresOf(strands, song));
+  const encodedLines = reprise.prepare(query);
+  const against = (songs: Song[]) => songs.map((song) => featuresOf(encodedLines, song));
   return { kind, related: against(related), unrelated: against(unrelated) };
 });
 
@@ -148,6 +152,6 @@ const table = {
   version: named(FEATURES.version, weights.version),
 };
 writeFileSync(
-  new URL("../../src/match/weights.table.json", import.meta.url),
+  new URL("../../src/match/score/weights.table.json", import.meta.url),
   `${JSON.stringify(table, null, 1)}\n`,
 );

@@ -4,11 +4,11 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Audit } from "../../src/catalogue/audit/result.ts";
+import { randomIndex, seededRandom } from "../../src/base/random.ts";
+import type { Audit } from "../../src/commands/audit/result.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { notesFrom } from "../../src/music/notes.ts";
 import { type Piece, pitchedParts } from "../../src/music/piece.ts";
-import { randomIndex, seededRandom } from "../../src/music/random.ts";
 import { barsOf, setAt } from "../../src/originality/bars.ts";
 import { loadSong, pop909 } from "../support/data.ts";
 import { CLI, inScratch, listOf, measureCommand, timeNode } from "../support/process.ts";

@@ -1,8 +1,8 @@
 // Indexing, scanning and deduplicating, in CPU time on one thread.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Duplicates } from "../../src/catalogue/dedupe/index.ts";
-import { scan } from "../../src/catalogue/scan.ts";
+import type { Duplicates } from "../../src/commands/dedupe/index.ts";
+import { scan } from "../../src/commands/scan.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { count } from "../../src/report/text.ts";
 import {

@@ -1,11 +1,11 @@
 // The small composer: a training step, decoding, and what the guard adds to decoding.
 import { availableParallelism } from "node:os";
-import { loadGuard } from "../../src/catalogue/guard/index.ts";
-import { seededRandom } from "../../src/music/random.ts";
+import { seededRandom } from "../../src/base/random.ts";
+import { loadGuard } from "../../src/guard/index.ts";
 import { type Checks, checksOf, composerOf } from "../../src/neural/composer/compose.ts";
 import { inGroups, loadCorpus, type Split } from "../../src/neural/composer/corpus.ts";
-import { Crew } from "../../src/neural/composer/cpu/crew.ts";
-import { toLessons } from "../../src/neural/composer/lessons.ts";
+import { GradientWorkers } from "../../src/neural/composer/cpu/gradient-workers.ts";
+import { toExamples } from "../../src/neural/composer/examples.ts";
 import { type ComposerModel, readComposer } from "../../src/neural/composer/model.ts";
 import { multipliesFor } from "../../src/neural/composer/shape.ts";
 import { composerTask } from "../../src/neural/composer/task.ts";
@@ -18,13 +18,17 @@ import type { Row, Section } from "../support/section.ts";
 const STEPS = 12;
 
 /** Whole steps on real batches. Only the arithmetic that a step needs counts towards its rate. */
-async function stepRate({ settings, weights }: ComposerModel, split: Split, crew?: Crew) {
-  const task = composerTask(settings, split, crew);
+async function stepRate(
+  { settings, weights }: ComposerModel,
+  split: Split,
+  workers?: GradientWorkers,
+) {
+  const task = composerTask(settings, split, workers);
   const learner = new Learner(task, settings, weights);
   const batches = Array.from({ length: STEPS }, (_, step) => task.batches(seededRandom(step)));
   const multiplies = batches
     .flat()
-    .flatMap(toLessons)
+    .flatMap(toExamples)
     .reduce((sum, { tokens }) => sum + multipliesFor(settings, tokens.length), 0);
   let ms = 0;
   // The first round compiles.
@@ -42,10 +46,10 @@ async function training(model: ComposerModel, songs: string[]): Promise<Row[]> {
   const split = await loadCorpus(songs, {});
   const threads = Math.min(availableParallelism(), 2);
   await startRuntime({ device: "cpu", threads });
-  const crew = new Crew(model.settings);
-  const alone = await stepRate(model, split, crew);
-  await crew.hire(threads);
-  const together = await stepRate(model, split, crew).finally(() => crew.dismiss());
+  const workers = new GradientWorkers(model.settings);
+  const alone = await stepRate(model, split, workers);
+  await workers.start(threads);
+  const together = await stepRate(model, split, workers).finally(() => workers.stop());
   return [
     { work: "A small training step, 1 thread", measured: alone },
     {
@@ -60,9 +64,9 @@ async function training(model: ComposerModel, songs: string[]): Promise<Row[]> {
 /** New tokens a second on one thread, for 32 pieces from nothing. */
 function decodingRate(model: ComposerModel, batch: number, bars: number, checks?: Checks): number {
   const compose = composerOf(model, { temperature: 1 }, checks);
-  const commissions = Array.from({ length: 32 }, (_, seed) => ({ prompt: [], bars, seed }));
+  const requests = Array.from({ length: 32 }, (_, seed) => ({ prompt: [], bars, seed }));
   const start = performance.now();
-  const pieces = inGroups(commissions, batch).flatMap(compose);
+  const pieces = inGroups(requests, batch).flatMap(compose);
   const seconds = (performance.now() - start) / 1000;
   return (TOKENS_PER_NOTE * pieces.flatMap(({ bars }) => bars.flat()).length) / seconds;
 }

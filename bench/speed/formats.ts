@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseMidi } from "midi-file";
+import { InputError } from "../../src/base/errors.ts";
 import { readPieces } from "../../src/formats/index.ts";
-import { InputError } from "../../src/music/errors.ts";
 import { analyse } from "../../src/music/song.ts";
 import { filesIn, pop909 } from "../support/data.ts";
 import type { Row, Section } from "../support/section.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { compare } from "../../src/catalogue/compare.ts";
-import { aligner } from "../../src/match/aligner.ts";
+import { compare } from "../../src/commands/compare.ts";
+import { aligner } from "../../src/match/align/aligner.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { plainAlign, plainSurvey } from "../../test/match/oracle.ts";
 import { labelled, melodyAlone } from "../accuracy/melodies.ts";

@@ -1,5 +1,5 @@
 // The Siamese network's training step, embedding rate and scoring rate. THREADS sets the threads.
-import { seededRandom } from "../../src/music/random.ts";
+import { seededRandom } from "../../src/base/random.ts";
 import { initialWeights } from "../../src/neural/layers.ts";
 import { startRuntime } from "../../src/neural/runtime.ts";
 import { readMelodies, splitSongs } from "../../src/neural/siamese/corpus.ts";

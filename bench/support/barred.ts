@@ -1,10 +1,11 @@
 /** Pieces whose bars are known, and the measure of finding them again. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { countUpTo } from "../../src/base/arithmetic.ts";
 import { readPieces } from "../../src/formats/index.ts";
 import { accentsOf } from "../../src/music/barlines/accents.ts";
 import { type Grid, writtenGrid } from "../../src/music/grid.ts";
-import { countUpTo, type Quarters } from "../../src/music/notes.ts";
+import type { Quarters } from "../../src/music/notes.ts";
 import { lastOnset, type Piece, pitchedParts } from "../../src/music/piece.ts";
 import { filesIn, loadSong } from "./data.ts";
 

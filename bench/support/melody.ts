@@ -2,15 +2,15 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { mean } from "../../src/base/arithmetic.ts";
+import { scramble } from "../../src/base/random.ts";
 import { readPieces } from "../../src/formats/index.ts";
 import type { Lines } from "../../src/music/line.ts";
 import { lyricFit, namedAsMelody } from "../../src/music/melody/labels.ts";
 import { topLine } from "../../src/music/melody/voice.ts";
 import { type Note, type Notes, notesFrom } from "../../src/music/notes.ts";
 import { lastOnset, type Part, type Piece, pitchedParts } from "../../src/music/piece.ts";
-import { scramble } from "../../src/music/random.ts";
 import { filesIn } from "./data.ts";
-import { mean } from "./figures.ts";
 
 export interface Labelled {
   readonly path: string;

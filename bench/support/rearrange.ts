@@ -1,10 +1,10 @@
 /** Ways to hide a known tune in its arrangement. */
 
+import { countUpTo, mean } from "../../src/base/arithmetic.ts";
+import { type Random, randomIndex, shuffled } from "../../src/base/random.ts";
 import { topLine } from "../../src/music/melody/voice.ts";
-import { countUpTo, type Note, type Notes, notesFrom } from "../../src/music/notes.ts";
+import { type Note, type Notes, notesFrom } from "../../src/music/notes.ts";
 import { lastOnset, type Part, type Piece, pitchedParts } from "../../src/music/piece.ts";
-import { type Random, randomIndex, shuffled } from "../../src/music/random.ts";
-import { mean } from "./figures.ts";
 import { fullRows, type Labelled, noteF1, notesOf, tuneOf } from "./melody.ts";
 
 /** All pitched notes in one nameless piano part. */

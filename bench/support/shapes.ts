@@ -1,11 +1,11 @@
 // Inputs of every size and of awkward shapes, made from sets that no setting was fitted on or timed with.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pick, seededRandom } from "../../src/base/random.ts";
 import { readPieces } from "../../src/formats/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { type Note, noteRows, notesFrom } from "../../src/music/notes.ts";
 import type { Part } from "../../src/music/piece.ts";
-import { pick, seededRandom } from "../../src/music/random.ts";
 import { filesIn } from "./data.ts";
 import { pieceOf } from "./synthetic.ts";
 

@@ -3,11 +3,11 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
+import { type Random, randomIndex, scramble, seededRandom } from "../../src/base/random.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { contourOf, TICKS } from "../../src/match/contour.ts";
+import { quantise, TICKS } from "../../src/match/prepare/quantise.ts";
 import { type Note, notesFrom } from "../../src/music/notes.ts";
 import type { Piece } from "../../src/music/piece.ts";
-import { type Random, randomIndex, scramble, seededRandom } from "../../src/music/random.ts";
 import { loadSong, pop909 } from "./data.ts";
 
 const FORMS = [
@@ -54,7 +54,7 @@ export async function composerFrom(data: string): Promise<Composer> {
   const [rhythms, pitches] = [new Chain(), new Chain()];
   for (const path of pop909(data).train) {
     const { melody, grid } = await loadSong(path);
-    const { pitch, place, time } = contourOf(melody.lines[0]!.notes, grid);
+    const { pitch, place, time } = quantise(melody.lines[0]!.notes, grid);
     const inKey = (tonic: number) =>
       pitch.filter((each) => (MAJOR >> ((each + 12 - tonic) % 12)) & 1).length;
     const tonic = [...Array(12).keys()].reduce((best, each) =>

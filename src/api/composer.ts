@@ -1,15 +1,15 @@
 // The motif paper's model and measures. The network is loaded only when one of these is called.
-import type { Guard, GuardOptions } from "../catalogue/guard/index.ts";
-import { refuseMusic } from "../catalogue/outputs.ts";
-import type { RunOptions } from "../catalogue/run.ts";
+
+import type { RunOptions } from "../base/run.ts";
+import type { GenerateOptions, Generation } from "../commands/generate.ts";
 import type { MotifsOptions, MotifsTable } from "../experiments/motifs/index.ts";
-import type { GenerateOptions, Generation } from "../neural/composer/generate.ts";
+import type { Guard, GuardOptions } from "../guard/index.ts";
 import type { PerplexityOptions } from "../neural/composer/perplexity.ts";
 import type { ComposerTraining, TrainComposerOptions } from "../neural/composer/train.ts";
 import type { BarPerplexity } from "../originality/perplexity.ts";
 import { check, flag, GENERATE_RULES, RULES } from "./options.ts";
 
-export type { CopiedBar, CopiedPhrase } from "../catalogue/guard/index.ts";
+export type { CopiedBar, CopiedPhrase } from "../guard/index.ts";
 export { barQuality, type Quality } from "../neural/composer/quality.ts";
 export type { StepNote } from "../neural/composer/tokens.ts";
 export type { Estimate } from "../originality/estimate.ts";
@@ -32,8 +32,7 @@ export async function trainComposer(
   options: TrainComposerOptions,
 ): Promise<ComposerTraining> {
   check({ sources, out: options?.out }, options, { ...RULES, transpose: flag });
-  await refuseMusic(options.out);
-  return (await import("../neural/composer/train.ts")).trainComposer(sources, options);
+  return (await import("../commands/train.ts")).trainComposer(sources, options);
 }
 
 /**
@@ -43,7 +42,7 @@ export async function trainComposer(
  */
 export async function generate(options: GenerateOptions): Promise<Generation> {
   check({ out: options?.out }, options, GENERATE_RULES);
-  return (await import("../neural/composer/generate.ts")).generate(options);
+  return (await import("../commands/generate.ts")).generate(options);
 }
 
 /**
@@ -58,7 +57,7 @@ export async function loadGuard(
   options: GuardOptions & RunOptions = {},
 ): Promise<Guard> {
   check({ sources }, options);
-  return (await import("../catalogue/guard/index.ts")).loadGuard(sources, options);
+  return (await import("../guard/index.ts")).loadGuard(sources, options);
 }
 
 /** The perplexity and the repeat count of every bar with notes. `perplexityRatio` makes PPLr of them. */

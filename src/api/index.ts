@@ -1,15 +1,21 @@
 // The library's public names. Each is in docs/library.md, and once released it has to keep working.
-export type { BarFigures, BarRow, SetFigures } from "../catalogue/audit/result.ts";
-export type { InspectedLine, InspectedPart } from "../catalogue/inspection.ts";
-export type { Motifs, RecurringPhrase } from "../catalogue/motifs.ts";
-export type { Progress, RunOptions, Skipped } from "../catalogue/run.ts";
-export type { Hit, Scan } from "../catalogue/scan.ts";
-export type { Metadata } from "../catalogue/sources.ts";
+
+export type { Progress, RunOptions, Skipped } from "../base/run.ts";
+export type { Metadata } from "../catalogue/collection.ts";
+export type { BarFigures, BarRow, SetFigures } from "../commands/audit/result.ts";
+export type { Copy, Run as CopiedRun } from "../commands/audit/summary.ts";
+export type { CompareOptions } from "../commands/compare.ts";
+export type { Disguised, DisguiseOptions } from "../commands/disguise.ts";
+export type { GeneratedPiece } from "../commands/generate.ts";
+export type { InspectedLine, InspectedPart } from "../commands/inspect/describe.ts";
+export type { MethodName } from "../commands/method.ts";
+export type { Motifs, RecurringPhrase } from "../commands/motifs.ts";
+export type { Hit, Scan, ScanOptions } from "../commands/scan.ts";
+export type { SiameseSummary as SiameseTraining } from "../commands/train.ts";
 export * from "../core.ts";
-export type { GeneratedPiece } from "../neural/composer/generate.ts";
 export type { PerplexityOptions } from "../neural/composer/perplexity.ts";
-export type { Figures, Interval } from "../originality/figures.ts";
-export type { Copy, Run as CopiedRun } from "../originality/summary.ts";
+export type { Interval } from "../originality/estimate.ts";
+export type { Figures } from "../originality/figures.ts";
 export { type Audit, type AuditOptions, audit } from "./audit.ts";
 export * from "./catalogue.ts";
 export {
@@ -35,16 +41,15 @@ export {
   type TrainComposerOptions,
   trainComposer,
 } from "./composer.ts";
-export { type Disguised, type DisguiseOptions, disguise } from "./disguise.ts";
 export { type Inspection, type InspectOptions, inspect, inspectEach } from "./inspect.ts";
-export { type CompareOptions, compare, type MethodName, type ScanOptions, scan } from "./match.ts";
+export { compare, scan } from "./match.ts";
 export { motifs } from "./motifs.ts";
-export * from "./reports/index.ts";
+export * from "./reports.ts";
 export {
+  disguise,
   type MpdsOptions as ReproduceMpdsOptions,
   type MpdsResult as ReproducedMpds,
   reproduceMpds,
-  type SiameseSummary as SiameseTraining,
   type TrainSiameseOptions,
   trainSiamese,
 } from "./siamese.ts";

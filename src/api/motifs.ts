@@ -1,7 +1,7 @@
-import type { Motifs } from "../catalogue/motifs.ts";
-import { motifsOfWork } from "../catalogue/motifs.ts";
-import type { RunOptions } from "../catalogue/run.ts";
-import { mapWorks } from "../catalogue/works.ts";
+import type { RunOptions } from "../base/run.ts";
+import type { Motifs } from "../commands/motifs.ts";
+import { motifsOfWork } from "../commands/motifs.ts";
+import { mapWorks } from "../sources/works.ts";
 import { check } from "./options.ts";
 
 /** How often each bar of each work repeats, and which phrases of its melody recur. */

@@ -1,12 +1,11 @@
 // The values that each option may take. The library checks them, and the executable and the server
 // read them from text, all by this one table.
-import { METHOD_NAMES as PLAIN_NAMES } from "../catalogue/methods.ts";
-import type { QueueOptions } from "../catalogue/run.ts";
-import { InputError } from "../music/errors.ts";
+
+import { InputError } from "../base/errors.ts";
+import type { QueueOptions } from "../base/run.ts";
+import { METHOD_NAMES } from "../commands/method.ts";
 import { type BarRange, parseBars } from "../music/excerpt.ts";
 import { count } from "../report/text.ts";
-
-export const METHOD_NAMES = [...PLAIN_NAMES, "siamese"] as const;
 
 export interface Rule {
   /** Completes "it must be …". */

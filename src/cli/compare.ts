@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { RULES } from "../api/options.ts";
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
 import type { BarRange } from "../music/excerpt.ts";
 import { parserOf, sourceFlag } from "./flags.ts";
 import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";

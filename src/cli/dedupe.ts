@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { RULES } from "../api/options.ts";
-import type { SplitOptions } from "../catalogue/dedupe/split.ts";
+import type { SplitOptions } from "../commands/dedupe/split.ts";
 import {
   barlinesFlag,
   type CommonFlags,

@@ -49,7 +49,7 @@ export function disguiseCommand(program: Command): void {
     .addOption(jsonFlag())
     .addHelpText("after", "\nExample:\n  reprise disguise song.mid --out copies --strength 50%")
     .action(async (file: string, flags: Flags) => {
-      const { disguise } = await import("../api/disguise.ts");
+      const { disguise } = await import("../api/siamese.ts");
       const { table } = await import("../report/table.ts");
       const { out, generator: generators, strength, transpose, part, seed, overwrite } = flags;
       const options = { out, generators, strength, transpose, part, seed, overwrite };

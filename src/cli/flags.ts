@@ -1,8 +1,8 @@
 // Flags that several commands share. Each call makes a new option, since a command owns its own.
 import { InvalidArgumentError, Option } from "commander";
 import { RULES, type TextRule } from "../api/options.ts";
-import { QUEUE_TIMEOUT_SECONDS, type RunOptions } from "../catalogue/run.ts";
-import type { Barlines } from "../music/barlines/index.ts";
+import type { Barlines } from "../base/run.ts";
+import { QUEUE_TIMEOUT_SECONDS, type RunOptions } from "../base/run.ts";
 import { notice, showProgress } from "./output.ts";
 
 export interface CommonFlags {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { GENERATE_RULES as RULES } from "../api/options.ts";
-import type { GenerateOptions } from "../neural/composer/generate.ts";
+import type { GenerateOptions } from "../commands/generate.ts";
 import {
   barlinesFlag,
   type CommonFlags,

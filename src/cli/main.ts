@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
 import { notice, survivePipes } from "./output.ts";
 import { createProgram } from "./program.ts";
 

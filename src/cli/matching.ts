@@ -1,8 +1,9 @@
 // What `compare` and `scan` share.
 import { type Command, Option } from "commander";
-import type { MatchOptions, MethodName } from "../api/match.ts";
 import { RULES } from "../api/options.ts";
-import { LEVELS, type Level, reaches } from "../match/significance.ts";
+import type { MatchOptions } from "../commands/compare.ts";
+import type { MethodName } from "../commands/method.ts";
+import { LEVELS, type Level, reaches } from "../match/score/significance.ts";
 import type { BarRange } from "../music/excerpt.ts";
 import {
   barlinesFlag,

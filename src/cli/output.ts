@@ -1,6 +1,7 @@
 // Results go to stdout; progress and notices go to stderr.
-import { reasonFor } from "../catalogue/disk.ts";
-import type { Progress } from "../catalogue/run.ts";
+
+import type { Progress } from "../base/run.ts";
+import { reasonFor } from "../files/disk-errors.ts";
 import { coloured, type Paint, plain } from "../report/paint.ts";
 import { count, printable } from "../report/text.ts";
 

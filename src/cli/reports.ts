@@ -1,8 +1,10 @@
 // `--html` and `--csv`, which several commands take.
+
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import type { Report, ReportOptions } from "../api/reports/index.ts";
-import { InputError } from "../music/errors.ts";
+import type { Report, ReportOptions } from "../api/reports.ts";
+import { InputError } from "../base/errors.ts";
+import { isNamedAsMusic } from "../formats/extensions.ts";
 import { notice, noticesGiven } from "./output.ts";
 
 export interface ReportFlags {
@@ -10,13 +12,11 @@ export interface ReportFlags {
   csv?: string;
 }
 
-const MUSIC = /\.(midi?|kar|rmi|smf|(music)?xml|mxl|abc|krn|hum|zip)$/i;
-
 /** Refuses a bad path before the work is done. */
 async function checkPaths(command: Command): Promise<void> {
   const { html, csv, ...others } = command.opts<ReportFlags>();
   if (html === undefined && csv === undefined) return;
-  const { checkWritable, isSameFile, refuseMusic } = await import("../catalogue/outputs.ts");
+  const { checkWritable, isSameFile, refuseMusic } = await import("../sources/outputs.ts");
   const typed = Object.entries(others).filter(
     ([name]) => command.getOptionValueSource(name) === "cli",
   );
@@ -27,7 +27,8 @@ async function checkPaths(command: Command): Promise<void> {
   for (const path of [html ?? [], csv ?? []].flat()) {
     if (!path) throw new InputError("--html and --csv need the name of a file");
     // With its file name forgotten, `--html *.mid` would take the first song for one.
-    if (MUSIC.test(path)) throw new InputError(`${path} is the name of a music file`);
+    if (isNamedAsMusic(path) || /\.zip$/i.test(path))
+      throw new InputError(`${path} is the name of a music file`);
     if (
       inputs.some((input) => isSameFile(path, input) || isSameFile(path, input.replace(/^@/, "")))
     ) {
@@ -44,7 +45,7 @@ export const withReportFlags = (command: Command): Command =>
     .option("--csv <file>", "write a table for a spreadsheet")
     .hook("preAction", checkPaths);
 
-type Reports = typeof import("../api/reports/index.ts");
+type Reports = typeof import("../api/reports.ts");
 
 /** Writes whichever were asked for. Their code is loaded only then. */
 export async function writeReports(
@@ -55,8 +56,8 @@ export async function writeReports(
   },
 ): Promise<void> {
   if (flags.html === undefined && flags.csv === undefined) return;
-  const reports = await import("../api/reports/index.ts");
-  const { writeWhole } = await import("../catalogue/write.ts");
+  const reports = await import("../api/reports.ts");
+  const { writeWhole } = await import("../files/write.ts");
   const notices = [...noticesGiven];
   const write = (path: string, content: string) => {
     writeWhole(path, content);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { RULES } from "../api/options.ts";
-import { DEFAULT_TOP, type QueueOptions } from "../catalogue/run.ts";
+import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
 import { parserOf, queueFlag, queueTimeoutFlag, sourceFlag } from "./flags.ts";
 import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
 import { print, printJson, stdoutPaint } from "./output.ts";

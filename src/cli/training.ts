@@ -1,7 +1,7 @@
 // What the commands that train a network share.
 import { type Command, Option } from "commander";
 import { RULES } from "../api/options.ts";
-import type { Progress } from "../catalogue/run.ts";
+import type { Progress } from "../base/run.ts";
 import {
   barlinesFlag,
   type CommonFlags,

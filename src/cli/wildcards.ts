@@ -1,6 +1,6 @@
 import { dirname, extname } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
 
 /**
  * A shell turns `--in songs/*.mid` into many words, of which the flag would take only the first.

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { WorkerOptions } from "../catalogue/queue/worker.ts";
+import type { WorkerOptions } from "../commands/worker.ts";
 import { queueFlag, sourceFlag, threadsFlag } from "./flags.ts";
 import { log } from "./output.ts";
 

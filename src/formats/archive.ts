@@ -1,6 +1,6 @@
 // Zip archives, one member at a time, so that a large one is never held whole. Field offsets are
 // those of PKWARE's APPNOTE, sections 4.3.7, 4.3.12, 4.3.14 to 4.3.16 and 4.5.3.
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
 import { hasTag } from "./bytes.ts";
 import { checkLimit } from "./limits.ts";
 

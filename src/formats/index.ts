@@ -1,5 +1,5 @@
 // Tells a file's format by its content. Each parser but MIDI's is loaded when its format turns up.
-import { InputError, NotMusicError } from "../music/errors.ts";
+import { InputError, NotMusicError } from "../base/errors.ts";
 import type { Piece } from "../music/piece.ts";
 import { isZip } from "./archive.ts";
 import { HEAD_BYTES, hasTag, textOf } from "./bytes.ts";

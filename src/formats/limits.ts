@@ -1,4 +1,4 @@
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
 import { barLength, lastOnset, noteCount, type Piece } from "../music/piece.ts";
 
 const MEGABYTE = 2 ** 20;

@@ -1,5 +1,7 @@
 // What the printed formats share: ties, pickups and bars split by a repeat sign.
-import { countUpTo, type Note, notesFrom, type Quarters } from "../music/notes.ts";
+
+import { countUpTo } from "../base/arithmetic.ts";
+import { type Note, notesFrom, type Quarters } from "../music/notes.ts";
 import { barLength, type Meter, type Part, type Piece, type Tempo } from "../music/piece.ts";
 import { cleanName } from "./bytes.ts";
 import { checkLimit, LIMITS } from "./limits.ts";

@@ -1,10 +1,10 @@
 // Material that is free to use, such as a traditional tune or a prompt.
-import { countUpTo } from "../music/notes.ts";
+import { countUpTo } from "../base/arithmetic.ts";
 import type { Song } from "../music/song.ts";
+import type { Span } from "./explain/passage.ts";
 import type { Query } from "./method.ts";
-import type { Span } from "./passage.ts";
 import { reprise } from "./reprise.ts";
-import { levelOf } from "./significance.ts";
+import { levelOf } from "./score/significance.ts";
 
 /** A stretch of a query's line that a free work holds too. */
 export interface FreeSpan extends Span {
@@ -21,11 +21,11 @@ export function freeSpans(
 ): (query: Song) => (FreeSpan & { free: number })[] {
   const prepared = songs.map((song) => reprise.prepare(song));
   return (query) => {
-    const strands = reprise.prepare(query);
+    const encodedLines = reprise.prepare(query);
     return songs.flatMap((song, free) => {
       const notes = song.melody.lines[0]!.notes.length;
       const found =
-        levelOf(reprise.score(strands, prepared[free]!).chance * songs.length) !== "chance";
+        levelOf(reprise.score(encodedLines, prepared[free]!).chance * songs.length) !== "chance";
       if (!found && notes > SHORT_NOTES) return [];
       return reprise
         .explain(query, song, { always: true })

@@ -1,5 +1,5 @@
 import type { Song } from "../music/song.ts";
-import type { Explanation } from "./passage.ts";
+import type { Explanation } from "./explain/passage.ts";
 
 /** A song to be matched. For each of its lines, `ignored` holds the notes that are free to use. */
 export interface Query extends Song {

@@ -1,5 +1,5 @@
 // What a user asks to have matched: a work, perhaps only some bars or one part, less what is free.
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
 import { type BarRange, excerpt } from "../music/excerpt.ts";
 import { linesOfPart } from "../music/melody/index.ts";
 import type { Song } from "../music/song.ts";

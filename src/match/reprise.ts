@@ -1,39 +1,43 @@
 // The default method: survey, align, weigh the evidence, and set it against chance.
-import type { Song } from "../music/song.ts";
-import { logAtLeastOne, logExpected, rankingOdds } from "./chance.ts";
-import { findPassages } from "./findings.ts";
-import { hear } from "./hearing.ts";
-import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
-import { examine, forRanking, logOdds, oddsOf } from "./odds.ts";
-import { type Explanation, type Passage, passageOf } from "./passage.ts";
-import { sharedThroughout } from "./sameness.ts";
-import { shortlist } from "./search.ts";
-import { BACKGROUND, logSum, POSSIBLE, STRONG } from "./significance.ts";
-import { type Strand, strandsOf } from "./strand.ts";
 
-/** Two lines are the same when this share of each one's notes is found in the other. */
-const SAME_SHARE = 0.8;
+import { logSum } from "../base/arithmetic.ts";
+import type { Song } from "../music/song.ts";
+import { shortlist } from "./align/prefilter.ts";
+import { findPassages } from "./explain/findings.ts";
+import { type Explanation, type Passage, passageOf } from "./explain/passage.ts";
+import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
+import { type EncodedLine, encodeLine } from "./prepare/encode.ts";
+import { lineFeatures } from "./prepare/line-features.ts";
+import { SAME_SHARE, sharedThroughout } from "./same-song/same-melody.ts";
+import { logAtLeastOne, logExpected, rankingOdds } from "./score/chance.ts";
+import { examine, forRanking, logOdds, oddsOf } from "./score/odds.ts";
+import { BACKGROUND, POSSIBLE, STRONG } from "./score/significance.ts";
+
 /** With these log odds, a passage explains a finding on its own. */
 const TELLING_ODDS = 8;
 
-const strands = ({ melody, grid }: Song, fold: boolean, ignored?: Query["ignored"]): Strand[] =>
-  melody.lines.flatMap((line, i) => strandsOf(line, i, grid, { fold, ignored: ignored?.[i] }));
+const encodedLines = (
+  { melody, grid }: Song,
+  fold: boolean,
+  ignored?: Query["ignored"],
+): EncodedLine[] =>
+  melody.lines.flatMap((line, i) => encodeLine(line, i, grid, { fold, ignored: ignored?.[i] }));
 
-const tuneOf = ({ melody, grid }: Song) => hear(melody.lines[0]!.notes, grid).contour;
+const tuneOf = ({ melody, grid }: Song) => lineFeatures(melody.lines[0]!.notes, grid).quantised;
 
-const prepare = (song: Query): Strand[] => strands(song, true, song.ignored);
+const prepare = (song: Query): EncodedLine[] => encodedLines(song, true, song.ignored);
 
 export interface Judgement extends Similarity {
   /** Whether the likeness lies all along the melodies, and in no one passage. */
   readonly versions: boolean;
 }
 
-function judge(queries: Strand[], sources: Strand[]): Judgement {
+function judge(queries: EncodedLine[], sources: EncodedLine[]): Judgement {
   let least = Infinity;
   let most = -Infinity;
   let versions = false;
   for (const pairing of shortlist(queries, sources)) {
-    const features = examine(pairing.query, pairing.source, pairing.leads);
+    const features = examine(pairing.query, pairing.source, pairing.candidates);
     const odds = logOdds(features);
     const expected = logExpected(pairing, odds);
     most = Math.max(most, rankingOdds(pairing, logOdds(features, forRanking)));
@@ -53,19 +57,19 @@ function shared(query: Query, source: Song, most: number, scored?: Similarity | 
   const { chance, versions } =
     scored && "versions" in scored && !query.ignored
       ? scored
-      : judge(strands(query, true), prepare(source));
+      : judge(encodedLines(query, true), prepare(source));
   if (chance > most) return { findings: [], same: false };
-  const ours = strands(query, false);
-  const theirs = strands(source, false);
+  const ours = encodedLines(query, false);
+  const theirs = encodedLines(source, false);
   const options = { keepBest: true, wholePath: versions };
-  const discounted = query.ignored && strands(query, false, query.ignored);
-  const { findings, tally } = findPassages(ours, theirs, { ...options, discounted });
+  const discounted = query.ignored && encodedLines(query, false, query.ignored);
+  const { findings, coverage } = findPassages(ours, theirs, { ...options, discounted });
 
   const sameLines = (ourLine: number, theirLine: number) => {
-    if (tally.share(ourLine) < SAME_SHARE) return false;
-    const only = (all: Strand[], number: number) => all.filter(({ line }) => line === number);
+    if (coverage.share(ourLine) < SAME_SHARE) return false;
+    const only = (all: EncodedLine[], number: number) => all.filter(({ line }) => line === number);
     const back = findPassages(only(theirs, theirLine), only(ours, ourLine), options);
-    return back.tally.share(theirLine) >= SAME_SHARE;
+    return back.coverage.share(theirLine) >= SAME_SHARE;
   };
   // One song's melody may have been taken for a second line in the other.
   const ourMelody = findings.find((finding) => finding.query.line === 0);
@@ -97,4 +101,4 @@ export const reprise = {
   prepare,
   score: judge,
   explain,
-} satisfies Method<Strand[]>;
+} satisfies Method<EncodedLine[]>;

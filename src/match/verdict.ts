@@ -1,7 +1,7 @@
 import type { Song } from "../music/song.ts";
+import type { Passage } from "./explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
-import type { Passage } from "./passage.ts";
-import { type Level, levelOf } from "./significance.ts";
+import { type Level, levelOf } from "./score/significance.ts";
 
 export interface Verdict {
   /** Higher is more alike. For the default method it is log₁₀(1 + odds), the odds of the evidence. */

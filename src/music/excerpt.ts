@@ -1,6 +1,6 @@
-import { InputError } from "./errors.ts";
+import { InputError } from "../base/errors.ts";
 import { barAt, type Grid } from "./grid.ts";
-import { type Notes, pickNotes } from "./notes.ts";
+import { NO_NOTES, type Notes, notesWhere, type Quarters } from "./notes.ts";
 import type { Song } from "./song.ts";
 
 /** From one bar to another, both included. */
@@ -12,13 +12,8 @@ export function parseBars(text: string): BarRange | undefined {
   return Number(from) <= Number(to) ? [Number(from), Number(to)] : undefined;
 }
 
-function within(notes: Notes, grid: Grid, [from, to]: BarRange): Notes {
-  const kept = [...notes.onset.keys()].filter((i) => {
-    const bar = barAt(grid, notes.onset[i]!);
-    return bar >= from && bar <= to;
-  });
-  return pickNotes(notes, kept);
-}
+const within = (notes: Notes, grid: Grid, [from, to]: BarRange): Notes =>
+  notesWhere(notes, (onset) => barAt(grid, onset) >= from && barAt(grid, onset) <= to);
 
 /** Only the notes that begin in some bars. Times, bar numbers and the order of lines stay. */
 export function excerpt({ piece, grid, melody }: Song, bars: BarRange): Song {
@@ -40,4 +35,16 @@ export function excerpt({ piece, grid, melody }: Song, bars: BarRange): Song {
     );
   }
   return { piece: { ...piece, parts: piece.parts.map(cut) }, grid, melody: { ...melody, lines } };
+}
+
+/** One of a song's lines as its only one, with just those of its notes that pass a test. */
+export function lineWhere(
+  { piece, grid, melody }: Song,
+  number: number,
+  keep: (onset: Quarters, note: number) => boolean,
+): Song {
+  const line = melody.lines[number]!;
+  const lines = [{ ...line, notes: notesWhere(line.notes, keep) }];
+  const parts = piece.parts.map((part) => ({ ...part, notes: NO_NOTES }));
+  return { piece: { ...piece, parts }, grid, melody: { ...melody, lines } };
 }

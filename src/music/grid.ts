@@ -1,4 +1,5 @@
-import { countUpTo, type Quarters } from "./notes.ts";
+import { countUpTo } from "../base/arithmetic.ts";
+import type { Quarters } from "./notes.ts";
 import { barLength, lastOnset, type Meter, type Piece } from "./piece.ts";
 
 /** Where a piece's bars begin. */

@@ -3,8 +3,9 @@
  * a row's inputs. Each block then adds to them what it learns from gated memories, which run
  * forwards and backwards through the sequence. Without blocks, each row is judged alone.
  */
+
+import { decodeBase64, kernelFactory, reserve } from "../base/wasm.ts";
 import layersWasm from "./layers.wasm.ts";
-import { decodeBase64, kernelFactory, reserve } from "./wasm.ts";
 
 export const UNITS = 32;
 /** A level's row is its features, then from these columns its memories, their gates, and its sums. */
@@ -40,7 +41,7 @@ export function layersOf(width: number, blocks: number): { layers: Layer[]; size
   return { layers, size: size + UNITS + 1 };
 }
 
-export class Network {
+export class ConvolutionalNetwork {
   readonly width: number;
   readonly blocks: number;
   readonly layers: readonly Layer[];
@@ -113,8 +114,11 @@ export interface StoredNetwork {
   readonly bytes: string;
 }
 
-export function loadNetwork(width: number, { blocks, scale, bytes }: StoredNetwork): Network {
-  const network = new Network(width, blocks);
+export function loadNetwork(
+  width: number,
+  { blocks, scale, bytes }: StoredNetwork,
+): ConvolutionalNetwork {
+  const network = new ConvolutionalNetwork(width, blocks);
   const { weights } = network;
   const roots = new Int8Array(decodeBase64(bytes).buffer);
   for (let i = 0; i < roots.length; i++) weights[i] = roots[i]! * Math.abs(roots[i]!) * scale;

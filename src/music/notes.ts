@@ -28,6 +28,8 @@ export function allocateNotes(length: number): Notes {
   };
 }
 
+export const NO_NOTES = allocateNotes(0);
+
 /** Columns from rows in any order. */
 export function notesFrom(rows: readonly Note[]): Notes {
   const notes = allocateNotes(rows.length);
@@ -59,18 +61,8 @@ export function pickNotes(notes: Notes, indices: ArrayLike<number>): Notes {
   return picked;
 }
 
-/** Of an even number of values, the upper of the middle two. */
-export const median = (values: readonly number[]): number | undefined =>
-  values.toSorted((a, b) => a - b)[values.length >> 1];
-
-/** How many of the ascending `values` are at most `limit`. */
-export function countUpTo(values: ArrayLike<number>, limit: number): number {
-  let low = 0;
-  let high = values.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (values[middle]! <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+export const notesWhere = (notes: Notes, keep: (onset: Quarters, note: number) => boolean): Notes =>
+  pickNotes(
+    notes,
+    [...notes.onset.keys()].filter((i) => keep(notes.onset[i]!, i)),
+  );

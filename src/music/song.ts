@@ -1,5 +1,6 @@
-import { type Barlines, findGrid } from "./barlines/index.ts";
-import { InputError } from "./errors.ts";
+import { InputError } from "../base/errors.ts";
+import type { Barlines } from "../base/run.ts";
+import { findGrid } from "./barlines/index.ts";
 import type { Grid } from "./grid.ts";
 import type { Lines } from "./line.ts";
 import { findLines } from "./melody/index.ts";

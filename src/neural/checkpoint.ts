@@ -2,9 +2,9 @@
 // `out.checkpoint` until the run ends, and the loss curves in `out.loss.svg`.
 import { existsSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { naming } from "../catalogue/disk.ts";
-import { makeFolder, writeWhole } from "../catalogue/write.ts";
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
+import { naming } from "../files/disk-errors.ts";
+import { makeFolder, writeWhole } from "../files/write.ts";
 import type { Parameter } from "./layers.ts";
 import { plot } from "./plot.ts";
 import { readTensorFile, writeTensorFile } from "./safetensors.ts";

@@ -1,5 +1,5 @@
 // WebGPU through Dawn, the optional `webgpu` package.
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
 import { type GpuDevice, streamline } from "./gpu-work.ts";
 
 interface Gpu {

@@ -1,6 +1,6 @@
 // Layers as descriptions: their shapes, parameters and costs are known without the runtime.
 // Channels come last, and shapes leave out the leading batch axis.
-import type { Random } from "../music/random.ts";
+import type { Random } from "../base/random.ts";
 import { Runs, rowProduct } from "./rows.ts";
 import { jax, np, type Tensor, type Tensors } from "./runtime.ts";
 import { type HostTensors, sizeOf } from "./tensor.ts";

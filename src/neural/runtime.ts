@@ -6,7 +6,7 @@ import { resolveObjectURL } from "node:buffer";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type * as Jax from "@jax-js/jax";
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
 import { findGpu, watchGpu } from "./gpu.ts";
 import { type HostTensor, type HostTensors, mapValues } from "./tensor.ts";
 

@@ -2,9 +2,9 @@
 // Files are read and written a tensor at a time, since a checkpoint can outgrow one buffer.
 import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { naming } from "../catalogue/disk.ts";
-import { writeWhole } from "../catalogue/write.ts";
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
+import { naming } from "../files/disk-errors.ts";
+import { writeWhole } from "../files/write.ts";
 import { type HostTensors, sizeOf } from "./tensor.ts";
 
 /** Raised whenever a file's tensors or settings change their meaning. */

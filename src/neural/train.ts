@@ -1,8 +1,9 @@
 // The training loop that every network shares. A step's batch is drawn from the seed and the step's
 // number alone, so a resumed run ends with the same weights as one that was never stopped.
-import type { RunOptions } from "../catalogue/run.ts";
-import { InputError } from "../music/errors.ts";
-import { type Random, scramble, seededRandom } from "../music/random.ts";
+
+import { InputError } from "../base/errors.ts";
+import { type Random, scramble, seededRandom } from "../base/random.ts";
+import type { RunOptions } from "../base/run.ts";
 import type { AdamSettings } from "./adam.ts";
 import { type About, RunFiles, type Validation } from "./checkpoint.ts";
 import { initialWeights, type Parameter, parameterCount } from "./layers.ts";

@@ -1,6 +1,7 @@
 // Whether a model copies more than people do.
-import { type Random, randomIndex } from "../music/random.ts";
-import { type Interval, intervalOf, type Point } from "./figures.ts";
+import { type Random, randomIndex } from "../base/random.ts";
+import { type Interval, intervalOf } from "./estimate.ts";
+import type { Point } from "./figures.ts";
 
 /** What one set of pieces brings to the comparison. */
 export interface Showing {

@@ -1,7 +1,8 @@
 // A bar is the set of its (onset, pitch) pairs, all pitched parts merged and durations ignored.
+
+import { scramble } from "../base/random.ts";
 import { EARLY, type Grid, musicalTime } from "../music/grid.ts";
 import type { Notes } from "../music/notes.ts";
-import { scramble } from "../music/random.ts";
 
 /** Sets of notes, end to end. A note is its onset in twelfths of a quarter × 128, plus its pitch. */
 export interface BarSets {

@@ -1,7 +1,9 @@
 // Figures with intervals from resampling whole songs. The bars of one song are alike, so resampling
 // bars would overstate how much is known.
-import { randomIndex, seededRandom } from "../music/random.ts";
-import { type Interval, intervalOf } from "./figures.ts";
+import { pick, type Random, seededRandom } from "../base/random.ts";
+
+/** The middle 95% of the resampled values. */
+export type Interval = readonly [low: number, high: number];
 
 export interface Estimate {
   readonly value: number;
@@ -14,6 +16,22 @@ export interface OfSong {
 }
 
 const RESAMPLES = 1000;
+
+/** The bootstrap: a figure of many sets of as many songs, drawn with replacement. */
+export const resample = <Song, Figure>(
+  songs: readonly Song[],
+  random: Random,
+  figure: (drawn: Song[]) => Figure,
+): Figure[] =>
+  Array.from({ length: RESAMPLES }, () => figure(songs.map(() => pick(songs, random))));
+
+export function intervalOf(values: readonly number[]): Interval {
+  const sorted = Float64Array.from(values).sort();
+  return [
+    sorted[Math.floor(0.025 * sorted.length)]!,
+    sorted[Math.ceil(0.975 * sorted.length) - 1]!,
+  ];
+}
 
 /** A figure that depends only on the sums of the items' terms. Null where it is not defined. */
 export function estimate<Item extends OfSong>(
@@ -28,10 +46,7 @@ export function estimate<Item extends OfSong>(
   const songs = [...bySong.values()];
   const value = songs.length ? figure(songs.reduce(add)) : NaN;
   if (!Number.isFinite(value)) return null;
-  const random = seededRandom(1);
-  const resampled = Array.from({ length: RESAMPLES }, () =>
-    figure(songs.map(() => songs[randomIndex(random, songs.length)]!).reduce(add)),
-  );
+  const resampled = resample(songs, seededRandom(1), (drawn) => figure(drawn.reduce(add)));
   return { value, interval: intervalOf(resampled.filter(Number.isFinite)) };
 }
 

@@ -1,5 +1,7 @@
 // The paper's figures over a set of scored bars, with intervals from resampling whole pieces.
-import { type Random, randomIndex } from "../music/random.ts";
+
+import type { Random } from "../base/random.ts";
+import { type Interval, intervalOf, resample } from "./estimate.ts";
 import { TAU } from "./repeats.ts";
 
 /** One generated bar, beside its nearest training bar. */
@@ -34,9 +36,6 @@ export interface Point {
   readonly morr: number | null;
 }
 
-/** The middle 95% of the resampled values. */
-export type Interval = readonly [low: number, high: number];
-
 export interface Figures extends Point {
   readonly intervals: {
     readonly mean: Interval;
@@ -54,7 +53,6 @@ export interface Figures extends Point {
   }[];
 }
 
-const RESAMPLES = 1000;
 const BINS = 20;
 const MOST_REPEATS = 10;
 
@@ -112,14 +110,6 @@ function weighted(
   };
 }
 
-export function intervalOf(values: readonly number[]): Interval {
-  const sorted = Float64Array.from(values).sort();
-  return [
-    sorted[Math.floor(0.025 * sorted.length)]!,
-    sorted[Math.ceil(0.975 * sorted.length) - 1]!,
-  ];
-}
-
 /** `bars` is not empty, and in order of piece. `motifBase` is the share of motifs in the training set. */
 export function figuresOf(
   bars: readonly ScoredBar[],
@@ -130,10 +120,9 @@ export function figuresOf(
   const weights = new Int32Array(present.at(-1)! + 1).fill(1);
   const measure = weighted(bars, weights.length, motifBase);
   const point = measure(weights);
-  const resampled = Array.from({ length: RESAMPLES }, () => {
+  const resampled = resample(present, random, (pieces) => {
     weights.fill(0);
-    for (let n = 0; n < present.length; n++)
-      weights[present[randomIndex(random, present.length)]!]!++;
+    for (const piece of pieces) weights[piece]!++;
     return measure(weights);
   });
   const interval = (name: keyof Point) => intervalOf(resampled.map((each) => each[name] ?? 0));

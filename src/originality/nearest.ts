@@ -1,4 +1,4 @@
-import { kernelFactory, reserve } from "../music/wasm.ts";
+import { kernelFactory, reserve } from "../base/wasm.ts";
 import { type BarSets, countOf, sizeOf } from "./bars.ts";
 import wasm from "./nearest.wasm.ts";
 

@@ -1,5 +1,7 @@
 // What an audit keeps of each song: its bars, and those of its melody alone.
-import { type Barlines, findGrid } from "../music/barlines/index.ts";
+
+import type { Barlines } from "../base/run.ts";
+import { findGrid } from "../music/barlines/index.ts";
 import { declaredMeter } from "../music/barlines/trust.ts";
 import { barAt, type Grid, writtenGrid } from "../music/grid.ts";
 import type { Notes } from "../music/notes.ts";

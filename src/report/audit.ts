@@ -1,7 +1,7 @@
-import type { Audit, BarFigures, SetFigures } from "../catalogue/audit/result.ts";
+import type { Audit, BarFigures, ModelMeasures, SetFigures } from "../commands/audit/result.ts";
 import { RUN_LENGTHS } from "../originality/copies.ts";
 import type { Figures } from "../originality/figures.ts";
-import { type ModelMeasures, modelRows } from "./model-measures.ts";
+import { modelRows } from "./model-measures.ts";
 import { table } from "./table.ts";
 import { count, plural } from "./text.ts";
 import { AUDIT_KEY } from "./words.ts";

@@ -1,5 +1,5 @@
 import type { Comparison } from "../match/compare.ts";
-import type { Level } from "../match/significance.ts";
+import type { Level } from "../match/score/significance.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
 import { printable } from "./text.ts";

@@ -1,5 +1,5 @@
 // `train composer` and `generate` as text.
-import type { Generation } from "../neural/composer/generate.ts";
+import type { Generation } from "../commands/generate.ts";
 import type { ComposerTraining } from "../neural/composer/train.ts";
 import { table } from "./table.ts";
 import { count, plural } from "./text.ts";

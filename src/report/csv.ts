@@ -1,11 +1,11 @@
 // Results as tables for a spreadsheet.
 
-import type { Audit } from "../catalogue/audit/result.ts";
-import type { Duplicates } from "../catalogue/dedupe/index.ts";
-import type { Motifs } from "../catalogue/motifs.ts";
-import type { Hit, Scan } from "../catalogue/scan.ts";
+import { InputError } from "../base/errors.ts";
+import type { Audit } from "../commands/audit/result.ts";
+import type { Duplicates } from "../commands/dedupe/index.ts";
+import type { Motifs } from "../commands/motifs.ts";
+import type { Hit, Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
-import { InputError } from "../music/errors.ts";
 import { printable } from "./text.ts";
 
 type Cell = string | number | boolean | undefined;

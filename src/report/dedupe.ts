@@ -1,4 +1,4 @@
-import type { Duplicates, Leak } from "../catalogue/dedupe/index.ts";
+import type { Duplicates, Leak } from "../commands/dedupe/index.ts";
 import { count, plural, printable } from "./text.ts";
 import { leaksFinding } from "./words.ts";
 

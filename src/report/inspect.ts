@@ -1,4 +1,4 @@
-import type { Extent, InspectedPart, Inspection } from "../catalogue/inspection.ts";
+import type { Extent, InspectedPart, Inspection } from "../commands/inspect/describe.ts";
 import { usualBar } from "../music/barlines/reason.ts";
 import { table } from "./table.ts";
 import { count, plural, printable } from "./text.ts";

@@ -1,14 +1,11 @@
 // The rows that `audit --reference` and `--perplexity` add to a model's card.
-import type { ReferenceFigures } from "../experiments/motifs/reference.ts";
-import type { ReportedFigures, ReportedRatio } from "../experiments/motifs/reported.ts";
+
+import type { ReportedRatio } from "../commands/audit/perplexity.ts";
+import type { ReferenceFigures } from "../commands/audit/reference.ts";
+import type { ModelMeasures } from "../commands/audit/result.ts";
 import { QUALITY_NAMES, type Quality } from "../neural/composer/quality.ts";
 import type { Estimate } from "../originality/estimate.ts";
 import { plural } from "./text.ts";
-
-export interface ModelMeasures {
-  readonly quality?: ReferenceFigures;
-  readonly perplexity?: ReportedFigures;
-}
 
 const shown = (figure: Estimate | null): string =>
   figure

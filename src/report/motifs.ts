@@ -1,4 +1,4 @@
-import type { Motifs, RecurringPhrase } from "../catalogue/motifs.ts";
+import type { Motifs, RecurringPhrase } from "../commands/motifs.ts";
 import { table } from "./table.ts";
 import { count, plural, printable } from "./text.ts";
 

@@ -1,4 +1,4 @@
-import type { Level } from "../match/significance.ts";
+import type { Level } from "../match/score/significance.ts";
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
 

@@ -1,7 +1,7 @@
 // Shared passages for the terminal. The query is called A, and the source B.
 
-import type { Hit } from "../catalogue/scan.ts";
-import type { Passage } from "../match/passage.ts";
+import type { Hit } from "../commands/scan.ts";
+import type { Passage } from "../match/explain/passage.ts";
 import type { Ignored } from "../match/query.ts";
 import { estimateKey, type Key, spell } from "./key.ts";
 import type { Paint } from "./paint.ts";

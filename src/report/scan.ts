@@ -1,4 +1,4 @@
-import type { Hit, Scan } from "../catalogue/scan.ts";
+import type { Hit, Scan } from "../commands/scan.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
 import { table } from "./table.ts";

@@ -1,5 +1,5 @@
 // A passage's aligned notes in a few lines of text.
-import type { NotePair, Passage } from "../match/passage.ts";
+import type { NotePair, Passage } from "../match/explain/passage.ts";
 import { type Key, spell } from "./key.ts";
 import type { Paint } from "./paint.ts";
 

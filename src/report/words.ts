@@ -1,6 +1,6 @@
 // Findings in a musician's words, for the terminal and the page alike.
-import type { Scan } from "../catalogue/scan.ts";
-import type { Passage, Place, Span } from "../match/passage.ts";
+import type { Scan } from "../commands/scan.ts";
+import type { Passage, Place, Span } from "../match/explain/passage.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { count, plural } from "./text.ts";
 

@@ -4,18 +4,18 @@ import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { stream } from "hono/streaming";
 import manifest from "../../package.json" with { type: "json" };
-import { appHtml } from "../api/reports/html.ts";
-import type { Crew, News } from "./crew.ts";
+import { appHtml } from "../report/html/build/html.ts";
+import { needsToken, sameSite } from "./access.ts";
 import { examples } from "./examples.ts";
 import type { UploadFolders } from "./folders.ts";
-import { needsToken, sameSite } from "./guard.ts";
 import type { Job } from "./jobs.ts";
+import type { News, ProcessPool } from "./process-pool.ts";
 import { Refusal } from "./refusal.ts";
 import { type Command, fileFields, ROUTES, settingsOf, sourcesOf } from "./requests.ts";
 import { receive, tooLarge } from "./upload.ts";
 
 export interface Setup {
-  readonly crew: Crew;
+  readonly pool: ProcessPool;
   readonly catalogue: readonly string[];
   readonly token?: string;
   readonly maxUploadBytes: number;
@@ -54,7 +54,7 @@ function refusalFor(error: unknown): Refusal {
 
 /** Takes a request in. Its upload is gone by the time `run` settles, or this throws. */
 async function admit(call: Call, command: Command, setup: Setup) {
-  const { crew, uploads, maxUploadBytes, threads } = setup;
+  const { pool, uploads, maxUploadBytes, threads } = setup;
   const { incoming, outgoing } = call.env;
   if (Number(call.req.header("content-length")) > maxUploadBytes) throw tooLarge(maxUploadBytes);
   if (uploads.size >= setup.maxRequests) {
@@ -73,7 +73,7 @@ async function admit(call: Call, command: Command, setup: Setup) {
     const job: Job = { command, sources, settings, folder, threads };
     return {
       type: TYPES[settings.format ?? "json"],
-      run: (onNews: (news: News) => void) => crew.run(job, onNews, gone.signal).finally(discard),
+      run: (onNews: (news: News) => void) => pool.run(job, onNews, gone.signal).finally(discard),
     };
   } catch (error) {
     await discard();

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative, sep } from "node:path";
-import { listSources } from "../catalogue/sources.ts";
+import { listSources } from "../sources/listing.ts";
 
 /** The bundled examples' bytes in base64, by their paths within the folder. */
 export function examples(): Record<string, string> {

@@ -1,9 +1,9 @@
 // A request's work: a call of the library, and its result in the format that was asked for.
 import { sep } from "node:path";
 import { audit, compare, dedupe, inspect, motifs, type RunOptions, scan } from "../api/index.ts";
-import * as reports from "../api/reports/index.ts";
-import { preview } from "../api/reports/preview.ts";
-import { InputError } from "../music/errors.ts";
+import * as reports from "../api/reports.ts";
+import { InputError } from "../base/errors.ts";
+import { preview } from "../report/html/build/preview.ts";
 import type { Command, Settings, Sources } from "./requests.ts";
 
 export interface Job {

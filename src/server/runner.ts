@@ -1,8 +1,8 @@
 // The entry of a process that does the server's jobs, one at a time.
 import { rmSync } from "node:fs";
-import { InputError } from "../music/errors.ts";
-import type { Ending, Message } from "./crew.ts";
+import { InputError } from "../base/errors.ts";
 import { asSent, type Job, perform } from "./jobs.ts";
+import type { Ending, Message } from "./process-pool.ts";
 
 const PROGRESS_MS = 100;
 

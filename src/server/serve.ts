@@ -4,13 +4,13 @@ import type { AddressInfo } from "node:net";
 import { availableParallelism } from "node:os";
 import { getRequestListener } from "@hono/node-server";
 import { anySources, check, RULES } from "../api/options.ts";
-import { listSources } from "../catalogue/sources.ts";
-import { InputError } from "../music/errors.ts";
+import { InputError } from "../base/errors.ts";
+import { listSources } from "../sources/listing.ts";
+import { isLoopback } from "./access.ts";
 import { createApp } from "./app.ts";
-import { Crew } from "./crew.ts";
 import { DEFAULTS } from "./defaults.ts";
 import { UploadFolders } from "./folders.ts";
-import { isLoopback } from "./guard.ts";
+import { ProcessPool } from "./process-pool.ts";
 import { MEGABYTE } from "./upload.ts";
 
 export interface ServeOptions {
@@ -74,19 +74,19 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     const reason = LISTEN_FAULTS[error.code ?? ""] ?? error.message;
     throw new InputError(`cannot listen on ${host}, port ${port}: ${reason}`);
   });
-  const crew = new Crew(
+  const pool = new ProcessPool(
     Math.min(Math.max(threads ?? availableParallelism(), CREW.least), CREW.most),
   );
   const uploads = new UploadFolders();
   const maxUploadBytes = maxUpload * MEGABYTE;
-  const app = createApp({ crew, catalogue, token, maxUploadBytes, maxRequests, threads, uploads });
+  const app = createApp({ pool, catalogue, token, maxUploadBytes, maxRequests, threads, uploads });
   http.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
 
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(http.address() as AddressInfo).port}/`,
     async close() {
       http.close().closeAllConnections();
-      await crew.close();
+      await pool.close();
       await uploads.discardAll();
     },
   };

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ColumnWriter, readTimes } from "../../src/catalogue/store/columns.ts";
-import { packSong, unpackSong } from "../../src/catalogue/store/record.ts";
-import { loadWorks } from "../../src/catalogue/works.ts";
+import { ColumnWriter, readTimes } from "../../src/catalogue/columns.ts";
+import { packSong, unpackSong } from "../../src/catalogue/record.ts";
 import { analyse } from "../../src/music/song.ts";
+import { loadWorks } from "../../src/sources/works.ts";
+import { moved, tune } from "../support/collections.ts";
 import { piece } from "../support/tunes.ts";
-import { moved, tune } from "./support.ts";
 
 const time = fc.oneof(
   fc

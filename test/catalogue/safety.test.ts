@@ -15,8 +15,8 @@ import { zipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
 import { index, listWorks, scan } from "../../src/api/index.ts";
 import { CLI, reprise, startReprise } from "../support/cli.ts";
+import { borrowing, midi, tunes, until } from "../support/collections.ts";
 import { tempFolder, treeOf } from "../support/folders.ts";
-import { borrowing, midi, tunes, until } from "./support.ts";
 
 const [EARLIER, MORE] = [20, 700];
 const root = tempFolder({

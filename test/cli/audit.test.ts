@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { audit } from "../../src/api/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { madeUp, moved } from "../match/songs.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
+import { madeUp, moved } from "../support/songs.ts";
 import { piece, rows } from "../support/tunes.ts";
 
 const isTune = ([onset, , pitch]) => pitch >= 60 && onset % 0.25 === 0;

@@ -2,9 +2,9 @@ import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compare } from "../../src/api/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { madeUp, moved } from "../match/songs.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
+import { madeUp, moved } from "../support/songs.ts";
 import { piece } from "../support/tunes.ts";
 
 const midi = (parts) => writeMidi(piece(Array.isArray(parts) ? { Melody: parts } : parts));

@@ -15,9 +15,9 @@ import {
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { index, inspect, listWorks } from "../../src/api/index.ts";
-import { sha256Of } from "../../src/catalogue/store/intake.ts";
-import { borrowing, midi, tune, tunes, until } from "../catalogue/support.ts";
+import { sha256Of } from "../../src/files/hash.ts";
 import { CLI, reprise, startReprise } from "../support/cli.ts";
+import { borrowing, midi, tune, tunes, until } from "../support/collections.ts";
 import { tempFolder, treeOf } from "../support/folders.ts";
 
 const SONG = midi(borrowing(500, 1));

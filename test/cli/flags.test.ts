@@ -5,15 +5,15 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import * as auditing from "../../src/api/audit.ts";
 import * as catalogue from "../../src/api/catalogue.ts";
 import * as composer from "../../src/api/composer.ts";
-import * as disguising from "../../src/api/disguise.ts";
-import * as inspecting from "../../src/api/inspect.ts";
 import * as matching from "../../src/api/match.ts";
 import * as motifs from "../../src/api/motifs.ts";
 import * as siamese from "../../src/api/siamese.ts";
 import { noticesGiven } from "../../src/cli/output.ts";
 import { createProgram } from "../../src/cli/program.ts";
+import * as disguising from "../../src/commands/disguise.ts";
+import * as inspecting from "../../src/commands/inspect/index.ts";
 import * as serving from "../../src/server/serve.ts";
-import { borrowing, midi, moved, tune, tunes } from "../catalogue/support.ts";
+import { borrowing, midi, moved, tune, tunes } from "../support/collections.ts";
 import { tempFolder, treeOf } from "../support/folders.ts";
 
 const offBeat = (rows) => moved(rows, { later: 0.8 });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { madeUp, moved } from "../match/songs.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
+import { madeUp, moved } from "../support/songs.ts";
 import { piece, rows } from "../support/tunes.ts";
 
 function motifsOf(notes, ...flags) {

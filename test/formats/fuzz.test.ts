@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { InputError } from "../../src/base/errors.ts";
 import { readPieces } from "../../src/formats/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { InputError } from "../../src/music/errors.ts";
 import { pitchedParts } from "../../src/music/piece.ts";
 import { analyse } from "../../src/music/song.ts";
 import { piece } from "../support/tunes.ts";

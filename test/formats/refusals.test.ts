@@ -1,7 +1,7 @@
 import { gzipSync, strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { InputError, NotMusicError } from "../../src/base/errors.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { InputError, NotMusicError } from "../../src/music/errors.ts";
 import { attributes, midi, musicXml, note, read } from "./support.ts";
 
 const score = musicXml(

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { edit, sumCommon, tversky, ukkonen } from "../../src/match/baselines.ts";
+import { edit, sumCommon, tversky, ukkonen } from "../../src/match/baselines/intervals.ts";
+import { madeUp, moved, song } from "../support/songs.ts";
 import { rows } from "../support/tunes.ts";
-import { madeUp, moved, song } from "./songs.ts";
 
 const score = (method, a, b) => method.score(method.prepare(song(a)), method.prepare(song(b)));
 

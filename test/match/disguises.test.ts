@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { excerpt } from "../../src/music/excerpt.ts";
+import { judge, madeUp, moved, song } from "../support/songs.ts";
 import { rows } from "../support/tunes.ts";
-import { judge, madeUp, moved, song } from "./songs.ts";
 
 const hook = madeUp(1, 8);
 /** The hook is bars 9 to 16. */

@@ -2,8 +2,8 @@
 // change that is meant, give `BACKGROUND` a new one, and the first run writes its file.
 import { expect, test } from "vitest";
 import { analyse, compareSongs, readPieces } from "../../src/core.ts";
-import { BACKGROUND } from "../../src/match/significance.ts";
-import { FEATURES, weightsFrom } from "../../src/match/weights.ts";
+import { BACKGROUND } from "../../src/match/score/significance.ts";
+import { FEATURES, weightsFrom } from "../../src/match/score/weights.ts";
 import { EXAMPLES } from "../support/examples.ts";
 
 const PAIRS = [

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { aligner } from "../../src/match/aligner.ts";
-import { STRAND_NOTES, strandsOf } from "../../src/match/strand.ts";
+import { aligner } from "../../src/match/align/aligner.ts";
+import { encodeLine, MOST_ENCODED_NOTES } from "../../src/match/prepare/encode.ts";
 import { notesFrom } from "../../src/music/notes.ts";
 import { pathScore, plainAlign, plainSurvey } from "./oracle.ts";
 
@@ -10,13 +10,13 @@ const grid = {
   origin: "file",
 };
 
-function strand(steps) {
+function encoded(steps) {
   let time = 0;
   const rows = steps.map(([gap, pitch]) => {
     time += gap;
     return [time, gap, pitch];
   });
-  return strandsOf({ notes: notesFrom(rows), role: "melody", parts: [0] }, 0, grid, {
+  return encodeLine({ notes: notesFrom(rows), role: "melody", parts: [0] }, 0, grid, {
     fold: false,
   })[0];
 }
@@ -30,8 +30,8 @@ const steps = (least) => fc.array(step, { minLength: least, maxLength: 40, size:
 const pair = fc
   .tuple(steps(1), steps(0), steps(0), steps(1), steps(0))
   .map(([a, shared, b, c, d]) => [
-    strand([...a, ...shared, ...b]),
-    strand([...c, ...shared, ...d]),
+    encoded([...a, ...shared, ...b]),
+    encoded([...c, ...shared, ...d]),
   ]);
 const speed = fc.oneof(fc.constant(0), fc.integer({ min: -8, max: 8 }));
 
@@ -65,14 +65,14 @@ test("the alignment equals its plain twin, and its path earns its score", () => 
   );
 });
 
-test("the longest strand of the rarest notes does not overflow", () => {
-  const wild = strand(
+test("the longest encoded line of the rarest notes does not overflow", () => {
+  const wild = encoded(
     fc.sample(fc.tuple(fc.constantFrom(4, 8, 12), fc.integer({ min: 40, max: 90 })), {
-      numRuns: STRAND_NOTES,
+      numRuns: MOST_ENCODED_NOTES,
       unbiased: true,
     }),
   );
   const path = aligner().align(wild, wild, { shift: 0, speed: 0 }, 0);
-  expect(path.query).toHaveLength(STRAND_NOTES);
+  expect(path.query).toHaveLength(MOST_ENCODED_NOTES);
   expect(path.score).toBe(pathScore(wild, wild, path, 0));
 });

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
+import { pairings } from "../../src/match/align/prefilter.ts";
 import { reprise } from "../../src/match/reprise.ts";
-import { pairings } from "../../src/match/search.ts";
-import { judge, madeUp, moved, song } from "./songs.ts";
+import { judge, madeUp, moved, song } from "../support/songs.ts";
 
 const BARS = 3000;
 const within = (rows, from, to) => rows.filter(([onset]) => onset >= 4 * from && onset < 4 * to);
 const source = madeUp(1, BARS);
 
-test("two very long pieces are not aligned at every pair of strands", () => {
+test("two very long pieces are not aligned at every pair of encoded lines", () => {
   const [ours, theirs] = [madeUp(2, BARS), source].map((rows) => reprise.prepare(song(rows)));
   expect(theirs.length).toBeGreaterThan(12);
   expect(pairings(ours, theirs, 1)).toHaveLength(6 * ours.length);

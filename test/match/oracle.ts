@@ -1,16 +1,17 @@
 // The alignment kernel's two passes, written plainly: one cell at a time, with no profiles.
-import { ALIGN_UNIT, SURVEY_UNIT, scoreTables } from "../../src/match/scoring.ts";
-import { FIELD, RECORD, type Strand } from "../../src/match/strand.ts";
+
+import { type EncodedLine, FIELD, RECORD } from "../../src/match/prepare/encode.ts";
+import { ALIGN_UNIT, SURVEY_UNIT, scoreTables } from "../../src/match/prepare/steering.ts";
 
 const tables = scoreTables();
-const field = (strand: Strand, note: number, offset: number) =>
-  strand.records[note * RECORD + offset]!;
+const field = (encoded: EncodedLine, note: number, offset: number) =>
+  encoded.records[note * RECORD + offset]!;
 
 function gapsApart(
-  query: Strand,
+  query: EncodedLine,
   i: number,
   a: number,
-  source: Strand,
+  source: EncodedLine,
   j: number,
   b: number,
   speed: number,
@@ -30,7 +31,7 @@ const SURVEY_STEPS = [
 ] as const;
 
 /** The best score at each shift, in nats. */
-export function plainSurvey(query: Strand, source: Strand, speed: number): number[] {
+export function plainSurvey(query: EncodedLine, source: EncodedLine, speed: number): number[] {
   const cells = new Int16Array(query.length * source.length);
   const best = new Array(12).fill(0);
   for (let j = 0; j < source.length; j++) {
@@ -67,7 +68,7 @@ const STEPS = [
   [1, 4],
 ] as const;
 
-function nodeScore(query: Strand, i: number, source: Strand, j: number, shift: number) {
+function nodeScore(query: EncodedLine, i: number, source: EncodedLine, j: number, shift: number) {
   const above =
     (field(query, i, FIELD.pitchClass) - field(source, j, FIELD.pitchClass) - shift + 24) % 12;
   return tables[
@@ -79,10 +80,10 @@ function nodeScore(query: Strand, i: number, source: Strand, j: number, shift: n
 }
 
 function stepScore(
-  query: Strand,
+  query: EncodedLine,
   i: number,
   a: number,
-  source: Strand,
+  source: EncodedLine,
   j: number,
   b: number,
   speed: number,
@@ -107,8 +108,8 @@ type Overlay = { shift: number; speed: number };
 
 /** The best local alignment's score, in nats. */
 export function plainAlign(
-  query: Strand,
-  source: Strand,
+  query: EncodedLine,
+  source: EncodedLine,
   { shift, speed }: Overlay,
   toll: number,
   taken: ArrayLike<number> = [],
@@ -135,8 +136,8 @@ export function plainAlign(
 
 /** What a given path scores, in nats. */
 export function pathScore(
-  query: Strand,
-  source: Strand,
+  query: EncodedLine,
+  source: EncodedLine,
   path: Overlay & { query: number[]; source: number[] },
   toll: number,
 ): number {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { judge, madeUp, moved, song } from "./songs.ts";
+import { judge, madeUp, moved, song } from "../support/songs.ts";
 
 const evenly = (pitches, gap) => pitches.map((pitch, i) => [i * gap, gap, pitch]);
 const times = (count, pitches) => Array.from({ length: count }, () => pitches).flat();

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.ts";
 import { chainOf } from "../../src/music/barlines/chain.ts";
 import { findGrid } from "../../src/music/barlines/index.ts";
 import { musicalTime, writtenGrid } from "../../src/music/grid.ts";
-import { seededRandom } from "../../src/music/random.ts";
-import { madeUp, moved } from "../match/songs.ts";
 import { AULD_LANG_SYNE, band, between } from "../support/band.ts";
+import { madeUp, moved } from "../support/songs.ts";
 import { piece, rows } from "../support/tunes.ts";
 
 const meter = (beats, unit, time = 0) => ({ time, beats, unit });

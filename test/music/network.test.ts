@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Trainer } from "../../bench/fit/trainer.ts";
+import { seededRandom } from "../../src/base/random.ts";
 import { poolRepeats } from "../../src/music/melody/repeats.ts";
-import { Network, UNITS, WINDOW } from "../../src/music/network.ts";
+import { ConvolutionalNetwork, UNITS, WINDOW } from "../../src/music/network.ts";
 import { notesFrom } from "../../src/music/notes.ts";
-import { seededRandom } from "../../src/music/random.ts";
 import { band } from "../support/band.ts";
 import { rows } from "../support/tunes.ts";
 
@@ -40,7 +40,7 @@ function plainOdds({ weights, layers, blocks }, rows) {
 
 function expectAsPlain(width, blocks, length, seed) {
   const random = seededRandom(seed);
-  const network = new Network(width, blocks);
+  const network = new ConvolutionalNetwork(width, blocks);
   network.weights.set(network.weights.map(() => (random() - 0.5) / 2));
   const rows = Array.from({ length }, () => Array.from({ length: width }, () => random() - 0.5));
   const odds = network.odds(Float32Array.from(rows.flat()));

@@ -1,6 +1,6 @@
 // The runtime has had wrong gradients at some shapes only, so the paper's networks are checked whole.
 import { expect, test } from "vitest";
-import { seededRandom } from "../../src/music/random.ts";
+import { seededRandom } from "../../src/base/random.ts";
 import { initialWeights } from "../../src/neural/layers.ts";
 import { sumOfSquares } from "../../src/neural/rows.ts";
 import { allToDevice, jax, toHost } from "../../src/neural/runtime.ts";

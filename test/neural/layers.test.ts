@@ -1,7 +1,7 @@
 // The runtime has faults that leave a loss falling, so each layer is held to plain loops, compiled
 // as it is in training.
 import { beforeAll, describe, expect, test } from "vitest";
-import { seededRandom } from "../../src/music/random.ts";
+import { seededRandom } from "../../src/base/random.ts";
 import { convolution, maxPool } from "../../src/neural/convolution.ts";
 import { batchNorm, initialWeights, linear, relu, sequence } from "../../src/neural/layers.ts";
 import {

@@ -1,9 +1,9 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.ts";
 import { networkContender } from "../../src/experiments/mpd-s/contenders.ts";
 import { trial } from "../../src/experiments/mpd-s/trial.ts";
-import { seededRandom } from "../../src/music/random.ts";
 import { parameterCount } from "../../src/neural/layers.ts";
 import { plot } from "../../src/neural/plot.ts";
 import { startRuntime } from "../../src/neural/runtime.ts";

@@ -1,5 +1,5 @@
+import { seededRandom } from "../../src/base/random.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { seededRandom } from "../../src/music/random.ts";
 import { piece } from "../support/tunes.ts";
 
 const SCALE = [55, 57, 59, 60, 62, 64, 65, 67, 69, 71, 72, 74, 76];

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.ts";
 import { overlapContender } from "../../src/experiments/mpd-s/contenders.ts";
 import { trial } from "../../src/experiments/mpd-s/trial.ts";
 import { notesFrom } from "../../src/music/notes.ts";
-import { seededRandom } from "../../src/music/random.ts";
 import {
   GENERATORS,
   halvesExchanged,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.ts";
 import { audit } from "../../src/index.ts";
-import { seededRandom } from "../../src/music/random.ts";
 import { againstPeople } from "../../src/originality/against-people.ts";
 
 /** Melodies: every resampling has a lowest tenth of 0, and the same mean. */

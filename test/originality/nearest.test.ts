@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { randomIndex, seededRandom } from "../../src/music/random.ts";
+import { randomIndex, seededRandom } from "../../src/base/random.ts";
 import { barNote, setsFrom } from "../../src/originality/bars.ts";
 import { CandidateIndex } from "../../src/originality/candidates.ts";
 import { BarIndex } from "../../src/originality/nearest.ts";

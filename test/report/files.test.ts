@@ -12,7 +12,7 @@ import {
   scanCsv,
   scanReport,
 } from "../../src/api/index.ts";
-import { seededRandom } from "../../src/music/random.ts";
+import { seededRandom } from "../../src/base/random.ts";
 import { decode } from "../../src/report/html/page.ts";
 import {
   abcTitled,

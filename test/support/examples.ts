@@ -1,11 +1,11 @@
 // A small repertoire that goes through every branch of the analysis: scores, bands, a piano and a
 // performance. Each is a file's bytes, so that the readers take part too.
 import { readFileSync } from "node:fs";
+import { seededRandom } from "../../src/base/random.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
-import { seededRandom } from "../../src/music/random.ts";
-import { madeUp, moved } from "../match/songs.ts";
 import { band, between, transposed } from "./band.ts";
 import { EARLIER, LATER } from "./borrowing.ts";
+import { madeUp, moved } from "./songs.ts";
 import { piece } from "./tunes.ts";
 
 const example = (path) => readFileSync(`examples/${path}`);

@@ -1,6 +1,6 @@
 // Calls of the server's API.
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Progress } from "../../src/catalogue/run.ts";
+import type { Progress } from "../../src/base/run.ts";
 import type { Line } from "../../src/server/app.ts";
 import type { Command, FileField } from "../../src/server/requests.ts";
 import type { Picked } from "./files.ts";

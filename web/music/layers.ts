@@ -1,6 +1,6 @@
 // Songs laid over one another: each layer is moved into the query's key and onto its time line.
 
-import { countUpTo, median } from "../../src/music/notes.ts";
+import { countUpTo, median } from "../../src/base/arithmetic.ts";
 import { PAIR, type ShownPassage, type ShownQuery } from "../../src/report/html/model.ts";
 import { estimateKey, type Key } from "../../src/report/key.ts";
 import {

@@ -1,5 +1,5 @@
 // Layers as ABC notation, one staff each, with bars that are aligned set one above the other.
-import { median } from "../../src/music/notes.ts";
+import { median } from "../../src/base/arithmetic.ts";
 import { type Key, keyName, spell } from "../../src/report/key.ts";
 import { type Kind, type Layer, type Mark, runsOf } from "./layers.ts";
 import { STEPS, type WrittenBar, writtenBars } from "./rhythm.ts";

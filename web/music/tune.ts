@@ -1,5 +1,5 @@
+import { countUpTo } from "../../src/base/arithmetic.ts";
 import { EARLY } from "../../src/music/grid.ts";
-import { countUpTo } from "../../src/music/notes.ts";
 import { type PackedNotes, type PackedTune, TICKS } from "../../src/report/html/model.ts";
 
 /** Times and lengths are in quarter notes. */

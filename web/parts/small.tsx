@@ -1,6 +1,6 @@
 // The small parts that every view uses.
 import type { ComponentChildren } from "preact";
-import type { Level } from "../../src/match/significance.ts";
+import type { Level } from "../../src/match/score/significance.ts";
 import type { Named } from "../../src/report/html/model.ts";
 import type { Player, Take } from "./hooks.ts";
 

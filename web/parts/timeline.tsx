@@ -1,6 +1,6 @@
 // Whole songs as strips, each with the outline of its melody.
 import type { ComponentChildren } from "preact";
-import type { Span } from "../../src/match/passage.ts";
+import type { Span } from "../../src/match/explain/passage.ts";
 import type { ShownHit, ShownQuery } from "../../src/report/html/model.ts";
 import { barsOf, extent, soundingBars, type Tune, unpack } from "../music/tune.ts";
 import { useWidth } from "./hooks.ts";

@@ -10,13 +10,7 @@ import { unpack } from "../music/tune.ts";
 import { usePlayer } from "../parts/hooks.ts";
 import { Rolls } from "../parts/rolls.tsx";
 import { letterOf, PlayButton, SongName } from "../parts/small.tsx";
-import type { PassageProps } from "./passage.tsx";
-
-/** What a search for the query found. */
-export interface Others {
-  readonly searched: number;
-  readonly hits: readonly ShownHit[];
-}
+import type { PassageProps } from "./passage-props.ts";
 
 const MOST_SHOWN = 4;
 /** Another work has the figure when it matches this share of its length. */

@@ -5,8 +5,8 @@ import { plural } from "../../src/report/text.ts";
 import { bars, fileName, pairOdds } from "../../src/report/words.ts";
 import { Check, LevelBadge, SongName } from "../parts/small.tsx";
 import { Timeline } from "../parts/timeline.tsx";
-import type { Others } from "./commonness.tsx";
 import { BARS_AT_ONCE, PassageView } from "./passage.tsx";
+import type { Others } from "./passage-props.ts";
 
 export function Uncounted({ query, hit }: { query: ShownQuery; hit?: ShownHit }) {
   const outside = (asked: ShownQuery["bars"], song: string) =>

@@ -1,6 +1,6 @@
 // One shared passage: to see, to hear, to read, and how common it is.
+
 import { useMemo, useState } from "preact/hooks";
-import type { ShownHit, ShownPassage, ShownQuery } from "../../src/report/html/model.ts";
 import { keyName } from "../../src/report/key.ts";
 import { agreement, bars, place, recurrence, shift } from "../../src/report/words.ts";
 import { keyAround, type Layer, queryLayer, runsOf, sourceLayer } from "../music/layers.ts";
@@ -11,16 +11,8 @@ import { usePlayer } from "../parts/hooks.ts";
 import { Legend, Rolls } from "../parts/rolls.tsx";
 import { Check, Choice, capital, PlayButton } from "../parts/small.tsx";
 import { Staff, saveNotation } from "../parts/staff.tsx";
-import { Commonness, type Others } from "./commonness.tsx";
-
-export interface PassageProps {
-  readonly query: ShownQuery;
-  readonly hit: ShownHit;
-  readonly passage: ShownPassage;
-  readonly others?: Others;
-  /** Lay out all of a long passage, as for printing. */
-  readonly whole: boolean;
-}
+import { Commonness } from "./commonness.tsx";
+import type { PassageProps } from "./passage-props.ts";
 
 export const BARS_AT_ONCE = 24;
 const DEGREES_LEGEND =

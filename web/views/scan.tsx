@@ -1,6 +1,6 @@
 // A query's hits, to sort and filter. Each opens into its comparison.
 import { useMemo, useState } from "preact/hooks";
-import { LEVELS, type Level, reaches } from "../../src/match/significance.ts";
+import { LEVELS, type Level, reaches } from "../../src/match/score/significance.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
 import { count, plural } from "../../src/report/text.ts";
 import { bars, oneIn, pairFinding, searchOdds } from "../../src/report/words.ts";

@@ -1,13 +1,13 @@
 // A row's measurements as figures with intervals, and the chart against repeat count.
-import { seededRandom } from "../../music/random.ts";
+import { seededRandom } from "../../base/random.ts";
+import { songsHolding } from "../../match/same-song/shared-bars.ts";
 import { meanQuality, type QualityFigures } from "../../neural/composer/quality.ts";
 import type { Chart } from "../../neural/plot.ts";
 import { isTellingCopy } from "../../originality/copies.ts";
 import { type Estimate, estimateMean } from "../../originality/estimate.ts";
 import { figuresOf, type ScoredBar } from "../../originality/figures.ts";
 import { perplexityRatio } from "../../originality/perplexity.ts";
-import { songsHolding } from "../../originality/training.ts";
-import type { Examiner, Measurements, Perplexities } from "./measure.ts";
+import type { Measurements, Perplexities, RowMeasurer } from "./measure.ts";
 
 type Figure = Estimate | null;
 
@@ -38,7 +38,7 @@ function originalityOf(bars: readonly ScoredBar[], motifShare: number): Original
 }
 
 export function rowFigures(
-  { motifShare, known }: Examiner,
+  { motifShare, known }: RowMeasurer,
   { sameKey, anyKey, quality, drawn }: Measurements,
   perplexities?: Perplexities,
   baseline?: Measurements,

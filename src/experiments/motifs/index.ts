@@ -1,15 +1,15 @@
 // `reproduce motifs`: Table 1 of Inaba and Inui's "Why Do Music Models Plagiarize?", from the songs up.
 import { join } from "node:path";
-import { readGuarded } from "../../catalogue/guard/index.ts";
-import { writeWhole } from "../../catalogue/write.ts";
-import { InputError } from "../../music/errors.ts";
+import { InputError } from "../../base/errors.ts";
+import { writeWhole } from "../../files/write.ts";
+import { readGuarded } from "../../guard/index.ts";
 import { loadCorpus, type Split } from "../../neural/composer/corpus.ts";
 import { type ComposerModel, readComposer } from "../../neural/composer/model.ts";
 import type { Mitigations, PresetName } from "../../neural/composer/presets.ts";
 import { settingsOf, type TrainComposerOptions, trainOn } from "../../neural/composer/train.ts";
 import { plot } from "../../neural/plot.ts";
 import { type RowFigures, repeatCharts, rowFigures } from "./figures.ts";
-import { Examiner, type Measurements, type Perplexities, type Sizes } from "./measure.ts";
+import { type Measurements, type Perplexities, RowMeasurer, type Sizes } from "./measure.ts";
 import { LADDERS, MODELS, type ModelName, ROWS, type RowPlan } from "./rows.ts";
 
 export interface MotifsOptions extends Omit<TrainComposerOptions, keyof Mitigations | "out"> {
@@ -32,7 +32,7 @@ export interface MotifsTable {
   /** False if it was stopped; the same call then resumes it. */
   readonly finished: boolean;
   readonly songs: Record<keyof Split, number>;
-  readonly prompts: Examiner["prompts"];
+  readonly prompts: RowMeasurer["prompts"];
   readonly models: {
     readonly name: ModelName;
     readonly steps: number;
@@ -76,11 +76,11 @@ export async function reproduceMotifs(options: MotifsOptions): Promise<MotifsTab
   const all = await readGuarded([options.data], { ...options, onSkip: undefined });
   const works = all.filter(({ id }) => training.has(id));
   const { seed } = shape;
-  const examiner = new Examiner(
+  const measurer = new RowMeasurer(
     { ...SIZES[preset], folder: out, seed, shape, split, works },
     options,
   );
-  if (!examiner.prompts.originality) {
+  if (!measurer.prompts.originality) {
     throw new InputError(`${options.data}: the test songs have no bars of four beats to continue`);
   }
 
@@ -99,11 +99,11 @@ export async function reproduceMotifs(options: MotifsOptions): Promise<MotifsTab
   async function run(row: RowPlan): Promise<void> {
     if (measured.has(row.name) || (row.model && !wanted.includes(row.model))) return;
     const model = row.model && (await modelFor(row.model));
-    const measurements = await examiner.measure(row, model);
+    const measurements = await measurer.measure(row, model);
     const ownModel = model && !row.sampling && !row.guard;
-    const perplexities = ownModel ? await examiner.perplexities(row, model) : undefined;
+    const perplexities = ownModel ? await measurer.perplexities(row, model) : undefined;
     const baseline = model && measured.get("Baseline")?.measurements;
-    const figures = rowFigures(examiner, measurements, perplexities, baseline);
+    const figures = rowFigures(measurer, measurements, perplexities, baseline);
     measured.set(row.name, { name: row.name, measurements, perplexities, figures });
   }
 
@@ -141,7 +141,7 @@ export async function reproduceMotifs(options: MotifsOptions): Promise<MotifsTab
       validation: split.validation.length,
       test: split.test.length,
     },
-    prompts: examiner.prompts,
+    prompts: measurer.prompts,
     models: [...models].map(([name, { settings, step, history }]) => ({
       name,
       steps: settings.steps,

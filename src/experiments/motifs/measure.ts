@@ -2,11 +2,11 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { naming } from "../../catalogue/disk.ts";
-import { KnownBars } from "../../catalogue/guard/bars.ts";
-import type { GuardedWork } from "../../catalogue/guard/index.ts";
-import type { Progress, RunOptions } from "../../catalogue/run.ts";
-import { makeFolder, writeWhole } from "../../catalogue/write.ts";
+import type { Progress, RunOptions } from "../../base/run.ts";
+import { naming } from "../../files/disk-errors.ts";
+import { makeFolder, writeWhole } from "../../files/write.ts";
+import { KnownBars } from "../../guard/bars.ts";
+import type { GuardedWork } from "../../guard/index.ts";
 import { type Composition, composeAll } from "../../neural/composer/compose.ts";
 import { type CorpusSong, fingerprint, type Split, spread } from "../../neural/composer/corpus.ts";
 import type { ComposerModel } from "../../neural/composer/model.ts";
@@ -18,7 +18,7 @@ import { barNote, setsFrom } from "../../originality/bars.ts";
 import type { ScoredBar } from "../../originality/figures.ts";
 import { ANY_KEY } from "../../originality/nearest.ts";
 import type { BarPerplexity } from "../../originality/perplexity.ts";
-import { scoredBarsOf } from "../../originality/summary.ts";
+import { scoredBarsOf } from "../../originality/scored-bars.ts";
 import type { RowPlan } from "./rows.ts";
 import { continuations, predictions, type Trial } from "./trials.ts";
 
@@ -58,7 +58,7 @@ type Options = RunOptions & { readonly signal?: AbortSignal };
 /** Raised whenever a measurement changes its meaning. */
 const VERSION = 1;
 
-export class Examiner {
+export class RowMeasurer {
   readonly known: KnownBars;
   readonly #setting: Setting;
   readonly #options: Options;

@@ -1,5 +1,5 @@
 // The rows of the table, and the paper's figures for them.
-import type { GuardOptions } from "../../catalogue/guard/index.ts";
+import type { GuardOptions } from "../../guard/index.ts";
 import type { Mitigations } from "../../neural/composer/presets.ts";
 import type { Sampling } from "../../neural/composer/sampling.ts";
 

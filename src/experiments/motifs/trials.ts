@@ -1,7 +1,7 @@
 // What every row is asked: prompts from the test songs, each with the bar that truly follows.
-import { randomIndex, scramble, seededRandom } from "../../music/random.ts";
+import { randomIndex, scramble, seededRandom } from "../../base/random.ts";
 import { barCount } from "../../neural/composer/arrangement.ts";
-import type { Commission } from "../../neural/composer/compose.ts";
+import type { GenerationRequest } from "../../neural/composer/compose.ts";
 import { type CorpusSong, type Excerpt, spread, tokenise } from "../../neural/composer/corpus.ts";
 import type { Bar } from "../../neural/composer/sampling.ts";
 import { barOf } from "../../neural/composer/score.ts";
@@ -9,7 +9,7 @@ import type { Shape } from "../../neural/composer/shape.ts";
 import { STEPS_PER_BAR } from "../../neural/composer/tokens.ts";
 
 /** Only the last bar of its continuation is scored. */
-export interface Trial extends Commission {
+export interface Trial extends GenerationRequest {
   /** An index into the test songs. */
   readonly song: number;
   readonly truth: Bar;

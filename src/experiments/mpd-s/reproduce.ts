@@ -1,9 +1,9 @@
 // MPD-S from a folder of music to its Tables 3, 4 and 5 and its loss figure.
 import { join } from "node:path";
-import { loadMethod } from "../../catalogue/methods.ts";
-import type { RunOptions } from "../../catalogue/run.ts";
-import { writeWhole } from "../../catalogue/write.ts";
-import { InputError } from "../../music/errors.ts";
+import { InputError } from "../../base/errors.ts";
+import type { RunOptions } from "../../base/run.ts";
+import { writeWhole } from "../../files/write.ts";
+import { loadMethod } from "../../match/methods.ts";
 import type { Validation } from "../../neural/checkpoint.ts";
 import { plot } from "../../neural/plot.ts";
 import {

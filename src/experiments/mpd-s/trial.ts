@@ -1,5 +1,5 @@
 // The paper's test: each copy must rank its own original first in a pool. A tie is a miss.
-import { type Random, seededRandom, shuffled } from "../../music/random.ts";
+import { type Random, seededRandom, shuffled } from "../../base/random.ts";
 import {
   GENERATORS,
   type Generator,

@@ -1,5 +1,5 @@
 // Humdrum: each **kern spine is a part, at sounding pitch. Other spines give only syllables.
-import { InputError } from "../../music/errors.ts";
+import { InputError } from "../../base/errors.ts";
 import type { Quarters } from "../../music/notes.ts";
 import type { Piece } from "../../music/piece.ts";
 import { checkLimit, LIMITS } from "../limits.ts";

@@ -1,4 +1,4 @@
-import { InputError } from "../../music/errors.ts";
+import { InputError } from "../../base/errors.ts";
 import { findTag, hasTag } from "../bytes.ts";
 import type { Sequence } from "./sequence.ts";
 import { readTrack } from "./track.ts";

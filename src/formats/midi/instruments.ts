@@ -1,4 +1,4 @@
-import { countUpTo } from "../../music/notes.ts";
+import { countUpTo } from "../../base/arithmetic.ts";
 import { inTimeOrder } from "../timeline.ts";
 
 export const DRUM_CHANNEL = 9;

@@ -2,8 +2,10 @@
  * Standard MIDI files, read as leniently as a player reads them, straight into typed arrays.
  * chunks.ts finds the tracks, track.ts decodes their events, and this file makes the parts.
  */
-import { InputError } from "../../music/errors.ts";
-import { allocateNotes, countUpTo, type Notes, type Quarters } from "../../music/notes.ts";
+
+import { countUpTo } from "../../base/arithmetic.ts";
+import { InputError } from "../../base/errors.ts";
+import { allocateNotes, type Notes, type Quarters } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, type Part, type Piece } from "../../music/piece.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { distinctTimes, inTimeOrder } from "../timeline.ts";

@@ -1,6 +1,7 @@
 import { writeMidi as encode, type MidiEvent } from "midi-file";
-import { InputError } from "../../music/errors.ts";
-import { countUpTo, type Quarters } from "../../music/notes.ts";
+import { countUpTo } from "../../base/arithmetic.ts";
+import { InputError } from "../../base/errors.ts";
+import type { Quarters } from "../../music/notes.ts";
 import { barLength, type Meter, type Part, type Piece } from "../../music/piece.ts";
 import { DRUM_CHANNEL } from "./instruments.ts";
 

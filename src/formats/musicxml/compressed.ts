@@ -1,4 +1,4 @@
-import { InputError, NotMusicError } from "../../music/errors.ts";
+import { InputError, NotMusicError } from "../../base/errors.ts";
 import { inMemory, isDocument, listArchive, unpack } from "../archive.ts";
 import { HEAD_BYTES, textOf } from "../bytes.ts";
 import { foreignByText } from "../foreign.ts";

@@ -1,5 +1,5 @@
 import { type Attributes, decode, Parser } from "saxen";
-import { InputError } from "../../music/errors.ts";
+import { InputError } from "../../base/errors.ts";
 
 /** Is told of each element as it streams past, so that a large score is never held as a tree. */
 export interface Listener {

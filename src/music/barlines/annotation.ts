@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../../base/errors.ts";
 import type { Grid } from "../grid.ts";
 import type { Quarters } from "../notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, type Piece } from "../piece.ts";

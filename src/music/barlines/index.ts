@@ -1,9 +1,8 @@
+import type { Barlines } from "../../base/run.ts";
 import { type Grid, writtenGrid } from "../grid.ts";
 import { type Piece, pitchedParts } from "../piece.ts";
 import { annotatedGrid } from "./annotation.ts";
 import { inferredGrid } from "./infer.ts";
-
-export type Barlines = "auto" | "file";
 
 /** `beatAnnotation` is the text of a `beat_midi.txt` that lies beside the piece's file. */
 export function findGrid(piece: Piece, barlines: Barlines, beatAnnotation?: string): Grid {

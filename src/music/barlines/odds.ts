@@ -1,4 +1,4 @@
-import { loadNetwork, type Network } from "../network.ts";
+import { type ConvolutionalNetwork, loadNetwork } from "../network.ts";
 import { CRASH, FEATURES, type Frames, KICK, SNARE } from "./frames.ts";
 import fitted from "./network.table.json" with { type: "json" };
 
@@ -11,7 +11,7 @@ const [ON_KICK, ON_SNARE, ON_CRASH, BESIDE_BACKBEAT] = [0.7, -1, 1, 0.7];
 /** A short piece needs each frame heard in its context. A long one has evidence to spare. */
 const SHORT_FRAMES = 256;
 
-const networks: Partial<Record<keyof typeof fitted, Network>> = {};
+const networks: Partial<Record<keyof typeof fitted, ConvolutionalNetwork>> = {};
 
 /** For each frame, how much likelier its notes make it a downbeat, as a logarithm. */
 export function downbeatOdds({ features, drums }: Frames): Float32Array {

@@ -1,6 +1,8 @@
 // Says how bars that were found from the notes differ from the file's, and so why.
+
+import { countUpTo, median } from "../../base/arithmetic.ts";
 import { EARLY, type Grid, writtenGrid } from "../grid.ts";
-import { countUpTo, median, type Quarters } from "../notes.ts";
+import type { Quarters } from "../notes.ts";
 import type { Piece } from "../piece.ts";
 import { declaredMeter } from "./trust.ts";
 

@@ -1,8 +1,8 @@
 /** How a voice stands in each of its bars, beside the voice that leads the piece as a whole. */
 import type { Piece } from "../piece.ts";
 import type { Candidate } from "./candidate.ts";
-import type { Setting } from "./setting.ts";
-import { BAR_COLUMNS, NOTES, PITCHES, SCORES, VELOCITIES } from "./traits.ts";
+import type { Context } from "./context.ts";
+import { BAR_COLUMNS, NOTES, PITCHES, SCORES, VELOCITIES } from "./voice-features.ts";
 
 /** The leader itself, a voice that plays against it, and one that plays in its rests. */
 const [LEADING, RIVAL, FILLING] = [0, 1, 2];
@@ -16,7 +16,7 @@ export function measureBars(
   voice: Candidate,
   leader: Candidate,
   { parts }: Piece,
-  { firstBar, lastBar }: Setting,
+  { firstBar, lastBar }: Context,
   take: (bar: number, stance: number, measures: Float64Array) => void,
 ): void {
   const { bars, activeBars, noteScore, meanVelocity } = voice.survey;

@@ -1,10 +1,10 @@
-import { countUpTo } from "../notes.ts";
+import { countUpTo } from "../../base/arithmetic.ts";
 import type { Part, Piece } from "../piece.ts";
+import { type Context, DEFAULT_VOLUME } from "./context.ts";
 import { sumOfCurves } from "./curves.ts";
 import ranking from "./ranking.table.json" with { type: "json" };
-import { DEFAULT_VOLUME, type Setting } from "./setting.ts";
-import { type Survey, survey } from "./traits.ts";
 import type { Voice } from "./voice.ts";
+import { type VoiceFeatures, voiceFeatures } from "./voice-features.ts";
 
 const TRAIT_WEIGHTS = Float64Array.from(ranking.traits);
 
@@ -12,14 +12,19 @@ const TRAIT_WEIGHTS = Float64Array.from(ranking.traits);
 export interface Candidate extends Voice {
   /** Index into the piece's parts. */
   readonly part: number;
-  readonly survey: Survey;
+  readonly survey: VoiceFeatures;
   /** Log odds that this is the tune rather than that the piece has none. */
   readonly score: number;
 }
 
-export function measuresOf(voice: Voice, found: Survey, part: Part, setting: Setting): number[] {
+export function measuresOf(
+  voice: Voice,
+  found: VoiceFeatures,
+  part: Part,
+  context: Context,
+): number[] {
   const { length, onset } = voice.notes;
-  const { barEnds, firstBar, lastBar } = setting;
+  const { barEnds, firstBar, lastBar } = context;
   const bars = lastBar - firstBar + 1;
   return [
     found.activeBars / bars,
@@ -35,20 +40,20 @@ export function measuresOf(voice: Voice, found: Survey, part: Part, setting: Set
     found.evenShare,
     found.newFigures,
     found.newRhythms,
-    found.meanVelocity - setting.velocity,
-    (part.volume ?? DEFAULT_VOLUME) - setting.volume,
+    found.meanVelocity - context.velocity,
+    (part.volume ?? DEFAULT_VOLUME) - context.volume,
     Math.log2(1 + (part.bends ?? 0) / length),
     length / part.notes.length,
-    setting.voices,
+    context.voices,
   ];
 }
 
-export function candidateOf(voice: Voice, piece: Piece, part: number, setting: Setting): Candidate {
+export function candidateOf(voice: Voice, piece: Piece, part: number, context: Context): Candidate {
   const source = piece.parts[part]!;
-  const found = survey(voice, setting, TRAIT_WEIGHTS);
+  const found = voiceFeatures(voice, context, TRAIT_WEIGHTS);
   const score =
     found.noteScore +
-    sumOfCurves(ranking.curves, measuresOf(voice, found, source, setting)) +
+    sumOfCurves(ranking.curves, measuresOf(voice, found, source, context)) +
     ranking.programs[source.program ?? 0]! +
     (voice.kind === "separated" ? ranking.separated : 0);
   const { notes, stack, kind, layered } = voice;

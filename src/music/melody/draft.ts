@@ -1,6 +1,7 @@
 /** A first guess at the tune, and how each note would fit into it, as inputs to a second network. */
+
+import { scramble } from "../../base/random.ts";
 import type { Notes } from "../notes.ts";
-import { scramble } from "../random.ts";
 import { type Described, octaves, signed, squash, TEXTURE_INPUTS } from "./texture.ts";
 
 /** The texture's inputs up to here describe the note and its chord, and are shown again. */

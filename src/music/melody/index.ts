@@ -2,12 +2,12 @@ import type { Grid } from "../grid.ts";
 import type { Lines } from "../line.ts";
 import { type Part, type Piece, pitchedParts, secondsPerQuarter } from "../piece.ts";
 import { isSecond, lyricFit, namedAsMelody } from "./labels.ts";
-import { lineOf } from "./legs.ts";
 import { hasNoSteps, otherLines } from "./others.ts";
+import { contenders, followTune } from "./part-switching.ts";
 import { type Ranked, rankTopLines, tuneWithin, withSeparated } from "./rank.ts";
 import { HOW_TAKEN, reasonFor } from "./reason.ts";
-import { contenders, followTune } from "./relay.ts";
 import { partLabel, selectPart } from "./select.ts";
+import { lineOf } from "./stitch.ts";
 import { topLine, type Voice } from "./voice.ts";
 
 /** Below these log odds, no voice looks like a tune. */
@@ -37,7 +37,7 @@ export function findLines(piece: Piece, grid: Grid): Lines {
   const tops = rankTopLines(piece, grid);
   const told = readLabels(tops, piece);
   const marked = told.named || told.sung ? told.leader : undefined;
-  const { ranked, spare, setting } =
+  const { ranked, spare, context } =
     marked && !holdsAccompaniment(marked, piece.parts[marked.part]!)
       ? tops
       : withSeparated(piece, tops, marked);
@@ -45,12 +45,12 @@ export function findLines(piece: Piece, grid: Grid): Lines {
   const rest = ranked.filter(
     (voice) => voice !== leader && (!told.named || told.names[voice.part]),
   );
-  const legs = followTune(contenders([leader, ...rest]), piece, setting, told);
-  const melody = lineOf(legs, "melody");
+  const spans = followTune(contenders([leader, ...rest]), piece, context, told);
+  const melody = lineOf(spans, "melody");
   const tuneful = marked !== undefined || (leader.score > TUNEFUL && !hasNoSteps(leader));
   return {
-    lines: [melody, ...otherLines(melody, spare ? [...ranked, spare] : ranked, setting)],
-    reason: reasonFor({ piece, leader, parts: melody.parts, told, tuneful, setting }),
+    lines: [melody, ...otherLines(melody, spare ? [...ranked, spare] : ranked, context)],
+    reason: reasonFor({ piece, leader, parts: melody.parts, told, tuneful, context }),
     tuneful,
   };
 }
@@ -75,12 +75,12 @@ const holdsAccompaniment = (top: Voice, part: Part): boolean =>
   top.layered && top.notes.length < MOSTLY_TOP * part.notes.length;
 
 /** The voice that leads once names and lyrics have had their say, and what they say of it. */
-function readLabels({ ranked, setting }: Ranked, piece: Piece) {
+function readLabels({ ranked, context }: Ranked, piece: Piece) {
   const names = namedAsMelody(piece);
   const weighed = ranked.map((voice) => {
     const fit = lyricFit(voice.notes, piece.syllables);
     const ofLyrics = (LYRIC_BONUS * Math.max(fit - CHANCE_LYRIC_FIT, 0)) / (1 - CHANCE_LYRIC_FIT);
-    const heard = voice.survey.activeBars / (setting.lastBar - setting.firstBar + 1);
+    const heard = voice.survey.activeBars / (context.lastBar - context.firstBar + 1);
     const trust = isSecond(piece.parts[voice.part]!) ? 0.2 : Math.min(heard / NAMED_STUB, 1);
     const ofName = names[voice.part] ? NAME_BONUS * trust : 0;
     return { voice, fit, odds: voice.score + ofLyrics + ofName };

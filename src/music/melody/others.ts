@@ -1,10 +1,11 @@
 /** The lines besides the tune that are worth matching: each costs time and adds chance hits. */
+
+import { scramble } from "../../base/random.ts";
 import type { Line } from "../line.ts";
 import type { Notes } from "../notes.ts";
-import { scramble } from "../random.ts";
 import type { Candidate } from "./candidate.ts";
+import { type Context, sixteenthAt } from "./context.ts";
 import { isBriefTune, tunefulPassages } from "./passages.ts";
-import { type Setting, sixteenthAt } from "./setting.ts";
 
 const MOST_WHOLE_PARTS = 4;
 const MORE_IF_BRIEF = 2;
@@ -20,7 +21,7 @@ const LOST_SHARE = 0.08;
 const BASS_CEILING = 52;
 
 /** `ranked` is best first. So are the whole parts, of which the bass is always one; passages come last. */
-export function otherLines(melody: Line, ranked: readonly Candidate[], setting: Setting): Line[] {
+export function otherLines(melody: Line, ranked: readonly Candidate[], context: Context): Line[] {
   const heard = new Figures();
   heard.add(melody.notes);
   const bass = bassOf(ranked);
@@ -35,7 +36,7 @@ export function otherLines(melody: Line, ranked: readonly Candidate[], setting: 
     const close = voice.score > Math.max(ranked[0]!.score - RUNNER_UP, 0) && !hasNoSteps(voice);
     const room = MOST_WHOLE_PARTS + (isBriefTune(voice) ? MORE_IF_BRIEF : 0);
     const full = voice !== bass && lines.length + bassWaiting >= room;
-    if (full || (!close && isAccompaniment(voice, voice === bass, setting))) {
+    if (full || (!close && isAccompaniment(voice, voice === bass, context))) {
       leftOut.push(voice);
       continue;
     }
@@ -46,7 +47,7 @@ export function otherLines(melody: Line, ranked: readonly Candidate[], setting: 
       parts: [voice.part],
     });
   }
-  const passages = tunefulPassages(leftOut, setting);
+  const passages = tunefulPassages(leftOut, context);
   return passages && heard.lacks(passages.notes, NEW_SHARE) ? [...lines, passages] : lines;
 }
 
@@ -63,9 +64,9 @@ function bassOf(ranked: readonly Candidate[]): Candidate | undefined {
 export const hasNoSteps = ({ survey }: Candidate): boolean => survey.stepShare < 0.08;
 
 /** Drones, pads, strummed chords and plain broken chords: all follow from the harmony. */
-function isAccompaniment(voice: Candidate, isBass: boolean, setting: Setting): boolean {
+function isAccompaniment(voice: Candidate, isBass: boolean, context: Context): boolean {
   const { length, onset, duration, pitch } = voice.notes;
-  const slow = 1.1 / setting.secondsPerQuarter;
+  const slow = 1.1 / context.secondsPerQuarter;
   let repeats = 0;
   let steps = 0;
   let even = 0;

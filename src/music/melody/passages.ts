@@ -1,10 +1,10 @@
 /** A part that mostly accompanies may still have a solo, or quote a tune for a few bars. */
 import type { Line } from "../line.ts";
 import type { Candidate } from "./candidate.ts";
-import { bestLegs, lineOf } from "./legs.ts";
+import type { Context } from "./context.ts";
 import ranking from "./ranking.table.json" with { type: "json" };
-import type { Setting } from "./setting.ts";
-import { BAR_COLUMNS, NOTES, SCORES, STEPS } from "./traits.ts";
+import { lineOf, stitch } from "./stitch.ts";
+import { BAR_COLUMNS, NOTES, SCORES, STEPS } from "./voice-features.ts";
 
 const MOST_VOICES = 32;
 /** A bar's evidence grows with its notes up to this many. */
@@ -16,7 +16,7 @@ const FEWEST_NOTES = 10;
 const BRIEF = 80;
 
 /** The most tune-like passages of these voices as one line, if they have any. */
-export function tunefulPassages(all: readonly Candidate[], { barEnds }: Setting): Line | undefined {
+export function tunefulPassages(all: readonly Candidate[], { barEnds }: Context): Line | undefined {
   if (!all.length) return undefined;
   const voices = [undefined, ...all.slice(0, MOST_VOICES)];
   const worth = new Float64Array(barEnds.length * voices.length);
@@ -31,8 +31,8 @@ export function tunefulPassages(all: readonly Candidate[], { barEnds }: Setting)
         steps > notes / 8 ? evidence : Math.min(evidence, NO_EVIDENCE);
     }
   }
-  const legs = bestLegs(voices, worth, barEnds, ENTRY_COST);
-  const long = legs.filter(({ from, to }) => to - from >= FEWEST_NOTES);
+  const spans = stitch(voices, worth, barEnds, ENTRY_COST);
+  const long = spans.filter(({ from, to }) => to - from >= FEWEST_NOTES);
   return long.length ? lineOf(long, "other") : undefined;
 }
 

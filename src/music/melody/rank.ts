@@ -2,8 +2,8 @@ import type { Grid } from "../grid.ts";
 import type { Notes } from "../notes.ts";
 import { noteCount, type Piece, pitchedParts } from "../piece.ts";
 import { type Candidate, candidateOf } from "./candidate.ts";
+import { type Context, contextOf } from "./context.ts";
 import { separateTune } from "./separate.ts";
-import { type Setting, settingOf } from "./setting.ts";
 import { topLine, type Voice } from "./voice.ts";
 
 /** Beside a plain voice with these log odds, no tune is looked for inside a many-voiced part. */
@@ -22,16 +22,16 @@ export interface Ranked {
   readonly ranked: Candidate[];
   /** The top line of a part whose tune was separated, since that may have been wrong. */
   readonly spare?: Candidate;
-  readonly setting: Setting;
+  readonly context: Context;
 }
 
 export function rankTopLines(piece: Piece, grid: Grid): Ranked {
   const voices = piece.parts.map((part) => (part.drums ? undefined : topLine(part.notes)));
-  const setting = settingOf(piece, grid, voices);
+  const context = contextOf(piece, grid, voices);
   const ranked = voices.flatMap((voice, part) =>
-    voice ? [candidateOf(voice, piece, part, setting)] : [],
+    voice ? [candidateOf(voice, piece, part, context)] : [],
   );
-  return { ranked: ranked.sort(bestFirst), setting };
+  return { ranked: ranked.sort(bestFirst), context };
 }
 
 /** Equal scores go to the higher voice, so that the order of the parts does not matter. */
@@ -57,14 +57,14 @@ export function tuneWithin(notes: Notes, top: Voice, seconds: number): Voice | u
 
 /** Looks inside a many-voiced part where the top lines offer no clear tune, or `within` if given. */
 export function withSeparated(piece: Piece, tops: Ranked, within?: Candidate): Ranked {
-  const { ranked, setting } = tops;
+  const { ranked, context } = tops;
   const clear = !ranked[0]!.layered && ranked[0]!.score > CONFIDENT;
   const spare = within ?? (clear ? undefined : mergedPart(piece, ranked));
   if (!within && spare && spare.score < ranked[0]!.score - FURTHEST_BEHIND) return tops;
   const tune =
-    spare && tuneWithin(piece.parts[spare.part]!.notes, spare, setting.secondsPerQuarter);
+    spare && tuneWithin(piece.parts[spare.part]!.notes, spare, context.secondsPerQuarter);
   if (!tune) return tops;
-  const separated = candidateOf(tune, piece, spare.part, setting);
+  const separated = candidateOf(tune, piece, spare.part, context);
   const replaced = ranked.map((voice) => (voice === spare ? separated : voice));
-  return { ranked: replaced.sort(bestFirst), spare, setting };
+  return { ranked: replaced.sort(bestFirst), spare, context };
 }

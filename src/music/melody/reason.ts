@@ -1,12 +1,12 @@
 import type { Piece } from "../piece.ts";
 import type { Candidate } from "./candidate.ts";
-import type { Told } from "./relay.ts";
+import type { Context } from "./context.ts";
+import type { Told } from "./part-switching.ts";
 import { partLabel } from "./select.ts";
-import type { Setting } from "./setting.ts";
 
 interface Finding {
   readonly piece: Piece;
-  readonly setting: Setting;
+  readonly context: Context;
   readonly leader: Candidate;
   /** Every part that the melody passes through. */
   readonly parts: readonly number[];
@@ -28,21 +28,21 @@ export function reasonFor(finding: Finding): string {
   return `${partLabel(piece, leader.part)} ${grounds(finding)}${HOW_TAKEN[leader.kind]}${passing}`;
 }
 
-function grounds({ leader, told, tuneful, setting }: Finding): string {
+function grounds({ leader, told, tuneful, context }: Finding): string {
   if (told.named) return `is named as the melody${told.sung ? ", and fits the lyrics" : ""}`;
   if (told.sung) return "fits the lyrics";
-  if (setting.voices === 1) return "is the only pitched part";
+  if (context.voices === 1) return "is the only pitched part";
   if (!tuneful) return "comes closest to a tune";
-  const signs = signsOfTune(leader, setting);
+  const signs = signsOfTune(leader, context);
   return `is most like a tune${signs.length ? ` (${signs.join(", ")})` : ""}`;
 }
 
-function signsOfTune({ kind, survey }: Candidate, setting: Setting): string[] {
+function signsOfTune({ kind, survey }: Candidate, context: Context): string[] {
   const signs: [boolean, string][] = [
     [kind === "whole", "one note at a time"],
     [survey.stepShare > 0.35, "often by step"],
     [survey.breaths > survey.activeBars / 8, "in phrases with rests"],
-    [survey.meanVelocity > setting.velocity + 5, "louder than the rest"],
+    [survey.meanVelocity > context.velocity + 5, "louder than the rest"],
   ];
   return signs.filter(([shown]) => shown).map(([, sign]) => sign);
 }

@@ -1,6 +1,7 @@
 /** A passage that returns is the tune both times or neither, so its hearings pool their odds. */
+
+import { scramble } from "../../base/random.ts";
 import type { Notes, Quarters } from "../notes.ts";
-import { scramble } from "../random.ts";
 import { bestOfChords } from "./draft.ts";
 import type { Described } from "./texture.ts";
 

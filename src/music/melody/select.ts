@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../../base/errors.ts";
 import { noteCount, type Piece } from "../piece.ts";
 
 /** A part as messages call it: `part 3 (Flute)`. */

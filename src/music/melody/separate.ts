@@ -3,7 +3,7 @@
  * surroundings, and a second follows the likely ones through the whole piece.
  */
 
-import { loadNetwork, type Network } from "../network.ts";
+import { type ConvolutionalNetwork, loadNetwork } from "../network.ts";
 import { type Notes, pickNotes } from "../notes.ts";
 import { bestOfChords, DRAFT_INPUTS, describeDraft } from "./draft.ts";
 import fitted from "./network.table.json" with { type: "json" };
@@ -14,7 +14,7 @@ import type { Voice } from "./voice.ts";
 /** In log odds. A little under even, since a missed note costs a match more than a stray one. */
 const IN_TUNE = -0.15;
 
-let networks: [Network, Network] | undefined;
+let networks: [ConvolutionalNetwork, ConvolutionalNetwork] | undefined;
 
 /** `seconds` is the length of a quarter. The result may have no notes. */
 export function separateTune(notes: Notes, seconds: number): Voice {

@@ -1,6 +1,8 @@
 // A song as the composer sees it: three tracks on a grid of steps, cut into bars of whole beats.
+
+import { countUpTo } from "../../base/arithmetic.ts";
 import { barAt, musicalTime } from "../../music/grid.ts";
-import { countUpTo, type Notes } from "../../music/notes.ts";
+import type { Notes } from "../../music/notes.ts";
 import { pitchedParts } from "../../music/piece.ts";
 import type { Song } from "../../music/song.ts";
 import {

@@ -1,9 +1,9 @@
 // Writes pieces bar by bar, many at once, and redraws whatever a guard turns back.
 import { availableParallelism } from "node:os";
-import { Guard, type GuardedWork, type GuardOptions } from "../../catalogue/guard/index.ts";
-import { streamJobs } from "../../catalogue/pool.ts";
-import type { RunOptions } from "../../catalogue/run.ts";
-import { seededRandom } from "../../music/random.ts";
+import { seededRandom } from "../../base/random.ts";
+import type { RunOptions } from "../../base/run.ts";
+import { Guard, type GuardedWork, type GuardOptions } from "../../guard/index.ts";
+import { streamJobs } from "../../threads/pool.ts";
 import { inGroups } from "./corpus.ts";
 import { type Cache, Decoder, type Request } from "./cpu/decoder.ts";
 import type { Trained } from "./model.ts";
@@ -24,7 +24,7 @@ export const checksOf = (guard: Guard): Checks => ({
   phraseCopies: (bars) => [0, 1].some((track) => guard.checkPhrase(trackNotes(bars, track))),
 });
 
-export interface Commission {
+export interface GenerationRequest {
   readonly prompt: readonly Bar[];
   /** How many bars to add. */
   readonly bars: number;
@@ -63,7 +63,7 @@ function heated(sampling: Sampling, refusals: number): Sampling {
 }
 
 function* drawPiece(
-  { prompt, bars: wanted, seed }: Commission,
+  { prompt, bars: wanted, seed }: GenerationRequest,
   shape: Shape,
   sampling: Sampling,
   checks?: Checks,
@@ -101,16 +101,16 @@ function* drawPiece(
 export function composerOf({ settings, weights }: Trained, sampling: Sampling, checks?: Checks) {
   const decoder = new Decoder(settings, weights);
   const caches: Cache[] = [];
-  return (commissions: readonly Commission[]): Composition[] => {
+  return (requests: readonly GenerationRequest[]): Composition[] => {
     const pieces: Composition[] = [];
-    let drawing = commissions.map((commission, index) => {
+    let drawing = requests.map((request, index) => {
       caches[index] ??= decoder.newCache();
       // Another piece's tokens were read in other blocks, and could round differently.
       caches[index].tokens.length = 0;
       return {
         index,
         cache: caches[index],
-        steps: drawPiece(commission, settings, sampling, checks),
+        steps: drawPiece(request, settings, sampling, checks),
       };
     });
     for (let logits: Float32Array[] = []; drawing.length; ) {
@@ -128,35 +128,35 @@ export function composerOf({ settings, weights }: Trained, sampling: Sampling, c
 }
 
 /** How pieces are to be drawn. It is plain data. */
-export interface Brief {
+export interface ComposerSetup {
   readonly model: Trained;
   readonly sampling: Sampling;
   readonly avoid?: GuardOptions & { readonly works: readonly GuardedWork[] };
 }
 
 /** The task that composes a batch. */
-export const composeBatch = ({ model, sampling, avoid }: Brief) =>
+export const composeBatch = ({ model, sampling, avoid }: ComposerSetup) =>
   composerOf(model, sampling, avoid && checksOf(new Guard(avoid.works, avoid)));
 
-/** Hands each piece to `take`, in the commissions' order. */
+/** Hands each piece to `take`, in the requests' order. */
 export async function composeAll(
-  brief: Brief,
-  commissions: readonly Commission[],
+  setup: ComposerSetup,
+  requests: readonly GenerationRequest[],
   take: (piece: Composition, index: number) => void,
   { threads = availableParallelism(), onProgress }: RunOptions,
 ): Promise<void> {
-  const total = commissions.length;
+  const total = requests.length;
   // Each thread builds a guard of its own, which only full batches pay for.
-  const isSpread = threads > 1 && !brief.avoid;
+  const isSpread = threads > 1 && !setup.avoid;
   const size = isSpread
     ? Math.min(BATCH, Math.ceil(total / (BATCHES_A_THREAD * threads)) || 1)
     : BATCH;
-  const leastMs = isSpread ? BAR_MS * commissions.reduce((sum, { bars }) => sum + bars, 0) : 0;
+  const leastMs = isSpread ? BAR_MS * requests.reduce((sum, { bars }) => sum + bars, 0) : 0;
   const takeBatch = (pieces: Composition[], batch: number) => {
     for (const [i, piece] of pieces.entries()) take(piece, batch * size + i);
     onProgress?.({ stage: "Composing", done: batch * size + pieces.length, total });
   };
-  await streamJobs(composeBatch, brief, inGroups(commissions, size), takeBatch, {
+  await streamJobs(composeBatch, setup, inGroups(requests, size), takeBatch, {
     threads,
     leastMs,
   });

@@ -1,14 +1,16 @@
 // The songs that a composer learns from, their split, and their excerpts as tokens.
+
 import { createHash } from "node:crypto";
 import { basename, dirname, parse } from "node:path";
-import type { Work } from "../../catalogue/load.ts";
-import type { RunOptions } from "../../catalogue/run.ts";
-import { mapWorks } from "../../catalogue/works.ts";
-import { InputError } from "../../music/errors.ts";
-import { countUpTo } from "../../music/notes.ts";
+import { countUpTo } from "../../base/arithmetic.ts";
+import { InputError } from "../../base/errors.ts";
+import type { RunOptions } from "../../base/run.ts";
+import { withoutExactCopies } from "../../match/same-song/exact.ts";
 import { pitchedParts } from "../../music/piece.ts";
 import { barsOf } from "../../originality/bars.ts";
 import { clustersOf } from "../../originality/repeats.ts";
+import type { Work } from "../../sources/load.ts";
+import { mapWorks } from "../../sources/works.ts";
 import { type Arrangement, arrange, barCount, notesBefore, notesIn } from "./arrangement.ts";
 import type { Shape } from "./shape.ts";
 import { END, encode, START, STEPS_PER_BAR, TOKENS_PER_NOTE } from "./tokens.ts";
@@ -71,13 +73,13 @@ export function splitSongs<T>(songs: readonly T[]): Split<T> {
 /** Reads and splits SOURCEs. A second copy of a song is left out, since it would leak across the split. */
 export async function loadCorpus(sources: readonly string[], options: RunOptions): Promise<Split> {
   const all = await mapWorks(sources, arrangeWork, undefined, options);
-  const seen = new Set<string>();
-  const songs = all.filter((song) => {
-    // POP909 keeps the drafts of 001/001.mid in 001/versions/.
-    const draft =
-      basename(dirname(song.id)) === "versions" && /^\d+-v\d+\./.test(basename(song.id));
-    return !draft && seen.size < seen.add(fingerprint([song])).size;
-  });
+  // POP909 keeps the drafts of 001/001.mid in 001/versions/.
+  const isDraft = ({ id }: CorpusSong) =>
+    basename(dirname(id)) === "versions" && /^\d+-v\d+\./.test(basename(id));
+  const songs = withoutExactCopies(
+    all.filter((song) => !isDraft(song)),
+    (song) => fingerprint([song]),
+  );
   if (songs.length < all.length) {
     options.onNotice?.(`Copies and drafts of other songs left out: ${all.length - songs.length}.`);
   }

@@ -1,14 +1,14 @@
 // How predictable a composer finds each bar of a song.
 
-import { runJobs } from "../../catalogue/pool.ts";
-import type { RunOptions } from "../../catalogue/run.ts";
-import { mapWorks } from "../../catalogue/works.ts";
-import { countUpTo } from "../../music/notes.ts";
+import { countUpTo } from "../../base/arithmetic.ts";
+import type { RunOptions } from "../../base/run.ts";
 import type { BarPerplexity } from "../../originality/perplexity.ts";
+import { mapWorks } from "../../sources/works.ts";
+import { runJobs } from "../../threads/pool.ts";
 import { barCount, notesBefore } from "./arrangement.ts";
 import { arrangeWork, type CorpusSong, type Excerpt, tokenise } from "./corpus.ts";
 import { surprisals } from "./cpu/excerpt.ts";
-import { Network } from "./cpu/network.ts";
+import { CpuTransformer } from "./cpu/network.ts";
 import { readComposer, type Trained } from "./model.ts";
 import type { Shape } from "./shape.ts";
 import { END, STEPS_PER_BAR, TOKENS_PER_NOTE } from "./tokens.ts";
@@ -34,7 +34,7 @@ export function tilesOf(song: CorpusSong, { bars, context }: Shape): Tile[] {
 }
 
 /** The perplexity of each of a tile's bars that has notes. */
-function tilePerplexities(network: Network, tile: Tile): BarPerplexity[] {
+function tilePerplexities(network: CpuTransformer, tile: Tile): BarPerplexity[] {
   const { tokens, bars } = tokenise(tile, network.shape);
   const scored = tokens.filter((token, i) => token !== END && bars[i]! < tile.until);
   if (scored.length < 2) return [];
@@ -52,7 +52,7 @@ function tilePerplexities(network: Network, tile: Tile): BarPerplexity[] {
 
 /** The task that scores a tile. */
 export function scoreTile({ settings, weights }: Trained) {
-  const network = new Network(settings, weights);
+  const network = new CpuTransformer(settings, weights);
   return (tile: Tile) => tilePerplexities(network, tile);
 }
 

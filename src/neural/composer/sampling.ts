@@ -1,5 +1,5 @@
 // Draws one bar, a token at a time, from the tokens that are legal at each point.
-import type { Random } from "../../music/random.ts";
+import type { Random } from "../../base/random.ts";
 import type { Shape } from "./shape.ts";
 import {
   BEAT,

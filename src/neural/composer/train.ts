@@ -1,11 +1,11 @@
-// `train composer`.
+// Trains the composer on a split of songs.
 import { availableParallelism } from "node:os";
-import type { RunOptions } from "../../catalogue/run.ts";
+import type { RunOptions } from "../../base/run.ts";
 import { type RuntimeOptions, startRuntime } from "../runtime.ts";
 import { mapValues } from "../tensor.ts";
 import { type TrainingOptions, type TrainingSummary, train } from "../train.ts";
-import { type CorpusSong, excerptsOf, fingerprint, loadCorpus, type Split } from "./corpus.ts";
-import { Crew } from "./cpu/crew.ts";
+import { type CorpusSong, excerptsOf, fingerprint, type Split } from "./corpus.ts";
+import { GradientWorkers } from "./cpu/gradient-workers.ts";
 import { type ComposerSettings, type Mitigations, PRESETS, type PresetName } from "./presets.ts";
 import { composerTask } from "./task.ts";
 
@@ -45,13 +45,13 @@ export async function trainOn(
   const settings = { ...settingsOf(options), songs };
   // On a CPU the runtime only runs the optimiser; the threads go to the kernel.
   const device = await startRuntime({ device: options.device, threads: 1 });
-  const crew = device.kind === "cpu" ? new Crew(settings) : undefined;
+  const workers = device.kind === "cpu" ? new GradientWorkers(settings) : undefined;
   const threads = Math.min(options.threads ?? availableParallelism(), settings.batch);
-  const name = crew ? `${threads} CPU thread${threads > 1 ? "s" : ""}` : device.name;
+  const name = workers ? `${threads} CPU thread${threads > 1 ? "s" : ""}` : device.name;
   options.onNotice?.(`${options.out}: the ${settings.preset} preset, on ${name}.`);
   try {
-    await crew?.hire(threads);
-    const summary = await train(composerTask(settings, split, crew), options);
+    await workers?.start(threads);
+    const summary = await train(composerTask(settings, split, workers), options);
     const sizes = (size: (songs: CorpusSong[]) => number) =>
       mapValues({ ...split }, size) as Record<keyof Split, number>;
     const ids = (songs: CorpusSong[]) => songs.map(({ id }) => id);
@@ -64,13 +64,6 @@ export async function trainOn(
       heldOut: { validation: ids(split.validation), test: ids(split.test) },
     };
   } finally {
-    await crew?.dismiss();
+    await workers?.stop();
   }
-}
-
-export async function trainComposer(
-  sources: readonly string[],
-  options: TrainComposerOptions,
-): Promise<ComposerTraining> {
-  return trainOn(await loadCorpus(sources, options), options);
 }

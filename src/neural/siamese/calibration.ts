@@ -1,7 +1,8 @@
 // How high unrelated melodies score. The best of many window pairs is higher than the best of few,
 // so the centre and the spread of the evidence are fitted to the number of pairs.
-import { type ChanceModel, dot, standardised } from "../../match/significance.ts";
-import { type Random, randomIndex } from "../../music/random.ts";
+import { dot, mean } from "../../base/arithmetic.ts";
+import { type Random, randomIndex } from "../../base/random.ts";
+import { type ChanceModel, standardised } from "../../match/score/significance.ts";
 import type { Melody } from "./corpus.ts";
 import type { Embedder } from "./embedder.ts";
 import { bestMatches, type Embedded, embedMelody } from "./songs.ts";
@@ -25,8 +26,6 @@ export const traitsOf = (a: Embedded, b: Embedded): number[] => [
 
 const reachedBy = (values: readonly number[], share: number): number =>
   values.toSorted((a, b) => b - a)[Math.floor(share * values.length)]!;
-
-const mean = (values: readonly number[]) => values.reduce((a, b) => a + b) / values.length;
 
 /** Intercept and slope by least squares. The slope is 0 where x does not vary. */
 function line(xs: readonly number[], ys: readonly number[]): number[] {

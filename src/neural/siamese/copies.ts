@@ -1,6 +1,7 @@
 // MPD-S's four ways of making a plagiarised copy, and two disguises that it leaves out.
+
+import { type Random, randomIndex, shuffled } from "../../base/random.ts";
 import type { Quarters } from "../../music/notes.ts";
-import { type Random, randomIndex, shuffled } from "../../music/random.ts";
 import { barIndex, type PlainNote, WINDOW_QUARTERS, type Window } from "./windows.ts";
 
 export const GENERATORS = ["remove", "reverse", "switch", "transfer"] as const;

@@ -1,10 +1,11 @@
 // The melodies that a network learns from and is measured on.
 
-import { createHash } from "node:crypto";
-import { melodyOfWork } from "../../catalogue/melodies.ts";
-import type { RunOptions } from "../../catalogue/run.ts";
-import { mapWorks } from "../../catalogue/works.ts";
-import { InputError } from "../../music/errors.ts";
+import { InputError } from "../../base/errors.ts";
+import type { RunOptions } from "../../base/run.ts";
+import { sha256Of } from "../../files/hash.ts";
+import { withoutExactCopies } from "../../match/same-song/exact.ts";
+import { mapWorks } from "../../sources/works.ts";
+import { melodyOfWork } from "./melodies.ts";
 import { type PlainNote, scaleBars, studyWindows, windowKey } from "./windows.ts";
 
 /** A song's tune, with its bars scaled. */
@@ -20,19 +21,15 @@ export interface Split {
 
 const LEAST_SONGS = 4;
 
-const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
-
 /** The melodies that give a window. Equal ones count once, so that none lies in two splits. */
 export async function readMelodies(
   sources: readonly string[],
   options: RunOptions = {},
 ): Promise<Melody[]> {
-  const distinct = new Map<string, Melody>();
-  for (const { notes, grid } of await mapWorks(sources, melodyOfWork, undefined, options)) {
-    const melody = scaleBars(notes, grid);
-    if (studyWindows(melody).length) distinct.set(sha256(windowKey(melody)), melody);
-  }
-  return [...distinct.values()];
+  const melodies = (await mapWorks(sources, melodyOfWork, undefined, options))
+    .map(({ notes, grid }) => scaleBars(notes, grid))
+    .filter((melody) => studyWindows(melody).length);
+  return withoutExactCopies(melodies, (melody) => sha256Of(windowKey(melody)));
 }
 
 /** Songs in the ratio 8:1:1. Their notes and the seed decide the split; names and order do not. */
@@ -43,7 +40,7 @@ export function splitSongs(melodies: readonly Melody[], seed: number): Split {
     );
   }
   const drawn = melodies
-    .map((melody) => ({ melody, lot: sha256(`${seed} ${windowKey(melody)}`) }))
+    .map((melody) => ({ melody, lot: sha256Of(`${seed} ${windowKey(melody)}`) }))
     .sort((a, b) => (a.lot < b.lot ? -1 : 1));
   const songs = drawn.map(({ melody }) => melody);
   const tenth = Math.max(Math.round(songs.length / 10), 1);
@@ -51,7 +48,7 @@ export function splitSongs(melodies: readonly Melody[], seed: number): Split {
     test: songs.slice(0, tenth),
     validation: songs.slice(tenth, 2 * tenth),
     training: songs.slice(2 * tenth),
-    hash: sha256(drawn.map(({ lot }) => lot).join()).slice(0, 16),
+    hash: sha256Of(drawn.map(({ lot }) => lot).join()).slice(0, 16),
   };
 }
 

@@ -1,5 +1,5 @@
 // Embeddings as bytes, and the network's score for every pair of two sets of them.
-import { kernelFactory, reserve } from "../../music/wasm.ts";
+import { kernelFactory, reserve } from "../../base/wasm.ts";
 import code from "../distance.wasm.ts";
 
 const newKernel = kernelFactory<{ distances(...pointersAndSizes: number[]): void }>(code);

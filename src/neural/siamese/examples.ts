@@ -1,5 +1,5 @@
 // The windows of one training batch.
-import { pick, type Random, randomIndex } from "../../music/random.ts";
+import { pick, type Random, randomIndex } from "../../base/random.ts";
 import { GENERATORS, HEADLINE_STRENGTH, plagiarise } from "./copies.ts";
 import {
   BAR_QUARTERS,

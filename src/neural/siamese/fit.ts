@@ -1,6 +1,6 @@
 // From songs to a trained Siamese model on disk.
-import { InputError } from "../../music/errors.ts";
-import { seededRandom } from "../../music/random.ts";
+import { InputError } from "../../base/errors.ts";
+import { seededRandom } from "../../base/random.ts";
 import { type Device, type RuntimeOptions, startRuntime } from "../runtime.ts";
 import { checkFits, type TrainingOptions, type TrainingSummary, train } from "../train.ts";
 import { fitChance, unrelatedSamples } from "./calibration.ts";
@@ -16,7 +16,7 @@ import {
   type Preset,
   type SiameseSettings,
 } from "./presets.ts";
-import { siameseTask, teachingOf } from "./task.ts";
+import { objectiveOf, siameseTask } from "./task.ts";
 
 export interface FitOptions extends RuntimeOptions {
   /** Default: `small`. */
@@ -49,7 +49,7 @@ export async function planFit(options: FitOptions): Promise<Plan> {
   const settings = { ...recipe, backbone, seed, steps, validateEvery };
   const device = await startRuntime(options);
   const { parameters, encoder } = buildNetwork(settings);
-  const images = recipe.pairs * teachingOf(recipe.form).imagesInPair;
+  const images = recipe.pairs * objectiveOf(recipe.form).imagesInPair;
   checkFits(parameters, images * encoder.values, device);
   return { preset, settings, device };
 }

@@ -21,7 +21,7 @@ export function pairLoss(embeddings: Tensor, { slopes, bias }: Score): Tensor {
 }
 
 /**
- * Each copy must pick its own original from all those of the batch, which makes every row a lesson
+ * Each copy must pick its own original from all those of the batch, which makes every row an example
  * for every other. The rows are originals, then their copies.
  */
 export function contrastiveLoss(embeddings: Tensor, { slopes, bias }: Score): Tensor {

@@ -1,11 +1,12 @@
 // `--method siamese`: the network as a way to compare songs.
+
+import { InputError } from "../../base/errors.ts";
+import { type Passage, type Span, spanOf } from "../../match/explain/passage.ts";
 import type { Method, Query } from "../../match/method.ts";
-import { type Passage, type Span, spanOf } from "../../match/passage.ts";
 import { reprise } from "../../match/reprise.ts";
-import { logChance, POSSIBLE } from "../../match/significance.ts";
-import { InputError } from "../../music/errors.ts";
+import { logChance, POSSIBLE } from "../../match/score/significance.ts";
+import { lineWhere } from "../../music/excerpt.ts";
 import { barAt } from "../../music/grid.ts";
-import { pickNotes } from "../../music/notes.ts";
 import type { Song } from "../../music/song.ts";
 import { startRuntime } from "../runtime.ts";
 import { traitsOf } from "./calibration.ts";
@@ -16,22 +17,15 @@ import { scaleBars, WINDOW_BARS } from "./windows.ts";
 
 const MOST_PASSAGES = 8;
 
-/** A song with only those notes of its melody that pass a test. */
-function melodyWhere({ piece, grid, melody }: Song, keep: (note: number) => boolean): Song {
-  const line = melody.lines[0]!;
-  const notes = pickNotes(line.notes, [...line.notes.onset.keys()].filter(keep));
-  return { piece, grid, melody: { ...melody, lines: [{ ...line, notes }] } };
-}
-
 const notesOf = (song: Song) => song.melody.lines[0]!.notes;
 
 const countedMelody = (song: Query) =>
-  scaleBars(notesOf(melodyWhere(song, (note) => !song.ignored?.[0]?.has(note))), song.grid);
+  scaleBars(notesOf(lineWhere(song, 0, (_, note) => !song.ignored?.[0]?.has(note))), song.grid);
 
 /** The window that begins at a bar, as a song and as a span; nothing if it has no notes. */
 function windowAt(song: Song, first: number): { song: Song; span: Span } | undefined {
-  const inside = melodyWhere(song, (note) => {
-    const bar = barAt(song.grid, notesOf(song).onset[note]!);
+  const inside = lineWhere(song, 0, (onset) => {
+    const bar = barAt(song.grid, onset);
     return bar >= first && bar < first + WINDOW_BARS;
   });
   const { length } = notesOf(inside);

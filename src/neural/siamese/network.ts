@@ -16,7 +16,7 @@ import { backbones } from "./backbones.ts";
 import { VIEW_SHAPES, type View } from "./image.ts";
 import type { Architecture, Form } from "./presets.ts";
 
-export interface Network {
+export interface SiameseNetwork {
   readonly view: View;
   readonly encoder: Layer;
   /** The encoder's and the score's. */
@@ -65,7 +65,7 @@ export const plainDistance = (width: number) => ({
   bias: np.full([1], FIRST_BIAS),
 });
 
-export function buildNetwork({ backbone, form }: Architecture): Network {
+export function buildNetwork({ backbone, form }: Architecture): SiameseNetwork {
   const view = form === "full" ? "paper" : "centred";
   const design = sequence({ backbone: backbones[backbone](form), head: HEADS[form] });
   const encoder = design(VIEW_SHAPES[view], "");

@@ -1,5 +1,5 @@
 // Training the Siamese network, as a task for the shared loop.
-import { type Random, seededRandom } from "../../music/random.ts";
+import { type Random, seededRandom } from "../../base/random.ts";
 import type { Pass } from "../layers.ts";
 import { allToDevice, jax, type Tensors, toHost } from "../runtime.ts";
 import type { TrainingTask } from "../train.ts";
@@ -12,7 +12,7 @@ import type { Form, SiameseSettings } from "./presets.ts";
 import { studyWindows, WINDOW_STRIDE, type Window } from "./windows.ts";
 
 /** How a form learns. A window at every bar gives ours four times the paper's examples. */
-export const teachingOf = (form: Form) =>
+export const objectiveOf = (form: Form) =>
   form === "full"
     ? { examples: paperExamples, loss: pairLoss, imagesInPair: 3, stride: WINDOW_STRIDE }
     : { examples: contrastiveExamples, loss: contrastiveLoss, imagesInPair: 2, stride: 1 };
@@ -25,14 +25,14 @@ export function siameseTask(
   split: Split,
 ): TrainingTask<SiameseSettings> {
   const network = buildNetwork(settings);
-  const teaching = teachingOf(settings.form);
-  const training = split.training.flatMap((song) => studyWindows(song, teaching.stride));
+  const objective = objectiveOf(settings.form);
+  const training = split.training.flatMap((song) => studyWindows(song, objective.stride));
   const validation = split.validation.flatMap((song) => studyWindows(song));
   const batchOf = (windows: readonly Window[], random: Random) => ({
-    images: draw(teaching.examples(windows, settings.pairs, random), network.view),
+    images: draw(objective.examples(windows, settings.pairs, random), network.view),
   });
   const loss = (batch: Tensors, pass: Pass) =>
-    teaching.loss(network.encoder.apply(batch.images!, pass), network.score(pass.weights));
+    objective.loss(network.encoder.apply(batch.images!, pass), network.score(pass.weights));
   const measure = jax.jit((weights: Tensors, batch: Tensors) => loss(batch, { weights }));
   return {
     network: "siamese",

@@ -1,10 +1,11 @@
 // What the browser views show. It is plain JSON, and times in it are musical quarter notes.
-import type { Motifs } from "../../catalogue/motifs.ts";
-import type { Hit } from "../../catalogue/scan.ts";
-import type { Span } from "../../match/passage.ts";
-import type { Level } from "../../match/significance.ts";
+
+import type { Copy, Run } from "../../commands/audit/summary.ts";
+import type { Motifs } from "../../commands/motifs.ts";
+import type { Hit } from "../../commands/scan.ts";
+import type { Span } from "../../match/explain/passage.ts";
+import type { Level } from "../../match/score/significance.ts";
 import type { Figures } from "../../originality/figures.ts";
-import type { Copy, Run } from "../../originality/summary.ts";
 
 /** Times are stored in whole ticks, this many to a quarter note. */
 export const TICKS = 48;

@@ -1,13 +1,15 @@
 // Songs and passages, cut down to what the views draw.
-import type { Work } from "../../catalogue/load.ts";
-import type { Hit } from "../../catalogue/scan.ts";
-import type { Passage, Place, Span } from "../../match/passage.ts";
+
+import { countUpTo } from "../../base/arithmetic.ts";
+import type { Hit } from "../../commands/scan.ts";
+import type { Passage, Place, Span } from "../../match/explain/passage.ts";
 import type { Verdict } from "../../match/verdict.ts";
 import { excerpt } from "../../music/excerpt.ts";
 import { barAt, type Grid, musicalTime } from "../../music/grid.ts";
-import { countUpTo, type Note, type Notes, notesFrom } from "../../music/notes.ts";
+import { type Note, type Notes, notesFrom } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, pitchedParts } from "../../music/piece.ts";
 import type { Song } from "../../music/song.ts";
+import type { Work } from "../../sources/load.ts";
 import { fileName } from "../words.ts";
 import {
   type Named,

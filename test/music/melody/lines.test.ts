@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { InputError } from "../../../src/music/errors.ts";
+import { InputError } from "../../../src/base/errors.ts";
 import { writtenGrid } from "../../../src/music/grid.ts";
 import { findLines, linesOfPart } from "../../../src/music/melody/index.ts";
 import { noteRows } from "../../../src/music/notes.ts";

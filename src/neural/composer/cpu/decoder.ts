@@ -2,7 +2,7 @@
 import type { HostTensors } from "../../tensor.ts";
 import type { Shape } from "../shape.ts";
 import { attend } from "./attention.ts";
-import { Network } from "./network.ts";
+import { CpuTransformer } from "./network.ts";
 import type { Matrix } from "./workspace.ts";
 
 /** What a sequence has read so far. */
@@ -24,10 +24,10 @@ interface Run {
 }
 
 export class Decoder {
-  readonly #network: Network;
+  readonly #network: CpuTransformer;
 
   constructor(shape: Shape, weights: HostTensors) {
-    this.#network = new Network(shape, weights);
+    this.#network = new CpuTransformer(shape, weights);
   }
 
   newCache(): Cache {

@@ -1,9 +1,9 @@
 // One excerpt through the network and back: each token's loss, and the gradient of their sum.
-import type { Lesson } from "../lessons.ts";
+import type { Example } from "../examples.ts";
 import { VOCABULARY } from "../tokens.ts";
 import type { Regularisation } from "../transformer.ts";
 import { attend, attendBack, type Operands } from "./attention.ts";
-import type { Matrices, Network, Projection } from "./network.ts";
+import type { CpuTransformer, Matrices, Projection } from "./network.ts";
 import type { Matrix } from "./workspace.ts";
 
 /** Dropout at a numbered site of the network, into `out`. */
@@ -17,7 +17,7 @@ function operandsOf(projected: Matrix, parameters: Matrices, layer: number): Ope
 }
 
 /** Its `output.out` holds the probability of each next token. */
-function forward(network: Network, tokens: ArrayLike<number>, drop: Drop) {
+function forward(network: CpuTransformer, tokens: ArrayLike<number>, drop: Drop) {
   const { space, weights, shape } = network;
   const x = network.embed(tokens);
   drop(x, x, 0);
@@ -44,7 +44,7 @@ function forward(network: Network, tokens: ArrayLike<number>, drop: Drop) {
 }
 
 /** The cross-entropy, in nats, of each token after the first. */
-export function surprisals(network: Network, tokens: readonly number[]): Float32Array {
+export function surprisals(network: CpuTransformer, tokens: readonly number[]): Float32Array {
   const { top } = network.space;
   const { out } = forward(network, tokens.slice(0, -1), (_, x) => x).output;
   const chances = network.space.values(out);
@@ -56,7 +56,7 @@ export function surprisals(network: Network, tokens: readonly number[]): Float32
 }
 
 /** Turns probabilities into the gradient of the logits, in place, and gives the loss. */
-function crossEntropy(rows: Float32Array, { targets, shares }: Lesson, smoothing: number): number {
+function crossEntropy(rows: Float32Array, { targets, shares }: Example, smoothing: number): number {
   const width = rows.length / targets.length;
   const floor = smoothing / VOCABULARY;
   let loss = 0;
@@ -72,23 +72,23 @@ function crossEntropy(rows: Float32Array, { targets, shares }: Lesson, smoothing
   return loss;
 }
 
-/** Adds the lesson's gradient to `gradients`, and gives its loss. */
-export function learn(
-  network: Network,
-  lesson: Lesson,
+/** Adds the example's gradient to `gradients`, and gives its loss. */
+export function backward(
+  network: CpuTransformer,
+  example: Example,
   { dropout, labelSmoothing }: Regularisation,
   gradients: Matrices,
 ): number {
   const { space, weights, shape } = network;
   const { kernel, top } = space;
   const drop: Drop = (out, x, site) => {
-    kernel.dropOut(out.at, x.at, x.size, (lesson.seed + (site << 24)) | 0, dropout);
+    kernel.dropOut(out.at, x.at, x.size, (example.seed + (site << 24)) | 0, dropout);
     return out;
   };
-  const { blocks, output } = forward(network, lesson.tokens, drop);
-  const loss = crossEntropy(space.values(output.out), lesson, labelSmoothing);
+  const { blocks, output } = forward(network, example.tokens, drop);
+  const loss = crossEntropy(space.values(output.out), example, labelSmoothing);
 
-  const dX = space.zeros(lesson.tokens.length, shape.width);
+  const dX = space.zeros(example.tokens.length, shape.width);
   const productBack = (input: Matrix, name: string, dOut: Matrix) => {
     space.add(gradients[name]!, input.transposed, dOut);
     return space.product(dOut, weights[name]!.transposed);
@@ -127,7 +127,7 @@ export function learn(
     space.top = spare;
   }
   drop(dX, dX, 0);
-  lesson.tokens.forEach((token, i) => {
+  example.tokens.forEach((token, i) => {
     kernel.accumulate(gradients.embedding!.rowAt(token), dX.rowAt(i), dX.columns);
   });
   space.top = top;

@@ -16,7 +16,7 @@ export interface Projection {
   readonly out: Matrix;
 }
 
-export class Network {
+export class CpuTransformer {
   readonly shape: Shape;
   readonly space = new Workspace();
   /** All the weights as one row, padding included. */

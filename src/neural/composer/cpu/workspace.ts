@@ -1,5 +1,5 @@
 // The SIMD kernel, its memory, and matrices within that memory.
-import { kernelFactory, reserve } from "../../../music/wasm.ts";
+import { kernelFactory, reserve } from "../../../base/wasm.ts";
 import bytes from "../../transformer.wasm.ts";
 
 /** kernels/neural/transformer.ts describes each. */

@@ -1,0 +1,41 @@
+/** Find the bars where the file's are wrong, or take them as written. */
+export type Barlines = "auto" | "file";
+
+export interface Progress {
+  /** What is being done, such as "Reading". */
+  readonly stage: string;
+  readonly done: number;
+  readonly total: number;
+}
+
+/** A file or a work that a batch could not read. */
+export interface Skipped {
+  readonly work: string;
+  readonly reason: string;
+}
+
+/** What every library function that reads a SOURCE takes. */
+export interface RunOptions {
+  readonly barlines?: Barlines;
+  /** Default: all cores. Results do not depend on it. */
+  readonly threads?: number;
+  readonly onProgress?: (progress: Progress) => void;
+  readonly onSkip?: (skipped: Skipped) => void;
+  /** Something that the user should know, though the run goes on. */
+  readonly onNotice?: (message: string) => void;
+  /** Keeps what was read from pipes. Give a run and its report the same map, since both read it. */
+  readonly pipes?: Map<string, Uint8Array>;
+}
+
+/** The most hits for a query of a scan. */
+export const DEFAULT_TOP = 10;
+
+export const QUEUE_TIMEOUT_SECONDS = 60;
+
+/** What `scan` and `audit` take to have their shards searched by workers. */
+export interface QueueOptions {
+  /** The URL of a Redis or Valkey server. Each SOURCE to be searched then names a worker's shard. */
+  readonly queue?: string;
+  /** Seconds for which a shard's workers may be silent before the run fails. Default: 60. */
+  readonly queueTimeout?: number;
+}

@@ -1,0 +1,26 @@
+// Works that are ready to be searched: a saved catalogue, or a folder that was read into memory.
+import type { Segment } from "./segment.ts";
+
+/** What a catalogue's owner has said about a work. */
+export interface Metadata {
+  readonly title?: string;
+  readonly artist?: string;
+  readonly year?: number;
+}
+
+export interface Label {
+  readonly id: string;
+  readonly file: string;
+  readonly metadata?: Metadata;
+}
+
+/** Works are known by the numbers that its segments give them. */
+export interface Collection {
+  readonly segments: readonly Segment[];
+  label(work: number): Label;
+  /** See `packSong`. */
+  record(work: number): Uint8Array;
+  worksOfFile(file: string): readonly number[];
+  /** What the method of this key prepared of a work, if that was kept. */
+  prepared?(key: string, work: number): Uint8Array | undefined;
+}

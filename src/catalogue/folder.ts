@@ -1,0 +1,79 @@
+// A catalogue is a folder. This is what can be told of one without opening its database.
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../base/errors.ts";
+
+/** The layout of the database, the records and the seeds. A change to any of them needs a new one. */
+export const FORMAT = 1;
+
+export const FILES = {
+  marker: "reprise-catalogue.json",
+  database: "works.mdb",
+  /** The database while it is first made. */
+  draft: "works.mdb.part",
+  /** How the database looked when it was last known to be sound. */
+  seal: "seal.json",
+  /** An empty database whose write lock a writer holds. */
+  turn: "writer.mdb",
+  writer: "writer.pid",
+} as const;
+
+export const marksCatalogue = (name: string): boolean =>
+  name === FILES.marker || name === FILES.database;
+
+/** A database alone makes none, since Microsoft Access names its files `.mdb` too. */
+export function isCatalogue(path: string): boolean {
+  const has = (name: string) => existsSync(join(path, name));
+  return has(FILES.marker) || (has(FILES.database) && (has(FILES.seal) || has(FILES.turn)));
+}
+
+export const isUnfinished = (path: string): boolean =>
+  !existsSync(join(path, FILES.database)) && existsSync(join(path, FILES.draft));
+
+export const damaged = (path: string, how: string): InputError =>
+  new InputError(
+    `${path}: the catalogue is damaged (${how}). Restore it from a copy, or index to a new path.`,
+  );
+
+function readJson(path: string) {
+  try {
+    return JSON.parse(readFileSync(path, "utf8")) ?? undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError || (error as NodeJS.ErrnoException).code === "ENOENT") return;
+    throw error;
+  }
+}
+
+export function checkFormat(path: string): void {
+  const format = readJson(join(path, FILES.marker))?.format;
+  if (format > FORMAT) {
+    throw new InputError(
+      `${path}: the catalogue has format ${format}, from a newer release; this one reads format ${FORMAT}`,
+    );
+  }
+  if (format !== FORMAT) throw damaged(path, `${FILES.marker} is missing or cannot be read`);
+  if (isUnfinished(path)) throw new InputError(`${path}: the catalogue is empty; run index again`);
+  if (!existsSync(join(path, FILES.database))) throw damaged(path, `${FILES.database} is missing`);
+}
+
+export interface Seal {
+  readonly stamp: string;
+  readonly commits: number;
+}
+
+export function stampOf(path: string): string {
+  const { size, mtimeMs } = statSync(join(path, FILES.database));
+  return `${size} ${mtimeMs}`;
+}
+
+export const sealOf = (path: string): Seal | undefined => readJson(join(path, FILES.seal));
+
+/** The process that says it is writing to the catalogue, if that is still running. */
+export function writerOf(path: string): number | undefined {
+  const pid = readJson(join(path, FILES.writer));
+  try {
+    return pid > 0 && process.kill(pid, 0) ? pid : undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM" ? pid : undefined;
+  }
+}

@@ -1,6 +1,0 @@
-import type { Work } from "./load.ts";
-
-/** The task that reduces a work to its melody and its bars. */
-export const melodyOfWork =
-  () =>
-  ({ song }: Work) => ({ notes: song.melody.lines[0]!.notes, grid: song.grid });

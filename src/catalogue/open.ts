@@ -1,0 +1,202 @@
+// Opens catalogues for reading, or for one writer at a time.
+
+import {
+  accessSync,
+  existsSync,
+  constants as modes,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError } from "../base/errors.ts";
+import type { Barlines, RunOptions } from "../base/run.ts";
+import { naming, reasonFor } from "../files/disk-errors.ts";
+import { makeFolder, writeWhole } from "../files/write.ts";
+import { Catalogue } from "./catalogue.ts";
+import {
+  checkFormat,
+  FILES,
+  FORMAT,
+  isCatalogue,
+  isUnfinished,
+  sealOf,
+  stampOf,
+  writerOf,
+} from "./folder.ts";
+import { checkIntegrity, seal } from "./integrity.ts";
+import { type Contents, KEY, openDatabase, Tables } from "./tables.ts";
+import { Writer } from "./writer.ts";
+
+/** An error of the disk or of LMDB, which numbers its codes, as one for the user. */
+function explained(path: string, doing: string, error: unknown): unknown {
+  if (error instanceof InputError) return error;
+  const { code, message, syscall } = error as { code?: unknown; message: string; syscall?: string };
+  if (typeof code !== "number" && !syscall) return error;
+  const name = Object.entries(constants.errno).find(([, number]) => number === code)?.[0];
+  // LMDB reports a write that the disk cut short as EIO.
+  const reason =
+    name === "EIO"
+      ? "the disk is full or failing"
+      : reasonFor({ code: name ?? code, message, syscall: "lmdb" });
+  return new InputError(`${path}: cannot ${doing} the catalogue: ${reason}`);
+}
+
+function opened(path: string, file: string, readOnly: boolean) {
+  try {
+    return openDatabase(join(path, file), readOnly);
+  } catch (error) {
+    throw explained(path, "open", error);
+  }
+}
+
+/** A process opens a database once, so while that is for reading alone, its writer must wait. */
+const readers = new Map<string, number>();
+const READERS_POLL_MS = 10;
+
+/** LMDB keeps a reader's pages from being reused only if the reader may write to the lock file. */
+function holdsItsPages(path: string): boolean {
+  try {
+    accessSync(join(path, `${FILES.database}-lock`), modes.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The pages that one commit frees are reused only after the next. */
+const SAFE_COMMITS = 1;
+
+/** The catalogue as it is now. Updates that are made before `close` are not seen. */
+export async function openCatalogue(
+  path: string,
+): Promise<{ catalogue: Catalogue; close(): Promise<void> }> {
+  checkFormat(path);
+  await checkIntegrity(path);
+  const database = opened(path, FILES.database, true);
+  const snapshot = database.useReadTransaction();
+  const real = realpathSync.native(path);
+  readers.set(real, (readers.get(real) ?? 0) + 1);
+  const release = async () => {
+    snapshot.done();
+    await database.close();
+    readers.set(real, readers.get(real)! - 1);
+  };
+  try {
+    const catalogue = new Catalogue(new Tables(path, database, snapshot));
+    const isHeld = holdsItsPages(path);
+    const close = async () => {
+      const latest = isHeld ? undefined : sealOf(path)?.commits;
+      await release();
+      if (latest && latest > catalogue.contents.commits + SAFE_COMMITS) {
+        throw new InputError(
+          `${path}: it was updated while it was read; run this again. Only a reader that may write to ${FILES.database}-lock can outlast an update.`,
+        );
+      }
+    };
+    return { catalogue, close };
+  } catch (error) {
+    await release();
+    throw explained(path, "read", error);
+  }
+}
+
+/** What a run that was killed while making a catalogue may have left. */
+const isLeftover = (name: string) =>
+  [FILES.turn, FILES.writer, FILES.draft, `.${FILES.marker}`].some((own) => name.startsWith(own));
+
+function makeRoom(path: string): void {
+  naming(path, () => {
+    if (!existsSync(path)) makeFolder(path);
+    else if (
+      !statSync(path).isDirectory() ||
+      !(readdirSync(path).every(isLeftover) || isCatalogue(path))
+    ) {
+      throw new InputError("it holds something that is not a catalogue; choose a new path");
+    }
+  });
+}
+
+async function create(path: string, barlines: Barlines): Promise<void> {
+  const draft = join(path, FILES.draft);
+  writeFileSync(draft, "");
+  const database = opened(path, FILES.draft, false);
+  const contents: Contents = {
+    barlines,
+    commits: 0,
+    works: 0,
+    files: 0,
+    nextWork: 0,
+    nextSegment: 0,
+    segments: [],
+  };
+  try {
+    database.transactionSync(() => new Tables(path, database).putJson(KEY.contents, contents));
+  } finally {
+    await database.close();
+    rmSync(`${draft}-lock`, { force: true });
+  }
+  writeWhole(join(path, FILES.marker), `${JSON.stringify({ format: FORMAT })}\n`);
+  renameSync(draft, join(path, FILES.database));
+  seal(path, { stamp: stampOf(path), commits: 0 });
+}
+
+/** The catalogues that this thread is writing to. Waiting for itself would never end. */
+const beingWritten = new Set<string>();
+
+/** Holds LMDB's own write lock, which the system releases however the process ends. */
+async function inTurn<T>(path: string, options: RunOptions, use: () => Promise<T>): Promise<T> {
+  const real = realpathSync.native(path);
+  if (beingWritten.has(real))
+    throw new InputError(`${path}: this process is already writing to it`);
+  const other = writerOf(path);
+  // A killed writer in a container leaves the very number that this process has.
+  if (other && other !== process.pid)
+    options.onNotice?.(`Waiting for process ${other}, which is writing to ${path}.`);
+  beingWritten.add(real);
+  try {
+    const turn = opened(path, FILES.turn, false);
+    try {
+      return await turn.transactionSync(use);
+    } finally {
+      await turn.close();
+    }
+  } finally {
+    beingWritten.delete(real);
+  }
+}
+
+/** Gives `use` the only writer. With `orCreate`, a catalogue is made where there is nothing yet. */
+export async function withWriter<T>(
+  path: string,
+  options: RunOptions & { readonly orCreate?: boolean },
+  use: (writer: Writer) => Promise<T>,
+): Promise<T> {
+  const exists = () => isCatalogue(path) && !isUnfinished(path);
+  if (exists()) {
+    checkFormat(path);
+    await checkIntegrity(path);
+  } else if (options.orCreate) makeRoom(path);
+  else throw new InputError(`${path}: it is not a catalogue`);
+  try {
+    return await inTurn(path, options, async () => {
+      if (!exists()) await create(path, options.barlines ?? "auto");
+      while (readers.get(realpathSync.native(path))) await sleep(READERS_POLL_MS);
+      const database = opened(path, FILES.database, false);
+      try {
+        writeFileSync(join(path, FILES.writer), String(process.pid));
+        return await use(new Writer(new Tables(path, database), database));
+      } finally {
+        rmSync(join(path, FILES.writer), { force: true });
+        await database.close();
+      }
+    });
+  } catch (error) {
+    throw explained(path, "write", error);
+  }
+}

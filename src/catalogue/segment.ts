@@ -1,0 +1,161 @@
+// The seed index of some works. It has the same form in memory and on disk: buckets of seeds by
+// their top bits, each [count, seeds in order, the end of each one's postings, postings].
+// A posting is a work's place in the segment and the seed's place in the work, 16 bits each.
+import { radixSort } from "../base/arithmetic.ts";
+import type { Seeds } from "./seeds.ts";
+
+export const SEGMENT_WORKS = 2 ** 16;
+/** Building a segment takes 16 bytes a posting. */
+export const SEGMENT_POSTINGS = 2 ** 25;
+const BUCKET_POSTINGS = 2048;
+
+/** The size of a work that has been removed. Its postings stay until its segment is built again. */
+export const GONE = -1;
+
+export interface Segment {
+  /** The number of its first work. The others follow. */
+  readonly first: number;
+  /** How many seeds each work has, or `GONE`. */
+  readonly sizes: Int32Array;
+  /** Each work's year, or 0. */
+  readonly years: Int16Array;
+  /** It has 2 to this power buckets. */
+  readonly bits: number;
+  /** Valid until the next call. */
+  bucket(number: number): Uint32Array;
+}
+
+const bucketOf = (hash: number, bits: number) => (bits ? hash >>> (32 - bits) : 0);
+
+const NONE = new Uint32Array(0);
+
+/** Valid until the next call. */
+export function postingsOf(segment: Segment, hash: number): Uint32Array {
+  const bucket = segment.bucket(bucketOf(hash, segment.bits));
+  const count = bucket[0]!;
+  let low = 1;
+  let high = count + 1;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (bucket[middle]! < hash) low = middle + 1;
+    else high = middle;
+  }
+  if (low > count || bucket[low] !== hash) return NONE;
+  const start = 1 + 2 * count;
+  return bucket.subarray(
+    start + (low > 1 ? bucket[count + low - 1]! : 0),
+    start + bucket[count + low]!,
+  );
+}
+
+export class SegmentBuilder {
+  readonly first: number;
+  #sizes: number[] = [];
+  #years: number[] = [];
+  #hashes = new Uint32Array(1024);
+  #postings = new Uint32Array(1024);
+  #length = 0;
+
+  constructor(first: number) {
+    this.first = first;
+  }
+
+  /** The number that the next work gets. */
+  get next(): number {
+    return this.first + this.#sizes.length;
+  }
+
+  hasRoomFor(works: number, postings: number): boolean {
+    return (
+      this.#sizes.length + works <= SEGMENT_WORKS && this.#length + postings <= SEGMENT_POSTINGS
+    );
+  }
+
+  add({ hashes, places }: Seeds, year = 0): void {
+    const work = this.#sizes.length << 16;
+    this.#reserve(hashes.length);
+    this.#hashes.set(hashes, this.#length);
+    for (let i = 0; i < places.length; i++) this.#postings[this.#length++] = work | places[i]!;
+    this.#sizes.push(hashes.length);
+    this.#years.push(year);
+  }
+
+  /** Takes in a segment that begins at or after `next`, without the postings of removed works. */
+  absorb(segment: Segment): void {
+    const { sizes, years, first, bits } = segment;
+    while (this.next < first) this.#years[this.#sizes.push(GONE) - 1] = 0;
+    const offset = this.#sizes.length << 16;
+    for (let number = 0; number < 2 ** bits; number++) {
+      const bucket = segment.bucket(number);
+      const count = bucket[0]!;
+      this.#reserve(bucket.length);
+      for (let seed = 1, k = 0; seed <= count; seed++) {
+        for (; k < bucket[count + seed]!; k++) {
+          const posting = bucket[1 + 2 * count + k]!;
+          if (sizes[posting >>> 16] === GONE) continue;
+          this.#hashes[this.#length] = bucket[seed]!;
+          this.#postings[this.#length++] = offset + posting;
+        }
+      }
+    }
+    this.#sizes = this.#sizes.concat([...sizes]);
+    this.#years = this.#years.concat([...years]);
+  }
+
+  /** The builder cannot be used afterwards. */
+  build(): Segment {
+    const length = this.#length;
+    const [hashes, postings] = radixSort(
+      this.#hashes.subarray(0, length),
+      this.#postings.subarray(0, length),
+    );
+    const bits = Math.max(0, Math.ceil(Math.log2(length / BUCKET_POSTINGS)));
+    let to = 0;
+    const buckets = Array.from({ length: 2 ** bits }, (_, number) => {
+      const from = to;
+      const limit = (number + 1) * 2 ** (32 - bits);
+      let count = 0;
+      for (; to < length && hashes[to]! < limit; to++) if (hashes[to] !== hashes[to + 1]) count++;
+      const bucket = new Uint32Array(1 + 2 * count + to - from);
+      bucket[0] = count;
+      for (let k = from, seed = 1; k < to; k++) {
+        if (hashes[k] === hashes[k + 1]) continue;
+        bucket[seed] = hashes[k]!;
+        bucket[count + seed++] = k + 1 - from;
+      }
+      bucket.set(postings.subarray(from, to), 1 + 2 * count);
+      return bucket;
+    });
+    return inMemory(
+      this.first,
+      Int32Array.from(this.#sizes),
+      Int16Array.from(this.#years),
+      buckets,
+    );
+  }
+
+  #reserve(more: number): void {
+    if (this.#length + more <= this.#hashes.length) return;
+    const grown = (old: Uint32Array) => {
+      const array = new Uint32Array(2 * (this.#length + more));
+      array.set(old.subarray(0, this.#length));
+      return array;
+    };
+    this.#hashes = grown(this.#hashes);
+    this.#postings = grown(this.#postings);
+  }
+}
+
+/** Made apart from `build`, so that the segment does not keep its scratch arrays alive. */
+const inMemory = (
+  first: number,
+  sizes: Int32Array,
+  years: Int16Array,
+  buckets: Uint32Array[],
+): Segment => ({
+  first,
+  sizes,
+  years,
+  bits: Math.log2(buckets.length),
+  bucket: (number) => buckets[number]!,
+});

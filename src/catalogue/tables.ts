@@ -1,0 +1,168 @@
+// What a catalogue's LMDB database holds. Every value ends with its CRC-32.
+
+import { crc32 } from "node:zlib";
+import { open, type RootDatabase, type Transaction } from "lmdb";
+import type { Barlines } from "../base/run.ts";
+import { sha256Of } from "../files/hash.ts";
+import { damaged } from "./folder.ts";
+
+export interface SegmentEntry {
+  readonly id: number;
+  readonly first: number;
+  readonly works: number;
+  readonly postings: number;
+  readonly bits: number;
+}
+
+export interface Contents {
+  readonly barlines: Barlines;
+  commits: number;
+  works: number;
+  files: number;
+  /** Numbers are never used twice. */
+  nextWork: number;
+  nextSegment: number;
+  /** In the order of their works. */
+  segments: SegmentEntry[];
+}
+
+export interface FileEntry {
+  readonly file: string;
+  /** Changes whenever the file does. */
+  readonly stamp: string;
+  readonly sha256: string;
+  /** The pieces that were asked for, if not all. */
+  readonly pieces?: number[];
+  readonly works: number[];
+}
+
+function numbered(table: string, first: number, second?: number): Buffer {
+  const key = Buffer.allocUnsafe(second === undefined ? 5 : 9);
+  key[0] = table.charCodeAt(0);
+  key.writeUInt32BE(first, 1);
+  if (second !== undefined) key.writeUInt32BE(second, 5);
+  return key;
+}
+
+/** LMDB's keys are short, so a path longer than this ends in its hash. */
+const PATH_CHARACTERS = 500;
+
+export const KEY = {
+  contents: Buffer.from("c"),
+  /** A `FileEntry`. Keys sort as a folder is walked. */
+  file(path: string): Buffer {
+    const rest = path.length > PATH_CHARACTERS ? sha256Of(path) : "";
+    return Buffer.from(
+      `f${path.slice(0, PATH_CHARACTERS).replace(/[\\/]/g, (slash) => (slash === "/" ? "\x01" : "\x02"))}${rest}`,
+    );
+  },
+  label: (work: number) => numbered("l", work),
+  song: (work: number) => numbered("s", work),
+  /** What a method prepared of a work. */
+  prepared: (work: number, method: string) =>
+    Buffer.concat([numbered("p", work), Buffer.from(method)]),
+  /** A segment's sizes, and then its years. */
+  head: (segment: number) => numbered("h", segment),
+  bucket: (segment: number, bucket: number) => numbered("b", segment, bucket),
+};
+
+export const FILE_KEYS = { start: Buffer.from("f"), end: Buffer.from("g") };
+
+export type Database = RootDatabase<Buffer, Buffer>;
+
+/** Address space only. Windows would make the file this large, so there the map grows as needed. */
+const MAP_BYTES = process.platform === "win32" ? {} : { mapSize: 2 ** 38 };
+
+export const openDatabase = (path: string, readOnly: boolean): Database =>
+  open({
+    path,
+    noSubdir: true,
+    readOnly,
+    encoding: "binary",
+    keyEncoding: "binary",
+    overlappingSync: false,
+    // LMDB's own 126 would refuse further scans on a large machine.
+    maxReaders: 2048,
+    ...MAP_BYTES,
+  });
+
+/** Reads a snapshot or, without one, the latest state. `path` names the catalogue in errors. */
+export class Tables {
+  readonly path: string;
+  readonly #database: Database;
+  readonly #within: { transaction?: Transaction };
+
+  constructor(path: string, database: Database, transaction?: Transaction) {
+    this.path = path;
+    this.#database = database;
+    this.#within = { transaction };
+  }
+
+  find(key: Buffer): Buffer | undefined {
+    const value = this.#database.get(key, this.#within);
+    return value && this.#checked(value);
+  }
+
+  get(key: Buffer): Buffer {
+    const value = this.find(key);
+    if (!value) throw damaged(this.path, "a record is missing");
+    return value;
+  }
+
+  json<T>(key: Buffer): T {
+    return JSON.parse(this.get(key).toString());
+  }
+
+  /** Unchecked and not copied, and so valid only until the next read. */
+  glance(key: Buffer): Uint32Array {
+    // The library takes a transaction here too, though its types do not say so.
+    const read = this.#database.getBinaryFast as (
+      key: Buffer,
+      within: object,
+    ) => Buffer | undefined;
+    const value = read.call(this.#database, key, this.#within);
+    if (!value) throw damaged(this.path, "a record is missing");
+    const { buffer, byteOffset, length } = value;
+    const words = (length >> 2) - 1;
+    return byteOffset % 4
+      ? new Uint32Array(buffer.slice(byteOffset, byteOffset + 4 * words))
+      : new Uint32Array(buffer, byteOffset, words);
+  }
+
+  *range(keys: { start: Buffer; end?: Buffer }): Generator<{ key: Buffer; value: Buffer }> {
+    for (const { key, value } of this.#database.getRange({ ...keys, ...this.#within })) {
+      yield { key, value: this.#checked(value) };
+    }
+  }
+
+  /** As Latin-1 text, which sorts as the bytes do. */
+  keys(range: { start: Buffer; end: Buffer; limit: number }): string[] {
+    const keys = this.#database.getKeys({ ...range, ...this.#within });
+    return Array.from(keys, (key) => key.toString("latin1"));
+  }
+
+  put(key: Buffer, ...parts: ArrayBufferView[]): void {
+    const bytes = parts.map(
+      (part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength),
+    );
+    const value = Buffer.concat([...bytes, CRC_ROOM]);
+    value.writeUInt32LE(crc32(value.subarray(0, -4)), value.length - 4);
+    this.#database.putSync(key, value);
+  }
+
+  putJson(key: Buffer, value: object): void {
+    this.put(key, Buffer.from(JSON.stringify(value)));
+  }
+
+  remove(key: Buffer): void {
+    this.#database.removeSync(key);
+  }
+
+  #checked(value: Buffer): Buffer {
+    const body = value.subarray(0, -4);
+    if (value.length > 4 && crc32(body) === value.readUInt32LE(body.length)) return body;
+    throw damaged(this.path, "a record fails its checksum");
+  }
+}
+
+const CRC_ROOM = new Uint8Array(4);

@@ -1,0 +1,172 @@
+// Changes a catalogue. Each `commit` is one transaction: files, songs and their seeds become
+// searchable together or not at all.
+
+import { Catalogue } from "./catalogue.ts";
+import type { Label, Metadata } from "./collection.ts";
+import { stampOf } from "./folder.ts";
+import { seal } from "./integrity.ts";
+import type { Seeds } from "./seeds.ts";
+import { GONE, SEGMENT_POSTINGS, SEGMENT_WORKS, type Segment, SegmentBuilder } from "./segment.ts";
+import { type Database, type FileEntry, KEY, type SegmentEntry, type Tables } from "./tables.ts";
+
+/** More small segments than this, at the end, are made into one. */
+const MOST_SMALL_SEGMENTS = 8;
+/** A segment is small beside those that follow it when it has at most this many times their postings. */
+const SMALL = 4;
+
+export class Writer extends Catalogue {
+  readonly #database: Database;
+  #builder: SegmentBuilder;
+  /** What the next commit will write. */
+  #writes: (() => void)[] = [];
+  readonly #changedHeads = new Set<SegmentEntry>();
+  /** Works and bytes that wait for the next commit. */
+  pending = { works: 0, bytes: 0 };
+
+  constructor(tables: Tables, database: Database) {
+    super(tables);
+    this.#database = database;
+    this.#builder = new SegmentBuilder(this.contents.nextWork);
+  }
+
+  hasRoomFor(works: readonly { seeds: Seeds }[]): boolean {
+    const postings = works.reduce((sum, { seeds }) => sum + seeds.hashes.length, 0);
+    return this.#builder.hasRoomFor(works.length, postings);
+  }
+
+  /** Gives the work's number. The file that lists it must be put before the next commit. */
+  addWork(label: Label, record: Uint8Array, seeds: Seeds): number {
+    const work = this.contents.nextWork++;
+    if (!this.hasRoomFor([{ seeds }])) this.#closeSegment();
+    this.#builder.add(seeds, label.metadata?.year);
+    this.contents.works++;
+    this.pending.works++;
+    this.pending.bytes += record.length;
+    this.#writes.push(() => {
+      this.tables.putJson(KEY.label(work), label);
+      this.tables.put(KEY.song(work), record);
+    });
+    return work;
+  }
+
+  removeWork(work: number): void {
+    const segment = this.#changing(work);
+    segment.sizes[work - segment.first] = GONE;
+    this.contents.works--;
+    this.#writes.push(() => {
+      const prepared = this.tables.range({
+        start: KEY.prepared(work, ""),
+        end: KEY.prepared(work + 1, ""),
+      });
+      const keys = Array.from(prepared, ({ key }) => Buffer.from(key));
+      for (const key of [KEY.label(work), KEY.song(work), ...keys]) this.tables.remove(key);
+    });
+  }
+
+  describe(work: number, metadata: Metadata): void {
+    const segment = this.#changing(work);
+    segment.years[work - segment.first] = metadata.year ?? 0;
+    this.#writes.push(() =>
+      this.tables.putJson(KEY.label(work), { ...this.label(work), metadata }),
+    );
+  }
+
+  keepPrepared(method: string, work: number, prepared: Uint8Array): void {
+    this.pending.bytes += prepared.length;
+    this.#writes.push(() => this.tables.put(KEY.prepared(work, method), prepared));
+  }
+
+  /** A file without works is forgotten. */
+  putFile(entry: FileEntry, isNew: boolean): void {
+    this.contents.files += +!!entry.works.length - +!isNew;
+    this.#writes.push(() => {
+      const key = KEY.file(entry.file);
+      if (entry.works.length) this.tables.putJson(key, entry);
+      else this.tables.remove(key);
+    });
+  }
+
+  /** After a failure the catalogue is as it was, and this writer must not be used again. */
+  commit(): void {
+    if (!this.#writes.length) return;
+    this.#closeSegment();
+    const { contents, tables } = this;
+    contents.commits++;
+    this.#database.transactionSync(() => {
+      for (const write of this.#writes) write();
+      for (const entry of this.#changedHeads) this.#putHead(entry, this.segment(entry));
+      tables.putJson(KEY.contents, contents);
+    });
+    this.#writes = [];
+    this.#changedHeads.clear();
+    this.pending = { works: 0, bytes: 0 };
+    seal(tables.path, { stamp: stampOf(tables.path), commits: contents.commits });
+  }
+
+  /** Commits, and then rebuilds the segments that are mostly removed works, or many and small. */
+  finish(): void {
+    this.commit();
+    for (const entry of this.contents.segments) {
+      const left = this.segment(entry).sizes.reduce((sum, size) => sum + Math.max(size, 0), 0);
+      if (2 * left < entry.postings) this.#merge([entry]);
+    }
+    const small: SegmentEntry[] = [];
+    let postings = 0;
+    for (const entry of this.contents.segments.toReversed()) {
+      const fits =
+        this.contents.nextWork - entry.first <= SEGMENT_WORKS &&
+        postings + entry.postings <= SEGMENT_POSTINGS;
+      if (!fits || (small.length > MOST_SMALL_SEGMENTS && entry.postings > SMALL * postings)) break;
+      small.unshift(entry);
+      postings += entry.postings;
+    }
+    if (small.length > MOST_SMALL_SEGMENTS) this.#merge(small);
+  }
+
+  #merge(entries: SegmentEntry[]): void {
+    const builder = new SegmentBuilder(entries[0]!.first);
+    for (const entry of entries) builder.absorb(this.segment(entry));
+    this.contents.segments = this.contents.segments.filter((entry) => !entries.includes(entry));
+    this.#writes.push(() => {
+      for (const { id, bits } of entries) {
+        this.tables.remove(KEY.head(id));
+        for (let number = 0; number < 2 ** bits; number++)
+          this.tables.remove(KEY.bucket(id, number));
+      }
+    });
+    this.#addSegment(builder.build());
+    this.commit();
+  }
+
+  #closeSegment(): void {
+    const { first, next } = this.#builder;
+    if (next === first) return;
+    this.#addSegment(this.#builder.build());
+    this.#builder = new SegmentBuilder(next);
+  }
+
+  #addSegment(segment: Segment): void {
+    const { first, bits, sizes } = segment;
+    if (sizes.every((size) => size === GONE)) return;
+    const postings = sizes.reduce((sum, size) => sum + Math.max(size, 0), 0);
+    const entry = { id: this.contents.nextSegment++, first, works: sizes.length, postings, bits };
+    this.contents.segments = [...this.contents.segments, entry].sort((a, b) => a.first - b.first);
+    this.#writes.push(() => {
+      this.#putHead(entry, segment);
+      for (let number = 0; number < 2 ** bits; number++) {
+        this.tables.put(KEY.bucket(entry.id, number), segment.bucket(number));
+      }
+    });
+  }
+
+  #putHead({ id }: SegmentEntry, { sizes, years }: Segment): void {
+    this.tables.put(KEY.head(id), sizes, years);
+  }
+
+  /** The segment of a committed work, whose head the next commit will write again. */
+  #changing(work: number): Segment {
+    const entry = this.segmentOf(work);
+    this.#changedHeads.add(entry);
+    return this.segment(entry);
+  }
+}

@@ -1,0 +1,36 @@
+import { InputError } from "../base/errors.ts";
+import type { RunOptions } from "../base/run.ts";
+import { type Comparison, comparePair, type PairSelection } from "../match/compare.ts";
+import { loadMethod } from "../match/methods.ts";
+import type { Selection } from "../match/query.ts";
+import { loadWorks, type Work } from "../sources/works.ts";
+import { chosenMethod, type MethodChoice } from "./method.ts";
+
+export interface MatchOptions extends RunOptions, Selection, MethodChoice {
+  /** SOURCEs of material that is free to use: it is shown, but counts for nothing. */
+  readonly ignore?: readonly string[];
+}
+
+export interface CompareOptions extends MatchOptions, PairSelection {}
+
+export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>
+  options.ignore?.length ? loadWorks(options.ignore, options) : [];
+
+async function oneWork(source: string, options: RunOptions): Promise<Work> {
+  const works = await loadWorks([source], options);
+  if (works.length === 1) return works[0]!;
+  throw new InputError(
+    `${source} holds ${works.length} works. Name one, such as "${works[0]!.id}", or use scan.`,
+  );
+}
+
+/** Compares two works. `a` is the query: the song that may have borrowed. */
+export async function compare(
+  a: string,
+  b: string,
+  options: CompareOptions = {},
+): Promise<Comparison> {
+  const method = await loadMethod(await chosenMethod(options));
+  const [ours, theirs] = [await oneWork(a, options), await oneWork(b, options)];
+  return comparePair(method, ours, theirs, await freeWorks(options), options);
+}

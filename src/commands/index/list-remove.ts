@@ -1,0 +1,78 @@
+// Lists the works of a catalogue, and removes some.
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { InputError } from "../../base/errors.ts";
+import type { RunOptions } from "../../base/run.ts";
+import type { Metadata } from "../../catalogue/collection.ts";
+import { isCatalogue } from "../../catalogue/folder.ts";
+import { openCatalogue, withWriter } from "../../catalogue/open.ts";
+
+export interface Listed extends Metadata {
+  readonly work: string;
+  /** Of the file that it came from. */
+  readonly sha256: string;
+}
+
+export async function listWorks(path: string): Promise<Listed[]> {
+  if (!isCatalogue(path)) throw new InputError(`${path}: it is not a catalogue`);
+  const { catalogue, close } = await openCatalogue(path);
+  try {
+    const listed: Listed[] = [];
+    for (const { works, sha256 } of catalogue.files()) {
+      for (const { id, metadata } of works.map((work) => catalogue.label(work))) {
+        listed.push({ work: id, ...metadata, sha256 });
+      }
+    }
+    return listed;
+  } finally {
+    await close();
+  }
+}
+
+/** The real path that a path has, or had before its end was deleted. */
+function formerPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(formerPath(dirname(path)), basename(path));
+}
+
+export interface Removed {
+  readonly removed: number;
+  /** The catalogue's total. */
+  readonly works: number;
+}
+
+export function removeWorks(
+  paths: readonly string[],
+  options: RunOptions & { readonly from: string },
+): Promise<Removed> {
+  const typed = new Map(paths.map((path) => [formerPath(resolve(path)), path]));
+  const unused = new Set(typed.keys());
+  const isNamed = (id: string) => {
+    const above = [...id.matchAll(sep === "/" ? /\//g : /[\\/]/g)].map(({ index }) =>
+      id.slice(0, index || 1),
+    );
+    const names = [id, ...above].filter((name) => typed.has(name));
+    for (const name of names) unused.delete(name);
+    return names.length > 0;
+  };
+  return withWriter(options.from, options, async (writer) => {
+    const before = writer.contents.works;
+    for (const entry of writer.files()) {
+      const whole = isNamed(entry.file);
+      const tunes = entry.works.map((work) => ({ work, id: writer.label(work).id }));
+      const kept = tunes.filter(({ id }) => !(typed.has(id) && isNamed(id)) && !whole);
+      if (kept.length === tunes.length) continue;
+      const works = new Set(kept.map(({ work }) => work));
+      for (const work of entry.works) if (!works.has(work)) writer.removeWork(work);
+      const pieces = kept.map(({ id }) => Number(id.slice(entry.file.length + 1)));
+      writer.putFile({ ...entry, pieces, works: [...works] }, false);
+    }
+    for (const name of unused) {
+      throw new InputError(
+        `${typed.get(name)}: ${options.from} holds no such work; nothing was removed`,
+      );
+    }
+    writer.finish();
+    return { removed: before - writer.contents.works, works: writer.contents.works };
+  });
+}

@@ -1,0 +1,38 @@
+// Reads a file for a catalogue, on any thread.
+
+import { statSync } from "node:fs";
+import type { Barlines } from "../../base/run.ts";
+import { reasonFor } from "../../files/disk-errors.ts";
+import { sha256Of } from "../../files/hash.ts";
+import { indexWork } from "../../search/in-memory.ts";
+import type { Entry } from "../../sources/entry.ts";
+import { eachWork } from "../../sources/load.ts";
+
+/** Changes whenever the entry's content may have. It costs no more than looking at its file. */
+export function stampOfEntry({ file, beats, zipped, stored }: Entry): string {
+  if (stored) return stored.sha256;
+  if (zipped)
+    return [zipped.member, zipped.beats].map((each) => each && `${each.bytes} ${each.crc}`).join();
+  const stamp = (path: string) => {
+    try {
+      const { size, mtimeMs, ctimeMs } = statSync(path);
+      return `${size} ${mtimeMs} ${ctimeMs}`;
+    } catch (error) {
+      // Reading it will fail too, and report why.
+      return reasonFor(error);
+    }
+  };
+  return [stamp(file), beats && stamp(beats)].join();
+}
+
+/** The task that gives an entry's works, ready for the collection, and the hash of its bytes. */
+export function readForIndex(barlines: Barlines | undefined) {
+  let sha256 = "";
+  const load = eachWork(indexWork(false), barlines, (bytes) => {
+    sha256 = sha256Of(bytes);
+  });
+  return async (entry: Entry) => ({
+    ...(await load(entry)),
+    sha256: entry.stored?.sha256 ?? sha256,
+  });
+}

@@ -1,0 +1,136 @@
+import { InputError } from "../base/errors.ts";
+import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
+import type { Metadata } from "../catalogue/collection.ts";
+import { isDefault, loadMethod, threadsFor } from "../match/methods.ts";
+import { discount, type Ignored, select } from "../match/query.ts";
+import { LEVELS, levelOf } from "../match/score/significance.ts";
+import type { Verdict } from "../match/verdict.ts";
+import { countOthers } from "../search/commonness.ts";
+import { explainHit } from "../search/explain.ts";
+import type { Match, Search } from "../search/search.ts";
+import { type Shard, searchShards, withShards } from "../search/shards.ts";
+import { loadWorks } from "../sources/works.ts";
+import { runJobs } from "../threads/pool.ts";
+import { freeWorks, type MatchOptions } from "./compare.ts";
+import { chosenMethod } from "./method.ts";
+
+export interface ScanOptions extends MatchOptions, QueueOptions {
+  /** The SOURCEs to search. */
+  readonly in: readonly string[];
+  /** The most hits for a query. Default: 10. */
+  readonly top?: number;
+  /** Keep hits at the level of chance too. */
+  readonly all?: boolean;
+  /** Align against every work, even where an index would be quicker. */
+  readonly exhaustive?: boolean;
+  /** Prior art: search only works that a catalogue dates before this year, and list the earliest first. */
+  readonly before?: number;
+}
+
+export interface Hit extends Verdict {
+  readonly work: string;
+  readonly metadata?: Metadata;
+  /**
+   * `others` counts the other works that hold the passage, versions of one song once. It is
+   * given for the leading passages of hits that are `strong` or `possible`.
+   */
+  readonly passages: (Verdict["passages"][number] & { readonly others?: number })[];
+}
+
+export interface Scan {
+  readonly query: string;
+  /** The best first; with `before`, the earliest. */
+  readonly hits: Hit[];
+  /** How many works were searched. The result clears nothing beyond them. */
+  readonly searched: number;
+  readonly method: string;
+  /** The music that `expect` rests on. */
+  readonly background: string;
+  readonly ignored: Ignored[];
+  /** False when no part of the query looks like a tune. */
+  readonly tuneful: boolean;
+}
+
+/** A search for prior art picks the earliest among this many matches. */
+const PRIOR_ART_MATCHES = 1000;
+/** Passages get their `others` while their rank, times their hit's, is at most this. */
+const COUNTED_RANKS = 5;
+
+const byYear = (a: Match, b: Match) => a.work.metadata!.year! - b.work.metadata!.year!;
+
+/** An early match at a lower level does not push out a later one at a higher. */
+function earliest(matches: Match[], searched: number, top: number): Match[] {
+  const rank = ({ chance }: Match) => LEVELS.indexOf(levelOf(chance * searched));
+  const chosen = matches
+    .toSorted((a, b) => rank(b) - rank(a) || (rank(a) && byYear(a, b)))
+    .slice(0, top);
+  return [...chosen.filter(rank).sort(byYear), ...chosen.filter((match) => !rank(match))];
+}
+
+async function findHits(shards: Shard[], search: Search, options: ScanOptions) {
+  const { queries, files, method, top, before } = search;
+  const wide = before === undefined ? search : { ...search, top: Math.max(top, PRIOR_ART_MATCHES) };
+  const { results, undated } = await searchShards(shards, wide);
+  if (undated && results.every(({ searched }) => !searched)) {
+    throw new InputError(
+      `no work is dated before ${before}, and ${undated} have no year; index --metadata gives them one`,
+    );
+  }
+  if (undated) options.onNotice?.(`Works without a year were not searched: ${undated}.`);
+
+  const found = results.flatMap(({ searched, matches }, query) =>
+    (before === undefined ? matches.slice(0, top) : earliest(matches, searched, top)).map(
+      (match, rank) => ({ ...match, query, searched, rank }),
+    ),
+  );
+  const verdicts = await runJobs(
+    explainHit,
+    { method, queries },
+    found.map(({ work, rank: _, ...rest }) => ({ ...rest, record: work.record })),
+    { ...options, stage: "Finding passages", threads: threadsFor(method, options) },
+  );
+  const shared = found.flatMap(({ query, work, rank }, h) => {
+    const { level, passages } = verdicts[h]!;
+    if (!isDefault(method) || level === "chance" || level === "same") return [];
+    return passages.slice(0, Math.floor(COUNTED_RANKS / (rank + 1))).map((passage) => ({
+      query: queries[query]!,
+      file: files![query]!,
+      place: passage.query,
+      hit: work,
+      passage,
+    }));
+  });
+  for (const [p, others] of (await countOthers(shared, shards, search)).entries()) {
+    Object.assign(shared[p]!.passage, { others });
+  }
+
+  const scans = results.map(({ searched }) => ({ hits: [] as Hit[], searched }));
+  for (const [h, { query, work }] of found.entries()) {
+    scans[query]!.hits.push({ work: work.id, metadata: work.metadata, ...verdicts[h]! });
+  }
+  return scans;
+}
+
+/** Searches for what each query may have borrowed from. */
+export async function scan(sources: readonly string[], options: ScanOptions): Promise<Scan[]> {
+  const { top = DEFAULT_TOP, all, exhaustive, before } = options;
+  const method = await chosenMethod(options);
+  const { name, background } = await loadMethod(method);
+  const works = await loadWorks(sources, options);
+  const songs = works.map((work) => select(work, options, options));
+  const asked = discount(songs, await freeWorks(options));
+  const queries = asked.map(({ query }) => query);
+  const files = works.map(({ file }) => file);
+  const search = { method, queries, files, top, all, exhaustive, before };
+  const scans = await withShards(options.in, { ...options, method }, (shards) =>
+    findHits(shards, search, options),
+  );
+  return scans.map((found, q) => ({
+    query: works[q]!.id,
+    ...found,
+    method: name,
+    background,
+    ignored: asked[q]!.ignored,
+    tuneful: queries[q]!.melody.tuneful,
+  }));
+}

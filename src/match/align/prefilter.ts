@@ -1,0 +1,94 @@
+// Which lines of two songs to align, in which key and at which speed.
+
+import type { EncodedLine } from "../prepare/encode.ts";
+import { aligner, type Overlay } from "./aligner.ts";
+import { partnersOf } from "./partners.ts";
+import { speedCost } from "./speed.ts";
+
+/** Equal, double and half note values. */
+const SPEEDS = [0, 4, -4];
+/** The share of borrowings expected in the melody, where a song has other lines too. */
+const MELODY_SHARE = 0.7;
+
+export interface Candidate extends Overlay {
+  /** What the survey found, less what chance finds in encoded lines of this size, in nats. */
+  readonly surveyScore: number;
+}
+
+export interface Pairing {
+  readonly query: EncodedLine;
+  readonly source: EncodedLine;
+  /** This pair's part of the search; the parts of all pairs add up to 1. */
+  readonly share: number;
+  /** The best first. */
+  readonly candidates: Candidate[];
+}
+
+function sharesOf(all: readonly EncodedLine[]): (encoded: EncodedLine) => number {
+  const melodic = all.filter(({ line }) => line === 0).length;
+  if (melodic === all.length || melodic === 0) return () => 1 / all.length;
+  return ({ line }) =>
+    line === 0 ? MELODY_SHARE / melodic : (1 - MELODY_SHARE) / (all.length - melodic);
+}
+
+/** Surveys each encoded line against its partners, and keeps `most` candidates for each pair. */
+export function pairings(
+  queries: readonly EncodedLine[],
+  sources: readonly EncodedLine[],
+  most: number,
+): Pairing[] {
+  const found: Pairing[] = [];
+  const [ourShare, theirShare] = [sharesOf(queries), sharesOf(sources)];
+  for (const [q, partners] of partnersOf(queries, sources).entries()) {
+    const query = queries[q]!;
+    for (const source of partners) {
+      const share = ourShare(query) * theirShare(source);
+      const chance = Math.log((query.novelty * source.novelty) / share);
+      const candidates: Candidate[] = [];
+      for (const speed of SPEEDS) {
+        const cost = chance + speedCost(speed) / 2;
+        aligner().survey(query, source, speed, (shift, nats) => {
+          const surveyScore = nats - cost;
+          let at = candidates.length;
+          while (at > 0 && candidates[at - 1]!.surveyScore < surveyScore) at--;
+          if (at === most) return;
+          candidates.splice(at, 0, { shift, speed, surveyScore });
+          if (candidates.length > most) candidates.pop();
+        });
+      }
+      found.push({ query, source, share, candidates });
+    }
+  }
+  return found.sort((a, b) => b.candidates[0]!.surveyScore - a.candidates[0]!.surveyScore);
+}
+
+/** Overlays aligned for one pair of encoded lines. */
+const CANDIDATES = 4;
+/** A candidate this many nats behind the best is not worth aligning. */
+const BEHIND = 5;
+
+/** The pairs worth aligning: the most promising, and the best pair of melodies. */
+export function shortlist(
+  queries: readonly EncodedLine[],
+  sources: readonly EncodedLine[],
+): Pairing[] {
+  const all = pairings(queries, sources, CANDIDATES);
+  const melodies = all.find(({ query, source }) => query.line === 0 && source.line === 0);
+  const floor = (all[0]?.candidates[0]?.surveyScore ?? 0) - BEHIND;
+  return all
+    .filter(
+      (pairing, rank) =>
+        pairing === melodies || (rank < 3 && pairing.candidates[0]!.surveyScore > floor),
+    )
+    .map((pairing) => {
+      // In a large table an alignment is dear, and a passage that matters is among the first candidates.
+      const isLarge = pairing.query.length * pairing.source.length > 30_000;
+      const least = pairing === melodies ? pairing.candidates[0]!.surveyScore - BEHIND : floor;
+      return {
+        ...pairing,
+        candidates: pairing.candidates
+          .filter(({ surveyScore }) => surveyScore > least)
+          .slice(0, isLarge ? 2 : CANDIDATES),
+      };
+    });
+}

@@ -1,0 +1,164 @@
+// Findings as users see them: in bars, notes and semitones.
+import { barAt } from "../../music/grid.ts";
+import type { Line } from "../../music/line.ts";
+import type { Quarters } from "../../music/notes.ts";
+import type { Song } from "../../music/song.ts";
+import type { NoteRange } from "./coverage.ts";
+import type { Finding } from "./findings.ts";
+import { findPhrases, type Phrase } from "./phrases.ts";
+
+export interface Span {
+  readonly from: Quarters;
+  readonly to: Quarters;
+  readonly fromBar: number;
+  readonly toBar: number;
+}
+
+/** Where a passage lies in one of the two songs. */
+export interface Place extends Span {
+  /** Which of the song's lines; 0 is the melody. */
+  readonly line: number;
+  readonly role: Line["role"];
+  /** The name of the part that plays it, or its number from 1. */
+  readonly part: string;
+  /** The song's other statements of the passage. */
+  readonly repeats: readonly Span[];
+  /** Whether it involves a phrase that keeps coming back in this song, such as a hook. */
+  readonly recurring: boolean;
+}
+
+type Heard = readonly [onset: Quarters, duration: Quarters, pitch: number];
+
+/** Two notes that were aligned. */
+export interface NotePair {
+  readonly query: Heard;
+  readonly source: Heard;
+  /** The bar of the query's note. */
+  readonly bar: number;
+  /** Equal after the shift, octaves aside. */
+  readonly equalPitch: boolean;
+  /** Equal time since the pair before, after the change of speed. */
+  readonly equalRhythm: boolean;
+  /** What the pair adds to the evidence, in nats. */
+  readonly weight: number;
+  /** Among the few that weigh most: the ones that a songwriter would change. */
+  readonly telling: boolean;
+}
+
+export interface Passage {
+  readonly query: Place;
+  readonly source: Place;
+  /** Query minus source. */
+  readonly semitones: number;
+  /** The query's note values over the source's: 2 when they are doubled. */
+  readonly stretch: number;
+  /** How many notes were aligned. */
+  readonly notes: number;
+  readonly equalPitches: number;
+  readonly equalRhythms: number;
+  /** How often one unrelated pair of such songs shares a passage this good. */
+  readonly chance: number;
+  /** It is material that is free to use, and did not count. */
+  readonly ignored: boolean;
+  readonly pairs: readonly NotePair[];
+}
+
+export interface Explanation {
+  /** The weightiest first. */
+  readonly passages: Passage[];
+  /** Whether the two melodies are the same nearly throughout. */
+  readonly same: boolean;
+}
+
+export function spanOf({ melody, grid }: Song, line: number, [first, last]: NoteRange): Span {
+  const { onset, duration } = melody.lines[line]!.notes;
+  return {
+    from: onset[first]!,
+    to: onset[last]! + duration[last]!,
+    fromBar: barAt(grid, onset[first]!),
+    toBar: barAt(grid, onset[last]!),
+  };
+}
+
+/** A passage involves a recurring phrase when it holds most of a statement of one of this many notes. */
+const PHRASE_NOTES = 6;
+
+const phrases = new WeakMap<Line, Phrase[]>();
+
+function involvesPhrase({ melody, grid }: Song, number: number, [from, to]: NoteRange): boolean {
+  const line = melody.lines[number]!;
+  if (!phrases.has(line)) phrases.set(line, findPhrases(line, grid));
+  return phrases
+    .get(line)!
+    .some(({ statements }) =>
+      statements.some(
+        ({ first, last }) =>
+          last - first + 1 >= PHRASE_NOTES &&
+          Math.min(last, to) - Math.max(first, from) >= 0.7 * (last - first),
+      ),
+    );
+}
+
+function placeOf(song: Song, { line, notes, repeats }: Finding["query"]): Place {
+  const range = [notes[0]!, notes.at(-1)!] as const;
+  const { role, parts } = song.melody.lines[line]!;
+  return {
+    ...spanOf(song, line, range),
+    line,
+    role,
+    part: song.piece.parts[parts[0]!]?.name || String((parts[0] ?? 0) + 1),
+    repeats: repeats.map((repeat) => spanOf(song, line, repeat)),
+    recurring: repeats.length > 0 || involvesPhrase(song, line, range),
+  };
+}
+
+function heard({ melody }: Song, { line, notes }: Finding["query"]): Heard[] {
+  const { onset, duration, pitch } = melody.lines[line]!.notes;
+  return notes.map((i) => [onset[i]!, duration[i]!, pitch[i]!]);
+}
+
+function commonest(values: number[]): number {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].reduce((best, entry) => (entry[1] > best[1] ? entry : best))[0];
+}
+
+/** The ratios that speeds stand for, since a gap class is only a quarter of a doubling wide. */
+const STRETCHES = [1, 1.25, 1.5, 1.75, 2, 2.5, 3, 3.5, 4];
+const TELLING_SHARE = 0.2;
+const MOST_TELLING = 8;
+
+export function passageOf(query: Song, source: Song, finding: Finding): Passage {
+  const { weights, equalPitch, equalRhythm, speed } = finding;
+  const ours = heard(query, finding.query);
+  const theirs = heard(source, finding.source);
+  const telling = new Set(
+    [...weights.keys()]
+      .filter((k) => equalPitch[k] && weights[k]! > 0)
+      .sort((a, b) => weights[b]! - weights[a]!)
+      .slice(0, Math.min(MOST_TELLING, Math.ceil(TELLING_SHARE * weights.length))),
+  );
+  const distances = ours.map((note, k) => note[2] - theirs[k]![2]);
+  return {
+    query: placeOf(query, finding.query),
+    source: placeOf(source, finding.source),
+    semitones: commonest(
+      equalPitch.includes(true) ? distances.filter((_, k) => equalPitch[k]) : distances,
+    ),
+    stretch: STRETCHES[Math.abs(speed)]! ** Math.sign(speed),
+    notes: ours.length,
+    equalPitches: equalPitch.filter(Boolean).length,
+    equalRhythms: equalRhythm.filter(Boolean).length,
+    chance: finding.chance,
+    ignored: finding.ignored,
+    pairs: ours.map((note, k) => ({
+      query: note,
+      source: theirs[k]!,
+      bar: barAt(query.grid, note[0]),
+      equalPitch: equalPitch[k]!,
+      equalRhythm: equalRhythm[k]!,
+      weight: Math.round(100 * weights[k]!) / 100,
+      telling: telling.has(k),
+    })),
+  };
+}

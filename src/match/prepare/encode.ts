@@ -1,0 +1,171 @@
+import type { Grid } from "../../music/grid.ts";
+import type { Line } from "../../music/line.ts";
+import { firstOccurrences, lineFeatures } from "./line-features.ts";
+import { gapClass, leapTo, pitchClass, type QuantisedLine } from "./quantise.ts";
+import { ALIGN_UNIT, SKIP_COSTS, STEERING, SURVEY_UNIT, toUnits } from "./steering.ts";
+
+/** The most notes in an encoded line: more could overflow the kernel's 16-bit scores. */
+export const MOST_ENCODED_NOTES = 1000;
+/** Encoded lines of one long line share this many notes, so that a cut hides no passage. */
+const OVERLAP = 64;
+
+/** Offsets in the kernel's 16-byte record of a note. A span is a step back over that many notes. */
+export const FIELD = {
+  /** Pitch classes risen over spans of 1 to 3; 12 where the encoded line has not begun. */
+  interval: 0,
+  /** The interval from the note before, plus 12. */
+  leap: 3,
+  /** Gap classes over spans of 1 to 4. */
+  gap: 4,
+  pitchClass: 8,
+  accent: 9,
+  surveyGain: 10,
+  pitchGain: 11,
+  rhythmGain: 12,
+  /** What it costs to pass over the notes inside spans of 2 to 4. */
+  skipCost: 13,
+} as const;
+export const RECORD = 16;
+
+/** Offsets in a note's row of `EncodedLine.traits`. */
+export const TRAIT = {
+  /** The note's place in its line. */
+  index: 0,
+  pitch: 1,
+  place: 2,
+  pitchSurprise: 3,
+  rhythmSurprise: 4,
+  weight: 5,
+  /** Where in the line the n-gram that ends on this note was first played. */
+  ngram: 6,
+  /** −1 to 1: how much shorter or longer than its neighbours the note is held. */
+  hold: 7,
+  /** Nats of surprise in the pitch class, among the notes around it. */
+  classSurprise: 8,
+  /** Like `ngram`, for the rhythm alone. */
+  rhythm: 9,
+  /** In ticks of musical time. */
+  time: 10,
+} as const;
+export const TRAITS = 11;
+
+/** A line, or a stretch of a very long one, ready to be aligned. */
+export interface EncodedLine {
+  /** Which of the song's lines; 0 is the melody. */
+  readonly line: number;
+  readonly length: number;
+  readonly records: Int8Array;
+  readonly traits: Float32Array;
+  /** How many notes are new: neither stock nor a repeat. At least 1. */
+  readonly novelty: number;
+  /** Nats of surprise in an average new note. */
+  readonly surprise: number;
+}
+
+export interface EncodingOptions {
+  /** Leave out ignored notes and the middles of long repeats, which add no evidence. */
+  readonly fold: boolean;
+  /** Notes of the line that are free to use, and so count for nothing. */
+  readonly ignored?: ReadonlySet<number>;
+}
+
+/** A folded repeat keeps this many notes at each end. */
+const CONTEXT = 12;
+/** In the survey, an n-gram that the line has played before earns this share. */
+const REPEAT_GAIN = 0.5;
+
+function unrepeated(steps: number[]): number[] {
+  const first = steps.length > 4 * CONTEXT ? firstOccurrences(steps, 2 * CONTEXT) : [];
+  const kept: number[] = [];
+  for (let i = 0; i < steps.length; i++) {
+    if (i + CONTEXT >= first.length || first[i + CONTEXT] === i + CONTEXT) kept.push(i);
+  }
+  return kept;
+}
+
+export function encodeLine(
+  line: Line,
+  number: number,
+  grid: Grid,
+  options: EncodingOptions,
+): EncodedLine[] {
+  const { quantised, rarity, steps, ngrams, rhythms } = lineFeatures(line.notes, grid);
+  const { pitch, time, accent, index, place } = quantised;
+  const counts = (i: number) => !options.ignored?.has(index[i]!);
+  const kept = options.fold ? unrepeated(steps).filter(counts) : index.map((_, i) => i);
+  if (!kept.length) return [];
+
+  const encodedLines: EncodedLine[] = [];
+  for (
+    let from = 0;
+    from === 0 || from + OVERLAP < kept.length;
+    from += MOST_ENCODED_NOTES - OVERLAP
+  ) {
+    const length = Math.min(MOST_ENCODED_NOTES, kept.length - from);
+    const buffer = new ArrayBuffer(length * (RECORD + 4 * TRAITS));
+    const records = new Int8Array(buffer, 0, length * RECORD);
+    const traits = new Float32Array(buffer, length * RECORD);
+    let novelty = 1;
+    let nats = 3;
+    for (let n = 0; n < length; n++) {
+      const i = kept[from + n]!;
+      const at = n * RECORD;
+      const counted = +counts(i);
+      const weight = counted * rarity.weight[i]!;
+      const pitchSurprise = counted * rarity.pitch[i]!;
+      const rhythmSurprise = counted * rarity.rhythm[i]!;
+      const isNew = ngrams[i] === i;
+      if (isNew) {
+        novelty += weight;
+        nats += Math.min(pitchSurprise, 5) + Math.min(rhythmSurprise, 4);
+      }
+
+      let skipped = 0;
+      for (let span = 1; span <= 4; span++) {
+        const before = span <= n ? kept[from + n - span]! : -1;
+        if (span < 4) {
+          records[at + span - 1] = before < 0 ? 12 : pitchClass(pitch[i]! - pitch[before]!);
+        }
+        if (before < 0) continue;
+        records[at + FIELD.gap + span - 1] = gapClass(time[i]! - time[before]!);
+        if (span > 1) records[at + FIELD.skipCost + span - 2] = skipped;
+        const repeated =
+          pitch[before] === pitch[i] || (before > 0 && pitch[before] === pitch[before - 1]);
+        skipped += (repeated ? SKIP_COSTS.repeated : SKIP_COSTS.other)[accent[before]!]!;
+      }
+      records[at + FIELD.leap] = leapTo(quantised, i) + 12;
+      records[at + FIELD.pitchClass] = pitch[i]! % 12;
+      records[at + FIELD.accent] = accent[i]!;
+      const surveyGain = STEERING.surveyGain(pitchSurprise, rhythmSurprise);
+      records[at + FIELD.surveyGain] = toUnits(surveyGain * (isNew ? 1 : REPEAT_GAIN), SURVEY_UNIT);
+      records[at + FIELD.pitchGain] = toUnits(
+        STEERING.pitchGain(pitchSurprise, weight),
+        ALIGN_UNIT,
+      );
+      records[at + FIELD.rhythmGain] = toUnits(STEERING.rhythmGain(rhythmSurprise), ALIGN_UNIT);
+
+      const row = n * TRAITS;
+      traits[row + TRAIT.index] = index[i]!;
+      traits[row + TRAIT.pitch] = pitch[i]!;
+      traits[row + TRAIT.place] = place[i]!;
+      traits[row + TRAIT.pitchSurprise] = pitchSurprise;
+      traits[row + TRAIT.rhythmSurprise] = rhythmSurprise;
+      traits[row + TRAIT.weight] = weight;
+      traits[row + TRAIT.ngram] = ngrams[i]!;
+      traits[row + TRAIT.rhythm] = rhythms[i]!;
+      traits[row + TRAIT.time] = time[i]!;
+      traits[row + TRAIT.hold] = holdOf(quantised, i);
+      traits[row + TRAIT.classSurprise] = rarity.pitchClass[i]!;
+    }
+    encodedLines.push({ line: number, length, records, traits, novelty, surprise: nats / novelty });
+  }
+  return encodedLines;
+}
+
+function holdOf({ length, time }: QuantisedLine, i: number): number {
+  if (i === length - 1) return 1;
+  const first = Math.max(0, i - 4);
+  const last = Math.min(length - 1, i + 4);
+  const usual = gapClass(Math.round((time[last]! - time[first]!) / (last - first)));
+  return Math.max(-1, Math.min(1, (gapClass(time[i + 1]! - time[i]!) - usual) / 4));
+}

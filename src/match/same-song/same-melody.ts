@@ -1,0 +1,37 @@
+// Whether two lines hold the same music, in any order and however often its sections are repeated.
+import type { QuantisedLine } from "../prepare/quantise.ts";
+import { paceTo } from "../prepare/quantise.ts";
+
+/** Two lines are the same when this share of each one's notes is found in the other. */
+export const SAME_SHARE = 0.8;
+/** Runs this long are seldom shared by chance, and one changed note spoils only itself. */
+const RUN_NOTES = 8;
+
+/** For each note, the run that begins on it, blind to key and to the unit of time. */
+function runsOf(quantised: QuantisedLine): string[] {
+  const { pitch } = quantised;
+  const leaps = pitch
+    .map((now, i) => String.fromCharCode(128 + now - (pitch[i - 1] ?? now)))
+    .join("");
+  const paces = pitch.map((_, i) => String.fromCharCode(128 + paceTo(quantised, i))).join("");
+  return pitch
+    .slice(RUN_NOTES - 1)
+    .map((_, i) => leaps.slice(i + 1, i + RUN_NOTES) + paces.slice(i + 2, i + RUN_NOTES));
+}
+
+function shareIn(ours: string[], theirs: Set<string>): number {
+  let covered = 0;
+  let until = 0;
+  for (const [i, run] of ours.entries()) {
+    if (!theirs.has(run)) continue;
+    covered += i + RUN_NOTES - Math.max(i, until);
+    until = i + RUN_NOTES;
+  }
+  return covered / (ours.length + RUN_NOTES - 1);
+}
+
+/** The lesser of the two lines' shares of notes that lie in runs which the other has exactly. */
+export function sharedThroughout(a: QuantisedLine, b: QuantisedLine): number {
+  const [ours, theirs] = [runsOf(a), runsOf(b)];
+  return Math.min(shareIn(ours, new Set(theirs)), shareIn(theirs, new Set(ours)));
+}

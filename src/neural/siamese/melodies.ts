@@ -1,0 +1,6 @@
+import type { Work } from "../../sources/load.ts";
+
+/** The task that reduces a work to its melody and its bars. */
+export const melodyOfWork =
+  () =>
+  ({ song }: Work) => ({ notes: song.melody.lines[0]!.notes, grid: song.grid });

@@ -1,0 +1,169 @@
+// The reports of `compare` and `scan`.
+
+import { DEFAULT_TOP } from "../../../base/run.ts";
+import type { CompareOptions, MatchOptions } from "../../../commands/compare.ts";
+import type { ScanOptions } from "../../../commands/scan.ts";
+import { type Hit, type Scan, scan } from "../../../commands/scan.ts";
+import type { Comparison } from "../../../match/compare.ts";
+import type { Ignored } from "../../../match/query.ts";
+import type { Verdict } from "../../../match/verdict.ts";
+import type { Work } from "../../../sources/works.ts";
+import { count, plural } from "../../text.ts";
+import { pairFinding, scanFinding } from "../../words.ts";
+import type { ComparisonReport, ScanReport, ShownQuery } from "../model.ts";
+import { namedOf, packHit, packSpan, packTune } from "../pack.ts";
+import { provenanceOf, type ReportOptions } from "./provenance.ts";
+import { withPart, worksOf } from "./works.ts";
+
+export interface ComparisonReportOptions extends CompareOptions, ReportOptions {
+  /** SOURCEs to search for other works that have the shared passages. */
+  readonly priorArt?: readonly string[];
+}
+
+/** Besides the whole query, this many of its passages are each searched for alone. */
+const PASSAGES_SEARCHED = 3;
+
+function shownQuery(
+  work: Work,
+  hits: readonly Verdict[],
+  ignored: readonly Ignored[],
+  { bars }: MatchOptions,
+): ShownQuery {
+  const places = hits.flatMap(({ passages }) => passages.map(({ query }) => query));
+  return {
+    tune: packTune(work, places),
+    ignored: ignored.map((span) => packSpan(work.song, span)),
+    bars,
+  };
+}
+
+const matchSettings = (result: Comparison | Scan, options: MatchOptions) => ({
+  Method: result.method,
+  Background: result.background,
+  "Bars of A": options.bars,
+  "Part of A": options.part,
+});
+
+/** The other works that have any of a comparison's passages, each with all that it has. */
+async function findPriorArt(result: Comparison, source: Work, options: ComparisonReportOptions) {
+  const { priorArt = [], barlines, threads, part, onProgress, pipes } = options;
+  const common = { in: priorArt, barlines, threads, part, onProgress, pipes };
+  const spans = result.passages.slice(0, PASSAGES_SEARCHED).map(({ query }) => query);
+  const found = new Map<string, Hit>();
+  let searched = 0;
+  for (const bars of [...spans.map((at) => [at.fromBar, at.toBar] as const), options.bars]) {
+    const [search] = await scan([result.query], { ...common, bars });
+    searched = search!.searched;
+    for (const hit of search!.hits) {
+      const first = found.get(hit.work);
+      found.set(
+        hit.work,
+        first ? { ...first, passages: [...first.passages, ...hit.passages] } : hit,
+      );
+    }
+  }
+  const workOf = await worksOf(priorArt, [...found.keys()], options);
+  const isSource = ({ file, song }: Work) =>
+    file === source.file && song.piece.title === source.song.piece.title;
+  return {
+    searched,
+    workOf,
+    hits: [...found.values()].filter((hit) => !isSource(workOf(hit.work))),
+  };
+}
+
+/** The evidence for a comparison. It takes the options that `compare` was given. */
+export async function comparisonReport(
+  result: Comparison,
+  options: ComparisonReportOptions = {},
+): Promise<ComparisonReport> {
+  const pair = [result.query, result.source];
+  const [query, source] = await Promise.all(
+    [options.part, options.sourcePart].map(async (part, i) => {
+      const workOf = await worksOf([pair[i]!], [pair[i]!], options);
+      return withPart(workOf(pair[i]!), part);
+    }),
+  );
+  const wanted = options.priorArt?.length && result.passages.length;
+  const prior = wanted ? await findPriorArt(result, source!, options) : undefined;
+  const [a, b] = [namedOf(query!).name, namedOf(source!).name];
+  const settings = { "Bars of B": options.sourceBars, "Part of B": options.sourcePart };
+  return {
+    kind: "compare",
+    title: `Comparison of ${a} with ${b}`,
+    finding: a === b ? pairFinding(result, "A", "B") : pairFinding(result, `“${a}”`, `“${b}”`),
+    notices: options.notices ?? [],
+    query: shownQuery(query!, [result, ...(prior?.hits ?? [])], result.ignored, options),
+    source: { ...packHit(query!, source!, result), bars: options.sourceBars },
+    priorArt: prior && {
+      searched: prior.searched,
+      hits: prior.hits.map((hit) => packHit(query!, prior.workOf(hit.work), hit)),
+    },
+    provenance: await provenanceOf(
+      { ...matchSettings(result, options), ...settings },
+      {
+        A: [result.query],
+        B: [result.source],
+        Ignored: options.ignore,
+        Model: options.model,
+        "Prior art": options.priorArt,
+      },
+      options,
+    ),
+  };
+}
+
+function headline(scans: readonly Scan[], nameOf: (id: string) => string): string {
+  const hasHit = ({ hits }: Scan) => hits.some(({ level }) => level !== "chance");
+  if (scans.length > 1) {
+    const found = scans.filter(hasHit).length;
+    return `${count(found)} of ${plural(scans.length, "song")} ${found === 1 ? "has" : "have"} a hit beyond chance.`;
+  }
+  const { query, hits } = scans[0]!;
+  const best = hits.find(({ level }) => level !== "chance");
+  return best
+    ? pairFinding(best, `“${nameOf(query)}”`, `“${nameOf(best.work)}”`)
+    : `Nothing searched resembles “${nameOf(query)}” more than chance explains.`;
+}
+
+/** The evidence for a scan. It takes the arguments that `scan` was given. */
+export async function scanReport(
+  scans: readonly Scan[],
+  queries: readonly string[],
+  options: ScanOptions & ReportOptions,
+): Promise<ScanReport> {
+  const queryOf = await worksOf(
+    queries,
+    scans.map(({ query }) => query),
+    options,
+  );
+  const found = scans.flatMap(({ hits }) => hits.map(({ work }) => work));
+  const sourceOf = await worksOf(options.in, found, options);
+  const nameOf = (id: string) => namedOf(id === scans[0]!.query ? queryOf(id) : sourceOf(id)).name;
+  return {
+    kind: "scan",
+    title: `Scan of ${scans.length > 1 ? plural(scans.length, "song") : nameOf(scans[0]!.query)}`,
+    finding: headline(scans, nameOf),
+    notices: options.notices ?? [],
+    scans: scans.map((each) => {
+      const query = withPart(queryOf(each.query), options.part);
+      return {
+        query: shownQuery(query, each.hits, each.ignored, options),
+        finding: scanFinding(each, options.top ?? DEFAULT_TOP),
+        searched: each.searched,
+        hits: each.hits.map((hit) => packHit(query, sourceOf(hit.work), hit)),
+      };
+    }),
+    provenance: await provenanceOf(
+      {
+        ...matchSettings(scans[0]!, options),
+        "Most hits": options.top ?? DEFAULT_TOP,
+        "Chance hits kept": options.all,
+        Exhaustive: options.exhaustive,
+        "Dated before": options.before,
+      },
+      { Query: queries, Searched: options.in, Ignored: options.ignore, Model: options.model },
+      options,
+    ),
+  };
+}

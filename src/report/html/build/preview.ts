@@ -1,0 +1,31 @@
+import { InputError } from "../../../base/errors.ts";
+import type { RunOptions } from "../../../base/run.ts";
+import { select } from "../../../match/query.ts";
+import { loadWorks } from "../../../sources/works.ts";
+import type { Preview } from "../model.ts";
+import { packTune } from "../pack.ts";
+
+/** The melody that a search would take from a file: from its `tune`th work, and from one `part`. */
+export async function preview(
+  source: string,
+  options: RunOptions & { tune?: number; part?: string },
+): Promise<Preview> {
+  const works = await loadWorks([source], options);
+  const { tune, part } = options;
+  const work =
+    tune && works.length > 1 ? works.find(({ id }) => id.endsWith(`#${tune}`)) : works[0];
+  if (!work) throw new InputError(`${source} has no tune ${tune} that can be read`);
+  const song = select(work, { part }, {});
+  return {
+    tune: packTune({ ...work, song }),
+    reason: song.melody.reason,
+    tuneful: song.melody.tuneful,
+    parts: song.piece.parts.flatMap(({ name, notes, drums }, i) =>
+      drums ? [] : [{ number: i + 1, name, notes: notes.length }],
+    ),
+    tunes: works.flatMap(({ id, song }) => {
+      const number = id.startsWith(`${source}#`) && Number(id.slice(source.length + 1));
+      return number ? [{ number, title: song.piece.title }] : [];
+    }),
+  };
+}

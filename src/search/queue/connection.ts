@@ -1,0 +1,103 @@
+// What the two ends of a queue share. BullMQ and its Redis client are loaded only here.
+
+import { existsSync, realpathSync } from "node:fs";
+import { normalize } from "node:path";
+import type { Redis } from "ioredis";
+import { InputError } from "../../base/errors.ts";
+import type { Barlines, Skipped } from "../../base/run.ts";
+import { sha256Of } from "../../files/hash.ts";
+
+/** What a command asks of a shard. `src/commands/worker.ts` has the kinds. */
+export type Question = Readonly<Record<string, unknown>>;
+
+export type Request<Asked = Question> = Asked & {
+  readonly version: string;
+  readonly barlines?: Barlines;
+  /** The marks of the files that an earlier shard holds too. */
+  readonly repeated: readonly number[];
+};
+
+export type Answer =
+  | { readonly result: unknown; readonly skipped: Skipped[]; readonly notices: string[] }
+  | { readonly refusal: string };
+
+export const PREFIX = "reprise";
+
+/**
+ * A job is only a ticket. Its request and its answer lie under keys that expire, because BullMQ
+ * keeps a job that nobody takes for ever, and copies every result into a log of 10,000 events.
+ */
+export const keysOf = (ticket: string) => ({
+  request: `${PREFIX}:request:${ticket}`,
+  answer: `${PREFIX}:answer:${ticket}`,
+});
+/** How long those keys outlast a caller that has gone. */
+export const KEPT_MS = 60_000;
+
+/** A worker changes its shard's pulse key this often. */
+export const PULSE_MS = 1000;
+export const pulseKey = (queue: string): string => `${PREFIX}:${queue}:pulse`;
+
+/** The queues by which a shard is known: that of its real path, if it is here, and of its name as typed. */
+export function queuesOf(shard: string): string[] {
+  const typed = normalize(shard).replace(/(?<=.)[\\/]$/, "");
+  const names = new Set(existsSync(shard) ? [realpathSync.native(shard), typed] : [typed]);
+  return [...names].map((name) => sha256Of(name).slice(0, 32));
+}
+
+export interface Connection {
+  readonly bullmq: typeof import("bullmq");
+  readonly redis: Redis;
+  /** The server, without the password that its URL may hold. */
+  readonly host: string;
+}
+
+async function libraries() {
+  try {
+    return await Promise.all([import("bullmq"), import("ioredis")]);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
+    throw new InputError("--queue needs two more packages: npm install bullmq ioredis");
+  }
+}
+
+/** The first attempt must succeed. A connection that is lost later is made again. */
+export async function connect(url: string): Promise<Connection> {
+  if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) {
+    throw new InputError("--queue takes a URL such as redis://localhost:6379");
+  }
+  const { host } = new URL(url);
+  const [bullmq, { Redis }] = await libraries();
+  const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
+  let cause: Error | undefined;
+  redis.on("error", (error) => {
+    cause ??= error;
+  });
+  try {
+    await within(
+      CONNECT_MS,
+      redis.connect().then(() => redis.ping()),
+      () => new Error("it does not answer"),
+    );
+  } catch (error) {
+    redis.disconnect();
+    const { message, code } = (cause ?? error) as NodeJS.ErrnoException;
+    throw new InputError(`cannot reach the queue at ${host}: ${message || code}`);
+  }
+  return { bullmq, redis, host };
+}
+
+const CONNECT_MS = 10_000;
+
+/** Redis commands wait for a lost connection without end, so each wait is given a limit. */
+export async function within<T>(ms: number, action: Promise<T>, late: () => Error): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const limit = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(late()), ms);
+  });
+  try {
+    return await Promise.race([action, limit]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,99 @@
+// Searches several shards as one set, so that `expect` counts them all.
+
+import pLimit from "p-limit";
+import { InputError } from "../base/errors.ts";
+import type { QueueOptions, RunOptions } from "../base/run.ts";
+import type { Collection, Label } from "../catalogue/collection.ts";
+import type { Query } from "../match/method.ts";
+import { isDefault } from "../match/methods.ts";
+import { levelOf } from "../match/score/significance.ts";
+import { withDistinct } from "../sources/catalogues.ts";
+import { listSources } from "../sources/listing.ts";
+import { readCollection } from "./in-memory.ts";
+import { byPath } from "./leaders.ts";
+import { type Match, type Search, type Searched, searchCollection } from "./search.ts";
+
+/** Some of the works to be searched, on this machine or another. */
+export type Shard = (search: Search) => Promise<Searched>;
+
+/** Opens SOURCEs for as long as `use` runs. Each catalogue is a shard, and all other files are one. */
+export async function withShards<T>(
+  sources: readonly string[],
+  options: RunOptions & QueueOptions & Pick<Search, "method">,
+  use: (shards: Shard[]) => Promise<T>,
+): Promise<T> {
+  if (options.queue !== undefined) {
+    if (typeof options.method === "object")
+      throw new InputError(`workers cannot run ${options.method.name}`);
+    const { withQueue } = await import("./queue/client.ts");
+    return withQueue(sources, options, (asks) => use(asks.map((ask) => (scan) => ask({ scan }))));
+  }
+  const listed = listSources(sources, options);
+  const catalogues = listed.filter(({ catalogue }) => catalogue);
+  return withDistinct(listed, async (catalogue) => {
+    const collections: Collection[] = [];
+    const loose = listed.filter(({ catalogue }) => !catalogue);
+    for (const [i, entry] of catalogues.entries()) {
+      const { works, barlines } = catalogue[i]!.contents;
+      if (!works) throw new InputError(`${entry.id}: the catalogue holds no works`);
+      if (barlines === (options.barlines ?? "auto")) {
+        collections.push(catalogue[i]!);
+        continue;
+      }
+      options.onNotice?.(
+        `${entry.id} was made with --barlines ${barlines}, so its works are barred again, which is slow.`,
+      );
+      loose.push(entry);
+    }
+    if (loose.length)
+      collections.push(await readCollection(loose, isDefault(options.method), options));
+    // Each search uses every thread.
+    const inTurn = pLimit(1);
+    return use(
+      collections.map(
+        (collection) => (search) => inTurn(() => searchCollection(collection, search, options)),
+      ),
+    );
+  });
+}
+
+/** The same for a work in any shard, however its path was typed. */
+const identityOf = ({ id, file }: Label) => file + (id.match(/#\d+$/)?.[0] ?? "");
+
+/** Each query's matches, the best first. None above the level of chance comes after one at it. */
+export async function searchShards(shards: readonly Shard[], search: Search): Promise<Searched> {
+  const answers = await Promise.all(shards.map((shard) => shard(search)));
+  const results = search.queries.map((_, q) => {
+    const searched = answers.reduce((sum, { results }) => sum + results[q]!.searched, 0);
+    const isChance = ({ chance }: Match) => +(levelOf(chance * searched) === "chance");
+    const seen = new Set<string>();
+    const matches = answers
+      .flatMap(({ results }) => results[q]!.matches)
+      .filter((match) => search.all || !isChance(match))
+      .sort((a, b) => isChance(a) - isChance(b) || b.score - a.score || byPath(a.work, b.work))
+      .filter(({ work }) => !seen.has(identityOf(work)) && seen.add(identityOf(work)));
+    return { searched, matches };
+  });
+  return { results, undated: answers.reduce((sum, { undated }) => sum + undated, 0) };
+}
+
+export interface BestMatch {
+  readonly work: string;
+  readonly score: number;
+  readonly expect: number;
+}
+
+/** Works that each of very many queries is aligned with, for a start. */
+const BRIEF_SHORTLIST = 6;
+
+/** Each query's match that chance explains least, if it is `possible` or better. No passages. */
+export async function bestMatches(
+  queries: readonly Query[],
+  shards: readonly Shard[],
+): Promise<(BestMatch | undefined)[]> {
+  const { results } = await searchShards(shards, { queries, top: 1, shortlist: BRIEF_SHORTLIST });
+  return results.map(({ searched, matches }) => {
+    const [best] = matches.toSorted((a, b) => a.chance - b.chance);
+    return best && { work: best.work.id, score: best.score, expect: best.chance * searched };
+  });
+}

@@ -1,0 +1,88 @@
+// The bytes behind an entry: a file, or a member of a zip archive.
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import {
+  type ByteSource,
+  isDocument,
+  isZip,
+  listArchive,
+  type Member,
+  unpack,
+} from "../formats/archive.ts";
+import { HEAD_BYTES, textOf } from "../formats/bytes.ts";
+import { formatOf } from "../formats/index.ts";
+import { checkLimit } from "../formats/limits.ts";
+import type { Entry } from "./entry.ts";
+
+function open(path: string): ByteSource & { fd: number } {
+  const fd = openSync(path, "r");
+  return {
+    fd,
+    size: fstatSync(fd).size,
+    read(offset, length) {
+      const bytes = Buffer.allocUnsafe(length);
+      return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
+    },
+  };
+}
+
+function withOpen<T>(path: string, use: (file: ByteSource) => T): T {
+  const file = open(path);
+  try {
+    return use(file);
+  } finally {
+    closeSync(file.fd);
+  }
+}
+
+/** Enough of a file to tell its format. */
+export const headOf = (path: string): Uint8Array =>
+  withOpen(path, (file) => file.read(0, HEAD_BYTES));
+
+export const byName = (a: { name: string }, b: { name: string }): number =>
+  a.name < b.name ? -1 : 1;
+
+/** The members of a zip of works, in order of name; undefined for any other file, such as an `.mxl`. */
+export function membersOf(path: string): Map<string, Member> | undefined {
+  const members = withOpen(path, (file) =>
+    isZip(file.read(0, 4)) ? listArchive(file) : undefined,
+  );
+  if (!members || isDocument(members)) return undefined;
+  // Names in an unknown code page can decode alike, so later ones get a number.
+  return new Map(
+    members
+      .sort(byName)
+      .map((member, i) => [
+        member.name === members[i - 1]?.name ? `${member.name} (${i})` : member.name,
+        member,
+      ]),
+  );
+}
+
+/** A large file is judged by its head first, so that a stray or oversized one is never read. */
+export async function bytesOf({ file: path, zipped, piped }: Entry): Promise<Uint8Array> {
+  if (piped) return piped;
+  const file = open(zipped?.archive ?? path);
+  try {
+    const size = zipped?.member.bytes ?? file.size;
+    if (size > HEAD_BYTES) {
+      await formatOf(
+        zipped ? await unpack(file, zipped.member, HEAD_BYTES) : file.read(0, HEAD_BYTES),
+      );
+      checkLimit("fileBytes", size);
+    }
+    return zipped ? await unpack(file, zipped.member) : readFileSync(file.fd);
+  } finally {
+    closeSync(file.fd);
+  }
+}
+
+/** The text of the `beat_midi.txt` beside an entry's file. */
+export async function beatsOf({ beats, zipped }: Entry): Promise<string | undefined> {
+  if (!zipped?.beats) return beats && textOf(readFileSync(beats));
+  const file = open(zipped.archive);
+  try {
+    return textOf(await unpack(file, zipped.beats));
+  } finally {
+    closeSync(file.fd);
+  }
+}

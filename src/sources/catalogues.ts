@@ -1,0 +1,78 @@
+// Entries with each catalogue replaced by its files, which are read only when their turn comes.
+
+import type { Catalogue } from "../catalogue/catalogue.ts";
+import type { FileEntry } from "../catalogue/tables.ts";
+import type { Jobs } from "../threads/task.ts";
+import type { Entry } from "./entry.ts";
+
+/** Opens the catalogues among some entries for as long as `use` runs. LMDB is loaded only if there is one. */
+export async function withCatalogues<T>(
+  listed: readonly Entry[],
+  use: (catalogue: Catalogue[]) => Promise<T>,
+): Promise<T> {
+  const opened = [];
+  try {
+    for (const { id, catalogue } of listed) {
+      if (catalogue) opened.push(await (await import("../catalogue/open.ts")).openCatalogue(id));
+    }
+    return await use(opened.map(({ catalogue }) => catalogue));
+  } finally {
+    await Promise.all(opened.map(({ close }) => close()));
+  }
+}
+
+/** Like `withCatalogues`, but each catalogue leaves out the works that another SOURCE gives. */
+export const withDistinct = <T>(
+  listed: readonly Entry[],
+  use: (catalogue: Catalogue[]) => Promise<T>,
+): Promise<T> =>
+  withCatalogues(listed, async (catalogues) => {
+    if (catalogues.length) (await import("./overlap.ts")).leaveOutRepeats(listed, catalogues);
+    return use(catalogues);
+  });
+
+/** Some works of one file in a catalogue. */
+export function storedEntry(
+  catalogue: Catalogue,
+  source: string,
+  { file, sha256, works }: FileEntry,
+): Entry {
+  const { barlines } = catalogue.contents;
+  const stored = works.map((work) => ({
+    ...catalogue.label(work),
+    record: catalogue.record(work),
+  }));
+  return { id: file, file, source, named: true, stored: { sha256, barlines, works: stored } };
+}
+
+function* expanded(listed: readonly Entry[], catalogues: readonly Catalogue[]): Generator<Entry> {
+  let next = 0;
+  for (const entry of listed) {
+    if (!entry.catalogue) {
+      yield entry;
+      continue;
+    }
+    const catalogue = catalogues[next++]!;
+    for (const file of catalogue.files()) yield storedEntry(catalogue, entry.source, file);
+  }
+}
+
+/** The entries must be asked for in order. */
+export function withEntries<T>(
+  listed: readonly Entry[],
+  use: (entries: Jobs<Entry>) => Promise<T>,
+): Promise<T> {
+  if (!listed.some(({ catalogue }) => catalogue)) return use(listed);
+  return withDistinct(listed, async (catalogues) => {
+    const length = catalogues.reduce(
+      (sum, { contents }) => sum + contents.files - 1,
+      listed.length,
+    );
+    const entries = expanded(listed, catalogues);
+    try {
+      return await use({ length, at: () => entries.next().value });
+    } finally {
+      entries.return(undefined);
+    }
+  });
+}

@@ -1,0 +1,38 @@
+import type { Barlines } from "../base/run.ts";
+import type { Metadata } from "../catalogue/collection.ts";
+import type { Member } from "../formats/archive.ts";
+
+/** A file that may hold works. It is plain data, so any thread can load it. */
+export interface Entry {
+  /** Its path, beginning with the SOURCE as typed. */
+  readonly id: string;
+  /** Its real, absolute path; in an archive, that of the archive and then its own. */
+  readonly file: string;
+  /** The SOURCE that led to it. */
+  readonly source: string;
+  /** The user named this very file, so it is reported if it turns out not to be music. */
+  named: boolean;
+  /** The path of the `beat_midi.txt` beside it. */
+  readonly beats?: string;
+  /** Only these of its pieces, counted from 1, as `book.abc#3` asks. */
+  pieces?: number[];
+  readonly zipped?: { readonly archive: string; readonly member: Member; readonly beats?: Member };
+  /** All that came through it, if it is a pipe. */
+  readonly piped?: Uint8Array;
+  /** What a catalogue that also holds the file knows, by the end of each work's id: "" or "#3". */
+  metadata?: Record<string, Metadata | undefined>;
+  /** It is a saved catalogue, which `withEntries` replaces by `stored` entries. */
+  readonly catalogue?: true;
+  /** Of a catalogue: the files to leave out. */
+  readonly without?: readonly string[];
+  readonly stored?: {
+    readonly sha256: string;
+    readonly barlines: Barlines;
+    readonly works: readonly {
+      id: string;
+      file: string;
+      metadata?: Metadata;
+      record: Uint8Array;
+    }[];
+  };
+}

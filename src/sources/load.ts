@@ -1,0 +1,104 @@
+// Reads the works of one entry.
+
+import { InputError, NotMusicError } from "../base/errors.ts";
+import type { Barlines, Skipped } from "../base/run.ts";
+import type { Metadata } from "../catalogue/collection.ts";
+import { reasonFor } from "../files/disk-errors.ts";
+import { readPieces } from "../formats/index.ts";
+import { analyse, type Song } from "../music/song.ts";
+import { beatsOf, bytesOf } from "./bytes.ts";
+import type { Entry } from "./entry.ts";
+
+export interface Work {
+  readonly id: string;
+  /** The real path of its file, which the tunes of a tunebook share. */
+  readonly file: string;
+  readonly song: Song;
+  readonly metadata?: Metadata;
+}
+
+export interface Loaded<T> {
+  readonly works: T[];
+  readonly skipped: Skipped[];
+}
+
+/** A stored song is analysed again only if it was barred in another way than is now asked for. */
+async function loadStored(
+  { barlines, works }: NonNullable<Entry["stored"]>,
+  wanted: Barlines = "auto",
+) {
+  const { unpackSong } = await import("../catalogue/record.ts");
+  return works.map(({ record, ...label }): Work => {
+    const song = unpackSong(record);
+    return {
+      ...label,
+      song: barlines === wanted ? song : analyse(song.piece, { barlines: wanted }),
+    };
+  });
+}
+
+/** A fault of the program on one file is that file's reason too, so that it costs a batch no more. */
+function whySkipped(error: unknown): string {
+  if (error instanceof InputError || (error as NodeJS.ErrnoException).syscall)
+    return reasonFor(error);
+  if (process.env.REPRISE_DEBUG) throw error;
+  return `Reprise failed on it: ${(error as Error).message} (set REPRISE_DEBUG=1 to see where)`;
+}
+
+type OnBytes = (bytes: Uint8Array) => void;
+
+/** An entry's works, and the reason for each that cannot be read. */
+export async function loadEntry(
+  entry: Entry,
+  barlines?: Barlines,
+  onBytes?: OnBytes,
+): Promise<Loaded<Work>> {
+  if (entry.stored) return { works: await loadStored(entry.stored, barlines), skipped: [] };
+  const works: Work[] = [];
+  const skipped: Skipped[] = [];
+  try {
+    const bytes = await bytesOf(entry);
+    onBytes?.(bytes);
+    const pieces = await readPieces(bytes);
+    const beatAnnotation = await beatsOf(entry);
+    const wanted = entry.pieces ? new Set(entry.pieces) : pieces.map((_, i) => i + 1);
+    for (const number of wanted) {
+      const piece = pieces[number - 1];
+      const id = piece && pieces.length === 1 ? entry.id : `${entry.id}#${number}`;
+      try {
+        if (!piece) skipped.push({ work: id, reason: `the file holds only ${pieces.length}` });
+        else {
+          const song = analyse(piece, { barlines, beatAnnotation });
+          const metadata = entry.metadata?.[id.slice(entry.id.length)];
+          works.push({ id, file: entry.file, song, ...(metadata && { metadata }) });
+        }
+      } catch (error) {
+        skipped.push({ work: id, reason: whySkipped(error) });
+      }
+    }
+  } catch (error) {
+    const stray = error instanceof NotMusicError && !entry.named;
+    if (!stray) skipped.push({ work: entry.id, reason: whySkipped(error) });
+  }
+  return { works, skipped };
+}
+
+/** Loads entries, and puts each work through `reduce`. */
+export function eachWork<T>(
+  reduce: (work: Work) => T | Promise<T>,
+  barlines?: Barlines,
+  onBytes?: OnBytes,
+) {
+  return async (entry: Entry): Promise<Loaded<T>> => {
+    const { works, skipped } = await loadEntry(entry, barlines, onBytes);
+    const results: T[] = [];
+    for (const work of works) {
+      try {
+        results.push(await reduce(work));
+      } catch (error) {
+        skipped.push({ work: work.id, reason: reasonFor(error) });
+      }
+    }
+    return { works: results, skipped };
+  };
+}

@@ -1,0 +1,42 @@
+// A file that several SOURCEs hold gives its works once, so that no count or chance is inflated.
+
+import type { Catalogue } from "../catalogue/catalogue.ts";
+import type { Entry } from "./entry.ts";
+
+const labelled = (catalogue: Catalogue, works: readonly number[]) =>
+  works.map((work) => ({ work, ...catalogue.label(work) }));
+
+/** The file on disk may be newer, so it is the one that is read, with the catalogue's metadata. */
+function yieldToFile(catalogue: Catalogue, entry: Entry): void {
+  for (const { work, id, metadata } of labelled(catalogue, catalogue.worksOfFile(entry.file))) {
+    const end = id.slice(entry.file.length);
+    if (entry.pieces && !entry.pieces.includes(Number(end.slice(1) || 1))) continue;
+    catalogue.leaveOut(work);
+    if (metadata) entry.metadata = { [end]: metadata, ...entry.metadata };
+  }
+}
+
+/** Catalogues from two machines may have different music at one path, and then both stay. */
+function yieldToEarlier(catalogue: Catalogue, earlier: Catalogue): void {
+  for (const [ours, theirs] of catalogue.filesAlsoIn(earlier)) {
+    if (ours.sha256 !== theirs.sha256) continue;
+    const held = new Map(labelled(earlier, theirs.works).map((each) => [each.id, each]));
+    for (const { work, id, metadata } of labelled(catalogue, ours.works)) {
+      const twin = held.get(id);
+      if (twin && metadata && !twin.metadata) earlier.leaveOut(twin.work);
+      else if (twin) catalogue.leaveOut(work);
+    }
+  }
+}
+
+/** `catalogues` are those among `listed`, in their order. */
+export function leaveOutRepeats(listed: readonly Entry[], catalogues: readonly Catalogue[]): void {
+  const named = listed.filter(({ catalogue }) => catalogue);
+  for (const [i, catalogue] of catalogues.entries()) {
+    for (const file of named[i]!.without ?? []) {
+      for (const work of catalogue.worksOfFile(file)) catalogue.leaveOut(work);
+    }
+    for (const entry of listed) if (!entry.catalogue) yieldToFile(catalogue, entry);
+    for (const earlier of catalogues.slice(0, i)) yieldToEarlier(catalogue, earlier);
+  }
+}

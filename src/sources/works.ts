@@ -1,0 +1,101 @@
+// The works of SOURCEs: loaded here, or reduced to something compact on several threads.
+
+import type { RunOptions } from "../base/run.ts";
+import { type PoolOptions, runOnThreads } from "../threads/pool.ts";
+import { nameOf, type Task } from "../threads/task.ts";
+import { storedEntry, withCatalogues, withEntries } from "./catalogues.ts";
+import type { Entry } from "./entry.ts";
+import { listSources } from "./listing.ts";
+import { eachWork, loadEntry, type Work } from "./load.ts";
+import { SkipLog } from "./skip-log.ts";
+
+export type { Work } from "./load.ts";
+
+/** Every work, read on this thread: for queries and other small sets. */
+export async function loadWorks(
+  sources: readonly string[],
+  options: RunOptions = {},
+): Promise<Work[]> {
+  const works: Work[] = [];
+  const take = (work: Work) => works.push(work);
+  await streamWorks(sources, () => (work) => work, undefined, take, { ...options, threads: 1 });
+  return works;
+}
+
+/** Each work put through a task, in order. A work for which it throws an `InputError` is skipped. */
+export async function mapWorks<Setup, Result>(
+  sources: readonly string[],
+  task: Task<Setup, Work, Result>,
+  setup: NoInfer<Setup>,
+  options: RunOptions & PoolOptions = {},
+): Promise<Result[]> {
+  const results: Result[] = [];
+  await streamWorks(sources, task, setup, (result) => results.push(result), options);
+  return results;
+}
+
+/** Like `mapWorks`, but hands each result on instead of keeping them all. */
+export async function streamWorks<Setup, Result>(
+  sources: readonly string[],
+  task: Task<Setup, Work, Result>,
+  setup: NoInfer<Setup>,
+  take: (result: Result) => void,
+  options: RunOptions & PoolOptions = {},
+): Promise<void> {
+  await streamListed(listSources(sources, options), task, setup, take, options);
+}
+
+export async function streamListed<Setup, Result>(
+  listed: readonly Entry[],
+  task: Task<Setup, Work, Result>,
+  setup: NoInfer<Setup>,
+  take: (result: Result) => void,
+  options: RunOptions & PoolOptions,
+): Promise<void> {
+  const skips = new SkipLog(listed, options);
+  const { barlines } = options;
+  await withEntries(listed, async (entries) => {
+    const underWay = new Map<number, Entry>();
+    await runOnThreads(
+      { name: nameOf(task), setup, loading: { barlines } },
+      eachWork(await task(setup), barlines),
+      { length: entries.length, at: (i) => underWay.set(i, entries.at(i)!).get(i) },
+      (loaded, i) => {
+        for (const result of skips.count(underWay.get(i)!, loaded)) take(result);
+        underWay.delete(i);
+      },
+      { stage: "Reading", ...options },
+    );
+  });
+  skips.finish();
+}
+
+/**
+ * The works behind some ids that a run on these SOURCEs gave. They are looked up among the SOURCEs
+ * and never opened as paths, since part of an id can be a name from inside someone else's archive.
+ */
+export async function worksById(
+  sources: readonly string[],
+  ids: readonly string[],
+  { barlines, pipes }: RunOptions,
+): Promise<Map<string, Work>> {
+  const listed = listSources(sources, { pipes });
+  const files = new Set(ids.flatMap((id) => [id, id.replace(/#\d+$/, "")]));
+  const entries = listed.filter(({ id, catalogue }) => !catalogue && files.has(id));
+  await withCatalogues(listed, async (catalogues) => {
+    for (const catalogue of catalogues) {
+      for (const path of files) {
+        const file = catalogue.file(path);
+        if (file) entries.push(storedEntry(catalogue, path, file));
+      }
+    }
+  });
+  const wanted = new Set(ids);
+  const works = new Map<string, Work>();
+  for (const entry of entries) {
+    for (const work of (await loadEntry(entry, barlines)).works) {
+      if (wanted.has(work.id)) works.set(work.id, work);
+    }
+  }
+  return works;
+}

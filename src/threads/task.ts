@@ -1,0 +1,28 @@
+/**
+ * What a thread can be asked to run: an exported function, listed by name in src/worker.ts. Each
+ * thread calls it once, so shared state is built there, and then calls what it gave for each job.
+ * Setups, jobs and results cross threads by structured clone, which copies a typed array's whole
+ * buffer and shares a SharedArrayBuffer.
+ */
+export type Task<Setup, Job, Result> = (
+  setup: Setup,
+) => Handler<Job, Result> | Promise<Handler<Job, Result>>;
+
+type Handler<Job, Result> = (job: Job) => Result | Promise<Result>;
+
+/** An array, or something that makes each job only when its turn comes. */
+export interface Jobs<Job> {
+  readonly length: number;
+  at(index: number): Job | undefined;
+}
+
+/** What a new thread is told. */
+export interface TaskSpec {
+  readonly name: string;
+  readonly setup: unknown;
+  /** Present when the jobs are entries, whose works are loaded and then put through the task. */
+  readonly loading?: { readonly barlines?: "auto" | "file" };
+}
+
+/** A bundler adds `$1` to the name of a function that shares it with another. */
+export const nameOf = (task: { name: string }): string => task.name.replace(/\$\d+$/, "");
