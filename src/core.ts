@@ -1,6 +1,7 @@
 // The entry `reprise/core`: from bytes to a comparison, with nothing of Node, so also for a browser.
 
 import { InputError } from "./base/errors.ts";
+import { refuseUnknown } from "./base/options.ts";
 import { readPieces as readBytes } from "./formats/index.ts";
 import { type Comparison, comparePair, type PairSelection } from "./match/compare.ts";
 import type { Method } from "./match/method.ts";
@@ -43,6 +44,16 @@ export async function readPieces(bytes: Uint8Array | ArrayBuffer): Promise<Piece
   throw new InputError("readPieces takes a file's bytes, as a Uint8Array or an ArrayBuffer");
 }
 
+const COMPARE_SONGS: Record<keyof CompareSongsOptions, true> = {
+  bars: true,
+  part: true,
+  sourceBars: true,
+  sourcePart: true,
+  method: true,
+  ignore: true,
+  onNotice: true,
+};
+
 function named(song: Song, untitled: string) {
   if (!song?.piece) throw new InputError(`${untitled} is not a song: analyse(piece) gives one`);
   return { id: song.piece.title || untitled, song };
@@ -60,6 +71,7 @@ export async function compareSongs(
   source: Song,
   options: CompareSongsOptions = {},
 ): Promise<Comparison> {
+  refuseUnknown(options, Object.keys(COMPARE_SONGS));
   const free = (options.ignore ?? []).map((song, i) => named(song, `free work ${i + 1}`));
   const method = await loadMethod(options.method);
   return comparePair(method, named(query, "A"), named(source, "B"), free, options);

@@ -5,7 +5,8 @@ import type { DedupeOptions, Duplicates } from "../commands/dedupe/index.ts";
 import type { Indexed, IndexOptions } from "../commands/index/index.ts";
 import type { Listed, Removed } from "../commands/index/list-remove.ts";
 import type { RunningWorker, WorkerOptions } from "../commands/worker.ts";
-import { anySources, check, RULES } from "./options.ts";
+import { DEDUPE, INDEX, REMOVE, WORKER } from "./accepted.ts";
+import { check } from "./options.ts";
 
 export type { Leak } from "../commands/dedupe/index.ts";
 export type {
@@ -26,7 +27,8 @@ export type {
  * await index(["songs/"], { to: "songs.reprise" });
  */
 export async function index(sources: readonly string[], options: IndexOptions): Promise<Indexed> {
-  check({ sources, to: options?.to }, options, { ...RULES, sources: anySources });
+  // Without a SOURCE, the catalogue is only brought up to date.
+  check({ ...(sources?.length !== 0 && { sources }), to: options?.to }, options, INDEX);
   return (await import("../commands/index/index.ts")).index(sources, options);
 }
 
@@ -44,7 +46,7 @@ export async function removeWorks(
   paths: readonly string[],
   options: RunOptions & { readonly from: string },
 ): Promise<Removed> {
-  check({ paths, from: options?.from }, options);
+  check({ paths, from: options?.from }, options, REMOVE);
   return (await import("../commands/index/list-remove.ts")).removeWorks(paths, options);
 }
 
@@ -53,12 +55,12 @@ export async function dedupe(
   sources: readonly string[],
   options: DedupeOptions = {},
 ): Promise<Duplicates> {
-  check({ sources }, options);
+  check({ sources }, options, DEDUPE);
   return (await import("../commands/dedupe/index.ts")).dedupe(sources, options);
 }
 
 /** Serves shards to `scan` and `audit` with `queue`. Resolves once they are being served. */
 export async function worker(options: WorkerOptions): Promise<RunningWorker> {
-  check({ queue: options?.queue, in: options?.in }, options);
+  check({ queue: options?.queue, in: options?.in }, options, WORKER);
   return (await import("../commands/worker.ts")).worker(options);
 }

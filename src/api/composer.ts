@@ -7,7 +7,8 @@ import type { Guard, GuardOptions } from "../guard/index.ts";
 import type { PerplexityOptions } from "../neural/composer/perplexity.ts";
 import type { ComposerTraining, TrainComposerOptions } from "../neural/composer/train.ts";
 import type { BarPerplexity } from "../originality/perplexity.ts";
-import { check, flag, GENERATE_RULES, RULES } from "./options.ts";
+import { GENERATE, GUARD, PERPLEXITY, REPRODUCE_MOTIFS, TRAIN_COMPOSER } from "./accepted.ts";
+import { check } from "./options.ts";
 
 export type { CopiedBar, CopiedPhrase } from "../guard/index.ts";
 export { barQuality, type Quality } from "../neural/composer/quality.ts";
@@ -31,7 +32,7 @@ export async function trainComposer(
   sources: readonly string[],
   options: TrainComposerOptions,
 ): Promise<ComposerTraining> {
-  check({ sources, out: options?.out }, options, { ...RULES, transpose: flag });
+  check({ sources, out: options?.out }, options, TRAIN_COMPOSER);
   return (await import("../commands/train.ts")).trainComposer(sources, options);
 }
 
@@ -41,7 +42,7 @@ export async function trainComposer(
  * @example await generate({ out: "samples", count: 8, avoid: ["train"] })
  */
 export async function generate(options: GenerateOptions): Promise<Generation> {
-  check({ out: options?.out }, options, GENERATE_RULES);
+  check({ out: options?.out }, options, GENERATE);
   return (await import("../commands/generate.ts")).generate(options);
 }
 
@@ -56,7 +57,7 @@ export async function loadGuard(
   sources: readonly string[],
   options: GuardOptions & RunOptions = {},
 ): Promise<Guard> {
-  check({ sources }, options);
+  check({ sources }, options, GUARD);
   return (await import("../guard/index.ts")).loadGuard(sources, options);
 }
 
@@ -65,12 +66,12 @@ export async function barPerplexities(
   sources: readonly string[],
   options?: PerplexityOptions,
 ): Promise<BarPerplexity[]> {
-  check({ sources }, options);
+  check({ sources }, options, PERPLEXITY);
   return (await import("../neural/composer/perplexity.ts")).barPerplexities(sources, options);
 }
 
 /** Trains the paper's models and measures its Table 1. Finished work is kept, and never done twice. */
 export async function reproduceMotifs(options: MotifsOptions): Promise<MotifsTable> {
-  check({ data: options?.data }, options);
+  check({ data: options?.data }, options, REPRODUCE_MOTIFS);
   return (await import("../experiments/motifs/index.ts")).reproduceMotifs(options);
 }

@@ -1,5 +1,6 @@
 import type { Inspection } from "../commands/inspect/describe.ts";
 import type { InspectOptions } from "../commands/inspect/index.ts";
+import { INSPECT } from "./accepted.ts";
 import { check } from "./options.ts";
 
 export type { Inspection, InspectOptions };
@@ -26,6 +27,6 @@ export async function inspectEach(
   take: (inspection: Inspection) => void,
   options: InspectOptions = {},
 ): Promise<void> {
-  check({ sources, take }, options);
+  check({ sources, take }, options, INSPECT);
   return (await import("../commands/inspect/index.ts")).inspectEach(sources, take, options);
 }

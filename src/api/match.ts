@@ -1,6 +1,7 @@
 import type { CompareOptions } from "../commands/compare.ts";
 import type { Scan, ScanOptions } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
+import { COMPARE, SCAN } from "./accepted.ts";
 import { check } from "./options.ts";
 
 /** Compares two works. `a` is the query: the song that may have borrowed. */
@@ -9,12 +10,12 @@ export async function compare(
   b: string,
   options: CompareOptions = {},
 ): Promise<Comparison> {
-  check({ a, b }, options);
+  check({ a, b }, options, COMPARE);
   return (await import("../commands/compare.ts")).compare(a, b, options);
 }
 
 /** Searches for what each query may have borrowed from. */
 export async function scan(queries: readonly string[], options: ScanOptions): Promise<Scan[]> {
-  check({ queries, in: options?.in }, options);
+  check({ queries, in: options?.in }, options, SCAN);
   return (await import("../commands/scan.ts")).scan(queries, options);
 }

@@ -2,6 +2,7 @@
 // read them from text, all by this one table.
 
 import { InputError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/options.ts";
 import type { QueueOptions } from "../base/run.ts";
 import { METHOD_NAMES } from "../commands/method.ts";
 import { type BarRange, parseBars } from "../music/excerpt.ts";
@@ -110,6 +111,9 @@ export const RULES = {
   onSkip: callback,
   onNotice: callback,
   take: callback,
+  pipes: { expected: "a Map", holds: (value: unknown) => value instanceof Map },
+  signal: { expected: "an AbortSignal", holds: (value: unknown) => value instanceof AbortSignal },
+  notices: list("sentences", { expected: "text", holds: (value) => typeof value === "string" }, 0),
   queue: text("a URL such as redis://localhost:6379"),
   queueTimeout: whole(2, 86_400),
 
@@ -172,18 +176,26 @@ export const GENERATE_RULES = { ...RULES, bars: whole(1, 2000), promptBars: whol
 const shown = (value: unknown) =>
   typeof value === "string" || Array.isArray(value) ? JSON.stringify(value) : String(value);
 
-/** Throws an `InputError` unless all that is `needed`, and each option that is given, keeps its rule. */
+/** The options that a function takes, each with its rule. */
+export type Accepted<Options> = { readonly [Name in keyof Required<Options>]: Rule };
+
+/**
+ * Throws an `InputError` unless all that is `needed` keeps its rule, and each option that is given
+ * is `accepted` and keeps its own.
+ */
 export function check(
   needed: { readonly [Name in keyof typeof RULES]?: unknown },
   options: object = {},
-  rules: Record<string, Rule> = RULES,
+  accepted: Record<string, Rule> = {},
 ): void {
   if (typeof options !== "object" || !options || Array.isArray(options)) {
     throw new InputError(`the options must be an object, not ${shown(options)}`);
   }
+  refuseUnknown(options, Object.keys(accepted));
+  const rules: Record<string, Rule> = { ...RULES, ...accepted };
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   for (const [name, value] of [...Object.entries(needed), ...given]) {
-    if (Object.hasOwn(rules, name) && !rules[name]!.holds(value)) {
+    if (!rules[name]!.holds(value)) {
       throw new InputError(`${name} must be ${rules[name]!.expected}, not ${shown(value)}`);
     }
   }

@@ -1,11 +1,42 @@
+// Results as pages and tables. A report takes a result, and the arguments that gave it.
+import * as duplicates from "../report/html/build/duplicates.ts";
+import * as matches from "../report/html/build/matches.ts";
+import * as originality from "../report/html/build/originality.ts";
+import { AUDIT, COMPARE, DEDUPE, REPORTED, SCAN } from "./accepted.ts";
+import { check } from "./options.ts";
+
 export { auditCsv, comparisonCsv, dedupeCsv, motifsCsv, scanCsv } from "../report/csv.ts";
-export { dedupeReport } from "../report/html/build/duplicates.ts";
 export { reportHtml } from "../report/html/build/html.ts";
-export {
-  type ComparisonReportOptions,
-  comparisonReport,
-  scanReport,
-} from "../report/html/build/matches.ts";
-export { auditReport, motifsReport } from "../report/html/build/originality.ts";
+export type { ComparisonReportOptions } from "../report/html/build/matches.ts";
 export type { ReportOptions } from "../report/html/build/provenance.ts";
 export type { Report } from "../report/html/model.ts";
+
+/** The evidence for a comparison. */
+export const comparisonReport: typeof matches.comparisonReport = async (result, options) => {
+  check({}, options, COMPARE);
+  return matches.comparisonReport(result, options);
+};
+
+/** The evidence for a scan. */
+export const scanReport: typeof matches.scanReport = async (scans, queries, options) => {
+  check({ queries, in: options?.in }, options, SCAN);
+  return matches.scanReport(scans, queries, options);
+};
+
+/** The evidence for an audit. */
+export const auditReport: typeof originality.auditReport = async (result, generated, options) => {
+  check({ generated, train: options?.train }, options, AUDIT);
+  return originality.auditReport(result, generated, options);
+};
+
+/** The structure of each song. */
+export const motifsReport: typeof originality.motifsReport = async (results, sources, options) => {
+  check({ sources }, options, REPORTED);
+  return originality.motifsReport(results, sources, options);
+};
+
+/** The groups of versions. */
+export const dedupeReport: typeof duplicates.dedupeReport = async (result, sources, options) => {
+  check({ sources }, options, DEDUPE);
+  return duplicates.dedupeReport(result, sources, options);
+};

@@ -3,6 +3,7 @@
 import type { Disguised, DisguiseOptions } from "../commands/disguise.ts";
 import type { SiameseSummary, TrainSiameseOptions } from "../commands/train.ts";
 import type { MpdsOptions, MpdsResult } from "../experiments/mpd-s/reproduce.ts";
+import { DISGUISE, REPRODUCE_MPDS, TRAIN_SIAMESE } from "./accepted.ts";
 import { check } from "./options.ts";
 
 export type { MpdsOptions, MpdsResult, TrainSiameseOptions };
@@ -17,13 +18,13 @@ export async function trainSiamese(
   sources: readonly string[],
   options: TrainSiameseOptions,
 ): Promise<SiameseSummary> {
-  check({ sources, out: options?.out }, options);
+  check({ sources, out: options?.out }, options, TRAIN_SIAMESE);
   return (await import("../commands/train.ts")).trainSiamese(sources, options);
 }
 
 /** Trains the four backbones of MPD-S on `data`, and measures the paper's Tables 3, 4 and 5. */
 export async function reproduceMpds(options: MpdsOptions): Promise<MpdsResult> {
-  check({ data: options?.data }, options);
+  check({ data: options?.data }, options, REPRODUCE_MPDS);
   return (await import("../experiments/mpd-s/reproduce.ts")).reproduceMpds(options);
 }
 
@@ -37,6 +38,6 @@ export async function disguise(
   source: string,
   options: DisguiseOptions = {},
 ): Promise<Disguised[]> {
-  check({ source }, options);
+  check({ source }, options, DISGUISE);
   return (await import("../commands/disguise.ts")).disguise(source, options);
 }

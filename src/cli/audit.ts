@@ -5,10 +5,10 @@ import {
   barlinesFlag,
   type CommonFlags,
   jsonFlag,
+  libraryOptions,
   parserOf,
   queueFlag,
   queueTimeoutFlag,
-  runOptions,
   seedFlag,
   sourceFlag,
   threadsFlag,
@@ -63,8 +63,7 @@ export function auditCommand(program: Command): void {
     .action(async (generated: string[], flags: CommonFlags & ReportFlags & AuditOptions) => {
       const { audit } = await import("../api/audit.ts");
       const options = {
-        ...flags,
-        ...runOptions(flags),
+        ...libraryOptions(flags),
         perBar: flags.perBar || Boolean(flags.csv),
       };
       const result = await audit(generated, options);

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { RULES } from "../api/options.ts";
 import { MODELS, type ModelName } from "../experiments/motifs/rows.ts";
 import type { Mitigations } from "../neural/composer/presets.ts";
-import { parserOf } from "./flags.ts";
+import { libraryOptions, parserOf } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 import { type TrainingFlags, trainingOptions, withTrainingFlags } from "./training.ts";
 
@@ -27,7 +27,10 @@ export function trainComposerCommand(train: Command): void {
     .action(
       async (sources: string[], flags: TrainingFlags & Partial<Mitigations> & { out: string }) => {
         const { trainComposer } = await import("../api/composer.ts");
-        const summary = await trainComposer(sources, { ...flags, ...trainingOptions(flags) });
+        const summary = await trainComposer(sources, {
+          ...libraryOptions(flags),
+          ...trainingOptions(flags),
+        });
         if (flags.json) printJson(summary);
         else print((await import("../report/composer.ts")).composerText(summary));
       },
@@ -47,7 +50,7 @@ export function reproduceMotifsCommand(reproduce: Command): void {
     .addHelpText("after", "\nExample:\n  reprise reproduce motifs --data pop909")
     .action(async (flags: TrainingFlags & { data: string; out?: string; models?: ModelName[] }) => {
       const { reproduceMotifs } = await import("../api/composer.ts");
-      const result = await reproduceMotifs({ ...flags, ...trainingOptions(flags) });
+      const result = await reproduceMotifs({ ...libraryOptions(flags), ...trainingOptions(flags) });
       if (flags.json) printJson(result);
       else print((await import("../report/motif-paper.ts")).motifPaperText(result));
     });

@@ -1,9 +1,11 @@
 // Flags that several commands share. Each call makes a new option, since a command owns its own.
+
 import { InvalidArgumentError, Option } from "commander";
 import { RULES, type TextRule } from "../api/options.ts";
 import type { Barlines } from "../base/run.ts";
 import { QUEUE_TIMEOUT_SECONDS, type RunOptions } from "../base/run.ts";
 import { notice, showProgress } from "./output.ts";
+import type { ReportFlags } from "./reports.ts";
 
 export interface CommonFlags {
   json?: boolean;
@@ -64,3 +66,9 @@ export const runOptions = ({ threads, barlines }: CommonFlags): RunOptions => ({
   onSkip: ({ work, reason }) => notice(`Skipped ${work}: ${reason}`),
   onNotice: notice,
 });
+
+/** The flags as the library's options: without those that only say how to give the result. */
+export function libraryOptions<Flags extends CommonFlags & ReportFlags>(flags: Flags) {
+  const { json: _json, html: _html, csv: _csv, ...options } = flags;
+  return { ...options, ...runOptions(flags) };
+}

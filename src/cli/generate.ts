@@ -5,8 +5,8 @@ import {
   barlinesFlag,
   type CommonFlags,
   jsonFlag,
+  libraryOptions,
   parserOf,
-  runOptions,
   seedFlag,
   sourceFlag,
   threadsFlag,
@@ -47,7 +47,7 @@ export function generateCommand(program: Command): void {
     .addHelpText("after", "\nExample:\n  reprise generate --count 8 --avoid train/ --out samples/")
     .action(async (flags: CommonFlags & GenerateOptions) => {
       const { generate } = await import("../api/composer.ts");
-      const result = await generate({ ...flags, ...runOptions(flags) });
+      const result = await generate(libraryOptions(flags));
       if (flags.json) printJson(result);
       else print((await import("../report/composer.ts")).generationText(result));
     });

@@ -1,4 +1,5 @@
 import { InputError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/options.ts";
 import type { Barlines } from "../base/run.ts";
 import { findGrid } from "./barlines/index.ts";
 import type { Grid } from "./grid.ts";
@@ -21,6 +22,7 @@ export interface AnalysisOptions {
 
 /** The lines are found on first use, since a search of bars does not need them. */
 export function analyse(piece: Piece, options: AnalysisOptions = {}): Song {
+  refuseUnknown(options, ["barlines", "beatAnnotation"]);
   if (!pitchedParts(piece).length) {
     throw new InputError(
       piece.parts.length ? "it has drums, but no pitched notes" : "it has no notes",

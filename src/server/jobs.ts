@@ -15,7 +15,9 @@ export interface Job {
   readonly threads?: number;
 }
 
-type Options = RunOptions & Omit<Settings, "priorArt"> & reports.ReportOptions;
+type Options = RunOptions &
+  Omit<Settings, "priorArt" | "format" | "tune" | "sourceTune"> &
+  reports.ReportOptions;
 
 interface Outcome<Result> {
   readonly result: Result;
@@ -27,29 +29,29 @@ const numbered = (sources: string[] | undefined, tune?: number) =>
   `${sources![0]}${tune ? `#${tune}` : ""}`;
 
 const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<unknown>>> = {
-  preview: async ({ sources }, options) => ({
-    result: await preview(sources.source![0]!, options),
+  preview: async ({ sources, settings }, options) => ({
+    result: await preview(sources.source![0]!, { ...options, tune: settings.tune }),
   }),
 
   async compare({ sources, settings }, common) {
     const priorArt = settings.priorArt ? sources.in : undefined;
     const options = { ...common, ignore: sources.ignore, priorArt };
-    const [a, b] = [numbered(sources.a, options.tune), numbered(sources.b, options.sourceTune)];
+    const [a, b] = [numbered(sources.a, settings.tune), numbered(sources.b, settings.sourceTune)];
     const result = await compare(a, b, options);
     const report = () => reports.comparisonReport(result, options);
     return { result, report, csv: reports.comparisonCsv };
   },
 
-  async scan({ sources }, common) {
+  async scan({ sources, settings }, common) {
     const options = { ...common, in: sources.in!, ignore: sources.ignore };
-    const queries = [numbered(sources.query, options.tune)];
+    const queries = [numbered(sources.query, settings.tune)];
     const result = await scan(queries, options);
     const report = () => reports.scanReport(result, queries, options);
     return { result, report, csv: reports.scanCsv };
   },
 
-  async audit({ sources: { generated, train, human } }, common) {
-    const perBar = common.perBar || common.format === "csv";
+  async audit({ sources: { generated, train, human }, settings }, common) {
+    const perBar = common.perBar || settings.format === "csv";
     const options = { ...common, train: train!, human, perBar };
     const result = await audit(generated!, options);
     const report = () => reports.auditReport(result, generated!, options);
@@ -63,15 +65,15 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
     return { result, report, csv: reports.dedupeCsv };
   },
 
-  async motifs({ sources }, options) {
-    const songs = [numbered(sources.source, options.tune)];
+  async motifs({ sources, settings }, options) {
+    const songs = [numbered(sources.source, settings.tune)];
     const result = await motifs(songs, options);
     const report = () => reports.motifsReport(result, songs, options);
     return { result, report, csv: reports.motifsCsv };
   },
 
-  inspect: async ({ sources }, options) => ({
-    result: await inspect([numbered(sources.source, options.tune)], options),
+  inspect: async ({ sources, settings }, { notices: _, ...options }) => ({
+    result: await inspect([numbered(sources.source, settings.tune)], options),
   }),
 };
 
@@ -92,8 +94,8 @@ export async function perform(
   const { command, settings, folder, threads } = job;
   const json = (value: unknown) =>
     JSON.stringify(value, (_, each) => (typeof each === "string" ? asSent(each, folder) : each));
-  const { format = "json" } = settings;
-  const { result, report, csv } = await COMMANDS[command](job, { ...settings, threads, ...hooks });
+  const { format = "json", tune: _tune, sourceTune: _sourceTune, ...options } = settings;
+  const { result, report, csv } = await COMMANDS[command](job, { ...options, threads, ...hooks });
   if (format === "json") return json(result);
   if (!(report && csv)) throw new InputError(`${command} gives only JSON`);
   if (format === "csv") return csv(JSON.parse(json(result)));

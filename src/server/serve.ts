@@ -3,7 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { availableParallelism } from "node:os";
 import { getRequestListener } from "@hono/node-server";
-import { anySources, check, RULES } from "../api/options.ts";
+import { SERVE } from "../api/accepted.ts";
+import type { Accepted } from "../api/options.ts";
+import { check } from "../api/options.ts";
 import { InputError } from "../base/errors.ts";
 import { listSources } from "../sources/listing.ts";
 import { isLoopback } from "./access.ts";
@@ -61,7 +63,7 @@ function checkAccess(host: string, token: string | undefined): void {
 
 /** Starts the web app and its JSON API. */
 export async function serve(options: ServeOptions = {}): Promise<Server> {
-  check({}, options, { ...RULES, in: anySources });
+  check({}, options, SERVE satisfies Accepted<ServeOptions>);
   const { host = DEFAULTS.host, port = DEFAULTS.port, token, threads } = options;
   const { maxUpload = DEFAULTS.maxUpload, maxRequests = DEFAULTS.maxRequests } = options;
   const catalogue = options.in ?? [];

@@ -5,6 +5,7 @@ import { packSong } from "../../src/catalogue/record.ts";
 import { analyse } from "../../src/music/song.ts";
 import { explainHit } from "../../src/search/explain.ts";
 import { idleThreads } from "../../src/threads/lifecycle.ts";
+import { runOnThreads } from "../../src/threads/pool.ts";
 import { reprise } from "../support/cli.ts";
 import { borrowing, midi, tune, tunes } from "../support/collections.ts";
 import { tempFolder } from "../support/folders.ts";

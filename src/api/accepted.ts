@@ -1,0 +1,126 @@
+// The options that each function takes. The types keep every list whole.
+import type { RunOptions } from "../base/run.ts";
+import type { AuditOptions } from "../commands/audit/index.ts";
+import type { DedupeOptions } from "../commands/dedupe/index.ts";
+import type { DisguiseOptions } from "../commands/disguise.ts";
+import type { GenerateOptions } from "../commands/generate.ts";
+import type { IndexOptions } from "../commands/index/index.ts";
+import type { InspectOptions } from "../commands/inspect/index.ts";
+import type { ScanOptions } from "../commands/scan.ts";
+import type { TrainSiameseOptions } from "../commands/train.ts";
+import type { WorkerOptions } from "../commands/worker.ts";
+import type { MotifsOptions } from "../experiments/motifs/index.ts";
+import type { MpdsOptions } from "../experiments/mpd-s/reproduce.ts";
+import type { GuardOptions } from "../guard/index.ts";
+import type { PerplexityOptions } from "../neural/composer/perplexity.ts";
+import type { TrainComposerOptions } from "../neural/composer/train.ts";
+import type { ComparisonReportOptions } from "../report/html/build/matches.ts";
+import type { ReportOptions } from "../report/html/build/provenance.ts";
+import {
+  type Accepted,
+  AUDIT_RULES,
+  anySources,
+  flag,
+  GENERATE_RULES,
+  RULES,
+  type Rule,
+} from "./options.ts";
+
+const rules = <Name extends keyof typeof RULES>(...names: Name[]) =>
+  Object.fromEntries<Rule>(names.map((name) => [name, RULES[name]])) as Record<Name, Rule>;
+
+export const RUN: Accepted<RunOptions> = rules(
+  "barlines",
+  "threads",
+  "onProgress",
+  "onSkip",
+  "onNotice",
+  "pipes",
+);
+
+/** A run and its report may be given one object, so the run takes the report's options too. */
+export const REPORTED: Accepted<RunOptions & ReportOptions> = { ...RUN, ...rules("notices") };
+
+const MATCHING = { ...REPORTED, ...rules("method", "model", "bars", "part", "ignore") };
+const QUEUED = rules("queue", "queueTimeout");
+const TRAINING = {
+  ...RUN,
+  ...rules("out", "overwrite", "signal", "preset", "steps", "seed", "device"),
+};
+
+export const COMPARE: Accepted<ComparisonReportOptions> = {
+  ...MATCHING,
+  ...rules("sourceBars", "sourcePart", "priorArt"),
+};
+
+export const SCAN: Accepted<ScanOptions> = {
+  ...MATCHING,
+  ...QUEUED,
+  ...rules("in", "top", "all", "exhaustive", "before"),
+};
+
+export const AUDIT: Accepted<AuditOptions> = {
+  ...REPORTED,
+  ...QUEUED,
+  ...rules("train", "human", "promptBars", "keys", "candidates", "grid", "perBar", "seed"),
+  ...rules("reference", "perplexity"),
+  top: AUDIT_RULES.top,
+};
+
+export const INDEX: Accepted<IndexOptions> = {
+  ...RUN,
+  ...rules("to", "metadata", "method", "model"),
+};
+
+export const REMOVE = { ...RUN, ...rules("from") };
+
+export const DEDUPE: Accepted<DedupeOptions> = {
+  ...REPORTED,
+  ...rules("against", "split", "out", "overwrite", "seed"),
+};
+
+export const WORKER: Accepted<WorkerOptions> = rules("queue", "in", "threads", "onNotice");
+
+export const INSPECT: Accepted<InspectOptions> = {
+  ...RUN,
+  ...rules("part", "melodyOut", "images", "overwrite"),
+};
+
+export const DISGUISE: Accepted<DisguiseOptions> = {
+  ...RUN,
+  ...rules("out", "generators", "strength", "transpose", "part", "seed", "overwrite"),
+};
+
+export const GUARD: Accepted<GuardOptions & RunOptions> = {
+  ...RUN,
+  ...rules("threshold", "minNotes"),
+};
+
+export const GENERATE: Accepted<GenerateOptions> = {
+  ...GUARD,
+  ...rules("out", "model", "prompt", "count", "seed", "avoid", "temperature", "topK"),
+  bars: GENERATE_RULES.bars,
+  promptBars: GENERATE_RULES.promptBars,
+};
+
+export const PERPLEXITY: Accepted<PerplexityOptions> = { ...RUN, ...rules("model") };
+
+export const TRAIN_SIAMESE: Accepted<TrainSiameseOptions> = { ...TRAINING, ...rules("backbone") };
+
+export const TRAIN_COMPOSER: Accepted<TrainComposerOptions> = {
+  ...TRAINING,
+  ...rules("labelSmoothing", "weightRepeats"),
+  transpose: flag,
+};
+
+export const REPRODUCE_MPDS: Accepted<MpdsOptions> = { ...TRAINING, ...rules("data", "test") };
+
+export const REPRODUCE_MOTIFS: Accepted<MotifsOptions> = {
+  ...TRAINING,
+  ...rules("data", "models"),
+};
+
+export const SERVE = {
+  ...rules("port", "host", "token", "maxUpload", "maxRequests", "threads"),
+  in: anySources,
+};
