@@ -1,6 +1,7 @@
 // A saved catalogue as a collection. Opening one reads its segments' heads; the rest is read on demand.
 
 import type { Collection, Label } from "./collection.ts";
+import { unpackSong } from "./record.ts";
 import { GONE, type Segment } from "./segment.ts";
 import {
   type Contents,
@@ -10,6 +11,7 @@ import {
   type SegmentEntry,
   type Tables,
 } from "./tables.ts";
+import { OF_FORMAT_1 } from "./versions.ts";
 
 /** Keys are compared in runs of this many, and a stretch that one catalogue lacks is leapt over. */
 const KEYS_AT_ONCE = 512;
@@ -22,7 +24,7 @@ export class Catalogue implements Collection {
 
   constructor(tables: Tables) {
     this.tables = tables;
-    this.contents = tables.json(KEY.contents);
+    this.contents = { ...OF_FORMAT_1, ...tables.json<Contents>(KEY.contents) };
   }
 
   get segments(): Segment[] {
@@ -82,7 +84,16 @@ export class Catalogue implements Collection {
   }
 
   #fileFrom(value: Buffer): FileEntry {
-    const entry: FileEntry = JSON.parse(value.toString());
+    let entry: FileEntry = JSON.parse(value.toString());
+    if (entry.format === undefined) {
+      const { format } = unpackSong(this.record(entry.works[0]!)).piece;
+      entry = {
+        ...entry,
+        format,
+        analysis: OF_FORMAT_1.analysis,
+        reader: OF_FORMAT_1.readers[format]!,
+      };
+    }
     if (!this.#leftOut.size) return entry;
     return { ...entry, works: entry.works.filter((work) => !this.#leftOut.has(work)) };
   }

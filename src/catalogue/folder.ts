@@ -1,10 +1,12 @@
 // A catalogue is a folder. This is what can be told of one without opening its database.
+
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../base/errors.ts";
+import { writeWhole } from "../files/write.ts";
 
-/** The layout of the database, the records and the seeds. A change to any of them needs a new one. */
-export const FORMAT = 1;
+/** The layout of the database and of its records. Every earlier one is read as it stands. */
+export const FORMAT = 2;
 
 export const FILES = {
   marker: "reprise-catalogue.json",
@@ -44,14 +46,23 @@ function readJson(path: string) {
   }
 }
 
+const formatOf = (path: string) => readJson(join(path, FILES.marker))?.format;
+
+/** From now on, an earlier release refuses the catalogue and cannot misread it. */
+export function markFormat(path: string): void {
+  if (formatOf(path) === FORMAT) return;
+  writeWhole(join(path, FILES.marker), `${JSON.stringify({ format: FORMAT })}\n`);
+}
+
 export function checkFormat(path: string): void {
-  const format = readJson(join(path, FILES.marker))?.format;
+  const format = formatOf(path);
   if (format > FORMAT) {
     throw new InputError(
       `${path}: the catalogue has format ${format}, from a newer release; this one reads format ${FORMAT}`,
     );
   }
-  if (format !== FORMAT) throw damaged(path, `${FILES.marker} is missing or cannot be read`);
+  if (!(Number.isInteger(format) && format >= 1))
+    throw damaged(path, `${FILES.marker} is missing or cannot be read`);
   if (isUnfinished(path)) throw new InputError(`${path}: the catalogue is empty; run index again`);
   if (!existsSync(join(path, FILES.database))) throw damaged(path, `${FILES.database} is missing`);
 }

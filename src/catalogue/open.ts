@@ -17,20 +17,21 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../base/errors.ts";
 import type { Barlines, RunOptions } from "../base/run.ts";
 import { naming, reasonFor } from "../files/disk-errors.ts";
-import { makeFolder, writeWhole } from "../files/write.ts";
+import { makeFolder } from "../files/write.ts";
 import { Catalogue } from "./catalogue.ts";
 import {
   checkFormat,
   FILES,
-  FORMAT,
   isCatalogue,
   isUnfinished,
+  markFormat,
   sealOf,
   stampOf,
   writerOf,
 } from "./folder.ts";
 import { checkIntegrity, seal } from "./integrity.ts";
 import { type Contents, KEY, openDatabase, Tables } from "./tables.ts";
+import { ANALYSIS } from "./versions.ts";
 import { Writer } from "./writer.ts";
 
 /** An error of the disk or of LMDB, which numbers its codes, as one for the user. */
@@ -128,6 +129,8 @@ async function create(path: string, barlines: Barlines): Promise<void> {
   const database = opened(path, FILES.draft, false);
   const contents: Contents = {
     barlines,
+    analysis: ANALYSIS,
+    readers: {},
     commits: 0,
     works: 0,
     files: 0,
@@ -141,7 +144,7 @@ async function create(path: string, barlines: Barlines): Promise<void> {
     await database.close();
     rmSync(`${draft}-lock`, { force: true });
   }
-  writeWhole(join(path, FILES.marker), `${JSON.stringify({ format: FORMAT })}\n`);
+  markFormat(path);
   renameSync(draft, join(path, FILES.database));
   seal(path, { stamp: stampOf(path), commits: 0 });
 }

@@ -1,24 +1,54 @@
 // A whole analysed song as bytes: the length of a JSON head, the head, and the columns it points to.
+
+import type { Grid } from "../music/grid.ts";
+import type { Line, Lines } from "../music/line.ts";
 import { allocateNotes, NO_NOTES, type Notes } from "../music/notes.ts";
-import type { Piece } from "../music/piece.ts";
+import type { Part, Piece } from "../music/piece.ts";
 import type { Song } from "../music/song.ts";
 import { ColumnWriter, readTimes } from "./columns.ts";
 
 type NotesAt = [length: number, onset: number, duration: number, pitch: number, velocity: number];
 type TimesAt = [length: number, offset: number];
 
-/** `T` as the head has it: every plain field as it is, and the place of each column. */
-type Packed<T> = {
-  [Key in keyof T]: Key extends "notes"
-    ? NotesAt
-    : Key extends "downbeats" | "pulse" | "syllables"
-      ? TimesAt
-      : Key extends "piece" | "grid" | "melody" | "parts" | "lines" | `${number}`
-        ? Packed<T[Key]>
-        : Key extends number
-          ? Packed<T[Key]>
-          : T[Key];
-};
+/** What is stored. A change to these fields is a change of the catalogue's format. */
+interface Head {
+  readonly melody: {
+    readonly lines: readonly {
+      readonly notes: NotesAt;
+      readonly role: "melody" | "bass" | "other";
+      readonly parts: readonly number[];
+    }[];
+    readonly reason: string;
+    readonly tuneful: boolean;
+  };
+  readonly piece: {
+    readonly format: Piece["format"];
+    readonly title: string;
+    readonly parts: readonly {
+      readonly name: string;
+      readonly notes: NotesAt;
+      readonly drums: boolean;
+      readonly program?: number;
+      readonly volume?: number;
+      readonly bends?: number;
+      readonly track?: number;
+      readonly channel?: number;
+    }[];
+    readonly meters: readonly { time: number; beats: number; unit: number }[];
+    readonly tempos: readonly { time: number; quartersPerMinute: number }[];
+    readonly downbeats?: TimesAt;
+    readonly syllables: TimesAt;
+    readonly repairs: readonly string[];
+  };
+  readonly grid: {
+    readonly downbeats: TimesAt;
+    readonly origin: "file" | "annotation" | "notes";
+    readonly pulse?: TimesAt;
+  };
+}
+
+/** A field that is added to a song is a type error here until it is stored, or left out on purpose. */
+type AllOf<T> = Record<keyof T, unknown>;
 
 /** With `linesOnly` the parts keep their names but no notes, which is all that the matcher needs. */
 export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint8Array {
@@ -31,25 +61,46 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
     columns.bytes(pitch),
     columns.bytes(velocity),
   ];
-  const head = Buffer.from(
-    JSON.stringify({
-      melody: {
-        ...melody,
-        lines: melody.lines.map((each) => ({ ...each, notes: notes(each.notes) })),
-      },
-      piece: {
-        ...piece,
-        parts: piece.parts.map((part) => ({
-          ...part,
-          notes: notes(linesOnly ? NO_NOTES : part.notes),
-        })),
-        tempos: linesOnly ? [] : piece.tempos,
-        downbeats: piece.downbeats && times(piece.downbeats),
-        syllables: times(piece.syllables),
-      },
-      grid: { ...grid, downbeats: times(grid.downbeats), pulse: grid.pulse && times(grid.pulse) },
-    }),
-  );
+  const fields: Head = {
+    melody: {
+      lines: melody.lines.map(
+        (line) =>
+          ({ notes: notes(line.notes), role: line.role, parts: line.parts }) satisfies AllOf<Line>,
+      ),
+      reason: melody.reason,
+      tuneful: melody.tuneful,
+    } satisfies AllOf<Lines>,
+    piece: {
+      format: piece.format,
+      title: piece.title,
+      parts: piece.parts.map(
+        (part) =>
+          ({
+            name: part.name,
+            notes: notes(linesOnly ? NO_NOTES : part.notes),
+            drums: part.drums,
+            program: part.program,
+            volume: part.volume,
+            bends: part.bends,
+            track: part.track,
+            channel: part.channel,
+          }) satisfies AllOf<Part>,
+      ),
+      meters: piece.meters.map(({ time, beats, unit }) => ({ time, beats, unit })),
+      tempos: linesOnly
+        ? []
+        : piece.tempos.map(({ time, quartersPerMinute }) => ({ time, quartersPerMinute })),
+      downbeats: piece.downbeats && times(piece.downbeats),
+      syllables: times(piece.syllables),
+      repairs: piece.repairs,
+    } satisfies AllOf<Piece>,
+    grid: {
+      downbeats: times(grid.downbeats),
+      origin: grid.origin,
+      pulse: grid.pulse && times(grid.pulse),
+    } satisfies AllOf<Grid>,
+  };
+  const head = Buffer.from(JSON.stringify(fields));
   const record = new Uint8Array(4 + head.length + columns.written.length);
   new DataView(record.buffer).setUint32(0, head.length, true);
   record.set(head, 4);
@@ -61,7 +112,7 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
 export function unpackSong(record: Uint8Array): Song {
   const buffer = Buffer.from(record.buffer, record.byteOffset, record.length);
   const headEnd = 4 + buffer.readUInt32LE(0);
-  const { piece, grid, melody }: Packed<Song> = JSON.parse(buffer.toString("utf8", 4, headEnd));
+  const { piece, grid, melody }: Head = JSON.parse(buffer.toString("utf8", 4, headEnd));
   const times = ([length, offset]: TimesAt) =>
     readTimes(record, headEnd + offset, new Float64Array(length));
   const withNotes = <T extends { notes: NotesAt }>(packed: T) => {
@@ -88,3 +139,7 @@ export function unpackSong(record: Uint8Array): Song {
     },
   };
 }
+
+/** Whether two records hold one song, though an earlier release may have ordered its fields otherwise. */
+export const holdsSameSong = (fresh: Uint8Array, stored: Uint8Array): boolean =>
+  !Buffer.compare(fresh, stored) || !Buffer.compare(fresh, packSong(unpackSong(stored)));

@@ -1,5 +1,5 @@
 // Seeds: short n-grams of a song's lines, hashed, that do not change with key, octave or tempo.
-// They are part of a catalogue's format, so they rest on none of the matcher's tables.
+// A catalogue stores them, so they rest on none of the matcher's tables.
 
 import { scramble } from "../base/random.ts";
 import type { Query } from "../match/method.ts";
@@ -19,7 +19,7 @@ export interface Seeds {
 
 /**
  * The kinds of seed. Each spans so many steps, and `link` and `vote` weigh it in the ranking, along
- * a diagonal and anywhere. The weights are not part of the format.
+ * a diagonal and anywhere. The weights are not stored.
  */
 const KINDS = [
   // Intervals and rhythm.

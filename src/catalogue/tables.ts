@@ -5,6 +5,7 @@ import { open, type RootDatabase, type Transaction } from "lmdb";
 import type { Barlines } from "../base/run.ts";
 import { sha256Of } from "../files/hash.ts";
 import { damaged } from "./folder.ts";
+import type { CommonVersions, Versions } from "./versions.ts";
 
 export interface SegmentEntry {
   readonly id: number;
@@ -14,7 +15,7 @@ export interface SegmentEntry {
   readonly bits: number;
 }
 
-export interface Contents {
+export interface Contents extends CommonVersions {
   readonly barlines: Barlines;
   commits: number;
   works: number;
@@ -26,7 +27,7 @@ export interface Contents {
   segments: SegmentEntry[];
 }
 
-export interface FileEntry {
+export interface FileEntry extends Versions {
   readonly file: string;
   /** Changes whenever the file does. */
   readonly stamp: string;

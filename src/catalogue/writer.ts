@@ -3,11 +3,12 @@
 
 import { Catalogue } from "./catalogue.ts";
 import type { Label, Metadata } from "./collection.ts";
-import { stampOf } from "./folder.ts";
+import { markFormat, stampOf } from "./folder.ts";
 import { seal } from "./integrity.ts";
 import type { Seeds } from "./seeds.ts";
 import { GONE, SEGMENT_POSTINGS, SEGMENT_WORKS, type Segment, SegmentBuilder } from "./segment.ts";
 import { type Database, type FileEntry, KEY, type SegmentEntry, type Tables } from "./tables.ts";
+import { ANALYSIS, type Format, MIXED, READERS } from "./versions.ts";
 
 /** More small segments than this, at the end, are made into one. */
 const MOST_SMALL_SEGMENTS = 8;
@@ -54,11 +55,7 @@ export class Writer extends Catalogue {
     segment.sizes[work - segment.first] = GONE;
     this.contents.works--;
     this.#writes.push(() => {
-      const prepared = this.tables.range({
-        start: KEY.prepared(work, ""),
-        end: KEY.prepared(work + 1, ""),
-      });
-      const keys = Array.from(prepared, ({ key }) => Buffer.from(key));
+      const keys = this.#preparedOf(work).map(({ method }) => KEY.prepared(work, method));
       for (const key of [KEY.label(work), KEY.song(work), ...keys]) this.tables.remove(key);
     });
   }
@@ -76,8 +73,37 @@ export class Writer extends Catalogue {
     this.#writes.push(() => this.tables.put(KEY.prepared(work, method), prepared));
   }
 
+  /** What methods prepared of a work holds for its successor, which is the same song. */
+  handOnPrepared(work: number, successor: number): void {
+    for (const { method, value } of this.#preparedOf(work))
+      this.keepPrepared(method, successor, value);
+  }
+
+  #preparedOf(work: number): { method: string; value: Buffer }[] {
+    const [start, end] = [KEY.prepared(work, ""), KEY.prepared(work + 1, "")];
+    return Array.from(this.tables.range({ start, end }), ({ key, value }) => ({
+      method: key.toString("utf8", start.length),
+      value,
+    }));
+  }
+
+  /** Says that every file is as up to date as it can be. */
+  markUpToDate(): void {
+    const formats = Object.keys(this.contents.readers) as Format[];
+    this.contents.analysis = ANALYSIS;
+    this.contents.readers = Object.fromEntries(formats.map((each) => [each, READERS[each]]));
+    // Every commit writes the contents.
+    this.#writes.push(() => {});
+  }
+
   /** A file without works is forgotten. */
   putFile(entry: FileEntry, isNew: boolean): void {
+    const { analysis, format, reader } = entry;
+    const { readers } = this.contents;
+    if (analysis !== this.contents.analysis) this.contents.analysis = MIXED;
+    if (reader !== readers[format]) {
+      this.contents.readers = { ...readers, [format]: format in readers ? MIXED : reader };
+    }
     this.contents.files += +!!entry.works.length - +!isNew;
     this.#writes.push(() => {
       const key = KEY.file(entry.file);
@@ -91,6 +117,7 @@ export class Writer extends Catalogue {
     if (!this.#writes.length) return;
     this.#closeSegment();
     const { contents, tables } = this;
+    markFormat(tables.path);
     contents.commits++;
     this.#database.transactionSync(() => {
       for (const write of this.#writes) write();

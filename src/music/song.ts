@@ -28,7 +28,16 @@ export function analyse(piece: Piece, options: AnalysisOptions = {}): Song {
       piece.parts.length ? "it has drums, but no pitched notes" : "it has no notes",
     );
   }
-  const grid = findGrid(piece, options.barlines ?? "auto", options.beatAnnotation);
+  return withGrid(piece, findGrid(piece, options.barlines ?? "auto", options.beatAnnotation));
+}
+
+/** Annotated bars are kept, since the annotation is no longer at hand. */
+export const analyseAgain = ({ piece, grid }: Song, barlines: Barlines): Song =>
+  barlines === "auto" && grid.origin === "annotation"
+    ? withGrid(piece, grid)
+    : analyse(piece, { barlines });
+
+function withGrid(piece: Piece, grid: Grid): Song {
   let melody: Lines | undefined;
   return {
     piece,

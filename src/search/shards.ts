@@ -4,10 +4,11 @@ import pLimit from "p-limit";
 import { InputError } from "../base/errors.ts";
 import type { QueueOptions, RunOptions } from "../base/run.ts";
 import type { Collection, Label } from "../catalogue/collection.ts";
+import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import type { Query } from "../match/method.ts";
 import { isDefault } from "../match/methods.ts";
 import { levelOf } from "../match/score/significance.ts";
-import { withDistinct } from "../sources/catalogues.ts";
+import { noticeIfOutdated, withDistinct } from "../sources/catalogues.ts";
 import { listSources } from "../sources/listing.ts";
 import { readCollection } from "./in-memory.ts";
 import { byPath } from "./leaders.ts";
@@ -30,19 +31,21 @@ export async function withShards<T>(
   }
   const listed = listSources(sources, options);
   const catalogues = listed.filter(({ catalogue }) => catalogue);
-  return withDistinct(listed, async (catalogue) => {
+  return withDistinct(listed, async (opened) => {
     const collections: Collection[] = [];
     const loose = listed.filter(({ catalogue }) => !catalogue);
     for (const [i, entry] of catalogues.entries()) {
-      const { works, barlines } = catalogue[i]!.contents;
-      if (!works) throw new InputError(`${entry.id}: the catalogue holds no works`);
-      if (barlines === (options.barlines ?? "auto")) {
-        collections.push(catalogue[i]!);
+      const { contents } = opened[i]!;
+      if (!contents.works) throw new InputError(`${entry.id}: the catalogue holds no works`);
+      if (contents.barlines !== (options.barlines ?? "auto")) {
+        options.onNotice?.(
+          `${entry.id} was made with --barlines ${contents.barlines}, so its works are barred again, which is slow.`,
+        );
+      } else if (!hasOtherAnalysis(contents)) {
+        noticeIfOutdated(entry, opened[i]!, options);
+        collections.push(opened[i]!);
         continue;
       }
-      options.onNotice?.(
-        `${entry.id} was made with --barlines ${barlines}, so its works are barred again, which is slow.`,
-      );
       loose.push(entry);
     }
     if (loose.length)

@@ -1,7 +1,9 @@
 // Entries with each catalogue replaced by its files, which are read only when their turn comes.
 
+import type { RunOptions } from "../base/run.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { FileEntry } from "../catalogue/tables.ts";
+import { hasOtherAnalysis, hasOtherReaders } from "../catalogue/versions.ts";
 import type { Jobs } from "../threads/task.ts";
 import type { Entry } from "./entry.ts";
 
@@ -35,14 +37,20 @@ export const withDistinct = <T>(
 export function storedEntry(
   catalogue: Catalogue,
   source: string,
-  { file, sha256, works }: FileEntry,
+  { file, sha256, works, analysis, format, reader }: FileEntry,
 ): Entry {
   const { barlines } = catalogue.contents;
   const stored = works.map((work) => ({
     ...catalogue.label(work),
     record: catalogue.record(work),
   }));
-  return { id: file, file, source, named: true, stored: { sha256, barlines, works: stored } };
+  return {
+    id: file,
+    file,
+    source,
+    named: true,
+    stored: { sha256, barlines, analysis, format, reader, works: stored },
+  };
 }
 
 function* expanded(listed: readonly Entry[], catalogues: readonly Catalogue[]): Generator<Entry> {
@@ -57,13 +65,33 @@ function* expanded(listed: readonly Entry[], catalogues: readonly Catalogue[]): 
   }
 }
 
+/** Says so if another release made a catalogue's works. */
+export function noticeIfOutdated(
+  { id }: Entry,
+  { contents }: Catalogue,
+  { onNotice }: RunOptions,
+): void {
+  const remedy = `To bring it up to date, run: reprise index --to ${id}`;
+  if (hasOtherAnalysis(contents)) {
+    onNotice?.(
+      `${id} was made by another release, so its works are analysed again, which is slow. ${remedy}`,
+    );
+  } else if (hasOtherReaders(contents)) {
+    onNotice?.(`${id} was made by another release, which read some files differently. ${remedy}`);
+  }
+}
+
 /** The entries must be asked for in order. */
 export function withEntries<T>(
   listed: readonly Entry[],
+  options: RunOptions,
   use: (entries: Jobs<Entry>) => Promise<T>,
 ): Promise<T> {
   if (!listed.some(({ catalogue }) => catalogue)) return use(listed);
   return withDistinct(listed, async (catalogues) => {
+    for (const [i, entry] of listed.filter(({ catalogue }) => catalogue).entries()) {
+      noticeIfOutdated(entry, catalogues[i]!, options);
+    }
     const length = catalogues.reduce(
       (sum, { contents }) => sum + contents.files - 1,
       listed.length,

@@ -1,5 +1,6 @@
 import type { Barlines } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
+import type { Versions } from "../catalogue/versions.ts";
 import type { Member } from "../formats/archive.ts";
 
 /** A file that may hold works. It is plain data, so any thread can load it. */
@@ -25,7 +26,7 @@ export interface Entry {
   readonly catalogue?: true;
   /** Of a catalogue: the files to leave out. */
   readonly without?: readonly string[];
-  readonly stored?: {
+  readonly stored?: Versions & {
     readonly sha256: string;
     readonly barlines: Barlines;
     readonly works: readonly {

@@ -38,6 +38,13 @@ export function listSources(sources: readonly string[], options: ListOptions = {
   );
 }
 
+/** The entries of those files that are still there. A path may lead into an archive. */
+export function listRemaining(paths: readonly string[]): Map<string, Entry> {
+  const listing = new Listing({});
+  listing.addEach(paths.filter((path) => isFile(path) || archiveAbove(path)));
+  return listing.entries;
+}
+
 class Listing {
   readonly entries = new Map<string, Entry>();
   /** The real paths of the folders entered, which ends loops of links. */
@@ -58,7 +65,7 @@ class Listing {
     this.#passedOver = undefined;
     this.#entered.clear();
     naming(source, () => {
-      if (isList(source)) this.#addList(source.slice(1));
+      if (isList(source)) this.addEach(pathsIn(source.slice(1), this.#options));
       else this.#addPath(source);
       if (this.#found) return;
       if (this.#passedOver) throw new InputError(`name the catalogue itself: ${this.#passedOver}`);
@@ -68,8 +75,8 @@ class Listing {
     });
   }
 
-  #addList(list: string): void {
-    for (const path of pathsIn(list, this.#options)) this.#orSkip(path, () => this.#addPath(path));
+  addEach(paths: readonly string[]): void {
+    for (const path of paths) this.#orSkip(path, () => this.#addPath(path));
   }
 
   #addPath(typed: string): void {

@@ -3,9 +3,10 @@
 import { InputError, NotMusicError } from "../base/errors.ts";
 import type { Barlines, Skipped } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
+import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
 import { readPieces } from "../formats/index.ts";
-import { analyse, type Song } from "../music/song.ts";
+import { analyse, analyseAgain, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
 import type { Entry } from "./entry.ts";
 
@@ -22,18 +23,13 @@ export interface Loaded<T> {
   readonly skipped: Skipped[];
 }
 
-/** A stored song is analysed again only if it was barred in another way than is now asked for. */
-async function loadStored(
-  { barlines, works }: NonNullable<Entry["stored"]>,
-  wanted: Barlines = "auto",
-) {
+/** A stored song is analysed again if another analysis made it, or other barlines are asked for. */
+async function loadStored(stored: NonNullable<Entry["stored"]>, barlines: Barlines = "auto") {
   const { unpackSong } = await import("../catalogue/record.ts");
-  return works.map(({ record, ...label }): Work => {
+  const stands = stored.barlines === barlines && !hasOtherAnalysis(stored);
+  return stored.works.map(({ record, ...label }): Work => {
     const song = unpackSong(record);
-    return {
-      ...label,
-      song: barlines === wanted ? song : analyse(song.piece, { barlines: wanted }),
-    };
+    return { ...label, song: stands ? song : analyseAgain(song, barlines) };
   });
 }
 

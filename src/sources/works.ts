@@ -54,7 +54,7 @@ export async function streamListed<Setup, Result>(
 ): Promise<void> {
   const skips = new SkipLog(listed, options);
   const { barlines } = options;
-  await withEntries(listed, async (entries) => {
+  await withEntries(listed, options, async (entries) => {
     const underWay = new Map<number, Entry>();
     await runOnThreads(
       { name: nameOf(task), setup, loading: { barlines } },

@@ -160,8 +160,8 @@ test.each([
   [
     "from a newer release",
     "reprise-catalogue.json",
-    (file) => writeFileSync(file, '{"format":2}'),
-    /format 2, from a newer release/,
+    (file) => writeFileSync(file, '{"format":99}'),
+    /format 99, from a newer release/,
   ],
 ])(
   "a catalogue that is %s is refused by name and left untouched",

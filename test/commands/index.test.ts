@@ -230,7 +230,7 @@ test("the command adds, lists and removes", () => {
   });
 });
 
-// If this fails, the format has changed: raise FORMAT, and keep reading this one.
+// Users have such catalogues, so this test and its fixture never change.
 test("a catalogue of format 1 is still read, searched by its seeds and updated", async () => {
   const { at, update } = setUp({ "new.mid": midi(borrowing(500, 7)), ...tunes("songs", 20, 21) });
   cpSync("test/catalogue/format-1", at("saved"), { recursive: true });

@@ -27,7 +27,7 @@ export async function strongMatches(
   const pieces = sets.flat();
   const tunes = pieces.map(({ tune }) => tune!);
   // The search of bars has already named what it could not read.
-  const quiet = { ...options, onSkip: undefined };
+  const quiet = { ...options, onSkip: undefined, onNotice: undefined };
   const found = await ("segments" in train
     ? bestMatches(tunes, [(search) => searchCollection(train, search, options)])
     : withShards(train, quiet, (shards) => bestMatches(tunes, shards)));

@@ -2,11 +2,12 @@
 
 import { statSync } from "node:fs";
 import type { Barlines } from "../../base/run.ts";
+import { ANALYSIS, type Format, READERS } from "../../catalogue/versions.ts";
 import { reasonFor } from "../../files/disk-errors.ts";
 import { sha256Of } from "../../files/hash.ts";
 import { indexWork } from "../../search/in-memory.ts";
 import type { Entry } from "../../sources/entry.ts";
-import { eachWork } from "../../sources/load.ts";
+import { eachWork, type Work } from "../../sources/load.ts";
 
 /** Changes whenever the entry's content may have. It costs no more than looking at its file. */
 export function stampOfEntry({ file, beats, zipped, stored }: Entry): string {
@@ -28,11 +29,20 @@ export function stampOfEntry({ file, beats, zipped, stored }: Entry): string {
 /** The task that gives an entry's works, ready for the collection, and the hash of its bytes. */
 export function readForIndex(barlines: Barlines | undefined) {
   let sha256 = "";
-  const load = eachWork(indexWork(false), barlines, (bytes) => {
+  let format: Format = "midi";
+  const index = indexWork(false);
+  const reduce = (work: Work) => {
+    format = work.song.piece.format;
+    return index(work);
+  };
+  const load = eachWork(reduce, barlines, (bytes) => {
     sha256 = sha256Of(bytes);
   });
   return async (entry: Entry) => ({
     ...(await load(entry)),
     sha256: entry.stored?.sha256 ?? sha256,
+    versions: { analysis: ANALYSIS, format, reader: entry.stored?.reader ?? READERS[format]! },
   });
 }
+
+export type ReadFile = Awaited<ReturnType<ReturnType<typeof readForIndex>>>;

@@ -1,0 +1,40 @@
+// What made a catalogue's works. test/catalogue/versions.test.ts fails if one changes unnumbered.
+import type { Piece } from "../music/piece.ts";
+
+/** Raised whenever the bars, the lines or the seeds of any piece change. */
+export const ANALYSIS = 1;
+
+/** Each is raised whenever its reader gives another piece for any file. */
+export const READERS: Readers = { midi: 1, musicxml: 1, abc: 1, kern: 1 };
+
+export type Format = Piece["format"];
+export type Readers = Partial<Record<Format, number>>;
+
+/** Those of one file's works. */
+export interface Versions {
+  readonly analysis: number;
+  readonly format: Format;
+  readonly reader: number;
+}
+
+/** Those that all of a catalogue's files have, or `MIXED`. */
+export interface CommonVersions {
+  analysis: number;
+  readers: Readers;
+}
+
+export const MIXED = 0;
+
+/** Format 1 did not record them, and had only these. */
+export const OF_FORMAT_1: CommonVersions = {
+  analysis: 1,
+  readers: { midi: 1, musicxml: 1, abc: 1, kern: 1 },
+};
+
+export const hasOtherAnalysis = ({ analysis }: { analysis: number }): boolean =>
+  analysis !== ANALYSIS;
+
+export const hasOtherReader = ({ format, reader }: Versions): boolean => reader !== READERS[format];
+
+export const hasOtherReaders = ({ readers }: CommonVersions): boolean =>
+  Object.entries(readers).some(([format, reader]) => reader !== READERS[format as Format]);

@@ -1,0 +1,142 @@
+// Reads files into a catalogue, each in place of the works that it gave before.
+import type { RunOptions } from "../../base/run.ts";
+import { holdsSameSong } from "../../catalogue/record.ts";
+import type { FileEntry } from "../../catalogue/tables.ts";
+import { hasOtherAnalysis, hasOtherReader } from "../../catalogue/versions.ts";
+import type { Writer } from "../../catalogue/writer.ts";
+import { withEntries } from "../../sources/catalogues.ts";
+import type { Entry } from "../../sources/entry.ts";
+import { SkipLog } from "../../sources/skip-log.ts";
+import { streamJobs } from "../../threads/pool.ts";
+import type { Jobs } from "../../threads/task.ts";
+import { type ReadFile, readForIndex, stampOfEntry } from "./read-for-index.ts";
+
+/** Counts of works, but for `skipped`, which also counts files. */
+export interface Indexed {
+  added: number;
+  updated: number;
+  unchanged: number;
+  skipped: number;
+  /** The catalogue's total. */
+  works: number;
+}
+
+/** Commits double in size from this many works, so a killed run loses at most half of what it did. */
+const FIRST_COMMIT_WORKS = 256;
+const MOST_COMMIT_BYTES = 2 ** 28;
+
+/** A file to be read, as it is now and as the catalogue knew it. */
+export interface Pending {
+  readonly entry: Entry;
+  readonly stamp: string;
+  readonly known?: FileEntry;
+}
+
+function isCurrent({ entry, stamp, known }: Pending): boolean {
+  if (known?.stamp !== stamp || hasOtherAnalysis(known) || hasOtherReader(known)) return false;
+  return !known.pieces || !!entry.pieces?.every((piece) => known.pieces!.includes(piece));
+}
+
+/** A file that is read again keeps the pieces that were asked for before. */
+function toRead({ entry, known }: Pending): Entry {
+  const all = !entry.pieces || (known && !known.pieces);
+  const pieces = all
+    ? undefined
+    : [...new Set([...(known?.pieces ?? []), ...entry.pieces!])].sort((a, b) => a - b);
+  return { ...entry, id: entry.file, pieces };
+}
+
+function replaceFile(writer: Writer, pending: Pending, read: ReadFile, counts: Indexed): void {
+  const { entry, stamp, known } = pending;
+  const { works, sha256, versions } = read;
+  const old = new Map(known?.works.map((work) => [writer.label(work).id, work]));
+  const numbers = works.map(({ label, record, seeds }) => {
+    const before = old.get(label.id);
+    if (before === undefined) {
+      counts.added++;
+      return writer.addWork(label, record, seeds);
+    }
+    const isSame =
+      (sha256 === known!.sha256 || works.length > 1) &&
+      holdsSameSong(record, writer.record(before));
+    // Another analysis may have given the same song other seeds.
+    if (isSame && !hasOtherAnalysis(known!)) {
+      counts.unchanged++;
+      old.delete(label.id);
+      return before;
+    }
+    counts.updated++;
+    const metadata = label.metadata ?? writer.label(before).metadata;
+    const work = writer.addWork({ ...label, metadata }, record, seeds);
+    if (isSame) writer.handOnPrepared(before, work);
+    return work;
+  });
+  for (const work of old.values()) writer.removeWork(work);
+  const { pieces } = toRead(pending);
+  writer.putFile({ file: entry.file, stamp, sha256, ...versions, pieces, works: numbers }, !known);
+}
+
+/** Reads files on all threads, and commits as it goes those that `accept` passes. */
+export async function replaceFiles(
+  writer: Writer,
+  files: Jobs<Pending>,
+  accept: (pending: Pending, read: ReadFile) => boolean,
+  counts: Indexed,
+  options: RunOptions & { readonly stage: string },
+): Promise<void> {
+  const start = writer.contents.nextWork;
+  const underWay = new Map<number, Pending>();
+  const at = (i: number) => toRead(underWay.set(i, files.at(i)!).get(i)!);
+  const take = (read: ReadFile, i: number) => {
+    const pending = underWay.get(i)!;
+    underWay.delete(i);
+    // A file that can no longer be read keeps the works that it had.
+    if (!accept(pending, read) || !read.works.length) return;
+    if (!writer.hasRoomFor(read.works)) writer.commit();
+    replaceFile(writer, pending, read, counts);
+    const { works, bytes } = writer.pending;
+    const committed = writer.contents.nextWork - start - works;
+    if (works >= Math.max(FIRST_COMMIT_WORKS, committed) || bytes > MOST_COMMIT_BYTES)
+      writer.commit();
+  };
+  await streamJobs(
+    readForIndex,
+    writer.contents.barlines,
+    { length: files.length, at },
+    take,
+    options,
+  );
+  writer.commit();
+}
+
+/** Reads those of the listed files that are new, or have changed. */
+export async function addFiles(
+  writer: Writer,
+  listed: Entry[],
+  counts: Indexed,
+  options: RunOptions,
+): Promise<void> {
+  const skips = new SkipLog(listed, options);
+  const look = (entry: Entry): Pending => ({
+    entry,
+    stamp: stampOfEntry(entry),
+    known: writer.file(entry.file),
+  });
+  const changed = listed.filter((entry) => {
+    if (entry.catalogue) return true;
+    const pending = look(entry);
+    if (!isCurrent(pending)) return true;
+    counts.unchanged += skips.count(entry, { works: pending.known!.works, skipped: [] }).length;
+    return false;
+  });
+  await withEntries(changed, options, (entries) =>
+    replaceFiles(
+      writer,
+      { length: entries.length, at: (i) => look(entries.at(i)!) },
+      ({ entry }, read) => skips.count(entry, read).length > 0,
+      counts,
+      { ...options, stage: "Indexing" },
+    ),
+  );
+  skips.finish();
+}
