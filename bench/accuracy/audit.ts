@@ -39,18 +39,12 @@ const section: Section = (data) =>
     const { train, heldOut } = pop909(data);
     const some = train.filter((_, i) => i % 7 === 0);
     const rows: Row[] = [];
-    const add = async (
-      work: string,
-      generated: string[],
-      options: Partial<AuditOptions> = {},
-      target?: string,
-    ) => {
+    const add = async (work: string, generated: string[], options: Partial<AuditOptions> = {}) => {
       const result = await audit(generated, { train, ...options });
       rows.push({
         work: `${work}: mean, lowest tenth, MORr`,
         measured: shown(result),
         baseline: result.human && `human: ${shown(result.human)}`,
-        target,
       });
     };
     const higher = (piece: Piece): Piece => ({
@@ -61,13 +55,11 @@ const section: Section = (data) =>
       })),
     });
 
-    await add("POP909's held-out songs", heldOut, {}, "the paper: .665, .472, .906");
+    await add("POP909's held-out songs", heldOut);
     await add("The same by Algorithm 2, K = 10", heldOut, { keys: "same", candidates: 10 });
     await add(
       `${some.length} training songs, two semitones up`,
       await copies(some, join(scratch, "up"), true, higher),
-      {},
-      "any key 0",
     );
     for (const steps of [4, 8]) {
       const tokenised = (piece: Piece): Piece => ({
@@ -76,12 +68,9 @@ const section: Section = (data) =>
         parts: piece.parts.map((part) => ({ ...part, notes: roundedNotes(part.notes, steps) })),
       });
       const folder = await copies(some, join(scratch, `${steps}`), false, tokenised);
-      await add(
-        `The same songs rounded to ${steps} steps a beat, without meters`,
-        folder,
-        { keys: "same" },
-        "mean under 0.05",
-      );
+      await add(`The same songs rounded to ${steps} steps a beat, without meters`, folder, {
+        keys: "same",
+      });
     }
     await add("225 model outputs, after 4 bars of prompt", [join(data, "generated/generated")], {
       promptBars: 4,

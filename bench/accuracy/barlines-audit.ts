@@ -22,7 +22,6 @@ async function rowFor(work: string, songs: string[], data: string, folder: strin
     work: `${work} (${songs.length}); annotated ${truth.toFixed(3)}`,
     measured: apart(await meanOf(alone, "auto")),
     baseline: `the file's bars ${apart(await meanOf(alone, "file"))}`,
-    target: "within 0.01",
   };
 }
 

@@ -22,21 +22,21 @@ import {
 import { filesIn, pop909 } from "../support/data.ts";
 import type { Row, Section } from "../support/section.ts";
 
-function found(work: string, songs: Barred[], target?: string): Row {
+function found(work: string, songs: Barred[]): Row {
   const f = (barlines: Barlines) =>
     mean(songs.map((song) => downbeatF(song, findGrid(song.piece, barlines).downbeats))).toFixed(3);
   const baseline = `the file's bars ${f("file")}`;
-  return { work: `Downbeat F: ${work} (${songs.length})`, measured: f("auto"), baseline, target };
+  return { work: `Downbeat F: ${work} (${songs.length})`, measured: f("auto"), baseline };
 }
 
-function kept(work: string, songs: Barred[], target?: string): Row {
+function kept(work: string, songs: Barred[]): Row {
   const grids = songs.map(({ piece }) => findGrid(piece, "auto"));
   const same = grids.filter(({ origin }) => origin === "file").length;
   const nudged = grids.filter(
     (grid, i) => grid.origin !== "file" && downbeatF(songs[i]!, grid.downbeats) === 1,
   );
   const measured = `${((100 * same) / songs.length).toFixed(1)}% (${same} of ${songs.length}; ${nudged.length} more only nudged)`;
-  return { work: `Grids kept: ${work}`, measured, target };
+  return { work: `Grids kept: ${work}`, measured };
 }
 
 /** Songs in free rhythm have no grid to keep. */
@@ -99,7 +99,7 @@ const barlines: Section = async (data) => {
   const abc = await asWritten(filesIn(join(data, "nottingham"), /cleaned.*\.abc$/i));
   const late = (song: Barred, i: number) => retimed(song, (time) => time + 1 + (i % 3));
   return [
-    found("POP909, held out", pop, "0.92"),
+    found("POP909, held out", pop),
     found(
       "the same, less annotations that are off by a beat",
       pop.filter((song) => !isOffByABeat(song)),
@@ -116,10 +116,9 @@ const barlines: Section = async (data) => {
     kept(
       "MIDI from the lead sheets",
       await throughMidi([...heldOutSheets, ...(await asWritten(sheets.train))]),
-      "99%",
     ),
-    kept("MIDI from a tenth of the kern files", await throughMidi(kern), "99%"),
-    kept("MIDI from Nottingham's ABC", await throughMidi(abc), "99%"),
+    kept("MIDI from a tenth of the kern files", await throughMidi(kern)),
+    kept("MIDI from Nottingham's ABC", await throughMidi(abc)),
     kept("cocopops, some of whose grids are wrong", bands),
     kept("generated", await midiIn("generated")),
   ];

@@ -59,7 +59,6 @@ async function generated(folder: string, train: string[], heldOut: string[]): Pr
       work: "Copied bars of six notes or more, by `audit`, at temperature 0.5 with `--avoid`",
       measured: await copies(await run("guarded", { ...cool, avoid: train })),
       baseline: `without: ${await copies(await run("unguarded", cool))}`,
-      target: "0",
     },
   ];
 }

@@ -1,15 +1,17 @@
-import { join } from "node:path";
 import { mean } from "../../src/base/arithmetic.ts";
 import { pop909 } from "../support/data.ts";
+import { disputesOf } from "../support/pairs.ts";
 import type { Section } from "../support/section.ts";
-import { csvRows, labelled } from "./melodies.ts";
+import { labelled } from "./melodies.ts";
 import { forEachMethod, isFirst, searchOf } from "./ranking.ts";
 
-async function casesOf(data: string, set: string) {
-  const folder = join(data, "disputes", set);
-  const rows = csvRows(join(folder, "pairs.csv")).slice(1);
-  const column = (k: number) => labelled(rows.map((row) => join(folder, row[k]!)));
-  return { earlier: await column(1), later: await column(2), verdicts: rows.map((row) => row[3]!) };
+async function casesOf(data: string, set: "mcic" | "bmmdet") {
+  const cases = disputesOf(data, set);
+  return {
+    earlier: await labelled(cases.map(({ earlier }) => earlier)),
+    later: await labelled(cases.map(({ later }) => later)),
+    verdicts: cases.map(({ verdict }) => verdict),
+  };
 }
 
 const disputes: Section = async (data) => {
@@ -18,8 +20,8 @@ const disputes: Section = async (data) => {
   const pop = await labelled(pop909(data).all);
   const count = mcic.later.length;
   const rows = [
-    { work: `MCIC: the earlier song first of ${count}`, target: "38" },
-    { work: `MCIC, with POP909's ${pop.length} songs added to the pool`, target: "30" },
+    { work: `MCIC: the earlier song first of ${count}` },
+    { work: `MCIC, with POP909's ${pop.length} songs added to the pool` },
     { work: "MCIC: AUC between infringed and denied cases" },
     {
       work: `BMM-Det's ${bmmdet.later.length} cases: the earlier song first among theirs and MCIC's`,

@@ -82,9 +82,8 @@ async function plantedRows(data: string): Promise<Row[]> {
     {
       work: `${SONGS} POP909 songs, two planted versions of each, ${MEDLEYS} medleys: precision of pairs`,
       measured: (right.length / pairs.length).toFixed(3),
-      target: "0.98",
     },
-    { work: "… recall", measured: (right.length / (3 * SONGS)).toFixed(3), target: "0.98" },
+    { work: "… recall", measured: (right.length / (3 * SONGS)).toFixed(3) },
     ...Object.keys(VERSIONS).map((name, kind) => ({
       work: `… ${name}`,
       measured: `${withOriginal(kind)} of ${(2 * SONGS) / kinds.length}`,

@@ -34,7 +34,6 @@ export const annotatedFamilies: Section = async (data) => {
   const rows = [
     {
       work: `MTC-ANN as MIDI without meters, ${midi.length} tunes: mean average precision`,
-      target: "0.88",
     },
     { work: `MTC-ANN as kern, ${kern.length} tunes: mean average precision` },
   ];

@@ -48,7 +48,6 @@ export const opening: Section = async (data) => {
     rows.push({
       work: `${set}: works that give notes`,
       measured: `${opened} of ${works}`,
-      target: "all, or explained",
     });
     for (const [cause, names] of causes) {
       rows.push({ work: `${set}: ${cause}`, measured: `${names.length}: ${names.join(", ")}` });
@@ -115,7 +114,7 @@ async function agreement(title: string, pairs: AsyncIterable<Pair>): Promise<Row
   const whole = results.filter(({ isWhole }) => isWhole);
   const partial = results.filter(({ isWhole }) => !isWhole);
   return [
-    { work: "level same", measured: sameAmong(results), target: "99%" },
+    { work: "level same", measured: sameAmong(results) },
     { work: "level same, where the MIDI holds the whole score", measured: sameAmong(whole) },
     { work: "not same, though it does", measured: others(whole) },
     { work: "not same, and it does not", measured: others(partial) },

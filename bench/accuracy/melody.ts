@@ -26,7 +26,7 @@ function highestNotes(piece: Piece): Notes {
 
 type Change = (song: known.Labelled) => Piece;
 
-function f1Row(work: string, songs: known.Labelled[], change: Change, target?: string): Row {
+function f1Row(work: string, songs: known.Labelled[], change: Change): Row {
   const scores = songs.map((song) => {
     const piece = change(song);
     const truth = song.tune.length > 1 ? known.tuneOf(song) : song.tune[0]!.notes;
@@ -37,7 +37,6 @@ function f1Row(work: string, songs: known.Labelled[], change: Change, target?: s
     work: `Note F1: ${work} (${songs.length})`,
     measured: measured!,
     baseline: `top line ${baseline}`,
-    target,
   };
 }
 
@@ -66,7 +65,7 @@ const melody: Section = async (data) => {
   const whole = (song: known.Labelled) =>
     known.bestCover(linesOf(hidden(song.piece)), known.tuneOf(song)) >= 0.9;
   return [
-    f1Row("RWC, names and lyrics blanked, channels shuffled", rwc, (s) => hidden(s.piece), "0.87"),
+    f1Row("RWC, names and lyrics blanked, channels shuffled", rwc, (s) => hidden(s.piece)),
     f1Row("RWC as it is", rwc, (s) => s.piece),
     f1Row("held-out web-midi and CoCoPops, blanked", web, (s) => hidden(s.piece)),
     f1Row("RWC blanked, the tune passed between two parts", rwc, (s) =>
@@ -75,7 +74,7 @@ const melody: Section = async (data) => {
     f1Row("RWC blanked, the tune changing places with an accompanying part", rwc, (s) =>
       hidden(passedAround(s, random, true)),
     ),
-    f1Row("held-out POP909 merged into one part", pop, (s) => merged(s.piece), "0.88"),
+    f1Row("held-out POP909 merged into one part", pop, (s) => merged(s.piece)),
     f1Row("the same with velocities flattened", pop, (s) => flattened(merged(s.piece))),
     f1Row("held-out POP909 in three parts, blanked", pop, (s) => hidden(s.piece)),
     shareRow("Blanked bands with 90% of the tune in one line", bands.map(whole)),

@@ -50,7 +50,6 @@ export const shipped: Section = async (data) => {
           work: `${name}, pool of ${pool.length} (${label}), ${condition}: top-1, %`,
           measured: percent(await trial(ours, pool, condition)),
           baseline: `image overlap ${percent(await trial(overlap, pool, condition))}`,
-          target: pool === twinFree && condition === "headline" ? "98.7" : "",
         });
       }
     }
@@ -72,7 +71,6 @@ export const defaultMethod: Section = async (data) => {
       rows.push({
         work: `${name}, ${found.copies} transposed copies in a pool of ${pool.length} (${label}): top-1, %`,
         measured: `${percent(found)} (${each.join(", ")})`,
-        target: pool === twinFree ? "99.35" : "",
       });
     }
   }

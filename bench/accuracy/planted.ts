@@ -10,15 +10,11 @@ import { forEachMethod, isFirst, searchOf } from "./ranking.ts";
 const POOL = 300;
 const TRIALS = 200;
 
-const DISGUISES: [name: string, Disguise, targets: string[]][] = [
-  [
-    "8 bars, a quarter of the notes varied",
-    { bars: 8, varied: 0.25, slowed: 0.25 },
-    ["97%", "75%", "90%"],
-  ],
-  ["4 bars, a quarter of the notes varied", { bars: 4, varied: 0.25, slowed: 0.25 }, ["60%"]],
-  ["4 bars, unchanged but for the key", { bars: 4, varied: 0, slowed: 0 }, ["95%"]],
-  ["8 bars, major turned to minor", { bars: 8, varied: 0, slowed: 0, minor: true }, []],
+const DISGUISES: [name: string, Disguise][] = [
+  ["8 bars, a quarter of the notes varied", { bars: 8, varied: 0.25, slowed: 0.25 }],
+  ["4 bars, a quarter of the notes varied", { bars: 4, varied: 0.25, slowed: 0.25 }],
+  ["4 bars, unchanged but for the key", { bars: 4, varied: 0, slowed: 0 }],
+  ["8 bars, major turned to minor", { bars: 8, varied: 0, slowed: 0, minor: true }],
 ];
 
 const near = (spans: readonly Span[], [first, last]: readonly [number, number]) =>
@@ -40,11 +36,10 @@ const planted: Section = async (data) => {
       return made ? { ...made, right } : [];
     }),
   );
-  const rows = DISGUISES.flatMap(([name, , targets]) =>
+  const rows = DISGUISES.flatMap(([name]) =>
     [`the source first of ${POOL}`, "`strong`", "both ends within a bar, in both songs"].map(
-      (what, k) => ({
+      (what) => ({
         work: `Planted: ${name}: ${what}`,
-        target: targets[k],
       }),
     ),
   );

@@ -35,7 +35,7 @@ export function averagePrecision(results: readonly { score: number; related: boo
  * METHODS, a comma-separated environment variable, narrows the methods.
  */
 export async function forEachMethod(
-  rows: readonly Pick<Row, "work" | "target">[],
+  rows: readonly Pick<Row, "work">[],
   measure: (method: Method) => Promise<string[]>,
 ): Promise<Row[]> {
   const wanted = process.env.METHODS?.split(",") ?? METHOD_NAMES;

@@ -1,4 +1,5 @@
 // What the seed index keeps of the exhaustive scan, against all the real sets.
+
 import { join } from "node:path";
 import { seededRandom, shuffled } from "../../src/base/random.ts";
 import { STRONG } from "../../src/match/score/significance.ts";
@@ -8,8 +9,9 @@ import { searchShards, withShards } from "../../src/search/shards.ts";
 import { loadWorks, type Work } from "../../src/sources/works.ts";
 import { realCatalogue } from "../support/catalogues.ts";
 import { filesIn, pop909 } from "../support/data.ts";
+import { disputesOf } from "../support/pairs.ts";
 import type { Row, Section } from "../support/section.ts";
-import { csvRows, labelled } from "./melodies.ts";
+import { labelled } from "./melodies.ts";
 import { plant } from "./plant.ts";
 
 /** Each query costs an exhaustive scan. `SEED_QUERIES` sets how many of each kind are drawn. */
@@ -27,10 +29,9 @@ async function queriesOf(data: string): Promise<Record<string, Asked[]>> {
   const random = seededRandom(77);
   const some = <T>(items: T[], count = EACH) => shuffled(items, random).slice(0, count);
   const whole = async (paths: string[]): Promise<Work[]> => loadWorks(paths, { onSkip() {} });
-  const mcic = join(data, "disputes/mcic");
   const disputes = [];
-  for (const [, earlier, later] of some(csvRows(join(mcic, "pairs.csv")).slice(1))) {
-    const [query, source] = await whole([join(mcic, later!), join(mcic, earlier!)]);
+  for (const { earlier, later } of some(disputesOf(data, "mcic"))) {
+    const [query, source] = await whole([later, earlier]);
     disputes.push({ ...query!, source: source!.file });
   }
   const pop = await labelled(some(pop909(data).heldOut, 2 * EACH));
@@ -85,7 +86,6 @@ const seeds: Section = async (data) => {
         work: "… the source is the first hit",
         measured: `${firstIn(seeded)}`,
         baseline: `exhaustive ${firstIn(exhaustive)}`,
-        target: "within 2 points",
       });
     }
   }
@@ -94,7 +94,6 @@ const seeds: Section = async (data) => {
     {
       work: "`strong` hits kept, in all",
       measured: `${((100 * total.kept) / total.strong).toFixed(1)}%`,
-      target: "99%",
     },
   ];
 };

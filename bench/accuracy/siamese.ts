@@ -1,4 +1,5 @@
 // `--method siamese` on whole songs: whether its chances come true, and whether it adds to the default.
+
 import { basename, join } from "node:path";
 import { mean } from "../../src/base/arithmetic.ts";
 import { seededRandom, shuffled } from "../../src/base/random.ts";
@@ -7,6 +8,7 @@ import { reprise } from "../../src/match/reprise.ts";
 import { siameseMethod } from "../../src/neural/siamese/method.ts";
 import { clip } from "../fit/cases.ts";
 import { filesIn } from "../support/data.ts";
+import { disputesOf } from "../support/pairs.ts";
 import type { Row, Section } from "../support/section.ts";
 import { csvRows, folkFiles, type Labelled, labelled, rootOf, songsOf } from "./melodies.ts";
 import { averagePrecision, isFirst, searchOf } from "./ranking.ts";
@@ -42,7 +44,6 @@ export const calibration: Section = async (data) => {
       rows.push({
         work: `${name}, ${bars ? "8-bar excerpts" : "whole songs"}, ${chances.length} unrelated pairs: how often 1 in 10, 100, 1,000 and 10,000 come true`,
         measured: ratios.map((ratio) => `${ratio}×`).join(", "),
-        target: "at most 3×",
       });
     }
   }
@@ -74,9 +75,8 @@ export const signal: Section = async (data) => {
     };
   }
 
-  const cases = csvRows(join(data, "disputes/mcic/pairs.csv")).slice(1);
-  const column = (k: number) =>
-    labelled(cases.map((each) => join(data, "disputes/mcic", each[k]!)));
+  const cases = disputesOf(data, "mcic");
+  const column = (side: "earlier" | "later") => labelled(cases.map((each) => each[side]));
   const labels = new Map(
     csvRows(join(data, "mtc-ann/MTC-ANN-tune-family-labels.csv")) as [string, string][],
   );
@@ -91,8 +91,8 @@ export const signal: Section = async (data) => {
   return [
     await row(
       `MCIC: the earlier song first of ${cases.length}`,
-      await column(2),
-      await column(1),
+      await column("later"),
+      await column("earlier"),
       (all) => String(all.filter(isFirst).length),
     ),
     await row("MTC-ANN as kern: mean average precision", tunes, tunes, (all) =>

@@ -62,7 +62,6 @@ export const calibration: Section = async (data) => {
       return {
         work: `A stated 1 in ${odds}: ${name}`,
         measured: `${((reached * odds) / chances.length).toFixed(2)}× as often (${reached} of ${chances.length} pairs)`,
-        target: "0.33× to 3×",
       };
     }),
   );
@@ -96,6 +95,5 @@ export const falseAlarms: Section = async (data) => {
     measured: percent(
       chances(queries, works).map((all) => all.some((chance) => chance * works.length <= STRONG)),
     ),
-    target: "at most 1%",
   }));
 };

@@ -1,7 +1,5 @@
-// REFERENCE names an exact search to measure against: a Python script that takes a JSON file
-// {train, queries} of bars as [[twelfths, pitch]], and --any-key, and prints
-// {originality, queriesPerSecond}. Without it, the rows have no baseline.
-import { execFileSync } from "node:child_process";
+// The baseline is exact-search.py, which needs Python with NumPy. Without those the rows have none.
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomIndex, seededRandom } from "../../src/base/random.ts";
@@ -18,6 +16,8 @@ type Bar = [twelfths: number, pitch: number][];
 
 const QUERIES = 100_000;
 const BARS_A_FILE = 80;
+
+const hasNumpy = () => spawnSync("python3", ["-c", "import numpy"]).status === 0;
 
 async function barsIn(paths: string[]): Promise<Bar[]> {
   const all: Bar[] = [];
@@ -94,9 +94,9 @@ const audit: Section = (data) =>
     const downbeats = Array.from({ length: BARS_A_FILE }, (_, bar) => `${2 * bar} 1 1\n`);
     writeFileSync(join(folder, "beat_midi.txt"), downbeats.join(""));
 
-    for (const [keys, sample, target] of [
-      ["same", 10_000, "3×"],
-      ["any", 800, "10×"],
+    for (const [keys, sample] of [
+      ["same", 10_000],
+      ["any", 800],
     ] as const) {
       const runs = keys === "same" ? 3 : 1;
       const [one, two] = ["1", "2"].map((threads) =>
@@ -106,9 +106,8 @@ const audit: Section = (data) =>
       const row: Row = {
         work: `With the barlines given, ${keys} key`,
         measured: `${one!.seconds.toFixed(1)} s, ${rate.toFixed(0)} bars/s`,
-        target,
       };
-      if (process.env.REFERENCE) {
+      if (hasNumpy()) {
         const picked = Array.from({ length: sample }, (_, n) => Math.floor((n * QUERIES) / sample));
         const job = join(scratch, "job.json");
         writeFileSync(
@@ -117,7 +116,7 @@ const audit: Section = (data) =>
         );
         const printed = execFileSync(
           "python3",
-          [process.env.REFERENCE, job, ...(keys === "any" ? ["--any-key"] : [])],
+          ["bench/speed/exact-search.py", job, keys === "any" ? "12" : "0"],
           { encoding: "utf8" },
         );
         const { originality, queriesPerSecond } = JSON.parse(printed) as {
@@ -140,7 +139,6 @@ const audit: Section = (data) =>
       rows.push(row, {
         work: "The same on two threads",
         measured: `${two!.seconds.toFixed(1)} s (${(one!.seconds / two!.seconds).toFixed(2)}×), ${same}`,
-        target: keys === "any" ? "1.7×" : "",
       });
     }
 
@@ -148,7 +146,6 @@ const audit: Section = (data) =>
     rows.push({
       work: "Peak memory: POP909's held-out songs against the rest, any key",
       measured: `${measureCommand(ofPop909, scratch).megabytes.toFixed(0)} MB`,
-      target: "under 500 MB",
     });
     return rows;
   });

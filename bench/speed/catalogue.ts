@@ -33,7 +33,7 @@ async function scanSeconds(
   return (await cpuSeconds(all)) / queries.length;
 }
 
-function indexRows(name: string, built: Built, targets: { size?: string } = {}): Row[] {
+function indexRows(name: string, built: Built): Row[] {
   const again = command(["index", ...built.sources, "--to", built.path]).seconds;
   return [
     {
@@ -43,12 +43,10 @@ function indexRows(name: string, built: Built, targets: { size?: string } = {}):
     {
       work: "… on disk, a work",
       measured: `${(built.bytes / built.works / 1000).toFixed(1)} kB`,
-      target: targets.size,
     },
     {
       work: "… again, with nothing changed",
       measured: `${seconds(again)} (${times(built.seconds, again)})`,
-      target: "20×",
     },
   ];
 }
@@ -66,7 +64,6 @@ export const real: Section = async (data) => {
       work: "Scan a POP909 arrangement against them",
       measured: `${seconds(seeded)} (${times(exhaustive, seeded)})`,
       baseline: `exhaustive ${seconds(exhaustive)}`,
-      target: "30×",
     },
   ];
 };
@@ -112,16 +109,13 @@ async function syntheticRows(data: string, works: number): Promise<Row[]> {
     await scanSeconds(queries, built),
     await scanSeconds(pop909(data).heldOut.slice(0, 5), built),
   ];
-  const million = works === 1_000_000;
+  const _million = works === 1_000_000;
   return [
-    ...indexRows(`${count(works)} synthetic melodies, in under 2 GB of heap`, built, {
-      size: "10 kB",
-    }),
+    ...indexRows(`${count(works)} synthetic melodies, in under 2 GB of heap`, built),
     {
       work: "Scan a whole synthetic melody against them",
       measured: `${seconds(melody)} (${times(exhaustive, melody)})`,
       baseline: `exhaustive ${seconds(exhaustive)}, extrapolated from 10,000 works`,
-      target: million ? "1,000×; about 0.2 s" : undefined,
     },
     {
       work: "… its 8 planted bars lead to their source first",
@@ -156,12 +150,10 @@ export const duplicates: Section = async (data) => {
       work: "Dedupe 100,000 synthetic works",
       measured: `${seconds(large.seconds)} (${(large.seconds / small.seconds).toFixed(1)}×)`,
       baseline: `10,000 works ${seconds(small.seconds)}`,
-      target: "at most 15×",
     },
     {
       work: "… precision and recall of pairs",
       measured: `${precision.toFixed(3)}, ${recall.toFixed(3)}`,
-      target: "0.98",
     },
   ];
 };
@@ -178,12 +170,10 @@ export const largeAudit: Section = async (data) => {
     {
       work: `Any-key audit of ${result.perBar.length} bars against ${count(works)} synthetic melodies (${count(result.training.bars)} bars)`,
       measured: `${seconds(cost.seconds)}, ${(cost.residentBytes / 1e9).toFixed(1)} GB`,
-      target: "under 8 GB",
     },
     {
       work: "… planted bars with originality 0",
       measured: `${planted.filter(({ anyKey }) => anyKey === 0).length} of ${planted.length}`,
-      target: "all",
     },
   ];
 };

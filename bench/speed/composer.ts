@@ -56,7 +56,6 @@ async function training(model: ComposerModel, songs: string[]): Promise<Row[]> {
       work: `A small training step, ${threads} threads`,
       measured: together,
       baseline: `jax-js alone: ${await stepRate(model, split)}`,
-      target: "25 GFLOP/s",
     },
   ];
 }
@@ -87,13 +86,11 @@ async function decoding(model: ComposerModel, songs: string[]): Promise<Row[]> {
       work: "Decoding 4 bars, batch 32, 1 thread",
       measured: `${rate(many)}, ${(many / one).toFixed(1)}×`,
       baseline: `batch 1: ${rate(one)}`,
-      target: "5×",
     },
     {
       work: `Decoding 16 bars, guarded against ${songs.length} songs, redraws aside`,
       measured: `${rate(guarded)}, ${(plain / guarded).toFixed(2)}× the time`,
       baseline: `unguarded: ${rate(plain)}`,
-      target: "at most 1.3×",
     },
   ];
 }

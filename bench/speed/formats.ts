@@ -54,12 +54,10 @@ const formats: Section = async (data) => {
     {
       work: "Reading POP909 into notes",
       ...(await againstMidiFile(pop909(data).all, readPieces, 5)),
-      target: "at most 1×",
     },
     {
       work: "Reading web-midi and finding its bars and lines, one thread",
       ...(await againstMidiFile(web, readAndAnalyse, 2)),
-      target: "at most 4×",
     },
   ];
 };

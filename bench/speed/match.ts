@@ -42,7 +42,6 @@ async function againstTheOracle(paths: string[], queryPath: string): Promise<Row
     work: `One whole melody against POP909's ${melodies.length}, exhaustive, in the library`,
     measured: `${ms(whole)} (${(plain / whole).toFixed(0)}×)`,
     baseline: `the plain oracle ${plain.toFixed(1)} s, from a ninth of them`,
-    target: "8×",
   };
 }
 
@@ -68,13 +67,11 @@ const match: Section = (data) =>
       {
         work: "One whole song against POP909's files, every line, exhaustive, whole command, one thread",
         measured: ms(timeNode(scan(query, "--exhaustive", "--threads", "1")).seconds),
-        target: "about 2 s",
       },
       {
         work: "30 songs the same way, two threads against one",
         measured: `${two!.seconds.toFixed(1)} s (${(one!.seconds / two!.seconds).toFixed(2)}×), ${one!.stdout === two!.stdout ? "the same result" : "ANOTHER RESULT"}`,
         baseline: `${one!.seconds.toFixed(1)} s`,
-        target: "1.7×",
       },
     ];
 
@@ -98,7 +95,6 @@ const match: Section = (data) =>
         work: `\`compare\` of ${name}, whole process`,
         measured: `${ms(seconds)} (${(seconds / bare).toFixed(1)}×); warm in the library ${ms((performance.now() - start) / 20_000)}`,
         baseline: `\`node -e 0\` ${ms(bare)}`,
-        target: "within 3×",
       });
     }
     return rows;

@@ -41,12 +41,10 @@ const section: Section = async (data) => {
   const cases: {
     args: string[];
     work(result: Record<string, unknown[]>): string;
-    target: string;
   }[] = [
     {
       args: ["compare", song, song],
       work: () => "Comparison of a whole POP909 song with itself",
-      target: "1 MB",
     },
     {
       args: [
@@ -62,7 +60,6 @@ const section: Section = async (data) => {
         "--exhaustive",
       ],
       work: ({ hits }) => `Scan with ${hits!.length} hits`,
-      target: "5 MB, smooth",
     },
     {
       args: [
@@ -78,14 +75,13 @@ const section: Section = async (data) => {
         "same",
       ],
       work: ({ bars }) => `Audit of ${bars} bars`,
-      target: "5 MB, smooth",
     },
   ];
   const folder = mkdtempSync(join(tmpdir(), "reprise-"));
   const browser = await launchChromium();
   try {
     const rows: Row[] = [];
-    for (const { args, work, target } of cases) {
+    for (const { args, work } of cases) {
       const path = join(folder, `${args[0]}.html`);
       const json = execFileSync(process.execPath, [CLI, ...args, "--json", "--html", path], {
         maxBuffer: 2 ** 28,
@@ -94,7 +90,6 @@ const section: Section = async (data) => {
       rows.push({
         work: work(JSON.parse(`${json}`)),
         measured: await viewing(browser, path),
-        target,
       });
     }
     return rows;

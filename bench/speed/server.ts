@@ -52,7 +52,6 @@ async function scanTimes(
     work: `A song against the POP909 folder, through the API (best of ${SCANS})`,
     measured: `${best.api.toFixed(0)} ms, ${(best.api / best.direct).toFixed(2)}×`,
     baseline: `the library: ${best.direct.toFixed(0)} ms`,
-    target: "1.2×",
   };
 }
 
@@ -97,12 +96,10 @@ async function load(
     {
       work: `${CLIENTS} clients comparing POP909 songs for a minute`,
       measured: `${tally.sent} replies, ${tally.failed} failed, ${tally.mixed} mixed up`,
-      target: "none failed or mixed up",
     },
     {
       work: "Peak memory of the server and its processes in each third of that minute",
       measured: `${peak(0)}, ${peak(1)}, ${peak(2)} MB`,
-      target: "flat",
     },
   ];
 }

@@ -50,7 +50,6 @@ const siamese: Section = async (data) => {
     rows.push({
       work: `A small training step of ${backbone}, ${device.name}`,
       measured: `${(1000 * wall).toFixed(0)} ms, ${(giga / wall).toFixed(1)} GFLOP/s (${(giga / cpu).toFixed(1)} for each second of processor time)`,
-      target: backbone === "simple" ? "10 GFLOP/s" : "",
     });
     learner.dispose();
   }

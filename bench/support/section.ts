@@ -1,9 +1,8 @@
-/** One measured figure, beside its baseline and its target where it has them. */
+/** One measured figure, beside its baseline where it has one. */
 export interface Row {
   work: string;
   measured: string;
   baseline?: string;
-  target?: string;
 }
 
 /** A benchmark: it takes the folder of data sets and gives its rows. */
@@ -29,11 +28,9 @@ export async function runSections(usual: Sections, long: Sections = {}): Promise
   }
   for (const name of names.length ? names : Object.keys(usual)) {
     const rows = await (await sections[name]!()).default(data);
-    console.log(
-      `\n## ${name}\n\n| Work | Measured | Baseline | Target |\n| --- | --- | --- | --- |`,
-    );
-    for (const { work, measured, baseline = "", target = "" } of rows) {
-      console.log(`| ${work} | ${measured} | ${baseline} | ${target} |`);
+    console.log(`\n## ${name}\n\n| Work | Measured | Baseline |\n| --- | --- | --- |`);
+    for (const { work, measured, baseline = "" } of rows) {
+      console.log(`| ${work} | ${measured} | ${baseline} |`);
     }
   }
 }
