@@ -17,13 +17,14 @@ await runSections(
     "siamese-calibration": () => only(import("./accuracy/siamese.ts"), "calibration"),
     "siamese-signal": () => only(import("./accuracy/siamese.ts"), "signal"),
     planted: () => import("./accuracy/planted.ts"),
-    calibration: () => only(import("./accuracy/significance.ts"), "calibration"),
-    "false-alarms": () => only(import("./accuracy/significance.ts"), "falseAlarms"),
+    calibration: () => import("./accuracy/significance.ts"),
+    "scan-disputes": () => only(import("./accuracy/scan.ts"), "disputes"),
+    "scan-copies": () => only(import("./accuracy/scan.ts"), "copiedBars"),
     composer: () => import("./accuracy/composer.ts"),
     dedupe: () => import("./accuracy/duplicates.ts"),
   },
   {
     "mpd-s-default": () => only(import("./accuracy/mpd-s.ts"), "defaultMethod"),
-    seeds: () => import("./accuracy/seeds.ts"),
+    "scan-false-alarms": () => only(import("./accuracy/scan.ts"), "falseAlarms"),
   },
 );

@@ -17,7 +17,7 @@ export interface Labelled extends Song {
   readonly family: string;
 }
 
-const hashOf = (text: string) =>
+export const hashOf = (text: string) =>
   [...text].reduce((hash, letter) => scramble(hash + letter.codePointAt(0)!), 0) >>> 0;
 
 export const csvRows = (path: string): string[][] =>

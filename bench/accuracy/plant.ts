@@ -17,6 +17,8 @@ export interface Disguise {
 
 export interface Planted {
   readonly song: Labelled;
+  /** The borrowed notes, as `song` has them. */
+  readonly notes: readonly Note[];
   /** The first and last bar that hold borrowed notes, in `song`. */
   readonly bars: readonly [number, number];
   readonly sourceBars: readonly [number, number];
@@ -46,6 +48,22 @@ export function someBars(song: Labelled, bars: number, random: Random) {
     };
   }
 }
+
+/** Some bars of a melody as a song of their own. */
+export function clip(song: Labelled, bars: number, random: Random): Labelled {
+  const passage = someBars(song, bars, random);
+  return passage ? withMelody(song, passage.inside) : song;
+}
+
+/** The first bars of a melody, and at least eight notes. */
+export const openingOf = (song: Labelled, bars: number): Labelled => {
+  const rows = rowsOf(song);
+  const last = barAt(song.grid, rows[0]![0]) + bars - 1;
+  return withMelody(
+    song,
+    rows.filter(([onset], i) => i < 8 || barAt(song.grid, onset) <= last),
+  );
+};
 
 export function vary(notes: Note[], share: number, random: Random): Note[] {
   const chosen = new Set(
@@ -111,7 +129,41 @@ export function plant(
     [barAt(song.grid, notes[0]![0]), barAt(song.grid, notes.at(-1)![0])] as const;
   return {
     song: withMelody(host, [...kept, ...borrowed]),
+    notes: borrowed,
     bars: ends(host, borrowed),
     sourceBars: ends(source, passage.inside),
   };
+}
+
+/** A tune sung to other words: notes split or joined, pushed ahead of the beat, and phrase ends changed. */
+export function resung(notes: Note[], share: number, random: Random): Note[] {
+  const scale = [...new Set(notes.map(([, , pitch]) => pitch))].sort((a, b) => a - b);
+  const step = (pitch: number, by: number) => scale[scale.indexOf(pitch) + by] ?? pitch;
+  const aside = (pitch: number) =>
+    step(pitch, [-2, -1, -1, -1, 1, 1, 1, 2][randomIndex(random, 8)]!);
+  const sung: Note[] = [];
+  let freeUntil = -Infinity;
+  for (const [i, [onset, duration, pitch]] of notes.entries()) {
+    const room = (notes[i + 1]?.[0] ?? onset + duration) - onset;
+    const before = onset - (sung.at(-1)?.[0] ?? -Infinity);
+    if (random() < share / 8) freeUntil = onset + 1 + randomIndex(random, 4);
+    const kind = random() / share;
+    const heard =
+      onset < freeUntil ? aside(aside(pitch)) : kind >= 0.75 && kind < 1 ? aside(pitch) : pitch;
+    if (kind < 0.2 && room < 2 && i) continue;
+    const moved =
+      kind >= 0.2 && kind < 0.45
+        ? before > 0.5 && random() < 0.6
+          ? -0.5
+          : room > 0.5
+            ? 0.5
+            : 0
+        : 0;
+    if (onset + moved > (sung.at(-1)?.[0] ?? -Infinity))
+      sung.push([onset + moved, duration, heard]);
+    if (kind >= 0.45 && kind < 0.75 && room >= 0.5) {
+      sung.push([onset + Math.min(room / 2, 1), room / 2, random() < 0.6 ? heard : aside(pitch)]);
+    }
+  }
+  return sung;
 }

@@ -6,11 +6,11 @@ import { seededRandom, shuffled } from "../../src/base/random.ts";
 import type { Similarity } from "../../src/match/method.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { siameseMethod } from "../../src/neural/siamese/method.ts";
-import { clip } from "../fit/cases.ts";
 import { filesIn } from "../support/data.ts";
 import { disputesOf } from "../support/pairs.ts";
 import type { Row, Section } from "../support/section.ts";
 import { csvRows, folkFiles, type Labelled, labelled, rootOf, songsOf } from "./melodies.ts";
+import { clip } from "./plant.ts";
 import { averagePrecision, isFirst, searchOf } from "./ranking.ts";
 
 export const calibration: Section = async (data) => {

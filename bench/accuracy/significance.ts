@@ -1,99 +1,70 @@
-// Does a stated chance come true, on music that it was not fitted to?
+// Does the chance that `compare` states come true, on music that it was not fitted to?
 import { writeFileSync } from "node:fs";
-import { seededRandom, shuffled } from "../../src/base/random.ts";
+import { pick, seededRandom, shuffled } from "../../src/base/random.ts";
 import { reprise } from "../../src/match/reprise.ts";
-import { STRONG } from "../../src/match/score/significance.ts";
-import { clip } from "../fit/cases.ts";
-import { percent } from "../support/figures.ts";
-import type { Row, Section } from "../support/section.ts";
-import { calibrationPlot } from "./calibration-plot.ts";
-import {
-  folkFiles,
-  hasFamily,
-  type Labelled,
-  labelled,
-  melodyAlone,
-  rootOf,
-  songsOf,
-} from "./melodies.ts";
+import { POSSIBLE, STRONG } from "../../src/match/score/significance.ts";
+import { plot } from "../../src/neural/plot.ts";
+import type { Section } from "../support/section.ts";
+import { realSongs, type SetName } from "../support/world.ts";
+import { type Labelled, melodyAlone } from "./melodies.ts";
+import { clip } from "./plant.ts";
 
-/** For each query, its chance against every source that is not known to be related. */
-function chances(
-  queries: Labelled[],
-  sources: Labelled[],
-  wholeOf = (query: Labelled) => query,
-): number[][] {
+function chancesOf(queries: readonly Labelled[], sources: readonly Labelled[]): Float64Array {
   const prepared = sources.map((song) => reprise.prepare(song));
-  return queries.map((query) => {
-    const encodedLines = reprise.prepare(query);
-    return sources.flatMap((source, i) => {
-      if (rootOf(source.family) === rootOf(query.family)) return [];
-      const { chance } = reprise.score(encodedLines, prepared[i]!);
-      // The sets hold unlabelled duplicates, which are no false alarms.
-      return chance < 1e-4 && reprise.explain(wholeOf(query), source).same ? [] : chance;
-    });
+  const chances = queries.flatMap((query) => {
+    const lines = reprise.prepare(query);
+    return sources.flatMap(({ family }, i) =>
+      family === query.family ? [] : reprise.score(lines, prepared[i]!).chance,
+    );
   });
+  return Float64Array.from(chances);
 }
 
-export const calibration: Section = async (data) => {
-  const random = seededRandom(13);
-  const pop = await songsOf(data, "pop909", "measure");
-  const allPop = [...pop, ...(await songsOf(data, "pop909", "fit"))];
-  const folk = shuffled((await songsOf(data, "folk", "measure")).filter(hasFamily), random);
-  const wholes = new Map<Labelled, Labelled>();
-  const hooks = (songs: Labelled[]) =>
-    songs.map((song) => {
-      const hook = clip(song, 4, random);
-      wholes.set(hook, song);
-      return hook;
-    });
-  const wholeOf = (hook: Labelled) => wholes.get(hook)!;
-  const curves = Object.entries({
-    "pop, whole arrangements": chances(pop, allPop),
-    "pop, whole melodies": chances(pop.map(melodyAlone), allPop.map(melodyAlone)),
-    "pop, 4-bar hooks": chances(hooks([...pop, ...pop]), allPop, wholeOf),
-    "folk, whole tunes": chances(folk.slice(0, 500), folk.slice(500, 1500)),
-    "folk, 4-bar hooks": chances(hooks(folk.slice(0, 500)), folk.slice(500, 1500), wholeOf),
-  }).map(([name, all]) => ({ name, chances: all.flat() }));
-  if (process.env.PLOT) writeFileSync(process.env.PLOT, calibrationPlot(curves));
-  return curves.flatMap(({ name, chances }) =>
-    [100, 10_000].map((odds): Row => {
-      const reached = chances.filter((chance) => chance <= 1 / odds).length;
-      return {
-        work: `A stated 1 in ${odds}: ${name}`,
-        measured: `${((reached * odds) / chances.length).toFixed(2)}× as often (${reached} of ${chances.length} pairs)`,
-      };
-    }),
-  );
-};
+const STATED = [POSSIBLE, STRONG, 1e-4, 1e-5];
+/** A share that should rest on fewer pairs than this is not given. */
+const LEAST_PAIRS = 8;
 
-export const falseAlarms: Section = async (data) => {
-  const random = seededRandom(14);
-  const pop = await songsOf(data, "pop909", "measure");
-  const sheets = await songsOf(data, "lead-sheets", "measure");
-  const popWorks = [
-    ...pop,
-    ...(await songsOf(data, "pop909", "fit")),
-    ...(await songsOf(data, "lead-sheets", "fit")),
+const calibration: Section = async (data) => {
+  const random = seededRandom(13);
+  const songs = shuffled(await realSongs(data), random).filter(({ split }) => split === "measure");
+  const of = (...sets: SetName[]) => songs.filter(({ set }) => sets.includes(set));
+  const [sung, folk] = [
+    of("pop", "vocals", "sheets"),
+    of("folk").filter(({ isLabelled }) => isLabelled),
   ];
-  const { paths, familyOf } = folkFiles(data);
-  const folkWorks = shuffled(await labelled(paths, familyOf), random);
-  const measured = new Set(folkFiles(data, "measure").paths);
-  const folk = folkWorks.filter((song) => measured.has(song.name) && hasFamily(song)).slice(-200);
-  const searches: [string, Labelled[], Labelled[]][] = [
-    ["pop songs", pop, popWorks.slice(0, 1000)],
-    ["folk tunes", folk, folkWorks.filter(hasFamily).slice(0, 1000)],
-    [
-      "pop melodies and lead sheets",
-      [...pop.slice(0, 50).map(melodyAlone), ...sheets.slice(0, 50)],
-      folkWorks,
-    ],
-    ["folk tunes", folk.slice(0, 100), folkWorks],
-  ];
-  return searches.map(([name, queries, works]) => ({
-    work: `Unrelated queries with a \`strong\` hit: ${queries.length} ${name} against ${works.length} ${works[0] === pop[0] ? "pop" : "folk"} works`,
-    measured: percent(
-      chances(queries, works).map((all) => all.some((chance) => chance * works.length <= STRONG)),
-    ),
+  const cut = (whole: Labelled[], ...bars: number[]) =>
+    whole.map((song) => clip(song, pick(bars, random), random));
+  const twice = [...sung, ...sung];
+  const curves = Object.entries({
+    "the disputes' excerpts": chancesOf(of("mcic"), of("mcic")),
+    "pop excerpts": chancesOf(cut(twice, 8, 12, 16), cut(twice, 8, 12, 16)),
+    "4-bar hooks and whole songs": chancesOf(cut([...twice, ...twice], 4), sung),
+    "whole melodies": chancesOf(sung.map(melodyAlone), sung.map(melodyAlone)),
+    "band arrangements": chancesOf(of("bands"), of("web").slice(0, 500)),
+    "folk tunes": chancesOf(folk.slice(0, 1000), folk.slice(1000, 2500)),
+  });
+  const reaching = (chances: Float64Array, stated: number) =>
+    chances.filter((chance) => chance <= stated).length / chances.length;
+  if (process.env.PLOT) {
+    const decades = Array.from({ length: 11 }, (_, step) => step / 2);
+    const lines = curves.map(([name, chances]) => ({
+      name,
+      points: decades
+        .filter((decade) => chances.length >= LEAST_PAIRS * 10 ** decade)
+        .map((decade) => [decade, -Math.log10(reaching(chances, 10 ** -decade))] as const),
+    }));
+    const exact = { name: "exact", points: decades.map((decade) => [decade, decade] as const) };
+    const labels = { xLabel: "Stated: 1 in 10 to this power", yLabel: "Measured" };
+    writeFileSync(
+      process.env.PLOT,
+      plot([{ title: "Stated against measured chance", ...labels, curves: [...lines, exact] }]),
+    );
+  }
+  return curves.map(([name, chances]) => ({
+    work: `${chances.length} unrelated pairs of ${name}: how often a stated ${STATED.join(", ")} comes true`,
+    measured: STATED.filter((stated) => stated * chances.length >= LEAST_PAIRS)
+      .map((stated) => `${(reaching(chances, stated) / stated).toFixed(2)}×`)
+      .join(", "),
   }));
 };
+export default calibration;

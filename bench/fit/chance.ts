@@ -1,119 +1,134 @@
-// Fits how each method scores unrelated pairs: npx tsx bench/fit/chance.ts DATA_FOLDER [METHOD...]
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { dot } from "../../src/base/arithmetic.ts";
-import { pick, seededRandom } from "../../src/base/random.ts";
-import { type Pairing, shortlist } from "../../src/match/align/prefilter.ts";
-import { type Sized, sizeTraits } from "../../src/match/baselines/intervals.ts";
-import { loadMethod, METHOD_NAMES, type MethodName } from "../../src/match/methods.ts";
-import type { EncodedLine } from "../../src/match/prepare/encode.ts";
-import { chanceTraits } from "../../src/match/score/chance.ts";
-import { examine, logOdds } from "../../src/match/score/odds.ts";
-import { type ChanceModel, standardised } from "../../src/match/score/significance.ts";
-import { hasFamily, type Labelled, labelled, rootOf, songsOf } from "../accuracy/melodies.ts";
-import { filesIn } from "../support/data.ts";
-import { clip, fittingPools } from "./cases.ts";
+// Fits how high unrelated songs score by the default method: npx tsx bench/fit/chance.ts DATA_FOLDER
+// Each query meets the works that its seeds point to, and a sample that stands for all the others,
+// so the far tail is that of every pair of a query and a work.
+
+import { writeFileSync } from "node:fs";
+import { pick, seededRandom, shuffled } from "../../src/base/random.ts";
+import { bestOdds } from "../../src/match/reprise.ts";
+import {
+  CHANCE_INPUTS,
+  CHANCES,
+  chanceInputs,
+  quantilesFrom,
+} from "../../src/match/score/chance.ts";
+import { melodyAlone } from "../accuracy/melodies.ts";
+import { clip, openingOf } from "../accuracy/plant.ts";
+import { type RealSong, realSongs, type SetName } from "../support/world.ts";
 import { minimise } from "./minimise.ts";
+import { addSlopes, freshPerceptron } from "./perceptron.ts";
+import { randomWalks } from "./random-walks.ts";
+import { hasKnownRelatives, nearestBySeeds, prepared } from "./rivals.ts";
 
-const [data, ...names] = process.argv.slice(2) as [string, ...MethodName[]];
 const random = seededRandom(2);
-const { pop, sheets, folk: allFolk } = await fittingPools(data);
-const folk = allFolk.filter(hasFamily);
-// Web sites repeat each other's songs, so those meet only songs from elsewhere.
-const pianos = await songsOf(data, "pop909", "fit");
-const bands = await labelled(filesIn(join(data, "rwc"), /\.mid$/));
-const web = await songsOf(data, "web-midi", "fit");
-const clips = (songs: Labelled[], bars: number[]) =>
-  songs.map((song) => clip(song, pick(bars, random), random));
+const songs = (await realSongs(process.argv[2]!)).filter(
+  (song) => song.split === "fit" && hasKnownRelatives(song),
+);
+const of = (...sets: SetName[]) => songs.filter(({ set }) => sets.includes(set));
+const cut = (whole: RealSong[], ...bars: number[]) =>
+  whole.map((song, i) => ({
+    ...song,
+    ...(i % 4 ? clip(song, pick(bars, random), random) : openingOf(song, pick(bars, random))),
+  }));
+const alone = (whole: RealSong[]) => whole.map((song) => ({ ...song, ...melodyAlone(song) }));
 
-/** Queries, sources, and thousands of pairs. */
-const MIXES: [Labelled[], Labelled[], number][] = [
-  [pop, pop, 20],
-  [clips(pop, [2, 4, 4]), pop, 50],
-  [clips([...pop, ...sheets], [4, 8, 16]), clips([...pop, ...sheets], [4, 8, 16]), 60],
-  [sheets, [...sheets, ...pop], 20],
-  [folk, folk, 100],
-  [clips(folk, [2, 4, 4]), folk, 70],
-  [folk, pop, 15],
-  [pianos, pianos, 20],
-  [bands, web, 20],
-  [clips(pop, [4, 8]), web, 20],
+const sung = of("pop", "vocals", "sheets");
+const [folk, bands] = [of("folk", "dances"), of("web", "bands", "rwc")];
+const excerpts = cut([...sung, ...sung, ...bands], 4, 8, 8, 12, 16);
+
+/** Each kind of work, and how many of its queries are drawn. */
+const madeUp = randomWalks(sung[0]!, random);
+const WORKS = [madeUp, folk, [...of("pop"), ...alone(sung)], bands, excerpts];
+const QUERIES: [RealSong[], number][] = [
+  [
+    cut([...sung, ...sung, ...bands, ...shuffled(folk, random).slice(0, 1000)], 1, 2, 2, 4, 4, 4),
+    1500,
+  ],
+  [excerpts, 1500],
+  [folk, 1200],
+  [madeUp, 400],
+  [alone([...sung, ...shuffled(bands, random).slice(0, 500)]), 600],
+  [[...of("pop"), ...bands], 500],
 ];
+const EXAMINED = { nearest: 25, others: 25 };
+/**
+ * Log odds past this are those of a version or a quotation that no label knows of.
+ * Scholars have sorted the folk tunes, and tunes of different families do share whole phrases.
+ */
+const RELATED = { folk: 60, others: 30 };
 
-interface Sample {
-  readonly statistic: number;
-  readonly traits: number[];
+interface Pair {
+  readonly inputs: Float32Array;
+  readonly odds: number;
+  /** The share of its kind of work that it stands for. */
+  readonly weight: number;
 }
 
-function tail(samples: Sample[]): ChanceModel {
-  const size = samples[0]!.traits.length;
-  const sorted = samples.map(({ statistic }) => statistic).sort((a, b) => b - a);
-  const upper = (share: number) => sorted[Math.floor(share * sorted.length)]!;
-  const values = new Float64Array(2 * size);
-  const model = { centre: values.subarray(0, size), logSpread: values.subarray(size) };
-  const unit = upper(0.002) - upper(0.1);
-  [values[0], values[size]] = [upper(0.1), Math.log(unit)];
-  // Quantile regression: the centre is reached by 1 pair in 10, and centre plus spread by 1 in 500.
-  const rates = Array.from(values, (_, i) => (i < size ? 0.01 * unit : 0.01));
-  minimise(values, rates, 1500, (slope) => {
-    for (let n = 0; n < 10_000; n++) {
-      const { statistic, traits } = pick(samples, random);
-      const spread = Math.exp(dot(traits, model.logSpread));
-      const excess = statistic - dot(traits, model.centre);
-      for (let i = 0; i < size; i++) {
-        slope[i]! += (0.1 - +(excess > 0)) * traits[i]!;
-        slope[size + i]! += (0.002 - +(excess > spread)) * traits[i]!;
-      }
-    }
-  });
-  const rounded = (numbers: ArrayLike<number>) =>
-    Array.from(numbers, (value) => Number(value.toFixed(4)));
-  const fitted = { centre: rounded(model.centre), logSpread: rounded(model.logSpread) };
-  const spread = samples
-    .map(({ statistic, traits }) => standardised(fitted, statistic, traits))
-    .sort((a, b) => b - a);
-  const shares = [0.7, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0001];
-  const knots = shares.map((share) => spread[Math.floor(share * spread.length)]!);
-  return { ...fitted, knots: rounded(knots), logShares: rounded(shares.map(Math.log)) };
-}
-
-const tablePath = (name: string) => new URL(`../../src/match/${name}.table.json`, import.meta.url);
-
-for (const name of names.length ? names : METHOD_NAMES) {
-  const method = await loadMethod(name);
-  const prepared = new Map<Labelled, unknown>();
-  const prepare = (song: Labelled) =>
-    prepared.get(song) ?? prepared.set(song, method.prepare(song)).get(song);
-  const samples: Sample[] = [];
-  for (const [queries, sources, thousands] of MIXES) {
-    for (let n = 0; n < (name === "reprise" ? 25 : 8) * thousands; n++) {
-      const query = pick(queries, random);
-      for (let k = 0; k < 40; k++) {
-        const source = pick(sources, random);
-        if (rootOf(source.family) === rootOf(query.family)) continue;
-        const [a, b] = [prepare(query), prepare(source)];
-        if (name !== "reprise") {
-          samples.push({
-            statistic: method.score(a, b).score,
-            traits: sizeTraits(a as Sized, b as Sized),
-          });
+const pairs: Pair[] = [];
+let represented = 0;
+const pools = WORKS.map((works) => ({ works, nearest: nearestBySeeds(works) }));
+for (const [queries, count] of QUERIES) {
+  for (const query of shuffled(queries, random).slice(0, count)) {
+    const lines = prepared(query, { keep: false });
+    for (const { works, nearest } of pools) {
+      const near = nearest(query, EXAMINED.nearest);
+      const others = Array.from({ length: EXAMINED.others }, () => pick(works, random));
+      represented += works.length;
+      for (const [k, work] of [...near, ...others].entries()) {
+        if (work.family === query.family || (k >= near.length && near.includes(work))) continue;
+        const { odds } = bestOdds(lines, prepared(work));
+        if (odds > RELATED[query.set === "folk" && work.set === "folk" ? "folk" : "others"])
           continue;
-        }
-        const [pairing] = shortlist(
-          [pick(a as EncodedLine[], random)],
-          [pick(b as EncodedLine[], random)],
-        ) as [Pairing];
-        samples.push({
-          statistic: logOdds(examine(pairing.query, pairing.source, pairing.candidates)),
-          traits: chanceTraits(pairing),
+        const inputs = Float32Array.from(chanceInputs(lines, prepared(work)));
+        pairs.push({
+          inputs,
+          odds,
+          weight: 1 / (k < near.length ? works.length : EXAMINED.others),
         });
       }
     }
   }
-  const model = tail(samples);
-  const path = tablePath(name === "reprise" ? "score/chance" : "baselines/chance");
-  const table =
-    name === "reprise" ? model : { ...JSON.parse(readFileSync(path, "utf8")), [name]: model };
-  writeFileSync(path, `${JSON.stringify(table)}\n`);
-  console.log(`${name}: ${samples.length} unrelated pairs`);
 }
+
+const sample = Array.from({ length: 20_000 }, () => pick(pairs, random).inputs);
+const { network, table } = freshPerceptron(CHANCE_INPUTS, sample, 24, [-6, 1, 1, 1, 1], random);
+const meanWeight = pairs.reduce((sum, { weight }) => sum + weight, 0) / pairs.length;
+const BATCH = 4000;
+const DECAY = 0.002;
+/** The further out a quantile is, the fewer pairs bear on it, and the less it may shape the network. */
+const LEVERAGE = CHANCES.map((chance) => chance ** -0.85);
+
+// Quantile regression: each quantile is pulled up by the pairs above it, and down by all of them.
+minimise(network.weights, [...network.weights].fill(0.01), 3000, (slope) => {
+  const ofOutputs = new Float64Array(CHANCES.length);
+  for (let n = 0; n < BATCH; n++) {
+    const { inputs, odds, weight } = pick(pairs, random);
+    const outputs = network.run(inputs);
+    const quantiles = quantilesFrom(outputs);
+    for (let k = CHANCES.length - 1, above = 0; k >= 0; k--) {
+      above += (LEVERAGE[k]! * (CHANCES[k]! - +(odds > quantiles[k]!)) * weight) / meanWeight;
+      ofOutputs[k] = k ? above * Math.exp(outputs[k]!) : above;
+    }
+    addSlopes(network, ofOutputs, slope);
+  }
+  const isBias = (i: number) =>
+    i >= network.units * (network.inputs + 1) &&
+    (network.weights.length - 1 - i) % (network.units + 1) === 0;
+  for (const [i, weight] of network.weights.entries())
+    if (!isBias(i)) slope[i]! += BATCH * DECAY * weight;
+});
+
+const reached = CHANCES.map(() => 0);
+for (const { inputs, odds, weight } of pairs) {
+  for (const [k, quantile] of quantilesFrom(network.run(inputs)).entries())
+    reached[k]! += odds > quantile ? weight : 0;
+}
+const ratios = reached.map((sum, k) =>
+  (sum / (meanWeight * pairs.length) / CHANCES[k]!).toFixed(2),
+);
+console.log(
+  `${pairs.length} pairs stand for ${represented}. Reached ÷ stated, at each chance: ${ratios.join(", ")}`,
+);
+writeFileSync(
+  new URL("../../src/match/score/chance.table.json", import.meta.url),
+  `${JSON.stringify(table())}\n`,
+);

@@ -1,87 +1,32 @@
 // Fits the weights of the matcher's evidence: npx tsx bench/fit/weights.ts DATA_FOLDER
-// Paths depend on the weights, so each run starts from the last; two or three runs settle.
+// A passage's ends depend on the weights, so each run starts from the last; two runs settle.
 import { writeFileSync } from "node:fs";
-import { dot, mean } from "../../src/base/arithmetic.ts";
+import { dot, logSum, mean } from "../../src/base/arithmetic.ts";
 import { pick, seededRandom } from "../../src/base/random.ts";
-import { shortlist } from "../../src/match/align/prefilter.ts";
-import type { EncodedLine } from "../../src/match/prepare/encode.ts";
-import { reprise } from "../../src/match/reprise.ts";
 import { TERMS } from "../../src/match/score/evidence.ts";
-import {
-  logOdds as eitherOf,
-  examine,
-  type Features,
-  type oddsOf,
-} from "../../src/match/score/odds.ts";
+import type { Features } from "../../src/match/score/odds.ts";
 import { FEATURES, weights } from "../../src/match/score/weights.ts";
-import type { Song } from "../../src/music/song.ts";
-import { casesFrom, fittingPools } from "./cases.ts";
+import { realSongs } from "../support/world.ts";
 import { minimise } from "./minimise.ts";
+import { examineCases, isLeftOut, slopesOf, summaryOf } from "./ranking-loss.ts";
 
 const random = seededRandom(1);
-const cases = casesFrom(await fittingPools(process.argv[2]!), 600, 50, random);
-
-const prepared = new Map<Song, EncodedLine[]>();
-function featuresOf(query: EncodedLine[], song: Song): Features {
-  if (!prepared.has(song)) prepared.set(song, reprise.prepare(song));
-  const pairing = shortlist(query, prepared.get(song)!)[0]!;
-  return examine(pairing.query, pairing.source, pairing.candidates);
-}
-const examined = cases.map(({ kind, query, related, unrelated }) => {
-  const encodedLines = reprise.prepare(query);
-  const against = (songs: Song[]) => songs.map((song) => featuresOf(encodedLines, song));
-  return { kind, related: against(related), unrelated: against(unrelated) };
-});
+const songs = (await realSongs(process.argv[2]!)).filter(({ split }) => split === "fit");
+const cases = examineCases(songs, 400, random);
 
 const SPLIT = weights.passage.length;
 const values = Float64Array.from([...weights.passage, ...weights.version]);
-weights.passage = values.subarray(0, SPLIT);
-weights.version = values.subarray(SPLIT);
+const ofVersions = values.subarray(SPLIT);
+const oddsOf = ({ passage, version }: Features) =>
+  logSum(dot(passage, values), version ? dot(version, ofVersions) : -Infinity);
 
-// The fit sees the plain sums; the check that pitches bear them out comes after it.
-const linear: typeof oddsOf = (hypothesis, features) => dot(features, weights[hypothesis]);
-const logOdds = (features: Features) => eitherOf(features, linear);
-
-function addSlope(slope: Float64Array, features: Features, odds: number, amount: number): void {
+function addSlope(slope: Float64Array, features: Features, amount: number): void {
   if (Math.abs(amount) < 1e-4) return;
-  const ofPassage = Math.exp(linear("passage", features.passage) - odds);
-  for (let i = 0; i < SPLIT; i++) slope[i]! += amount * ofPassage * features.passage[i]!;
-  const { version = [] } = features;
+  const { passage, version = [] } = features;
+  const ofPassage = Math.exp(dot(passage, values) - oddsOf(features));
+  for (let i = 0; i < SPLIT; i++) slope[i]! += amount * ofPassage * passage[i]!;
   for (let i = 0; i < version.length; i++)
     slope[SPLIT + i]! += amount * (1 - ofPassage) * version[i]!;
-}
-
-/** Some pairs labelled related share nothing that can be heard; they must not steer the fit. */
-const HOPELESS = 0.002;
-/** The log of the size of catalogue in which a related pair should stand out. */
-const CATALOGUE = 5;
-const DECAY = 0.008;
-const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
-
-// Each related pair should outrank the case's unrelated ones, and both should fall on their side of
-// one threshold, which makes the odds comparable from query to query.
-function caseSlope(slope: Float64Array, { related, unrelated }: (typeof examined)[number]): void {
-  const rivals = unrelated.map(logOdds);
-  const top = Math.max(...rivals);
-  const crowd = top + Math.log(rivals.reduce((sum, odds) => sum + Math.exp(odds - top), 0));
-  const perRival = Math.exp(CATALOGUE) / rivals.length;
-  const loss = (margin: number) =>
-    (sigmoid(margin) * sigmoid(-margin)) / (sigmoid(margin) + HOPELESS) / related.length;
-  let pressure = 0;
-  for (const features of related) {
-    const odds = logOdds(features);
-    const ranking = loss(odds - crowd - Math.log(perRival));
-    pressure += ranking;
-    addSlope(slope, features, odds, -ranking - loss(odds - CATALOGUE));
-  }
-  for (const [i, odds] of rivals.entries()) {
-    addSlope(
-      slope,
-      unrelated[i]!,
-      odds,
-      pressure * Math.exp(odds - crowd) + perRival * sigmoid(odds - CATALOGUE),
-    );
-  }
 }
 
 /** What a passage's terms are taken to be worth until the data say otherwise. */
@@ -103,7 +48,7 @@ const PRIOR: Record<string, number> = {
   larger: -1,
 };
 const names = [...FEATURES.passage, ...FEATURES.version];
-const sample = examined.flatMap(({ unrelated }) => unrelated.slice(0, 1));
+const sample = cases.map(({ unrelated }) => pick(unrelated, random).features);
 const spreads = names.map((_, i) => {
   const column = sample.flatMap(({ passage, version }) =>
     i < SPLIT ? passage[i]! : (version?.[i - SPLIT] ?? []),
@@ -111,46 +56,36 @@ const spreads = names.map((_, i) => {
   const centre = mean(column);
   return Math.max(0.1, Math.sqrt(mean(column.map((value) => (value - centre) ** 2))));
 });
+/** A passage's terms are held nearer to their prior, since long passages rest on them alone. */
+const DECAY = { terms: 0.05, others: 0.008 };
 const decays = names.map((name, i) => {
+  // Further passages occur only in pairs that are plain already, so the data cannot weigh them.
+  if (name === "furtherPassages") return 1;
   if (name === "base") return 0;
-  return i < SPLIT && i < TERMS ? DECAY * Math.max(spreads[i]! ** 2, 8) : DECAY * spreads[i]! ** 2;
+  return i < TERMS ? DECAY.terms * Math.max(spreads[i]! ** 2, 8) : DECAY.others * spreads[i]! ** 2;
 });
-// Further passages occur only in pairs that are plain already, so the data cannot weigh them.
-decays[SPLIT - 1] = 1;
-const training = examined.filter((_, i) => i % 4 > 0);
+const training = cases.filter((each, i) => !isLeftOut(each, i));
 const BATCH = 32;
-minimise(
-  values,
-  spreads.map((spread) => 0.03 / Math.max(spread, 0.3)),
-  2000,
-  (slope) => {
-    for (let n = 0; n < BATCH; n++) caseSlope(slope, pick(training, random));
-    for (const [i, value] of values.entries()) {
-      slope[i]! += BATCH * decays[i]! * (value - (i < SPLIT ? (PRIOR[names[i]!] ?? 0) : 0));
-    }
-  },
+const rates = spreads.map((spread) => 0.02 / Math.max(spread, 0.3));
+minimise(values, rates, 2500, (slope) => {
+  for (let n = 0; n < BATCH; n++) {
+    slopesOf(pick(training, random), oddsOf, (features, amount) =>
+      addSlope(slope, features, amount),
+    );
+  }
+  for (const [i, value] of values.entries()) {
+    slope[i]! += BATCH * decays[i]! * (value - (i < SPLIT ? (PRIOR[names[i]!] ?? 0) : 0));
+  }
+});
+console.log(
+  `Mean reciprocal rank in the cases left out: ${summaryOf(cases.filter(isLeftOut), oddsOf)}`,
 );
 
-const summary: string[] = [];
-for (const kind of new Set(examined.map((each) => each.kind))) {
-  const margins = examined
-    .filter((each, i) => each.kind === kind && i % 4 === 0)
-    .flatMap(({ related, unrelated }) => {
-      const rivals = unrelated.map(logOdds);
-      return related.map(
-        (features) => 1 / (1 + rivals.filter((odds) => odds >= logOdds(features)).length),
-      );
-    });
-  summary.push(`${kind} ${(margins.reduce((a, b) => a + b) / margins.length).toFixed(3)}`);
-}
-console.log(`Mean reciprocal rank in the quarter of cases left out: ${summary.join(", ")}`);
-
-const named = (names: string[], fitted: Float64Array) =>
-  Object.fromEntries(names.map((name, i) => [name, Number(fitted[i]!.toFixed(3))]));
-const table = {
-  passage: named(FEATURES.passage, weights.passage),
-  version: named(FEATURES.version, weights.version),
-};
+const named = (from: number, to: number) =>
+  Object.fromEntries(
+    names.slice(from, to).map((name, i) => [name, Number(values[from + i]!.toFixed(3))]),
+  );
+const table = { passage: named(0, SPLIT), version: named(SPLIT, names.length) };
 writeFileSync(
   new URL("../../src/match/score/weights.table.json", import.meta.url),
   `${JSON.stringify(table, null, 1)}\n`,

@@ -9,8 +9,8 @@ export interface Row {
 export type Section = (data: string) => Promise<Row[]>;
 
 /** One of the sections that a module exports by name. */
-export const only = async <Name extends string, T>(
-  module: Promise<Record<Name, T>>,
+export const only = async <Module, Name extends keyof Module>(
+  module: Promise<Module>,
   name: Name,
 ) => ({
   default: (await module)[name],

@@ -6,7 +6,7 @@
 // `survey` (8-bit) lets only steps of equal interval through, so one table covers all 12 keys.
 // `align` (16-bit) takes one key and one speed, allows changed notes, and keeps its table for `trace`.
 //
-// src/match/prepare/encode.ts describes the 16-byte note record; steering.ts, beside it, the score tables.
+// src/match/prepare/fields.ts describes the 16-byte note record; steering.ts, beside it, the score tables.
 
 const INTERVAL = 0;
 const LEAP = 3;

@@ -2,7 +2,7 @@
 
 import type { Collection, Label } from "./collection.ts";
 import { unpackSong } from "./record.ts";
-import { GONE, type Segment } from "./segment.ts";
+import { GONE, headIn, type Segment } from "./segment.ts";
 import {
   type Contents,
   FILE_KEYS,
@@ -104,12 +104,10 @@ export class Catalogue implements Collection {
 
   protected segment({ id, first, works, bits }: SegmentEntry): Segment {
     if (!this.#segments.has(id)) {
-      const { buffer } = new Uint8Array(this.tables.get(KEY.head(id)));
       this.#segments.set(id, {
         first,
         bits,
-        sizes: new Int32Array(buffer, 0, works),
-        years: new Int16Array(buffer, 4 * works, works),
+        ...headIn(this.tables.get(KEY.head(id)), works),
         bucket: (number) => this.tables.glance(KEY.bucket(id, number)),
       });
     }

@@ -3,6 +3,7 @@
 
 import { scramble } from "../base/random.ts";
 import type { Query } from "../match/method.ts";
+import { MOTION, motionOf } from "../match/prepare/habits.ts";
 import {
   leapTo,
   paceTo,
@@ -11,37 +12,36 @@ import {
   quantise,
 } from "../match/prepare/quantise.ts";
 
+export const MOTION_UNIT = 1 / 32;
+
 /** Each distinct seed of a song, and the note that first ends it, counted through all its lines. */
 export interface Seeds {
   readonly hashes: Uint32Array;
   readonly places: Uint16Array;
+  /** The `MOTION` of its first line, in units of `MOTION_UNIT`. */
+  readonly motion: Uint8Array;
 }
 
-/**
- * The kinds of seed. Each spans so many steps, and `link` and `vote` weigh it in the ranking, along
- * a diagonal and anywhere. The weights are not stored.
- */
-const KINDS = [
-  // Intervals and rhythm.
-  { steps: 3, link: 0.25, vote: 1.5 },
-  // Intervals alone.
-  { steps: 5, link: 0.13, vote: 0.67 },
-  // Intervals and rhythm roughly, as a turn from major to minor leaves them.
-  { steps: 4, link: 0.13, vote: 1.5 },
-  // Intervals, with repeated notes as one.
-  { steps: 5, link: 0.1, vote: 0.67 },
-  // Rhythm alone.
-  { steps: 7, link: 0.15, vote: 0.75 },
-  // Intervals and gaps between the notes on a beat, which ornaments leave alone.
-  { steps: 3, link: 0.2, vote: 1.5 },
-  // The same between the notes on a strong beat.
-  { steps: 3, link: 0.45, vote: 1.5 },
-];
+/** How many steps each kind of seed spans. */
+export const SEED_STEPS = {
+  /** Intervals and rhythm. */
+  exact: 3,
+  intervals: 5,
+  /** Intervals and rhythm roughly, as a turn from major to minor leaves them. */
+  shape: 4,
+  /** Intervals, with repeated notes as one. */
+  outline: 5,
+  rhythm: 7,
+  /** Intervals and gaps between the notes on a beat, which ornaments leave alone. */
+  beats: 3,
+  strongBeats: 3,
+};
+const KINDS = Object.values(SEED_STEPS);
 const [EXACT, INTERVALS, SHAPE, OUTLINE, RHYTHM, BEATS, STRONG_BEATS] = [0, 1, 2, 3, 4, 5, 6];
 
 /** A seed's low bits count its kind from 1, so that no seed is 0. */
 const KIND_BITS = 7;
-export const kindOf = (hash: number) => KINDS[(hash & KIND_BITS) - 1]!;
+export const kindOf = (hash: number): number => (hash & KIND_BITS) - 1;
 
 /** Semitones as steps of a scale. */
 const ROUGH = [0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 4];
@@ -72,7 +72,7 @@ const lengths = new Int32Array(KINDS.length);
 function step(kind: number, code: number, place: number): void {
   codes[kind * RING + (lengths[kind]!++ % RING)] = code;
   const end = lengths[kind]!;
-  const first = end - KINDS[kind]!.steps;
+  const first = end - KINDS[kind]!;
   if (first < 0) return;
   let mixed = kind;
   for (let k = first; k < end; k++) {
@@ -124,11 +124,20 @@ export function seedsOf({
 }: Pick<Query, "melody" | "grid" | "ignored">): Seeds {
   begin(notesIn(melody));
   let first = 0;
+  let motion: number[] | undefined;
   for (const [line, { notes }] of melody.lines.entries()) {
-    addLine(quantise(notes, grid), first, ignored?.[line]);
+    const quantised = quantise(notes, grid);
+    if (notes.length) motion ??= motionOf(quantised);
+    addLine(quantised, first, ignored?.[line]);
     first += notes.length;
   }
-  return { hashes: hashes.slice(0, count), places: places.slice(0, count) };
+  return {
+    hashes: hashes.slice(0, count),
+    places: places.slice(0, count),
+    motion: Uint8Array.from(MOTION, (_, k) =>
+      Math.min(Math.round((motion?.[k] ?? 0) / MOTION_UNIT), 255),
+    ),
+  };
 }
 
 export const notesIn = ({ lines }: Query["melody"]): number =>

@@ -1,7 +1,10 @@
 // The seed index of some works. It has the same form in memory and on disk: buckets of seeds by
 // their top bits, each [count, seeds in order, the end of each one's postings, postings].
 // A posting is a work's place in the segment and the seed's place in the work, 16 bits each.
+
 import { radixSort } from "../base/arithmetic.ts";
+import { scramble } from "../base/random.ts";
+import { MOTION } from "../match/prepare/habits.ts";
 import type { Seeds } from "./seeds.ts";
 
 export const SEGMENT_WORKS = 2 ** 16;
@@ -12,13 +15,37 @@ const BUCKET_POSTINGS = 2048;
 /** The size of a work that has been removed. Its postings stay until its segment is built again. */
 export const GONE = -1;
 
-export interface Segment {
+/** What a segment knows of each of its works, in columns. */
+export interface Head {
+  /** How many seeds it has, or `GONE`. */
+  readonly sizes: Int32Array;
+  /** A hash of its seeds, by which the same works are drawn as a sample wherever they are kept. */
+  readonly fingerprints: Uint32Array;
+  /** Its year, or 0. */
+  readonly years: Int16Array;
+  /** `MOTION.length` bytes a work. */
+  readonly motions: Uint8Array;
+}
+
+/** The head's columns, in their order, as views of one run of bytes. */
+export function headIn(bytes: Uint8Array, works: number): Head {
+  const { buffer } = new Uint8Array((10 + MOTION.length) * works);
+  const head = {
+    sizes: new Int32Array(buffer, 0, works),
+    fingerprints: new Uint32Array(buffer, 4 * works, works),
+    years: new Int16Array(buffer, 8 * works, works),
+    motions: new Uint8Array(buffer, 10 * works),
+  };
+  // Format 1 has sizes and years alone. Its works are of an earlier analysis, and so never searched.
+  const isFormat1 = bytes.length === 6 * works;
+  new Uint8Array(buffer).set(isFormat1 ? bytes.subarray(0, 4 * works) : bytes);
+  if (isFormat1) new Uint8Array(buffer).set(bytes.subarray(4 * works), 8 * works);
+  return head;
+}
+
+export interface Segment extends Head {
   /** The number of its first work. The others follow. */
   readonly first: number;
-  /** How many seeds each work has, or `GONE`. */
-  readonly sizes: Int32Array;
-  /** Each work's year, or 0. */
-  readonly years: Int16Array;
   /** It has 2 to this power buckets. */
   readonly bits: number;
   /** Valid until the next call. */
@@ -51,7 +78,9 @@ export function postingsOf(segment: Segment, hash: number): Uint32Array {
 export class SegmentBuilder {
   readonly first: number;
   #sizes: number[] = [];
+  #fingerprints: number[] = [];
   #years: number[] = [];
+  #motions: number[] = [];
   #hashes = new Uint32Array(1024);
   #postings = new Uint32Array(1024);
   #length = 0;
@@ -71,19 +100,30 @@ export class SegmentBuilder {
     );
   }
 
-  add({ hashes, places }: Seeds, year = 0): void {
+  add({ hashes, places, motion }: Seeds, year = 0): void {
     const work = this.#sizes.length << 16;
     this.#reserve(hashes.length);
     this.#hashes.set(hashes, this.#length);
     for (let i = 0; i < places.length; i++) this.#postings[this.#length++] = work | places[i]!;
-    this.#sizes.push(hashes.length);
+    this.#describe(
+      hashes.length,
+      scramble(hashes.reduce((sum, hash) => (sum + hash) | 0, 0)),
+      year,
+      motion,
+    );
+  }
+
+  #describe(size: number, fingerprint: number, year: number, motion: Uint8Array): void {
+    this.#sizes.push(size);
+    this.#fingerprints.push(fingerprint);
     this.#years.push(year);
+    for (const value of motion) this.#motions.push(value);
   }
 
   /** Takes in a segment that begins at or after `next`, without the postings of removed works. */
   absorb(segment: Segment): void {
-    const { sizes, years, first, bits } = segment;
-    while (this.next < first) this.#years[this.#sizes.push(GONE) - 1] = 0;
+    const { sizes, fingerprints, years, motions, first, bits } = segment;
+    while (this.next < first) this.#describe(GONE, 0, 0, new Uint8Array(MOTION.length));
     const offset = this.#sizes.length << 16;
     for (let number = 0; number < 2 ** bits; number++) {
       const bucket = segment.bucket(number);
@@ -98,8 +138,14 @@ export class SegmentBuilder {
         }
       }
     }
-    this.#sizes = this.#sizes.concat([...sizes]);
-    this.#years = this.#years.concat([...years]);
+    for (const [i, size] of sizes.entries()) {
+      this.#describe(
+        size,
+        fingerprints[i]!,
+        years[i]!,
+        motions.subarray(i * MOTION.length, (i + 1) * MOTION.length),
+      );
+    }
   }
 
   /** The builder cannot be used afterwards. */
@@ -126,12 +172,13 @@ export class SegmentBuilder {
       bucket.set(postings.subarray(from, to), 1 + 2 * count);
       return bucket;
     });
-    return inMemory(
-      this.first,
-      Int32Array.from(this.#sizes),
-      Int16Array.from(this.#years),
-      buckets,
-    );
+    const head = {
+      sizes: Int32Array.from(this.#sizes),
+      fingerprints: Uint32Array.from(this.#fingerprints),
+      years: Int16Array.from(this.#years),
+      motions: Uint8Array.from(this.#motions),
+    };
+    return inMemory(this.first, head, buckets);
   }
 
   #reserve(more: number): void {
@@ -147,15 +194,9 @@ export class SegmentBuilder {
 }
 
 /** Made apart from `build`, so that the segment does not keep its scratch arrays alive. */
-const inMemory = (
-  first: number,
-  sizes: Int32Array,
-  years: Int16Array,
-  buckets: Uint32Array[],
-): Segment => ({
+const inMemory = (first: number, head: Head, buckets: Uint32Array[]): Segment => ({
+  ...head,
   first,
-  sizes,
-  years,
   bits: Math.log2(buckets.length),
   bucket: (number) => buckets[number]!,
 });

@@ -62,7 +62,7 @@ export const KEY = {
   /** What a method prepared of a work. */
   prepared: (work: number, method: string) =>
     Buffer.concat([numbered("p", work), Buffer.from(method)]),
-  /** A segment's sizes, and then its years. */
+  /** A segment's `Head`. */
   head: (segment: number) => numbered("h", segment),
   bucket: (segment: number, bucket: number) => numbered("b", segment, bucket),
 };

@@ -2,7 +2,7 @@
 import type { Piece } from "../music/piece.ts";
 
 /** Raised whenever the bars, the lines or the seeds of any piece change. */
-export const ANALYSIS = 1;
+export const ANALYSIS = 2;
 
 /** Each is raised whenever its reader gives another piece for any file. */
 export const READERS: Readers = { midi: 1, musicxml: 1, abc: 1, kern: 1 };

@@ -186,8 +186,8 @@ export class Writer extends Catalogue {
     });
   }
 
-  #putHead({ id }: SegmentEntry, { sizes, years }: Segment): void {
-    this.tables.put(KEY.head(id), sizes, years);
+  #putHead({ id }: SegmentEntry, { sizes, fingerprints, years, motions }: Segment): void {
+    this.tables.put(KEY.head(id), sizes, fingerprints, years, motions);
   }
 
   /** The segment of a committed work, whose head the next commit will write again. */

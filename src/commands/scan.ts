@@ -2,14 +2,14 @@ import { InputError } from "../base/errors.ts";
 import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
 import { isDefault, loadMethod, threadsFor } from "../match/methods.ts";
-import { discount, type Ignored, select } from "../match/query.ts";
+import { discount, type Ignored, isNarrowed, type Selection, select } from "../match/query.ts";
 import { LEVELS, levelOf } from "../match/score/significance.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { countOthers } from "../search/commonness.ts";
 import { explainHit } from "../search/explain.ts";
-import type { Match, Search } from "../search/search.ts";
-import { type Shard, searchShards, withShards } from "../search/shards.ts";
-import { loadWorks } from "../sources/works.ts";
+import type { Search } from "../search/search.ts";
+import { type Found, type Shard, searchShards, withShards } from "../search/shards.ts";
+import { loadWorks, type Work } from "../sources/works.ts";
 import { runJobs } from "../threads/pool.ts";
 import { freeWorks, type MatchOptions } from "./compare.ts";
 import { chosenMethod } from "./method.ts";
@@ -41,6 +41,10 @@ export interface Scan {
   readonly query: string;
   /** The best first; with `before`, the earliest. */
   readonly hits: Hit[];
+  /** The best works at the level of chance, up to five. They are no findings. */
+  readonly nearest: Hit[];
+  /** What was searched for of the query, where that was not all of it. */
+  readonly selected?: Selection;
   /** How many works were searched. The result clears nothing beyond them. */
   readonly searched: number;
   readonly method: string;
@@ -56,21 +60,37 @@ const PRIOR_ART_MATCHES = 1000;
 /** Passages get their `others` while their rank, times their hit's, is at most this. */
 const COUNTED_RANKS = 5;
 
-const byYear = (a: Match, b: Match) => a.work.metadata!.year! - b.work.metadata!.year!;
+const MOST_NEAREST = 5;
+
+type Rated = Found["results"][number]["matches"][number];
+
+const byYear = (a: Rated, b: Rated) => a.work.metadata!.year! - b.work.metadata!.year!;
+const rankOf = ({ expect }: Rated) => LEVELS.indexOf(levelOf(expect));
 
 /** An early match at a lower level does not push out a later one at a higher. */
-function earliest(matches: Match[], searched: number, top: number): Match[] {
-  const rank = ({ chance }: Match) => LEVELS.indexOf(levelOf(chance * searched));
-  const chosen = matches
-    .toSorted((a, b) => rank(b) - rank(a) || (rank(a) && byYear(a, b)))
-    .slice(0, top);
-  return [...chosen.filter(rank).sort(byYear), ...chosen.filter((match) => !rank(match))];
+const earliest = (matches: Rated[], top: number): Rated[] =>
+  matches
+    .toSorted((a, b) => rankOf(b) - rankOf(a) || byYear(a, b))
+    .slice(0, top)
+    .sort(byYear);
+
+/** The matches to be shown: those beyond chance, and then the best of the rest. */
+function chosen(matches: Rated[], { top, all, before }: Search): Rated[] {
+  const beyond = matches.filter(rankOf);
+  const hits = before === undefined ? beyond.slice(0, top) : earliest(beyond, top);
+  const room = Math.max(all ? top - hits.length : 0, MOST_NEAREST);
+  return [...hits, ...matches.filter((match) => !rankOf(match)).slice(0, room)];
 }
 
-async function findHits(shards: Shard[], search: Search, options: ScanOptions) {
-  const { queries, files, method, top, before } = search;
-  const wide = before === undefined ? search : { ...search, top: Math.max(top, PRIOR_ART_MATCHES) };
-  const { results, undated } = await searchShards(shards, wide);
+async function findHits(
+  shards: Shard[],
+  search: Search,
+  works: readonly Work[],
+  options: ScanOptions,
+) {
+  const { queries, method, top, all, before } = search;
+  const most = Math.max(top + MOST_NEAREST, before === undefined ? 0 : PRIOR_ART_MATCHES);
+  const { results, undated } = await searchShards(shards, { ...search, top: most });
   if (undated && results.every(({ searched }) => !searched)) {
     throw new InputError(
       `no work is dated before ${before}, and ${undated} have no year; index --metadata gives them one`,
@@ -78,10 +98,8 @@ async function findHits(shards: Shard[], search: Search, options: ScanOptions) {
   }
   if (undated) options.onNotice?.(`Works without a year were not searched: ${undated}.`);
 
-  const found = results.flatMap(({ searched, matches }, query) =>
-    (before === undefined ? matches.slice(0, top) : earliest(matches, searched, top)).map(
-      (match, rank) => ({ ...match, query, searched, rank }),
-    ),
+  const found = results.flatMap(({ matches }, query) =>
+    chosen(matches, search).map((match, rank) => ({ ...match, query, rank })),
   );
   const verdicts = await runJobs(
     explainHit,
@@ -94,7 +112,7 @@ async function findHits(shards: Shard[], search: Search, options: ScanOptions) {
     if (!isDefault(method) || level === "chance" || level === "same") return [];
     return passages.slice(0, Math.floor(COUNTED_RANKS / (rank + 1))).map((passage) => ({
       query: queries[query]!,
-      file: files![query]!,
+      own: works[query]!,
       place: passage.query,
       hit: work,
       passage,
@@ -104,11 +122,19 @@ async function findHits(shards: Shard[], search: Search, options: ScanOptions) {
     Object.assign(shared[p]!.passage, { others });
   }
 
-  const scans = results.map(({ searched }) => ({ hits: [] as Hit[], searched }));
+  const listed = results.map((): Hit[] => []);
   for (const [h, { query, work }] of found.entries()) {
-    scans[query]!.hits.push({ work: work.id, metadata: work.metadata, ...verdicts[h]! });
+    listed[query]!.push({ work: work.id, metadata: work.metadata, ...verdicts[h]! });
   }
-  return scans;
+  return listed.map((each, query) => {
+    const beyond = each.filter(({ level }) => level !== "chance");
+    const within = each.filter(({ level }) => level === "chance");
+    return {
+      hits: [...beyond, ...(all ? within : [])].slice(0, top),
+      nearest: within.slice(0, MOST_NEAREST),
+      searched: results[query]!.searched,
+    };
+  });
 }
 
 /** Searches for what each query may have borrowed from. */
@@ -120,14 +146,15 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
   const songs = works.map((work) => select(work, options, options));
   const asked = discount(songs, await freeWorks(options));
   const queries = asked.map(({ query }) => query);
-  const files = works.map(({ file }) => file);
-  const search = { method, queries, files, top, all, exhaustive, before };
+  const own = works.map(({ id, file }) => [{ id, file }]);
+  const search = { method, queries, own, top, all, exhaustive, before };
   const scans = await withShards(options.in, { ...options, method }, (shards) =>
-    findHits(shards, search, options),
+    findHits(shards, search, works, options),
   );
   return scans.map((found, q) => ({
     query: works[q]!.id,
     ...found,
+    ...(isNarrowed(options) && { selected: { bars: options.bars, part: options.part } }),
     method: name,
     background,
     ignored: asked[q]!.ignored,

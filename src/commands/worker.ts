@@ -18,7 +18,7 @@ import {
 } from "../search/queue/connection.ts";
 import { filesMarked, filesOfShard } from "../search/queue/shard-overlap.ts";
 import type { Search } from "../search/search.ts";
-import { searchShards, withShards } from "../search/shards.ts";
+import { askShards, withShards } from "../search/shards.ts";
 import { withCatalogues } from "../sources/catalogues.ts";
 import { listSources } from "../sources/listing.ts";
 import type { AuditJob } from "./audit/search.ts";
@@ -53,7 +53,7 @@ async function resultOf(shard: string, request: Request<Question>, common: RunOp
   const options = { ...common, barlines: request.barlines, without };
   if ("audit" in request) return searchTraining([shard], request.audit, options);
   return withShards([shard], { ...options, method: request.scan.method }, (shards) =>
-    searchShards(shards, request.scan),
+    askShards(shards, request.scan),
   );
 }
 

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { splitId } from "../base/work-id.ts";
 import { naming } from "./disk-errors.ts";
 import { makeFolder } from "./write.ts";
 
@@ -10,7 +11,8 @@ export function namesIn(folder: string): (work: string, label: string) => string
   naming(`cannot write ${folder}`, () => makeFolder(folder));
   const uses = new Map<string, number>();
   return (work, label) => {
-    const stem = basename(work).replace(/(?:\.\w+)?(?:#(\d+))?$/, (_, n) => (n ? `-${n}` : ""));
+    const { path, number } = splitId(work);
+    const stem = basename(path).replace(/\.\w+$/, "") + (number ? `-${number}` : "");
     const name = `${stem}.${label}`;
     const use = (uses.get(name.toLowerCase()) ?? 0) + 1;
     uses.set(name.toLowerCase(), use);

@@ -1,8 +1,10 @@
 // Paths as users write them: into an archive, and in an `@list`.
+
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
+import { splitId } from "../base/work-id.ts";
 import { textOf } from "../formats/bytes.ts";
 import { pipedFrom } from "./pipes.ts";
 
@@ -17,8 +19,7 @@ export function archiveAbove(path: string): string | undefined {
 
 export const isList = (source: string): boolean => source.startsWith("@") && !existsSync(source);
 
-const leadsSomewhere = (path: string) =>
-  existsSync(path.replace(/#\d+$/, "")) || archiveAbove(path);
+const leadsSomewhere = (path: string) => existsSync(splitId(path).path) || archiveAbove(path);
 
 /**
  * A line is taken as it is, or without Windows' quotes and backslashes. It leads from the current

@@ -2,6 +2,7 @@
 // its seeds point to; aligning it with them all would take longer than composing it.
 
 import { SeedIndex } from "../catalogue/seed-index.ts";
+import { rankBySeeds } from "../catalogue/seed-ranking.ts";
 import { seedsOf } from "../catalogue/seeds.ts";
 import { SegmentBuilder } from "../catalogue/segment.ts";
 import { reprise } from "../match/reprise.ts";
@@ -38,7 +39,7 @@ export class KnownMelodies {
     const shortlist =
       works.length <= SHORTLIST
         ? [...works.keys()]
-        : this.#index.rank(seeds, SHORTLIST).map(({ work }) => work);
+        : rankBySeeds(this.#index, seeds, SHORTLIST)[0].map(({ work }) => work);
     return shortlist
       .map((work) => ({
         work,

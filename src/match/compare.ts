@@ -4,6 +4,7 @@ import type { Method } from "./method.ts";
 import {
   discount,
   type Ignored,
+  isNarrowed,
   type NamedSong,
   type Notices,
   type Selection,
@@ -21,6 +22,8 @@ export interface PairSelection extends Selection {
 export interface Comparison extends Verdict {
   readonly query: string;
   readonly source: string;
+  /** What was compared of each work, where that was not all of it. */
+  readonly selected?: { readonly query: Selection; readonly source: Selection };
   readonly method: string;
   /** The music that `expect` rests on. */
   readonly background: string;
@@ -37,14 +40,19 @@ export async function comparePair(
   options: PairSelection & Notices,
 ): Promise<Comparison> {
   const song = select(ours, options, options);
-  const source = select(theirs, { bars: options.sourceBars, part: options.sourcePart }, options);
+  const selected = {
+    query: { bars: options.bars, part: options.part },
+    source: { bars: options.sourceBars, part: options.sourcePart },
+  };
+  const source = select(theirs, selected.source, options);
   const { query, ignored } = discount([song], free)[0]!;
   const similarity = method.score(await method.prepare(query), await method.prepare(source));
   const always = Boolean(options.bars && options.sourceBars);
   return {
     query: ours.id,
     source: theirs.id,
-    ...(await verdictOn(method, query, source, similarity, 1, { always })),
+    ...(await verdictOn(method, query, source, similarity, similarity.chance, { always })),
+    ...((isNarrowed(selected.query) || isNarrowed(selected.source)) && { selected }),
     method: method.name,
     background: method.background,
     ignored,

@@ -19,6 +19,8 @@ export interface Selection {
   readonly part?: string;
 }
 
+export const isNarrowed = ({ bars, part }: Selection): boolean => (bars ?? part) !== undefined;
+
 export interface Notices {
   /** Something that the user should know, though the run goes on. */
   readonly onNotice?: (message: string) => void;

@@ -1,6 +1,5 @@
 // The default method: survey, align, weigh the evidence, and set it against chance.
 
-import { logSum } from "../base/arithmetic.ts";
 import type { Song } from "../music/song.ts";
 import { shortlist } from "./align/prefilter.ts";
 import { findPassages } from "./explain/findings.ts";
@@ -9,9 +8,9 @@ import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
 import { type EncodedLine, encodeLine } from "./prepare/encode.ts";
 import { lineFeatures } from "./prepare/line-features.ts";
 import { SAME_SHARE, sharedThroughout } from "./same-song/same-melody.ts";
-import { logAtLeastOne, logExpected, rankingOdds } from "./score/chance.ts";
-import { examine, forRanking, logOdds, oddsOf } from "./score/odds.ts";
-import { BACKGROUND, POSSIBLE, STRONG } from "./score/significance.ts";
+import { chanceOf, type Quantiles, quantilesOf, scoreOf } from "./score/chance.ts";
+import { examine, logOdds } from "./score/odds.ts";
+import { BACKGROUND, POSSIBLE, SLIGHT_CHANCE, STRONG } from "./score/significance.ts";
 
 /** With these log odds, a passage explains a finding on its own. */
 const TELLING_ODDS = 8;
@@ -28,40 +27,40 @@ const tuneOf = ({ melody, grid }: Song) => lineFeatures(melody.lines[0]!.notes, 
 const prepare = (song: Query): EncodedLine[] => encodedLines(song, true, song.ignored);
 
 export interface Judgement extends Similarity {
+  readonly quantiles: Quantiles;
   /** Whether the likeness lies all along the melodies, and in no one passage. */
-  readonly versions: boolean;
+  readonly wholeTune: boolean;
+}
+
+/** The log odds of the best pair of lines, less the log of how small a part of the search it was. */
+export function bestOdds(queries: readonly EncodedLine[], sources: readonly EncodedLine[]) {
+  let best = { odds: -Infinity, wholeTune: false };
+  for (const { query, source, candidates, share } of shortlist(queries, sources)) {
+    const { either, passage } = logOdds(examine(query, source, candidates));
+    const odds = either + Math.log(share);
+    if (odds > best.odds)
+      best = { odds, wholeTune: passage < TELLING_ODDS && either > passage + Math.LN2 };
+  }
+  return best;
 }
 
 function judge(queries: EncodedLine[], sources: EncodedLine[]): Judgement {
-  let least = Infinity;
-  let most = -Infinity;
-  let versions = false;
-  for (const pairing of shortlist(queries, sources)) {
-    const features = examine(pairing.query, pairing.source, pairing.candidates);
-    const odds = logOdds(features);
-    const expected = logExpected(pairing, odds);
-    most = Math.max(most, rankingOdds(pairing, logOdds(features, forRanking)));
-    if (expected >= least) continue;
-    least = expected;
-    const ofPassage = oddsOf("passage", features.passage);
-    versions = ofPassage < TELLING_ODDS && odds > ofPassage + Math.LN2;
-  }
-  // log₁₀(1 + odds).
-  const score = logSum(most, 0) / Math.LN10;
-  return { score, chance: Math.exp(logAtLeastOne(least)), versions };
+  const { odds, wholeTune } = bestOdds(queries, sources);
+  const quantiles = quantilesOf(queries, sources);
+  return { score: scoreOf(odds), chance: chanceOf(odds, quantiles), quantiles, wholeTune };
 }
 
 /** What two songs share, if their likeness is no likelier by chance than `most`. */
 function shared(query: Query, source: Song, most: number, scored?: Similarity | Judgement) {
   // Ignored material is shown, so the search runs on the query as it stands.
-  const { chance, versions } =
-    scored && "versions" in scored && !query.ignored
+  const { chance, wholeTune, quantiles } =
+    scored && "wholeTune" in scored && !query.ignored
       ? scored
       : judge(encodedLines(query, true), prepare(source));
-  if (chance > most) return { findings: [], same: false };
+  if (chance > most) return { findings: [], same: false, chance };
   const ours = encodedLines(query, false);
   const theirs = encodedLines(source, false);
-  const options = { keepBest: true, wholePath: versions };
+  const options = { keepBest: true, wholePath: wholeTune, quantiles };
   const discounted = query.ignored && encodedLines(query, false, query.ignored);
   const { findings, coverage } = findPassages(ours, theirs, { ...options, discounted });
 
@@ -80,19 +79,40 @@ function shared(query: Query, source: Song, most: number, scored?: Similarity | 
       [...new Set([ourMelody, theirMelody])].some(
         (finding) => finding && sameLines(finding.query.line, finding.source.line),
       ));
-  return { findings, same };
+  return { findings, same, chance };
 }
 
 /** Whether two songs would be at the level `same`. */
 export const areSame = (a: Song, b: Song): boolean => shared(a, b, STRONG).same;
 
+/** Fewer pitches than this agree between almost any two tunes. */
+const LEAST_PITCHES = 6;
+
 function explain(query: Query, source: Song, options: ExplainOptions = {}): Explanation {
-  const { findings, same } = shared(query, source, options.always ? 1 : POSSIBLE, options.scored);
-  const passages = findings.map((finding) => passageOf(query, source, finding));
-  // Among passages that chance cannot explain, those of the melodies come first.
-  const rank = ({ chance, query, source }: Passage) =>
-    Math.log(chance + 1e-300) - (chance < 1e-6 && query.line + source.line === 0 ? 1000 : 0);
-  return { passages: passages.sort((a, b) => rank(a) - rank(b)), same };
+  const { findings, same, chance } = shared(
+    query,
+    source,
+    options.always ? 1 : POSSIBLE,
+    options.scored,
+  );
+  // A whole tune comes first, and among passages that chance cannot explain, those of the melodies.
+  const rank = ({ chance, wholeTune, query, source }: Passage) =>
+    Math.log(chance + 1e-300) -
+    (wholeTune || (chance < 1e-6 && query.line + source.line === 0) ? 1000 : 0);
+  const passages = findings
+    .map((finding) => passageOf(query, source, finding))
+    .sort((a, b) => rank(a) - rank(b));
+  const counted = passages.filter(({ ignored }) => !ignored);
+  const slight =
+    counted.length > 0 && counted.every(({ equalPitches }) => equalPitches < LEAST_PITCHES);
+  // One claim has one figure: the leading passage has the pair's, and no other a smaller one.
+  const ofPair = options.scored?.chance ?? chance;
+  const least = slight ? Math.max(ofPair, SLIGHT_CHANCE) : ofPair;
+  const withChance = (passage: Passage) => ({
+    ...passage,
+    chance: passage === counted[0] ? least : Math.max(passage.chance, least),
+  });
+  return { passages: slight && !options.always ? [] : passages.map(withChance), same, slight };
 }
 
 export const reprise = {

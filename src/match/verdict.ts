@@ -1,7 +1,7 @@
 import type { Song } from "../music/song.ts";
 import type { Passage } from "./explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
-import { type Level, levelOf } from "./score/significance.ts";
+import { type Level, levelOf, SLIGHT_CHANCE } from "./score/significance.ts";
 
 export interface Verdict {
   /** Higher is more alike. For the default method it is log₁₀(1 + odds), the odds of the evidence. */
@@ -12,17 +12,16 @@ export interface Verdict {
   readonly passages: Passage[];
 }
 
-/** A scored pair as it is reported, when the source was one of `searched` works. */
+/** A scored pair as it is reported. `expect` is that of its score, in the search that found it. */
 export async function verdictOn(
   method: Method,
   query: Query,
   source: Song,
   scored: Similarity,
-  searched: number,
+  expect: number,
   options?: ExplainOptions,
 ): Promise<Verdict> {
-  const { passages, same } = await method.explain(query, source, { ...options, scored });
-  const { score, chance } = scored;
-  const expect = chance * searched;
-  return { score, expect, level: levelOf(expect, same), passages };
+  const { passages, same, slight } = await method.explain(query, source, { ...options, scored });
+  if (slight) expect = Math.max(expect, SLIGHT_CHANCE);
+  return { score: scored.score, expect, level: levelOf(expect, same), passages };
 }

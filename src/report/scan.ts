@@ -3,7 +3,16 @@ import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
 import { table } from "./table.ts";
 import { plural, printable } from "./text.ts";
-import { bars, expectText, scanFinding, searchOdds, shift } from "./words.ts";
+import {
+  bars,
+  exactness,
+  expectText,
+  NEAREST,
+  scanFinding,
+  searchOdds,
+  selection,
+  shift,
+} from "./words.ts";
 
 /** Passages are spelled out for this many hits, and this many of each. `compare` shows them all. */
 const HITS_IN_FULL = 3;
@@ -18,9 +27,28 @@ function ranking(hits: readonly Hit[], paint: Paint): string {
   const rows = hits.map((hit, i) => {
     const [best] = hit.passages;
     const where = best ? [bars(best.query), bars(best.source), shift(best)] : ["", "", ""];
-    return [i + 1, hit.level, hit.score.toFixed(2), expectText(hit.expect), ...where, nameOf(hit)];
+    const exact = best && exactness(best) ? `${best.exactRun} notes` : "";
+    return [
+      i + 1,
+      hit.level,
+      hit.score.toFixed(2),
+      expectText(hit.expect),
+      ...where,
+      exact,
+      nameOf(hit),
+    ];
   });
-  const head = ["", "Level", "Score", "Expect", "In A", "In the work", "A has it", "Work"];
+  const head = [
+    "",
+    "Level",
+    "Score",
+    "Expect",
+    "In A",
+    "In the work",
+    "A has it",
+    "Note for note",
+    "Work",
+  ];
   // Colour goes on after the columns are measured.
   return table([head, ...rows], "rlrr")
     .split("\n")
@@ -49,13 +77,16 @@ function detail(hit: Hit, paint: Paint): string {
 const beyondChance = ({ hits }: Scan) => hits.filter(({ level }) => level !== "chance");
 
 function scanText(scan: Scan, paint: Paint, top: number): string {
-  const { query, hits, ignored } = scan;
+  const { query, hits, ignored, selected } = scan;
+  const nearest = scan.nearest.filter(({ work }) => !hits.some((hit) => hit.work === work));
+  const narrowed = selected ? `Searched for: ${printable(selection(selected, "A"))}.\n` : "";
   return [
-    `A  ${paint("bold", printable(query))}\n${scanFinding(scan, top)}`,
+    `A  ${paint("bold", printable(query))}\n${narrowed}${scanFinding(scan, top)}`,
     hits.length ? ranking(hits, paint) : "",
     ...beyondChance(scan)
       .slice(0, HITS_IN_FULL)
       .map((hit) => detail(hit, paint)),
+    nearest.length ? `${NEAREST}\n${ranking(nearest, paint)}` : "",
     ignoredLines(ignored).join("\n"),
   ]
     .filter(Boolean)

@@ -1,6 +1,9 @@
 // Findings in a musician's words, for the terminal and the page alike.
+
 import type { Scan } from "../commands/scan.ts";
+import type { Comparison } from "../match/compare.ts";
 import type { Passage, Place, Span } from "../match/explain/passage.ts";
+import type { Selection } from "../match/query.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { count, plural } from "./text.ts";
 
@@ -9,7 +12,7 @@ export const fileName = (work: string): string => work.replace(/^.*[\\/](?=.)/s,
 export const bars = ({ fromBar, toBar }: Pick<Span, "fromBar" | "toBar">): string =>
   fromBar === toBar ? `bar ${fromBar}` : `bars ${fromBar}–${toBar}`;
 
-/** The fit is checked down to about here; rarer figures are extrapolated. */
+/** Rarer figures are far beyond what the fit has measured. */
 const RAREST = 1e-9;
 
 /** "about 1 in 4,000", to the one digit that the fit supports. */
@@ -68,8 +71,36 @@ export function recurrence({ query, source }: Pick<Passage, "query" | "source">)
   ];
 }
 
-export const agreement = ({ notes, equalPitches, equalRhythms }: Omit<Passage, "pairs">): string =>
-  `Of ${plural(notes, "note")} aligned, ${equalPitches} agree in pitch and ${equalRhythms} in rhythm.`;
+/** A shorter run of equal notes is not worth a remark. */
+const NOTABLE_RUN = 8;
+
+type Described = Omit<Passage, "pairs">;
+
+/** Such as "note for note", where a passage or a long run of it is. */
+export function exactness({ notes, exactRun }: Described): string | undefined {
+  if (exactRun === notes && notes > 1)
+    return `all ${count(notes)} notes are the same, note for note`;
+  return exactRun >= NOTABLE_RUN
+    ? `${count(exactRun)} notes in a row are the same, note for note`
+    : undefined;
+}
+
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function agreement(passage: Described): string {
+  const { notes, equalPitches, equalRhythms, exactRun, wholeTune } = passage;
+  const exact = exactness(passage);
+  return [
+    wholeTune &&
+      exactRun < notes &&
+      "The likeness lies along the whole tune, and in no one phrase.",
+    !(exact && exactRun === notes) &&
+      `Of ${plural(notes, "note")} aligned, ${equalPitches} agree in pitch and ${equalRhythms} in rhythm.`,
+    exact && `${capital(exact)}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
 
 export function commonness(others: number | undefined): string[] {
   if (others === undefined) return [];
@@ -84,20 +115,48 @@ interface Judged extends Pick<Verdict, "level"> {
   readonly passages: readonly Omit<Passage, "pairs">[];
 }
 
+/** Such as "bars 9–12 of part 2 of A". */
+export function selection({ bars: range, part }: Selection = {}, song: string): string {
+  const ofBars = range ? `${bars({ fromBar: range[0], toBar: range[1] })} of ` : "";
+  return `${ofBars}${part === undefined ? "" : `part ${part} of `}${song}`;
+}
+
+const PICKED_BY_EAR =
+  "Bars that were picked because they sound alike flatter the odds: the figure for the whole songs is the fair one.";
+
+export type Selected = Partial<Comparison["selected"]>;
+
+export const pickedByEar = (selected: Selected): string[] =>
+  selected?.query?.bars || selected?.source?.bars ? [PICKED_BY_EAR] : [];
+
 /** What two songs share, in one sentence. */
-export function pairFinding({ level, passages }: Judged, query: string, source: string): string {
+export function pairFinding(
+  { level, passages }: Judged,
+  query: string,
+  source: string,
+  selected?: Selected,
+): string {
   const best = passages.find(({ ignored }) => !ignored);
-  if (level === "same") return `${query} and ${source} have the same melody, nearly throughout.`;
+  const [ours, theirs] = [selection(selected?.query, query), selection(selected?.source, source)];
+  const both = `${capital(ours)} and ${theirs}`;
+  if (level === "same")
+    return `${both} have the same melody${selected ? "" : ", nearly throughout"}.`;
   if (level === "chance") {
     const apart = passages.some(({ ignored }) => ignored) ? ", ignored material aside" : "";
-    return `${query} and ${source} share no more than unrelated music does${apart}.`;
+    return `${both} share no more than unrelated music does${apart}.`;
   }
   const how =
     level === "strong" ? "more closely than chance explains" : "enough to be worth a listen";
-  if (!best) return `${query} resembles ${source} ${how}.`;
+  if (!best) return `${both} resemble each other ${how}.`;
+  if (best.wholeTune) return `${both} resemble each other along the whole tune, ${how}.`;
   const verb = best.query.fromBar === best.query.toBar ? "resembles" : "resemble";
-  return `B${bars(best.query).slice(1)} of ${query} ${verb} ${bars(best.source)} of ${source} ${how}.`;
+  const within = (at: Place, { part }: Selection = {}, song: string) =>
+    selection({ bars: [at.fromBar, at.toBar], part }, song);
+  return `${capital(within(best.query, selected?.query, query))} ${verb} ${within(best.source, selected?.source, source)} ${how}.`;
 }
+
+export const NEAREST =
+  "The nearest works are within chance: a search of this size finds their like in unrelated music.";
 
 export function scanFinding({ hits, searched }: Scan, top: number): string {
   const found = hits.filter(({ level }) => level !== "chance").length;

@@ -1,16 +1,23 @@
 // Scores pairs of queries and works on several threads. Works go in blocks, so that each is
 // prepared once however many queries meet it.
+
 import { deserialize } from "node:v8";
 import type { RunOptions } from "../base/run.ts";
 import type { Collection } from "../catalogue/collection.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import type { Method, Query, Similarity } from "../match/method.ts";
-import { loadMethod, type MethodName, threadsFor } from "../match/methods.ts";
+import { isDefault, loadMethod, type MethodName, threadsFor } from "../match/methods.ts";
+import { CHANCES, type Quantiles } from "../match/score/chance.ts";
 import { streamJobs } from "../threads/pool.ts";
 
 export interface Asked {
   readonly method?: MethodName | Method;
   readonly queries: readonly Query[];
+}
+
+/** The default method also says how high unrelated pairs like this one score. */
+export interface Scored extends Similarity {
+  readonly quantiles?: Quantiles;
 }
 
 interface Block {
@@ -23,6 +30,7 @@ interface Block {
 /** The task that gives the score and the chance of each pair in a block. */
 export async function scoreBlock(asked: Asked) {
   const method = await loadMethod(asked.method);
+  const withQuantiles = isDefault(asked.method);
   const queries: unknown[] = [];
   return async ({ works, meetings }: Block): Promise<number[]> => {
     const sources: unknown[] = [];
@@ -33,8 +41,9 @@ export async function scoreBlock(asked: Asked) {
     for (const [q, places] of meetings) {
       queries[q] ??= await method.prepare(asked.queries[q]!);
       for (const place of places) {
-        const { score, chance } = method.score(queries[q], sources[place]);
+        const { score, chance, quantiles }: Scored = method.score(queries[q], sources[place]);
         results.push(score, chance);
+        if (withQuantiles) results.push(...quantiles!);
       }
     }
     return results;
@@ -52,7 +61,7 @@ export async function scorePairs(
   collection: Collection,
   asked: Asked,
   wanted: readonly Uint32Array[],
-  take: (query: number, work: number, similarity: Similarity) => void,
+  take: (query: number, work: number, scored: Scored) => void,
   options: RunOptions,
 ): Promise<void> {
   const lists = [...new Set(wanted)];
@@ -88,12 +97,15 @@ export async function scorePairs(
     return { works: stored, meetings };
   }
 
+  const stride = 2 + (isDefault(asked.method) ? CHANCES.length : 0);
   function takeBlock(results: number[], block: number): void {
     const numbers = worksOf(block);
     let at = 0;
     for (const [q, places] of underWay.get(block)!) {
       for (const place of places) {
-        take(q, numbers[place]!, { score: results[at++]!, chance: results[at++]! });
+        const quantiles = stride > 2 ? results.slice(at + 2, at + stride) : undefined;
+        take(q, numbers[place]!, { score: results[at]!, chance: results[at + 1]!, quantiles });
+        at += stride;
       }
     }
     underWay.delete(block);

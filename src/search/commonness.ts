@@ -8,12 +8,14 @@ import { reprise } from "../match/reprise.ts";
 import { areVersions } from "../match/same-song/shared-seeds.ts";
 import { lineWhere } from "../music/excerpt.ts";
 import type { Song } from "../music/song.ts";
+import type { Work } from "../sources/load.ts";
 import type { Search, StoredWork } from "./search.ts";
 import { type Shard, searchShards } from "./shards.ts";
 
 export interface Shared {
   readonly query: Query;
-  readonly file: string;
+  /** The work that the query is, or is a part of. */
+  readonly own: Work;
   readonly place: Place;
   /** The hit that the passage was found in. */
   readonly hit: StoredWork;
@@ -27,12 +29,23 @@ const EVIDENCE_SHARE = 0.75;
 const passageAlone = (query: Query, { line, from, to }: Place): Song =>
   lineWhere(query, line, (onset) => onset >= from && onset < to - 1e-6);
 
-function melodySeeds({ record }: StoredWork): Set<number> {
-  const { melody, grid } = unpackSong(record);
-  return new Set(seedsOf({ grid, melody: { ...melody, lines: melody.lines.slice(0, 1) } }).hashes);
+const seeds = new WeakMap<Song, Set<number>>();
+
+function melodySeeds(song: Song): Set<number> {
+  const { melody, grid } = song;
+  const lines = melody.lines.slice(0, 1);
+  if (!seeds.has(song))
+    seeds.set(song, new Set(seedsOf({ grid, melody: { ...melody, lines } }).hashes));
+  return seeds.get(song)!;
 }
 
-/** For each passage, the other songs that hold it: versions count once, and the hit's not at all. */
+/** Tells whether two songs that both hold a passage of the query are versions of one song. */
+export function versionsHolding(query: Query, place: Place): (a: Song, b: Song) => boolean {
+  const passage = new Set(seedsOf(passageAlone(query, place)).hashes);
+  return (a, b) => areVersions(melodySeeds(a), melodySeeds(b), passage);
+}
+
+/** For each passage, the other songs that hold it. Versions count once, and the query's and the hit's not at all. */
 export async function countOthers(
   passages: readonly Shared[],
   shards: readonly Shard[],
@@ -40,25 +53,28 @@ export async function countOthers(
 ): Promise<number[]> {
   if (!passages.length) return [];
   const queries = passages.map(({ query, place }) => passageAlone(query, place));
-  const files = passages.map(({ file }) => file);
-  const search = { queries, files, top: MOST_HOLDERS, all: true, shortlist: SHORTLIST, before };
-  const { results } = await searchShards(shards, search);
-  const known = new Map<string, Set<number>>();
-  const seedsIn = (work: StoredWork) =>
-    known.get(work.id) ?? known.set(work.id, melodySeeds(work)).get(work.id)!;
-  return passages.map(({ hit }, p) => {
+  const own = passages.map(({ own: { id, file } }) => [{ id, file }]);
+  const { results } = await searchShards(shards, {
+    queries,
+    own,
+    top: MOST_HOLDERS,
+    shortlist: SHORTLIST,
+    before,
+  });
+  const known = new Map<string, Song>();
+  const songOf = ({ id, record }: StoredWork) =>
+    known.get(id) ?? known.set(id, unpackSong(record)).get(id)!;
+  return passages.map(({ query, place, own, hit }, p) => {
     const { matches } = results[p]!;
-    const { chance } =
+    const { score } =
       matches.find(({ work }) => work.id === hit.id) ??
-      reprise.score(reprise.prepare(queries[p]!), reprise.prepare(unpackSong(hit.record)));
-    const own = new Set(seedsOf(queries[p]!).hashes);
-    const songs = [hit];
-    for (const { work } of matches.filter((match) => match.chance <= chance ** EVIDENCE_SHARE)) {
-      if (
-        !songs.some((song) => song.id === work.id || areVersions(seedsIn(work), seedsIn(song), own))
-      )
-        songs.push(work);
+      reprise.score(reprise.prepare(queries[p]!), reprise.prepare(songOf(hit)));
+    const areOneSong = versionsHolding(query, place);
+    const songs = [own.song, songOf(hit)];
+    for (const { work } of matches.filter((match) => match.score >= EVIDENCE_SHARE * score)) {
+      if (!songs.some((song) => song === songOf(work) || areOneSong(songOf(work), song)))
+        songs.push(songOf(work));
     }
-    return songs.length - 1;
+    return songs.length - 2;
   });
 }

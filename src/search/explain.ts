@@ -7,14 +7,14 @@ import type { Asked } from "./align.ts";
 export interface Unexplained extends Similarity {
   readonly query: number;
   readonly record: Uint8Array;
-  readonly searched: number;
+  readonly expect: number;
 }
 
 /** The task that finds the passages of a hit. */
 export async function explainHit(asked: Asked) {
   const method = await loadMethod(asked.method);
-  return ({ query, record, searched, ...similarity }: Unexplained) =>
-    verdictOn(method, asked.queries[query]!, unpackSong(record), similarity, searched, {
+  return ({ query, record, expect, ...similarity }: Unexplained) =>
+    verdictOn(method, asked.queries[query]!, unpackSong(record), similarity, expect, {
       always: true,
     });
 }

@@ -1,20 +1,23 @@
 // Searches one collection: seeds choose the works to align, unless aligning them all is quick anyway.
+
 import { setImmediate } from "node:timers/promises";
 import type { RunOptions } from "../base/run.ts";
+import { pieceNumber } from "../base/work-id.ts";
 import type { Collection, Label } from "../catalogue/collection.ts";
 import { SeedIndex } from "../catalogue/seed-index.ts";
 import { GONE, type Segment } from "../catalogue/segment.ts";
 import type { Query, Similarity } from "../match/method.ts";
 import { isDefault } from "../match/methods.ts";
 import { POSSIBLE } from "../match/score/significance.ts";
-import { type Asked, scorePairs } from "./align.ts";
+import { type Asked, type Scored, scorePairs } from "./align.ts";
+import { SAMPLE_SIZE, type Sampled } from "./expect.ts";
 import { Leaders } from "./leaders.ts";
 import { type Breadth, shortlistFor } from "./shortlist.ts";
 
 /** It is plain data when the method is given by name, and can then be sent to another machine. */
 export interface Search extends Asked, Breadth {
-  /** The real path of each query's file, whose works are never hits. */
-  readonly files?: readonly (string | undefined)[];
+  /** For each query, the works that are never hits: its own. */
+  readonly own?: readonly (readonly Label[])[];
   readonly before?: number;
 }
 
@@ -28,7 +31,12 @@ export interface Match extends Similarity {
 
 export interface Searched {
   /** For each query. See `Leaders` for which matches are kept. */
-  readonly results: { readonly searched: number; readonly matches: Match[] }[];
+  readonly results: {
+    readonly searched: number;
+    readonly matches: Match[];
+    /** Empty where each query has a `shortlist`, and for the other methods. */
+    readonly sample: Sampled[];
+  }[];
   /** How many works `before` left out because they have no year. */
   readonly undated: number;
 }
@@ -45,6 +53,15 @@ function undatedIn({ sizes, years }: Segment): number {
   return years.filter((year, i) => !year && sizes[i] !== GONE).length;
 }
 
+function worksThatAre(collection: Collection, label: Label): number[] {
+  const works = collection.worksOfFile(label.file);
+  const number = pieceNumber(label);
+  const isIt = (work?: number) =>
+    work !== undefined && pieceNumber(collection.label(work)) === number;
+  // A large tunebook is not read through where its tunes stand in their places.
+  return isIt(works[number - 1]) ? [works[number - 1]!] : works.filter(isIt);
+}
+
 export async function searchCollection(
   collection: Collection,
   search: Search,
@@ -57,18 +74,22 @@ export async function searchCollection(
       : collection.segments.map((each) => datedBefore(before, each)),
   );
   const breadth = { ...search, exhaustive: search.exhaustive || !isDefault(search.method) };
+  const isSampled = isDefault(search.method) && !search.shortlist;
+  const mostOwn = (search.own ?? []).reduce((most, { length }) => Math.max(most, length), 0);
+  const drawn = isSampled ? index.sample(SAMPLE_SIZE + mostOwn) : [];
+  const fingerprints = new Map(drawn.map(({ work, fingerprint }) => [work, fingerprint]));
   const stateOf = (query: Query, q: number) => {
-    const file = search.files?.[q];
     const own = new Set(
-      file === undefined ? [] : collection.worksOfFile(file).filter((work) => index.has(work)),
+      (search.own?.[q] ?? [])
+        .flatMap((label) => worksThatAre(collection, label))
+        .filter((work) => index.has(work)),
     );
-    const searched = index.works - own.size;
     return {
       own,
-      searched,
-      isHit: ({ chance }: Similarity) => chance * searched <= POSSIBLE,
-      next: shortlistFor(query, own, index, breadth),
+      searched: index.works - own.size,
+      next: shortlistFor(query, own, index, breadth, [...fingerprints.keys()]),
       leaders: new Leaders(top, collection),
+      sample: [] as Sampled[],
     };
   };
   const states: ReturnType<typeof stateOf>[] = [];
@@ -78,17 +99,17 @@ export async function searchCollection(
     // A queue's worker must keep up its pulse.
     await setImmediate();
   }
-  const take = (q: number, work: number, similarity: Similarity) => {
-    const { own, isHit, leaders } = states[q]!;
-    if (!own.has(work) && (search.all || isHit(similarity))) leaders.add(work, similarity);
+  const take = (q: number, work: number, { score, chance, quantiles }: Scored) => {
+    const { own, leaders, sample } = states[q]!;
+    if (own.has(work)) return;
+    leaders.add(work, { score, chance });
+    const fingerprint = fingerprints.get(work);
+    if (fingerprint !== undefined) sample.push({ fingerprint, score, quantiles: quantiles! });
   };
   for (;;) {
-    const wanted = states.map(({ next, leaders, isHit }) =>
+    const wanted = states.map(({ next, leaders, searched }) =>
       next(
-        leaders
-          .best()
-          .filter(isHit)
-          .map(({ work }) => work),
+        leaders.best().flatMap(({ work, chance }) => (chance * searched <= POSSIBLE ? work : [])),
       ),
     );
     if (!wanted.some(({ length }) => length)) break;
@@ -100,8 +121,9 @@ export async function searchCollection(
     fetched.get(work) ??
     fetched.set(work, { ...collection.label(work), record: collection.record(work) }).get(work)!;
   return {
-    results: states.map(({ searched, leaders }) => ({
+    results: states.map(({ searched, leaders, sample }) => ({
       searched,
+      sample,
       matches: leaders
         .best()
         .map(({ score, chance, work }) => ({ score, chance, work: stored(work) })),

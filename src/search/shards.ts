@@ -3,13 +3,15 @@
 import pLimit from "p-limit";
 import { InputError } from "../base/errors.ts";
 import type { QueueOptions, RunOptions } from "../base/run.ts";
-import type { Collection, Label } from "../catalogue/collection.ts";
+import { identityOf } from "../base/work-id.ts";
+import type { Collection } from "../catalogue/collection.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import type { Query } from "../match/method.ts";
 import { isDefault } from "../match/methods.ts";
-import { levelOf } from "../match/score/significance.ts";
+import { levelOf, POSSIBLE } from "../match/score/significance.ts";
 import { noticeIfOutdated, withDistinct } from "../sources/catalogues.ts";
 import { listSources } from "../sources/listing.ts";
+import { expectAmong } from "./expect.ts";
 import { readCollection } from "./in-memory.ts";
 import { byPath } from "./leaders.ts";
 import { type Match, type Search, type Searched, searchCollection } from "./search.ts";
@@ -60,24 +62,43 @@ export async function withShards<T>(
   });
 }
 
-/** The same for a work in any shard, however its path was typed. */
-const identityOf = ({ id, file }: Label) => file + (id.match(/#\d+$/)?.[0] ?? "");
+export interface Found {
+  /** For each query. */
+  readonly results: {
+    readonly searched: number;
+    readonly matches: (Match & { readonly expect: number })[];
+  }[];
+  readonly undated: Searched["undated"];
+}
 
-/** Each query's matches, the best first. None above the level of chance comes after one at it. */
-export async function searchShards(shards: readonly Shard[], search: Search): Promise<Searched> {
+/** What several shards give, as if they were one. */
+export async function askShards(shards: readonly Shard[], search: Search): Promise<Searched> {
   const answers = await Promise.all(shards.map((shard) => shard(search)));
   const results = search.queries.map((_, q) => {
-    const searched = answers.reduce((sum, { results }) => sum + results[q]!.searched, 0);
-    const isChance = ({ chance }: Match) => +(levelOf(chance * searched) === "chance");
+    const parts = answers.map(({ results }) => results[q]!);
+    return {
+      searched: parts.reduce((sum, { searched }) => sum + searched, 0),
+      matches: parts.flatMap(({ matches }) => matches),
+      sample: parts.flatMap(({ sample }) => sample),
+    };
+  });
+  return { results, undated: answers.reduce((sum, { undated }) => sum + undated, 0) };
+}
+
+/** Each query's matches, the best first. None above the level of chance comes after one at it. */
+export async function searchShards(shards: readonly Shard[], search: Search): Promise<Found> {
+  const answer = await askShards(shards, search);
+  const results = answer.results.map(({ searched, sample, matches: all }) => {
+    const expectOf = expectAmong(searched, sample);
+    const isChance = ({ expect }: { expect: number }) => +(levelOf(expect) === "chance");
     const seen = new Set<string>();
-    const matches = answers
-      .flatMap(({ results }) => results[q]!.matches)
-      .filter((match) => search.all || !isChance(match))
+    const matches = all
+      .map((match) => ({ ...match, expect: expectOf(match) }))
       .sort((a, b) => isChance(a) - isChance(b) || b.score - a.score || byPath(a.work, b.work))
       .filter(({ work }) => !seen.has(identityOf(work)) && seen.add(identityOf(work)));
     return { searched, matches };
   });
-  return { results, undated: answers.reduce((sum, { undated }) => sum + undated, 0) };
+  return { results, undated: answer.undated };
 }
 
 export interface BestMatch {
@@ -95,8 +116,10 @@ export async function bestMatches(
   shards: readonly Shard[],
 ): Promise<(BestMatch | undefined)[]> {
   const { results } = await searchShards(shards, { queries, top: 1, shortlist: BRIEF_SHORTLIST });
-  return results.map(({ searched, matches }) => {
-    const [best] = matches.toSorted((a, b) => a.chance - b.chance);
-    return best && { work: best.work.id, score: best.score, expect: best.chance * searched };
+  return results.map(({ matches }) => {
+    const [best] = matches
+      .filter(({ expect }) => expect <= POSSIBLE)
+      .sort((a, b) => a.expect - b.expect);
+    return best && { work: best.work.id, score: best.score, expect: best.expect };
   });
 }

@@ -2,6 +2,7 @@
 // the later ones still give hits, as many again.
 
 import type { SeedIndex } from "../catalogue/seed-index.ts";
+import { rankBySeeds } from "../catalogue/seed-ranking.ts";
 import { notesIn, seedsOf } from "../catalogue/seeds.ts";
 import type { Query } from "../match/method.ts";
 
@@ -22,19 +23,24 @@ const LEAST_NOTES = 9;
 /** A shortlist grows to at most this many times its first size. */
 const MOST_GROWTH = 16;
 
-const firstSize = (works: number) => Math.min(40 + Math.ceil(Math.sqrt(works)), 300);
+/** How many works are aligned for a start, from the ranking for passages and from that for loose likeness. */
+const firstSizes = (works: number) => [
+  Math.min(40 + Math.ceil(Math.sqrt(works)), 300),
+  Math.min(40 + Math.ceil(3 * Math.sqrt(works)), 500),
+];
 
 const NONE = new Uint32Array(0);
 
 /** Given the works that are hits so far, the next to align, in ascending order; none at the end. */
 export type Shortlist = (hits: readonly number[]) => Uint32Array;
 
-/** `own` are works that cannot be hits. They may still be listed where all are. */
+/** `own` are works that cannot be hits. They may still be listed where all are. The `sample` always is. */
 export function shortlistFor(
   query: Query,
   own: ReadonlySet<number>,
   index: SeedIndex,
   breadth: Breadth,
+  sample: readonly number[],
 ): Shortlist {
   const { top, all, exhaustive, shortlist } = breadth;
   const seeds = seedsOf(query);
@@ -47,27 +53,37 @@ export function shortlistFor(
     const rounds = [index.numbers()];
     return () => rounds.pop() ?? NONE;
   }
-  const first = shortlist ?? Math.max(firstSize(index.works), all ? 2 * top : 0);
-  const ranked = index
-    .rank(seeds, Math.max(MOST_GROWTH * first, 4 * top) + own.size)
-    .filter(({ work }) => !own.has(work));
-  return growing(
-    Uint32Array.from(ranked, ({ work }) => work),
-    Float32Array.from(ranked, ({ seedScore }) => seedScore),
-    first,
-  );
+  const sizes = shortlist
+    ? [shortlist]
+    : firstSizes(index.works).map((size) => Math.max(size, all ? 2 * top : 0));
+  const rankings = rankBySeeds(index, seeds, Math.max(MOST_GROWTH * sizes[0]!, 4 * top) + own.size);
+  const lists = sizes.map((size, r) => {
+    const ranked = rankings[r]!.filter(({ work }) => !own.has(work));
+    return growing(
+      Uint32Array.from(ranked, ({ work }) => work),
+      Float32Array.from(ranked, ({ seedScore }) => seedScore),
+      size,
+    );
+  });
+  const aligned = new Set<number>();
+  let unasked = sample;
+  return (hits) => {
+    const next = [...unasked, ...lists.flatMap((list) => list(hits))];
+    unasked = [];
+    return Uint32Array.from(next.filter((work) => aligned.size < aligned.add(work).size)).sort();
+  };
 }
 
-function growing(works: Uint32Array, seedScores: Float32Array, first: number): Shortlist {
+function growing(works: Uint32Array, seedScores: Float32Array, first: number) {
   let end = 0;
-  return (hits) => {
+  return (hits: readonly number[]): number[] => {
     const start = end;
     if (start) {
       // Works that tie are in no fixed order, so neither cut may fall among them.
       const late = new Set(works.subarray(seedScores.indexOf(seedScores[start >> 1]!), start));
-      if (!hits.some((work) => late.has(work))) return NONE;
+      if (!hits.some((work) => late.has(work))) return [];
     }
     end = seedScores.lastIndexOf(seedScores[Math.min(2 * start || first, works.length) - 1]!) + 1;
-    return works.slice(start, end).sort();
+    return [...works.subarray(start, end)];
   };
 }

@@ -1,8 +1,10 @@
 // A request's work: a call of the library, and its result in the format that was asked for.
+
 import { sep } from "node:path";
 import { audit, compare, dedupe, inspect, motifs, type RunOptions, scan } from "../api/index.ts";
 import * as reports from "../api/reports.ts";
 import { InputError } from "../base/errors.ts";
+import { joinId } from "../base/work-id.ts";
 import { preview } from "../report/html/build/preview.ts";
 import type { Command, Settings, Sources } from "./requests.ts";
 
@@ -25,8 +27,7 @@ interface Outcome<Result> {
   csv?(result: Result): string;
 }
 
-const numbered = (sources: string[] | undefined, tune?: number) =>
-  `${sources![0]}${tune ? `#${tune}` : ""}`;
+const numbered = (sources: string[] | undefined, tune?: number) => joinId(sources![0]!, tune);
 
 const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<unknown>>> = {
   preview: async ({ sources, settings }, options) => ({

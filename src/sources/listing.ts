@@ -4,6 +4,7 @@ import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "no
 import { dirname, join, sep } from "node:path";
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
+import { splitId } from "../base/work-id.ts";
 import { isCatalogue, marksCatalogue } from "../catalogue/folder.ts";
 import { naming, reasonFor } from "../files/disk-errors.ts";
 import { archiveAbove, isFile, isList, pathsIn } from "../files/paths.ts";
@@ -80,9 +81,8 @@ class Listing {
   }
 
   #addPath(typed: string): void {
-    const numbered = existsSync(typed) ? null : typed.match(/^(.+)#([1-9]\d*)$/s);
-    const id = numbered?.[1] ?? typed;
-    const pieces = numbered ? [Number(numbered[2])] : undefined;
+    const { path: id, number } = existsSync(typed) ? { path: typed } : splitId(typed);
+    const pieces = number ? [number] : undefined;
     const archive = existsSync(id) ? undefined : archiveAbove(id);
     const inside = id.slice((archive?.length ?? 0) + 1);
     if (archive && this.#addArchive(archive, realpathSync.native(archive), inside, pieces)) return;

@@ -2,6 +2,7 @@
 
 import { InputError, NotMusicError } from "../base/errors.ts";
 import type { Barlines, Skipped } from "../base/run.ts";
+import { joinId } from "../base/work-id.ts";
 import type { Metadata } from "../catalogue/collection.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
@@ -60,7 +61,7 @@ export async function loadEntry(
     const wanted = entry.pieces ? new Set(entry.pieces) : pieces.map((_, i) => i + 1);
     for (const number of wanted) {
       const piece = pieces[number - 1];
-      const id = piece && pieces.length === 1 ? entry.id : `${entry.id}#${number}`;
+      const id = piece && pieces.length === 1 ? entry.id : joinId(entry.id, number);
       try {
         if (!piece) skipped.push({ work: id, reason: `the file holds only ${pieces.length}` });
         else {

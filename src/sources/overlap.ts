@@ -1,5 +1,6 @@
 // A file that several SOURCEs hold gives its works once, so that no count or chance is inflated.
 
+import { pieceNumber } from "../base/work-id.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { Entry } from "./entry.ts";
 
@@ -10,7 +11,7 @@ const labelled = (catalogue: Catalogue, works: readonly number[]) =>
 function yieldToFile(catalogue: Catalogue, entry: Entry): void {
   for (const { work, id, metadata } of labelled(catalogue, catalogue.worksOfFile(entry.file))) {
     const end = id.slice(entry.file.length);
-    if (entry.pieces && !entry.pieces.includes(Number(end.slice(1) || 1))) continue;
+    if (entry.pieces && !entry.pieces.includes(pieceNumber({ id, file: entry.file }))) continue;
     catalogue.leaveOut(work);
     if (metadata) entry.metadata = { [end]: metadata, ...entry.metadata };
   }

@@ -1,6 +1,7 @@
 // The works of SOURCEs: loaded here, or reduced to something compact on several threads.
 
 import type { RunOptions } from "../base/run.ts";
+import { splitId } from "../base/work-id.ts";
 import { type PoolOptions, runOnThreads } from "../threads/pool.ts";
 import { nameOf, type Task } from "../threads/task.ts";
 import { storedEntry, withCatalogues, withEntries } from "./catalogues.ts";
@@ -80,7 +81,7 @@ export async function worksById(
   { barlines, pipes }: RunOptions,
 ): Promise<Map<string, Work>> {
   const listed = listSources(sources, { pipes });
-  const files = new Set(ids.flatMap((id) => [id, id.replace(/#\d+$/, "")]));
+  const files = new Set(ids.flatMap((id) => [id, splitId(id).path]));
   const entries = listed.filter(({ id, catalogue }) => !catalogue && files.has(id));
   await withCatalogues(listed, async (catalogues) => {
     for (const catalogue of catalogues) {

@@ -64,6 +64,7 @@ test("the analysis's code and tables are those of its number", async () => {
     "src/music/network.ts",
     "kernels/music",
     "src/match/prepare/quantise.ts",
+    "src/match/prepare/habits.ts",
     "src/catalogue/seeds.ts",
   );
   await expect(code).toMatchFileSnapshot(`versions/analysis-${ANALYSIS}-code.txt`);

@@ -1,6 +1,7 @@
 // The alignment kernel's two passes, written plainly: one cell at a time, with no profiles.
 
-import { type EncodedLine, FIELD, RECORD } from "../../src/match/prepare/encode.ts";
+import type { EncodedLine } from "../../src/match/prepare/encode.ts";
+import { FIELD, RECORD } from "../../src/match/prepare/fields.ts";
 import { ALIGN_UNIT, SURVEY_UNIT, scoreTables } from "../../src/match/prepare/steering.ts";
 
 const tables = scoreTables();

@@ -58,6 +58,33 @@ const FIGURES = {
     TWELVE_BARS.flatMap((root) => [0, 4, 7, 9, 10, 9, 7, 4].map((by) => 36 + root + by)),
     1,
   ),
+  "a boogie bass of doubled notes": evenly(
+    TWELVE_BARS.flatMap((root) => [0, 0, 4, 4, 7, 7, 9, 7].map((by) => 48 + root + by)),
+    0.5,
+  ),
+  "the same, swung and written from middle C": TWELVE_BARS.flatMap((root, bar) =>
+    [0, 0, 4, 4, 7, 7, 9, 7].map((by, i) => [
+      4 * bar + (i >> 1) + ((i % 2) * 2) / 3,
+      0.3,
+      60 + root + by,
+    ]),
+  ),
+  "a triad in three, three and two": TWELVE_BARS.flatMap((root, bar) =>
+    [0, 4, 7].map((by, i) => [4 * bar + 1.5 * i, 1, 36 + root + by]),
+  ),
+  "a shuffle": TWELVE_BARS.flatMap((root, bar) =>
+    [7, 7, 9, 9, 7, 7, 9, 9].map((by, i) => [
+      4 * bar + (i >> 1) + ((i % 2) * 2) / 3,
+      0.3,
+      40 + root + by,
+    ]),
+  ),
+  "a walking blues bass in eighths": evenly(
+    [0, 4, 7, 9, 10, 9, 7, 4, 0, 4, 7, 9, 12, 10, 9, 7, 5, 9, 12, 14, 15, 14, 12, 9]
+      .concat([0, 4, 7, 9, 10, 9, 7, 4, 7, 11, 14, 11, 5, 9, 12, 9, 0, 4, 5, 6, 7, 5, 4, 2])
+      .map((by) => 48 + by),
+    0.5,
+  ),
   "a walking bass": evenly(
     times(2, [36, 40, 43, 44, 45, 43, 40, 37, 38, 41, 45, 44, 43, 41, 40, 38]),
     1,

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { index, removeWorks, scan } from "../../src/api/index.ts";
 import { SeedIndex } from "../../src/catalogue/seed-index.ts";
+import { rankBySeeds } from "../../src/catalogue/seed-ranking.ts";
 import { seedsOf } from "../../src/catalogue/seeds.ts";
 import { GONE, SegmentBuilder } from "../../src/catalogue/segment.ts";
 import { reprise } from "../../src/match/reprise.ts";
@@ -40,19 +41,21 @@ test.each([
   ],
 ])("seeds lead to the source of %s", (_, queryOf) => {
   for (let n = 0; n < 20; n++) {
-    expect(whole.rank(seedsOf(songOf(queryOf(n))), 5).map(({ work }) => work)).toContain(n);
+    expect(rankBySeeds(whole, seedsOf(songOf(queryOf(n))), 5)[0].map(({ work }) => work)).toContain(
+      n,
+    );
   }
 });
 
 test("the ranking does not depend on segments, nor on works that were removed", () => {
   const query = seedsOf(songOf(borrowing(1000, 7)));
-  const expected = new SeedIndex([segmentOf(0, 300)]).rank(query, 30);
+  const expected = rankBySeeds(new SeedIndex([segmentOf(0, 300)]), query, 30);
   const parts = [segmentOf(0, 5), segmentOf(5, 120), segmentOf(120, 400)];
   parts[2].sizes.fill(GONE, 180);
-  expect(new SeedIndex(parts).rank(query, 30)).toEqual(expected);
+  expect(rankBySeeds(new SeedIndex(parts), query, 30)).toEqual(expected);
   const merged = new SegmentBuilder(0);
   for (const part of parts) merged.absorb(part);
-  expect(new SeedIndex([merged.build()]).rank(query, 30)).toEqual(expected);
+  expect(rankBySeeds(new SeedIndex([merged.build()]), query, 30)).toEqual(expected);
 });
 
 const root = tempFolder({
@@ -85,7 +88,7 @@ test("a shortlist grows until it has found every version", async () => {
   expect(strong(seeded)).toEqual(strong(exhaustive));
 });
 
-test("shards give what one folder gives, and expect counts them all", async () => {
+test("shards give what one folder gives", async () => {
   const ask = (sources) => scan([at("new.mid")], { ...options, in: sources.map(at), all: true });
   const [together] = await ask(["songs"]);
   expect(together).toMatchObject({
@@ -94,7 +97,7 @@ test("shards give what one folder gives, and expect counts them all", async () =
   });
   expect(await ask(["a", "b"])).toEqual([together]);
   expect(await ask(["b", "songs/a"])).toEqual([together]);
-  expect((await ask(["a"]))[0].hits[0].expect * 2).toBe(together.hits[0].expect);
+  expect((await ask(["a"]))[0].hits[0].score).toBe(together.hits[0].score);
 });
 
 test("a query's own file is no hit, but a copy of it is", async () => {

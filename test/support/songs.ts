@@ -12,7 +12,7 @@ export const song = (parts, overrides = {}) =>
 
 export function judge(query, source, options = {}) {
   const similarity = reprise.score(reprise.prepare(query), reprise.prepare(source));
-  return verdictOn(reprise, query, source, similarity, 1, options);
+  return verdictOn(reprise, query, source, similarity, similarity.chance, options);
 }
 
 const MAJOR = [0, 2, 4, 5, 7, 9, 11];

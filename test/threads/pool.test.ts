@@ -13,15 +13,15 @@ import { piece } from "../support/tunes.ts";
 
 const song = { ...analyse(piece({ Melody: tune(1) })) };
 const spec = { name: "explainHit", setup: { queries: [song] } };
-const job = (searched) => ({ query: 0, record: packSong(song), score: 9, chance: 1e-9, searched });
+const job = (expect) => ({ query: 0, record: packSong(song), score: 9, chance: 1e-9, expect });
 
 /** Runs jobs with a caller that dawdles until another thread has taken one. */
 async function shared(spec, jobs) {
   const explain = await explainHit({ queries: [song] });
   const [results, own] = [[], []];
   const run = async (each) => {
-    if (own.push(each) === each.searched) await new Promise((resolve) => setTimeout(resolve, 250));
-    return explain(job(each.searched));
+    if (own.push(each) === each.expect) await new Promise((resolve) => setTimeout(resolve, 250));
+    return explain(job(each.expect));
   };
   await runOnThreads(spec, run, jobs, (result) => results.push(result), { threads: 2 });
   return { results, own };
@@ -32,7 +32,7 @@ const jobs = Array.from({ length: 200 }, (_, i) => job(i + 1));
 test("results come in the jobs' order, whichever thread made them", async () => {
   const { results, own } = await shared(spec, jobs);
   expect(own.length).toBeLessThan(jobs.length);
-  expect(results).toEqual(jobs.map(({ searched }) => ({ ...results[0], expect: 1e-9 * searched })));
+  expect(results).toEqual(jobs.map(({ expect }) => ({ ...results[0], expect })));
 });
 
 test("the next run takes up the thread that the last one left, with its own setup", async () => {

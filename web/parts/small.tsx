@@ -4,8 +4,6 @@ import type { Level } from "../../src/match/score/significance.ts";
 import type { Named } from "../../src/report/html/model.ts";
 import type { Player, Take } from "./hooks.ts";
 
-export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 export const LEVEL_NAMES: Record<Level, string> = {
   same: "Same melody",
   strong: "Strong",

@@ -28,6 +28,7 @@ export function Commonness(props: PassageProps & { layer: Layer; musicKey: Key }
   const { holders, shown, layers } = useMemo(() => {
     const holders = (others?.hits ?? [])
       .filter((other) => other.tune.work !== hit.tune.work && other.level !== "chance")
+      .filter(({ song }) => song === undefined || (song !== 0 && song !== hit.song))
       .flatMap((other) => {
         const found = sharing(passage, other);
         return found ? [{ tune: other.tune, found }] : [];
@@ -42,6 +43,9 @@ export function Commonness(props: PassageProps & { layer: Layer; musicKey: Key }
   }, [query, hit, passage, others, layer]);
   const player = usePlayer(layers);
 
+  // The leading passage's figure is the verdict's, which stands above it.
+  const isLeading = passage === hit.passages.find(({ ignored }) => !ignored);
+  const copies = others?.copies?.map(({ name }) => name) ?? [];
   const rarity =
     passage.chance > 0.5
       ? "Most pairs of unrelated songs share a passage as close as this."
@@ -51,15 +55,16 @@ export function Commonness(props: PassageProps & { layer: Layer; musicKey: Key }
     const versions =
       passage.others === undefined || passage.others === holders.length
         ? ""
-        : ` With versions of one song counted once, and B’s own left out, the search found it in ${plural(passage.others, "other work")}.`;
+        : ` With versions of one song counted once, the search found it in ${plural(passage.others, "other work")}.`;
     spread = `${plural(holders.length, "other hit has", "other hits have")} much of it too.${versions}`;
   } else if (others) spread = commonness(passage.others ?? 0)[0]!;
   return (
     <>
       <h4>How common is it?</h4>
       <p>
-        {!passage.ignored && rarity} {spread}
+        {!passage.ignored && !isLeading && rarity} {spread}
         {holders.length > shown.length && ` The first ${shown.length} are shown.`}
+        {copies.length > 0 && ` Left out, as versions of A or B themselves: ${copies.join(", ")}.`}
       </p>
       {shown.length > 0 && (
         <>

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import type { ComparisonReport, ShownHit, ShownQuery } from "../../src/report/html/model.ts";
 import { plural } from "../../src/report/text.ts";
-import { bars, fileName, pairOdds } from "../../src/report/words.ts";
+import { bars, fileName, pairOdds, pickedByEar } from "../../src/report/words.ts";
 import { Check, LevelBadge, SongName } from "../parts/small.tsx";
 import { Timeline } from "../parts/timeline.tsx";
 import { BARS_AT_ONCE, PassageView } from "./passage.tsx";
@@ -87,7 +87,8 @@ export const ComparisonView = ({ report }: { report: ComparisonReport }) => (
   <>
     <h2 class="finding">{report.finding}</h2>
     <p class="verdict">
-      <LevelBadge level={report.source.level} /> {pairOdds(report.source.expect)}
+      <LevelBadge level={report.source.level} /> {pairOdds(report.source.expect)}{" "}
+      {pickedByEar(report)}
     </p>
     <Pair query={report.query} hit={report.source} others={report.priorArt} />
   </>

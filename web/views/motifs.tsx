@@ -3,14 +3,14 @@ import { useMemo, useState } from "preact/hooks";
 import type { MotifsReport, ShownMotifs } from "../../src/report/html/model.ts";
 
 import { plural } from "../../src/report/text.ts";
-import { bars, shift } from "../../src/report/words.ts";
+import { bars, capital, shift } from "../../src/report/words.ts";
 import { keyAround, type Layer, plainLayer } from "../music/layers.ts";
 import { alone } from "../music/takes.ts";
 import { barsOf, startsIn, type Tune, unpack } from "../music/tune.ts";
 import { usePlayer, useWidth } from "../parts/hooks.ts";
 import { Rolls } from "../parts/rolls.tsx";
 import { Row } from "../parts/row.tsx";
-import { Choice, capital, PlayButton, SongName } from "../parts/small.tsx";
+import { Choice, PlayButton, SongName } from "../parts/small.tsx";
 import { Staff } from "../parts/staff.tsx";
 import { RULER, STRIP_HEIGHT, Strip, scaleOf } from "../parts/timeline.tsx";
 

@@ -2,14 +2,14 @@
 
 import { useMemo, useState } from "preact/hooks";
 import { keyName } from "../../src/report/key.ts";
-import { agreement, bars, place, recurrence, shift } from "../../src/report/words.ts";
+import { agreement, bars, capital, place, recurrence, shift } from "../../src/report/words.ts";
 import { keyAround, type Layer, queryLayer, runsOf, sourceLayer } from "../music/layers.ts";
 import { writtenStretch } from "../music/score.ts";
 import { alone, together } from "../music/takes.ts";
 import { type Bar, barsOf, unpack } from "../music/tune.ts";
 import { usePlayer } from "../parts/hooks.ts";
 import { Legend, Rolls } from "../parts/rolls.tsx";
-import { Check, Choice, capital, PlayButton } from "../parts/small.tsx";
+import { Check, Choice, PlayButton } from "../parts/small.tsx";
 import { Staff, saveNotation } from "../parts/staff.tsx";
 import { Commonness } from "./commonness.tsx";
 import type { PassageProps } from "./passage-props.ts";

@@ -3,7 +3,14 @@ import { useMemo, useState } from "preact/hooks";
 import { LEVELS, type Level, reaches } from "../../src/match/score/significance.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
 import { count, plural } from "../../src/report/text.ts";
-import { bars, oneIn, pairFinding, searchOdds } from "../../src/report/words.ts";
+import {
+  bars,
+  exactness,
+  NEAREST,
+  oneIn,
+  pairFinding,
+  searchOdds,
+} from "../../src/report/words.ts";
 import { unpack } from "../music/tune.ts";
 import { useWidth } from "../parts/hooks.ts";
 import { Row } from "../parts/row.tsx";
@@ -71,6 +78,7 @@ interface RowProps {
 
 function HitRow({ scan, hit, rank, x }: RowProps) {
   const [best] = hit.passages;
+  const isNarrowed = (scan.query.bars ?? scan.query.part) !== undefined;
   const path = (spans: readonly { from: number; to: number }[]) =>
     spans.map(({ from, to }) => `M${x(from)} 0H${x(to)}V1H${x(from)}z`).join("");
   const counted = hit.passages.filter(({ ignored }) => !ignored).map(({ query }) => query);
@@ -90,17 +98,50 @@ function HitRow({ scan, hit, rank, x }: RowProps) {
         <small>
           {best ? bars(best.query) : "no one passage"}
           {hit.passages.length > 1 && ` and ${count(hit.passages.length - 1)} more`}
+          {best && exactness(best) && `; ${count(best.exactRun)} notes note for note`}
         </small>
       </span>
     </>
   );
   return (
-    <Row kind="hit" rank={rank} cells={cells} startsOpen={scan.hits.length === 1}>
+    <Row
+      kind="hit"
+      rank={rank}
+      cells={cells}
+      startsOpen={scan.hits.length === 1 && hit === scan.hits[0]}
+    >
       <p class="verdict">
-        {pairFinding(hit, "A", "B")} {searchOdds(hit.expect)}
+        {pairFinding(hit, "A", "B", isNarrowed ? { query: scan.query } : undefined)}{" "}
+        {searchOdds(hit.expect)}
       </p>
       <Pair query={scan.query} hit={hit} others={scan} />
     </Row>
+  );
+}
+
+const HitsHead = () => (
+  <div class="row hit head" aria-hidden="true">
+    <span />
+    <span>Work: open one to see and hear it</span>
+    <span>Level</span>
+    <span class="figure">By chance</span>
+    <span class="where">Where in A</span>
+  </div>
+);
+
+function Nearest({ scan }: { scan: ShownScan }) {
+  const x = useMemo(() => scaleOf(unpack(scan.query.tune), 100), [scan]);
+  return (
+    <section class="nearest">
+      <h3>Nearest, but within chance</h3>
+      <p class="quiet">{NEAREST}</p>
+      <HitsHead />
+      <ol class="rows" aria-label="Nearest works">
+        {scan.nearest.map((hit, i) => (
+          <HitRow key={hit.tune.work} scan={scan} hit={hit} rank={scan.hits.length + i + 1} x={x} />
+        ))}
+      </ol>
+    </section>
   );
 }
 
@@ -139,13 +180,7 @@ function Hits({ scan }: { scan: ShownScan }) {
           {count(shown.length)} of {plural(scan.hits.length, "work")} listed
         </span>
       </div>
-      <div class="row hit head" aria-hidden="true">
-        <span />
-        <span>Work: open one to see and hear it</span>
-        <span>Level</span>
-        <span class="figure">By chance</span>
-        <span class="where">Where in A</span>
-      </div>
+      <HitsHead />
       <ol class="rows" aria-label="Hits">
         {shown.map(({ hit, rank }) => (
           <HitRow key={hit.tune.work} scan={scan} hit={hit} rank={rank} x={x} />
@@ -185,6 +220,7 @@ export function ScanView({ report }: { report: ScanReport }) {
       </div>
       <Uncounted query={scan.query} />
       {scan.hits.length > 0 && <Hits key={chosen} scan={scan} />}
+      {scan.nearest.length > 0 && <Nearest key={`nearest ${chosen}`} scan={scan} />}
     </>
   );
 }

@@ -1,8 +1,10 @@
 // Lists the works of a catalogue, and removes some.
+
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
+import { pieceNumber } from "../../base/work-id.ts";
 import type { Metadata } from "../../catalogue/collection.ts";
 import { isCatalogue } from "../../catalogue/folder.ts";
 import { openCatalogue, withWriter } from "../../catalogue/open.ts";
@@ -64,7 +66,7 @@ export function removeWorks(
       if (kept.length === tunes.length) continue;
       const works = new Set(kept.map(({ work }) => work));
       for (const work of entry.works) if (!works.has(work)) writer.removeWork(work);
-      const pieces = kept.map(({ id }) => Number(id.slice(entry.file.length + 1)));
+      const pieces = kept.map(({ id }) => pieceNumber({ id, file: entry.file }));
       writer.putFile({ ...entry, pieces, works: [...works] }, false);
     }
     for (const name of unused) {

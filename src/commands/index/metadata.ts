@@ -1,9 +1,11 @@
 // Titles, artists and years from a CSV file, as spreadsheets save it.
+
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { CsvError, parse } from "csv-parse/sync";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
+import { joinId, splitId } from "../../base/work-id.ts";
 import type { Label, Metadata } from "../../catalogue/collection.ts";
 import { naming } from "../../files/disk-errors.ts";
 import { textOf } from "../../formats/bytes.ts";
@@ -43,9 +45,9 @@ function cellsOf(file: string): string[][] {
 }
 
 function realPathOf(name: string, folder: string): string | undefined {
-  const [, file, number = ""] = name.match(/^(.*?)(#\d+)?$/s)!;
-  const path = [resolve(folder, file!), resolve(file!)].find((each) => existsSync(each));
-  return path && realpathSync.native(path) + number;
+  const { path: file, number } = splitId(name);
+  const path = [resolve(folder, file), resolve(file)].find((each) => existsSync(each));
+  return path && joinId(realpathSync.native(path), number);
 }
 
 export function readMetadata(file: string, { onNotice }: RunOptions): MetadataRow[] {

@@ -1,6 +1,7 @@
 import { kernelFactory, reserve } from "../../base/wasm.ts";
 import wasm from "../align.wasm.ts";
-import { type EncodedLine, MOST_ENCODED_NOTES, RECORD } from "../prepare/encode.ts";
+import { type EncodedLine, MOST_ENCODED_NOTES } from "../prepare/encode.ts";
+import { RECORD } from "../prepare/fields.ts";
 import { ALIGN_UNIT, SURVEY_UNIT, scoreTables } from "../prepare/steering.ts";
 
 type Kernel = Record<

@@ -1,7 +1,8 @@
 // Which encoded lines of one very long piece to lay over which of another. Trying every pair would take
 // time in the square of their length.
 
-import { type EncodedLine, FIELD, RECORD } from "../prepare/encode.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { FIELD, RECORD } from "../prepare/fields.ts";
 import { firstOccurrences } from "../prepare/line-features.ts";
 
 /** While either piece has no more notes than this in all its lines, every pair is tried. */

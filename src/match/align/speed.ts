@@ -1,6 +1,7 @@
 // Changes of note values: what they cost, and which one a path's own gaps ask for.
 
-import { type EncodedLine, FIELD, RECORD } from "../prepare/encode.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { FIELD, RECORD } from "../prepare/fields.ts";
 import { aligner, type Path, type Taken } from "./aligner.ts";
 
 /** In nats: most borrowings keep their note values. */

@@ -3,7 +3,8 @@ import { distance } from "fastest-levenshtein";
 import { decodeBase64 } from "../../base/wasm.ts";
 import type { Method, Query } from "../method.ts";
 import { reprise } from "../reprise.ts";
-import { BACKGROUND, type ChanceModel, logChance } from "../score/significance.ts";
+import { type ChanceModel, logChance } from "../score/chance-curve.ts";
+import { BACKGROUND } from "../score/significance.ts";
 import models from "./chance.table.json" with { type: "json" };
 import frequencies from "./frequencies.table.json" with { type: "json" };
 
@@ -34,7 +35,10 @@ export function baseline<Prepared extends Sized>(
       const chance = score > 0 ? Math.exp(logChance(model, score, sizeTraits(query, source))) : 1;
       return { score, chance };
     },
-    explain: reprise.explain,
+    explain(query, source, options) {
+      const { passages, same } = reprise.explain(query, source, options);
+      return { passages, same };
+    },
   };
 }
 

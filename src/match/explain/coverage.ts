@@ -1,4 +1,5 @@
-import { type EncodedLine, TRAIT, TRAITS } from "../prepare/encode.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { TRAIT, TRAITS } from "../prepare/fields.ts";
 import { NGRAM_STEPS } from "../prepare/line-features.ts";
 
 /** The first and last note, by their places in a line. */

@@ -2,17 +2,12 @@
 
 import type { Path } from "../align/aligner.ts";
 import { type Candidate, type Pairing, pairings } from "../align/prefilter.ts";
-import { type EncodedLine, FIELD, RECORD, TRAIT, TRAITS } from "../prepare/encode.ts";
-import { logAtLeastOne, logExpected } from "../score/chance.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
+import { chanceOf, type Quantiles } from "../score/chance.ts";
 import { TERM, TERMS, termsOf, worthOfPair } from "../score/evidence.ts";
-import { oddsOf } from "../score/odds.ts";
-import {
-  type Found,
-  findPassage,
-  passageFeatures,
-  weigh,
-  widened,
-} from "../score/shared-passage.ts";
+import { examinePassage, logOdds } from "../score/odds.ts";
+import { type Found, findPassage, weigh, widened } from "../score/shared-passage.ts";
 import { weights } from "../score/weights.ts";
 import { wholeTunePath } from "../score/whole-tune.ts";
 import type { NoteRange } from "./coverage.ts";
@@ -32,10 +27,13 @@ export interface Finding {
   readonly speed: number;
   readonly chance: number;
   readonly ignored: boolean;
+  readonly wholeTune: boolean;
   /** One for each aligned pair. */
   readonly weights: number[];
   readonly equalPitch: boolean[];
   readonly equalRhythm: boolean[];
+  /** No note of either line lies between this pair and the one before. */
+  readonly adjacent: boolean[];
 }
 
 export interface FindOptions {
@@ -43,6 +41,8 @@ export interface FindOptions {
   readonly keepBest: boolean;
   /** Align the melodies from end to end, since their likeness lies in no one passage. */
   readonly wholePath: boolean;
+  /** Those of the two songs. */
+  readonly quantiles: Quantiles;
   /** The query's encoded lines again, with the ignored notes weighing nothing. */
   readonly discounted?: readonly EncodedLine[];
 }
@@ -56,8 +56,8 @@ interface Prospect {
   readonly pairing: Pairing;
   readonly candidate: Candidate;
   found?: Found;
-  /** The log of the number expected by chance: a bound from below while `round` is out of date. */
-  rarity: number;
+  /** A bound from below while `round` is out of date. */
+  chance: number;
   round: number;
 }
 
@@ -67,7 +67,7 @@ function prospectsFor(
 ): Prospect[] {
   const all = pairings(queries, sources, CANDIDATES_A_LINE)
     .flatMap((pairing) =>
-      pairing.candidates.map((candidate) => ({ pairing, candidate, rarity: -Infinity, round: -1 })),
+      pairing.candidates.map((candidate) => ({ pairing, candidate, chance: -Infinity, round: -1 })),
     )
     .sort((a, b) => b.candidate.surveyScore - a.candidate.surveyScore);
   return queries.flatMap((query) =>
@@ -83,31 +83,38 @@ function prospectsFor(
   );
 }
 
-const rarityOf = (pairing: Pairing, query: EncodedLine, found: Found) =>
-  logExpected(pairing, oddsOf("passage", passageFeatures(query, pairing.source, found)));
-
 export function findPassages(
   queries: readonly EncodedLine[],
   sources: readonly EncodedLine[],
   options: FindOptions,
 ): { findings: Finding[]; coverage: Coverage } {
+  const chanceFor = ({ source, share }: Pairing, query: EncodedLine, found: Found) =>
+    chanceOf(
+      logOdds(examinePassage(query, source, found)).passage + Math.log(share),
+      options.quantiles,
+    );
   const prospects = prospectsFor(queries, sources);
+  const melodies = prospects.filter(
+    ({ pairing }) => pairing.query.line + pairing.source.line === 0,
+  );
   const coverage = new Coverage(queries);
   const sourceCoverage = new Coverage(sources);
   const findings: Finding[] = [];
   for (let round = 0; round < PASSAGES_A_LINE * queries.length && prospects.length; ) {
-    const best = prospects.reduce((a, b) => (b.rarity < a.rarity ? b : a));
+    // Where the verdict rests on the whole melodies, they come first whatever else is shared.
+    const among = round === 0 && options.wholePath && melodies.length ? melodies : prospects;
+    const best = among.reduce((a, b) => (b.chance < a.chance ? b : a));
     const { pairing, candidate } = best;
     const { query, source } = pairing;
     const first = round === 0;
-    if (!(first && options.keepBest) && best.rarity > Math.log(WORTH_LISTING)) break;
+    if (!(first && options.keepBest) && best.chance > WORTH_LISTING) break;
     if (best.round < round) {
       best.found = findPassage(query, source, candidate, { query: coverage.taken(query) });
-      best.rarity = best.found.path.query.length ? rarityOf(pairing, query, best.found) : Infinity;
+      best.chance = best.found.path.query.length ? chanceFor(pairing, query, best.found) : Infinity;
       best.round = round;
       continue;
     }
-    if (best.rarity === Infinity) break;
+    if (best.chance === Infinity) break;
     const core = best.found!;
     const whole = first && options.wholePath && query.line + source.line === 0;
     let shown = whole
@@ -119,8 +126,9 @@ export function findPassages(
     const counted = discounted ? weigh(discounted, source, core.path) : core;
     const finding = {
       ...describe(pairing, shown),
-      chance: Math.exp(logAtLeastOne(rarityOf(pairing, discounted ?? query, counted))),
+      chance: chanceFor(pairing, discounted ?? query, counted),
       ignored: counted.nats < core.nats / 4,
+      wholeTune: whole,
     };
     finding.query.repeats.push(...coverage.add(finding.query, finding.equalPitch));
     finding.source.repeats.push(...sourceCoverage.repeatsOf(finding.source));
@@ -155,6 +163,11 @@ function describe({ query, source }: Pairing, { path, first, end }: Found) {
         (pitchClass(source, path.source[k]!) + path.shift) % 12,
     ),
     equalRhythm: pairs.map((k) => k === first || inTime(k)),
+    adjacent: pairs.map(
+      (k) =>
+        k === first ||
+        path.query[k]! + path.source[k]! - path.query[k - 1]! - path.source[k - 1]! === 2,
+    ),
   };
 }
 
@@ -200,6 +213,7 @@ function file(findings: Finding[], finding: Finding): void {
         weights: [...a.weights, ...b.weights],
         equalPitch: [...a.equalPitch, ...b.equalPitch],
         equalRhythm: [...a.equalRhythm, ...b.equalRhythm],
+        adjacent: [...a.adjacent, ...b.adjacent],
       });
       return;
     }

@@ -56,7 +56,11 @@ export interface Passage {
   readonly notes: number;
   readonly equalPitches: number;
   readonly equalRhythms: number;
-  /** How often one unrelated pair of such songs shares a passage this good. */
+  /** The most notes in a row that are the same in both, note for note, in pitch and in rhythm. */
+  readonly exactRun: number;
+  /** The likeness lies along the whole tune, and no shorter stretch of it is remarkable. */
+  readonly wholeTune: boolean;
+  /** How often one unrelated pair of such songs shares this much. The first's is that of the pair. */
   readonly chance: number;
   /** It is material that is free to use, and did not count. */
   readonly ignored: boolean;
@@ -68,6 +72,8 @@ export interface Explanation {
   readonly passages: Passage[];
   /** Whether the two melodies are the same nearly throughout. */
   readonly same: boolean;
+  /** Whether so few notes agree that no score can make a finding of it. */
+  readonly slight?: boolean;
 }
 
 export function spanOf({ melody, grid }: Song, line: number, [first, last]: NoteRange): Span {
@@ -128,6 +134,16 @@ const STRETCHES = [1, 1.25, 1.5, 1.75, 2, 2.5, 3, 3.5, 4];
 const TELLING_SHARE = 0.2;
 const MOST_TELLING = 8;
 
+function exactRunOf({ adjacent, equalPitch, equalRhythm }: Finding, distances: number[]): number {
+  let [run, longest] = [0, 0];
+  for (const [k, distance] of distances.entries()) {
+    const goesOn = adjacent[k] && equalRhythm[k] && distance === distances[k - 1];
+    run = equalPitch[k] ? (goesOn ? run : 0) + 1 : 0;
+    longest = Math.max(longest, run);
+  }
+  return longest;
+}
+
 export function passageOf(query: Song, source: Song, finding: Finding): Passage {
   const { weights, equalPitch, equalRhythm, speed } = finding;
   const ours = heard(query, finding.query);
@@ -149,6 +165,8 @@ export function passageOf(query: Song, source: Song, finding: Finding): Passage 
     notes: ours.length,
     equalPitches: equalPitch.filter(Boolean).length,
     equalRhythms: equalRhythm.filter(Boolean).length,
+    exactRun: exactRunOf(finding, distances),
+    wholeTune: finding.wholeTune,
     chance: finding.chance,
     ignored: finding.ignored,
     pairs: ours.map((note, k) => ({

@@ -1,53 +1,15 @@
 import type { Grid } from "../../music/grid.ts";
 import type { Line } from "../../music/line.ts";
+import { FIELD, RECORD, TRAIT, TRAITS } from "./fields.ts";
+import { motionOf } from "./habits.ts";
 import { firstOccurrences, lineFeatures } from "./line-features.ts";
-import { gapClass, leapTo, pitchClass, type QuantisedLine } from "./quantise.ts";
+import { gapClass, holdOf, leapTo, pitchClass } from "./quantise.ts";
 import { ALIGN_UNIT, SKIP_COSTS, STEERING, SURVEY_UNIT, toUnits } from "./steering.ts";
 
 /** The most notes in an encoded line: more could overflow the kernel's 16-bit scores. */
 export const MOST_ENCODED_NOTES = 1000;
 /** Encoded lines of one long line share this many notes, so that a cut hides no passage. */
 const OVERLAP = 64;
-
-/** Offsets in the kernel's 16-byte record of a note. A span is a step back over that many notes. */
-export const FIELD = {
-  /** Pitch classes risen over spans of 1 to 3; 12 where the encoded line has not begun. */
-  interval: 0,
-  /** The interval from the note before, plus 12. */
-  leap: 3,
-  /** Gap classes over spans of 1 to 4. */
-  gap: 4,
-  pitchClass: 8,
-  accent: 9,
-  surveyGain: 10,
-  pitchGain: 11,
-  rhythmGain: 12,
-  /** What it costs to pass over the notes inside spans of 2 to 4. */
-  skipCost: 13,
-} as const;
-export const RECORD = 16;
-
-/** Offsets in a note's row of `EncodedLine.traits`. */
-export const TRAIT = {
-  /** The note's place in its line. */
-  index: 0,
-  pitch: 1,
-  place: 2,
-  pitchSurprise: 3,
-  rhythmSurprise: 4,
-  weight: 5,
-  /** Where in the line the n-gram that ends on this note was first played. */
-  ngram: 6,
-  /** −1 to 1: how much shorter or longer than its neighbours the note is held. */
-  hold: 7,
-  /** Nats of surprise in the pitch class, among the notes around it. */
-  classSurprise: 8,
-  /** Like `ngram`, for the rhythm alone. */
-  rhythm: 9,
-  /** In ticks of musical time. */
-  time: 10,
-} as const;
-export const TRAITS = 11;
 
 /** A line, or a stretch of a very long one, ready to be aligned. */
 export interface EncodedLine {
@@ -60,6 +22,8 @@ export interface EncodedLine {
   readonly novelty: number;
   /** Nats of surprise in an average new note. */
   readonly surprise: number;
+  /** See `HABITS`. */
+  readonly habits: readonly number[];
 }
 
 export interface EncodingOptions {
@@ -95,6 +59,7 @@ export function encodeLine(
   const kept = options.fold ? unrepeated(steps).filter(counts) : index.map((_, i) => i);
   if (!kept.length) return [];
 
+  const motion = motionOf(quantised);
   const encodedLines: EncodedLine[] = [];
   for (
     let from = 0;
@@ -107,6 +72,7 @@ export function encodeLine(
     const traits = new Float32Array(buffer, length * RECORD);
     let novelty = 1;
     let nats = 3;
+    let [pitchNats, rhythmNats, freedom] = [0, 0, 0];
     for (let n = 0; n < length; n++) {
       const i = kept[from + n]!;
       const at = n * RECORD;
@@ -114,6 +80,9 @@ export function encodeLine(
       const weight = counted * rarity.weight[i]!;
       const pitchSurprise = counted * rarity.pitch[i]!;
       const rhythmSurprise = counted * rarity.rhythm[i]!;
+      pitchNats += pitchSurprise;
+      rhythmNats += rhythmSurprise;
+      freedom += weight;
       const isNew = ngrams[i] === i;
       if (isNew) {
         novelty += weight;
@@ -157,15 +126,16 @@ export function encodeLine(
       traits[row + TRAIT.hold] = holdOf(quantised, i);
       traits[row + TRAIT.classSurprise] = rarity.pitchClass[i]!;
     }
-    encodedLines.push({ line: number, length, records, traits, novelty, surprise: nats / novelty });
+    const habits = [...motion, pitchNats / length, rhythmNats / length, (3 * freedom) / length];
+    encodedLines.push({
+      line: number,
+      length,
+      records,
+      traits,
+      novelty,
+      surprise: nats / novelty,
+      habits,
+    });
   }
   return encodedLines;
-}
-
-function holdOf({ length, time }: QuantisedLine, i: number): number {
-  if (i === length - 1) return 1;
-  const first = Math.max(0, i - 4);
-  const last = Math.min(length - 1, i + 4);
-  const usual = gapClass(Math.round((time[last]! - time[first]!) / (last - first)));
-  return Math.max(-1, Math.min(1, (gapClass(time[i + 1]! - time[i]!) - usual) / 4));
 }

@@ -24,7 +24,7 @@ let slots = new Int32Array(0);
 
 /** For each note, where the `span` codes that lead to it first occur. */
 export function firstOccurrences(codes: readonly number[], span: number): number[] {
-  const size = 8 << Math.ceil(Math.log2(codes.length));
+  const size = 8 << Math.ceil(Math.log2(codes.length || 1));
   if (slots.length < size) slots = new Int32Array(size);
   slots.fill(0, 0, size);
   const first: number[] = [];
@@ -52,8 +52,8 @@ export function lineFeatures(notes: Notes, grid: Grid): LineFeatures {
   if (known?.grid === grid) return known;
   const quantised = quantise(notes, grid);
   const { pitch, time } = quantised;
-  const gaps = [1];
-  const steps = [1];
+  const gaps = quantised.length ? [1] : [];
+  const steps = [...gaps];
   for (let i = 1; i < quantised.length; i++) {
     gaps.push(scramble(2 + gapClass(time[i]! - time[i - 1]!)) >> 2);
     steps.push(scramble(gaps[i]! + pitch[i]! - pitch[i - 1]!) >> 2);

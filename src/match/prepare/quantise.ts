@@ -92,3 +92,12 @@ export function paceTo({ time }: QuantisedLine, i: number): number {
 }
 
 export const pitchClass = (semitones: number): number => (semitones + 240) % 12;
+
+/** −1 to 1: how much shorter or longer than its neighbours note `i` is held. */
+export function holdOf({ length, time }: QuantisedLine, i: number): number {
+  if (i === length - 1) return 1;
+  const first = Math.max(0, i - 4);
+  const last = Math.min(length - 1, i + 4);
+  const usual = gapClass(Math.round((time[last]! - time[first]!) / (last - first)));
+  return Math.max(-1, Math.min(1, (gapClass(time[i + 1]! - time[i]!) - usual) / 4));
+}

@@ -1,10 +1,6 @@
-import { decodeBase64 } from "../../base/wasm.ts";
-import background from "./background.table.json" with { type: "json" };
-import { leapTo, paceTo, type QuantisedLine } from "./quantise.ts";
+import { type Aspect, surprisesOf, symbolsOf } from "./background.ts";
+import type { QuantisedLine } from "./quantise.ts";
 import { stockWeights } from "./stock.ts";
-
-/** The background's tables hold surprise in these units to a nat. */
-export const SURPRISE_UNIT = 16;
 
 /** How much each note tells, given the notes before it. */
 export interface Rarity {
@@ -17,22 +13,6 @@ export interface Rarity {
   readonly weight: number[];
 }
 
-/** An interval after the two before it: 25 × 25 × 25 entries. */
-export const leapEntry = (quantised: QuantisedLine, i: number): number =>
-  (leapTo(quantised, i - 2) + 12) * 625 +
-  (leapTo(quantised, i - 1) + 12) * 25 +
-  leapTo(quantised, i) +
-  12;
-
-/** A change of pace after the one before it and the last note's accent: 4 × 17 × 17 entries. */
-export const paceEntry = (quantised: QuantisedLine, i: number): number =>
-  (quantised.accent[i - 1] ?? 0) * 289 +
-  (paceTo(quantised, i - 1) + 8) * 17 +
-  paceTo(quantised, i) +
-  8;
-
-let tables: { leaps: Uint8Array; paces: Uint8Array } | undefined;
-
 /** The mean surprise, in nats, that few melodies of the background pass. */
 const MOST_USUAL = { pitch: 2.4, rhythm: 1.4 };
 
@@ -43,18 +23,13 @@ function usual(surprises: number[], most: number): number[] {
 }
 
 export function rarityOf(quantised: QuantisedLine): Rarity {
-  tables ??= { leaps: decodeBase64(background.leaps), paces: decodeBase64(background.paces) };
-  const { leaps, paces } = tables;
   const weight = stockWeights(quantised);
-  const pitch: number[] = [];
-  const rhythm: number[] = [];
-  for (let i = 0; i < quantised.length; i++) {
-    pitch.push((weight[i]! * leaps[leapEntry(quantised, i)]!) / SURPRISE_UNIT);
-    rhythm.push((weight[i]! * paces[paceEntry(quantised, i)]!) / SURPRISE_UNIT);
-  }
+  const symbols = symbolsOf(quantised);
+  const weighed = (aspect: Aspect) =>
+    surprisesOf(symbols, aspect).map((nats, i) => weight[i]! * nats);
   return {
-    pitch: usual(pitch, MOST_USUAL.pitch),
-    rhythm: usual(rhythm, MOST_USUAL.rhythm),
+    pitch: usual(weighed("pitch"), MOST_USUAL.pitch),
+    rhythm: usual(weighed("rhythm"), MOST_USUAL.rhythm),
     pitchClass: classSurprises(quantised),
     weight,
   };

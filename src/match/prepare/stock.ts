@@ -1,4 +1,6 @@
 // Formulas that belong to nobody. Each finder lowers the weights of the notes that it explains.
+import { mean } from "../../base/arithmetic.ts";
+import { BASS_FIGURE_MOVES, bassFigureHash, songsWithBassFigure } from "./background.ts";
 import { type QuantisedLine, TICKS } from "./quantise.ts";
 
 /** What a note is still worth when a formula explains it. */
@@ -6,6 +8,8 @@ const STOCK = 0.05;
 
 /** Short figures come round after this many notes. */
 const PERIODS = [1, 2, 3, 4, 5, 6, 8];
+/** An ostinato may also span two bars. */
+const OSTINATO_PERIODS = [...PERIODS, 12, 16];
 
 /** Each note's interval and gap from the note before; 0 for the first. */
 interface Steps {
@@ -123,19 +127,25 @@ function evenStretches(steps: Steps): void {
 /** A short figure played again, perhaps bent to another chord: trills, ostinatos and sequences. */
 function echoes(steps: Steps): void {
   const { leap, gap, weight } = steps;
-  for (const period of PERIODS) {
+  for (const period of OSTINATO_PERIODS) {
     // A figure stated twice is a melody's way; from the third time it is a formula.
     const free = Math.max(period, 2);
-    let run = 0;
+    let [run, unbroken] = [0, 0];
     for (let i = period + 1; i < leap.length; i++) {
       const now = leap[i]!;
       const then = leap[i - period]!;
       const bent =
         period > 2 && now * then > 0 && Math.abs(now - then) <= (Math.abs(now) > 2 ? 2 : 1);
       if (gap[i] !== gap[i - period]) run = 0;
-      else if (now === then || bent) run++;
-      // The leap onto a new chord is news, but the figure goes on after it.
-      else run = period > 2 && run >= period - 1 ? -period : 0;
+      else if (now === then || bent) {
+        run++;
+        unbroken++;
+      }
+      // A leap onto a new chord is news until the figure is a formula. Then it only spells the chords.
+      else if (period > 2 && unbroken >= period - 2 && run >= period - 1) {
+        [run, unbroken] = [run > free ? run + 1 : -1, 0];
+      } else run = 0;
+      if (run === 0) unbroken = 0;
       if (run < 0) run = free;
       else if (run > free) weight[i] = Math.min(weight[i]!, Math.max(STOCK, 0.4 ** (run - free)));
     }
@@ -177,6 +187,36 @@ function chordLines(steps: Steps): void {
   }
 }
 
+/** A figure that this many songs' basses hold is still worth all its weight. */
+const RARE_IN_BASSES = 3;
+/** Middle C. A bass that is written an octave up lies below it on average. */
+const HIGHEST_BASS = 60;
+
+/** In a rhythm that comes round every `period` notes, the figures that many songs' basses play: boogies and walks. */
+function bassFigures(steps: Steps, period: number): void {
+  const { pitch, leap, gap, weight } = steps;
+  for (let first = 0, last = 0; first < gap.length; first = last + 1) {
+    last = Math.min(first + period, gap.length - 1);
+    while (last + 1 < gap.length && gap[last + 1] === gap[last + 1 - period]) last++;
+    if (last - first + 1 < 4 * period) {
+      last = first;
+      continue;
+    }
+    // Tunes have such figures too, so the stretch must lie low or be a formula for the most part.
+    const meanOf = (values: number[]) => mean(values.slice(first, last + 1));
+    if (meanOf(pitch) > HIGHEST_BASS && meanOf(weight) > 0.5) continue;
+    const moving = Array.from({ length: last - first }, (_, k) => first + 1 + k).filter(
+      (i) => leap[i],
+    );
+    const moves = moving.map((i) => leap[i]!);
+    for (let k = BASS_FIGURE_MOVES - 1; k < moves.length; k++) {
+      const songs = songsWithBassFigure(bassFigureHash(moves, k));
+      const [from, end] = [moving[k - BASS_FIGURE_MOVES] ?? first, moving[k + 1] ?? last + 1];
+      if (songs) lower(steps, from, end, Math.max(STOCK, RARE_IN_BASSES / songs));
+    }
+  }
+}
+
 /** Weighs each note, from 1 for free melody down to almost nothing. */
 export function stockWeights({ pitch, time }: QuantisedLine): number[] {
   const steps: Steps = {
@@ -190,5 +230,7 @@ export function stockWeights({ pitch, time }: QuantisedLine): number[] {
   echoes(steps);
   repeatedNotes(steps);
   chordLines(steps);
+  bassFigures(steps, 2);
+  bassFigures(steps, 3);
   return steps.weight;
 }

@@ -1,61 +1,100 @@
-// From a pair of encoded lines' log odds to how often unrelated songs do as well.
-
-import { dot } from "../../base/arithmetic.ts";
-import type { Pairing } from "../align/prefilter.ts";
+// How high unrelated songs score. A small network gives the scores that pairs like the one in hand
+// reach with a few set chances, from the two songs' sizes and habits. Between those, and beyond,
+// the log of the chance is a straight line in the log odds.
+import { logSum } from "../../base/arithmetic.ts";
+import { Perceptron } from "../../base/perceptron.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { HABITS } from "../prepare/habits.ts";
 import fitted from "./chance.table.json" with { type: "json" };
-import { logChance, standardised } from "./significance.ts";
 import { couldBeVersions } from "./whole-tune.ts";
 
-/** What chance scores depend on. The last two count the lines that are not melodies. */
-export function chanceTraits({ query, source }: Pick<Pairing, "query" | "source">): number[] {
-  const [smaller, larger] = query.novelty <= source.novelty ? [query, source] : [source, query];
-  const small = Math.log(Math.min(Math.max(smaller.novelty, 7), 400)) - 3.5;
-  const large = Math.log(Math.max(larger.novelty, 20)) - 4.5;
-  const accompanying = +(query.line > 0) + +(source.line > 0);
-  const surprise = (nats: number) => Math.min(Math.max(nats, 2), 4.5) - 3;
-  return [
-    1,
-    small,
-    large,
-    small * small,
-    Math.exp(small - large - 1),
-    surprise(smaller.surprise),
-    surprise(larger.surprise),
-    Math.abs(surprise(smaller.surprise) - surprise(larger.surprise)),
-    +couldBeVersions(query, source),
-    +(accompanying > 0),
-    +(accompanying > 1),
+export const CHANCES = [0.5, 0.05, 2e-3, 1e-4, 5e-6];
+const LOG_CHANCES = CHANCES.map(Math.log);
+
+/** The log odds that unrelated pairs reach with each of `CHANCES`. */
+export type Quantiles = readonly number[];
+
+/** log₁₀(1 + odds), and back. */
+export const scoreOf = (logOdds: number): number => logSum(logOdds, 0) / Math.LN10;
+export const logOddsOf = (score: number): number =>
+  score > 15 ? score * Math.LN10 : Math.log(Math.expm1(score * Math.LN10));
+
+const OF_SONG = [
+  "novelty",
+  "length",
+  "surprise",
+  "otherNovelty",
+  "otherLines",
+  "otherSurprise",
+  ...HABITS,
+];
+
+export const CHANCE_INPUTS = [
+  ...["smaller", "larger", "apart"].flatMap((song) => OF_SONG.map((name) => `${song}.${name}`)),
+  "couldBeVersions",
+];
+
+/** The first line stands for the melody, also where the melody rests throughout. */
+function traitsOf(lines: readonly EncodedLine[]): number[] {
+  const { line, surprise, habits } = lines[0]!;
+  let [novelty, length, otherNovelty, otherLines, otherNats] = [0, 0, 0, 0, 0];
+  for (const each of lines) {
+    if (each.line === line) {
+      novelty += each.novelty;
+      length += each.length;
+    } else {
+      otherNovelty += each.novelty;
+      otherNats += each.novelty * each.surprise;
+      otherLines++;
+    }
+  }
+  const others = [
+    Math.log1p(otherNovelty),
+    Math.log1p(otherLines),
+    otherLines ? otherNats / otherNovelty : surprise,
   ];
+  return [Math.log(novelty), Math.log(length), surprise, ...others, ...habits];
 }
 
-/**
- * Past its last knot the fitted tail is too thin: the few fitting pairs out there fall off at
- * little over half its rate. A claim that far out should err towards caution.
- */
-const FAR_TAIL = 0.55;
-
-/** The log of how many pairs of lines in two unrelated songs would reach these odds. */
-export function logExpected(pairing: Pairing, odds: number): number {
-  const chance = logChance(fitted, odds, chanceTraits(pairing));
-  const edge = fitted.logShares.at(-1)!;
-  return (chance < edge ? edge + FAR_TAIL * (chance - edge) : chance) - Math.log(pairing.share);
+/** Neither song may be without lines. */
+export function chanceInputs(
+  query: readonly EncodedLine[],
+  source: readonly EncodedLine[],
+): number[] {
+  const [ours, theirs] = [traitsOf(query), traitsOf(source)];
+  const [smaller, larger] = ours[0]! <= theirs[0]! ? [ours, theirs] : [theirs, ours];
+  const apart = ours.map((value, i) => Math.abs(value - theirs[i]!));
+  return smaller.concat(larger, apart, +couldBeVersions(query[0]!, source[0]!));
 }
 
-/**
- * A pair's log odds on the scale that ranks whole songs. Accompaniments resemble each other by
- * chance more than melodies do, so theirs become those of two melodies that would be as rare.
- */
-export function rankingOdds(pairing: Pairing, odds: number): number {
-  const traits = chanceTraits(pairing);
-  const value = standardised(fitted, odds, traits);
-  traits.fill(0, -2);
-  return (
-    dot(traits, fitted.centre) +
-    value * Math.exp(dot(traits, fitted.logSpread)) +
-    Math.log(pairing.share)
-  );
+/** The first output is the median, and each further one the log of the step to the next quantile. */
+export function quantilesFrom(outputs: ArrayLike<number>): number[] {
+  const quantiles = [outputs[0]!];
+  for (let k = 1; k < CHANCES.length; k++)
+    quantiles.push(quantiles[k - 1]! + Math.exp(outputs[k]!));
+  return quantiles;
 }
 
-/** The log of the chance that at least one does. */
-export const logAtLeastOne = (logCount: number): number =>
-  logCount < -20 ? logCount : Math.log(-Math.expm1(-Math.exp(logCount)));
+let network: Perceptron | undefined;
+
+/** A song whose notes are all ignored has no lines, and reaches no odds. */
+const NO_ODDS: Quantiles = CHANCES.map((_, k) => k - 100);
+
+export function quantilesOf(
+  query: readonly EncodedLine[],
+  source: readonly EncodedLine[],
+): Quantiles {
+  if (!query.length || !source.length) return NO_ODDS;
+  network ??= new Perceptron(fitted, CHANCE_INPUTS);
+  return quantilesFrom(network.run(chanceInputs(query, source)));
+}
+
+/** The chance that an unrelated pair with these quantiles reaches these log odds. */
+export function chanceOf(logOdds: number, quantiles: Quantiles): number {
+  let k = 1;
+  while (k < quantiles.length - 1 && logOdds > quantiles[k]!) k++;
+  const steps = (logOdds - quantiles[k - 1]!) / (quantiles[k]! - quantiles[k - 1]!);
+  // Below the median, the chance of falling short shrinks as that of reaching does above it.
+  if (steps < 0) return 1 - 0.5 * Math.exp(-2 * steps * (LOG_CHANCES[1]! - LOG_CHANCES[0]!));
+  return Math.exp(LOG_CHANCES[k - 1]! + steps * (LOG_CHANCES[k]! - LOG_CHANCES[k - 1]!));
+}

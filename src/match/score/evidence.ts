@@ -1,7 +1,8 @@
 // What an aligned path shows, as named terms. Their weights are fitted so that a weighted sum is
 // the log odds, in nats, that the path comes from related music and not from chance.
 import type { Path } from "../align/aligner.ts";
-import { type EncodedLine, FIELD, RECORD, TRAIT, TRAITS } from "../prepare/encode.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 import { pitchClass } from "../prepare/quantise.ts";
 import { ALIGN_UNIT } from "../prepare/steering.ts";
 

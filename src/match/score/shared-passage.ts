@@ -1,7 +1,8 @@
 // The hypothesis that two lines share a passage, and may differ everywhere else.
 import { aligner, type Overlay, type Path, type Taken } from "../align/aligner.ts";
 import { retimed, speedCost } from "../align/speed.ts";
-import { type EncodedLine, TRAIT, TRAITS } from "../prepare/encode.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { TRAIT, TRAITS } from "../prepare/fields.ts";
 import { addTerms, bestStretch, type Stretch, termsOf } from "./evidence.ts";
 import { addPairFeatures } from "./pair-features.ts";
 import { FEATURES, weights } from "./weights.ts";

@@ -1,6 +1,7 @@
 // The short n-grams that an encoded line uses, wherever it uses them. Two versions of a tune share many
 // even where no single alignment holds them all.
-import { type EncodedLine, FIELD, RECORD, TRAIT, TRAITS } from "../prepare/encode.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 
 export const KINDS = ["intervals", "outline", "joint", "rhythm", "heldNotes"] as const;
 
@@ -11,7 +12,7 @@ const CODES = 4096;
 export interface Vocabulary {
   readonly codes: Uint16Array;
   readonly weights: Float32Array;
-  /** Time spent on each pitch class, centred and of unit length. */
+  /** See `keyProfile`. */
   readonly classes: number[];
   /** The mean and the deviation of its pitches, and its mean gap class. */
   readonly centre: number;
@@ -85,13 +86,10 @@ export function vocabularyOf({ length, records, traits }: EncodedLine): Vocabula
   codes.forEach((code, c) => {
     weights[c]! /= Math.sqrt(squares[Math.floor(code / CODES)]!);
   });
-  const roots = classes.map(Math.sqrt);
-  const mean = roots.reduce((sum, root) => sum + root) / 12;
-  const norm = Math.hypot(...roots.map((root) => root - mean)) || 1;
   return {
     codes: Uint16Array.from(codes),
     weights,
-    classes: roots.map((root) => (root - mean) / norm),
+    classes: keyProfile(classes),
     centre: pitches / length,
     spread: Math.sqrt(squared / length - (pitches / length) ** 2 + 0.25),
     pace: gaps / Math.max(length - 1, 1),
@@ -116,9 +114,24 @@ export function cosines(query: Vocabulary, source: Vocabulary): number[] {
   return sums;
 }
 
-/** The correlation of the pitch classes in use, with the source moved up by `shift`. */
-export function keyAgreement(query: Vocabulary, source: Vocabulary, shift: number): number {
+/** The time spent on each pitch class, evened out, centred and of unit length. */
+export function keyProfile(times: readonly number[]): number[] {
+  let [sum, squares] = [0, 0];
+  for (const time of times) {
+    sum += Math.sqrt(time);
+    squares += time;
+  }
+  const norm = Math.sqrt(Math.max(squares - sum ** 2 / 12, 0)) || 1;
+  return times.map((time) => (Math.sqrt(time) - sum / 12) / norm);
+}
+
+/** The correlation of two key profiles, with the source's moved up by `shift`. */
+export function keyAgreement(
+  query: readonly number[],
+  source: readonly number[],
+  shift: number,
+): number {
   let sum = 0;
-  for (let c = 0; c < 12; c++) sum += query.classes[(c + shift) % 12]! * source.classes[c]!;
+  for (let c = 0; c < 12; c++) sum += query[(c + shift) % 12]! * source[c]!;
   return sum;
 }

@@ -1,7 +1,8 @@
 // The hypothesis that two melodies are versions of one tune: loosely alike, but all the way along.
 import { aligner, type Overlay, type Path } from "../align/aligner.ts";
 import { retimed, steered } from "../align/speed.ts";
-import { type EncodedLine, FIELD, RECORD, TRAIT, TRAITS } from "../prepare/encode.ts";
+import type { EncodedLine } from "../prepare/encode.ts";
+import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 import { pitchClass, TICKS } from "../prepare/quantise.ts";
 import { addTerms, bestStretch, TERMS, termsOf } from "./evidence.ts";
 import { addPairFeatures } from "./pair-features.ts";
@@ -39,7 +40,8 @@ function centresApart(query: Vocabulary, source: Vocabulary, shift: number): num
 function naturalOverlay(query: Vocabulary, source: Vocabulary): Overlay {
   let shift = 0;
   for (let other = 0, best = -Infinity; other < 12; other++) {
-    const fit = keyAgreement(query, source, other) - 0.1 * centresApart(query, source, other);
+    const fit =
+      keyAgreement(query.classes, source.classes, other) - 0.1 * centresApart(query, source, other);
     if (fit > best) [shift, best] = [other, fit];
   }
   const slower = query.pace - source.pace;
@@ -157,7 +159,7 @@ export function wholeTuneFeatures(
       Math.log1p(path.query[0]! + path.source[0]!),
       Math.log1p(query.length + source.length - 2 - path.query.at(-1)! - path.source.at(-1)!),
       ...shapeOf(query, source, path),
-      keyAgreement(ours, theirs, path.shift) - 1,
+      keyAgreement(ours.classes, theirs.classes, path.shift) - 1,
       +(lastClass(query) === (lastClass(source) + path.shift) % 12),
       centresApart(ours, theirs, path.shift),
       Math.abs(Math.log(ours.spread / theirs.spread)),

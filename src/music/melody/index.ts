@@ -2,11 +2,12 @@ import type { Grid } from "../grid.ts";
 import type { Lines } from "../line.ts";
 import { type Part, type Piece, pitchedParts, secondsPerQuarter } from "../piece.ts";
 import { isSecond, lyricFit, namedAsMelody } from "./labels.ts";
-import { hasNoSteps, otherLines } from "./others.ts";
+import { hasNoSteps, isDroneOrPad, otherLines } from "./others.ts";
 import { contenders, followTune } from "./part-switching.ts";
 import { type Ranked, rankTopLines, tuneWithin, withSeparated } from "./rank.ts";
 import { HOW_TAKEN, reasonFor } from "./reason.ts";
 import { partLabel, selectPart } from "./select.ts";
+import { isShortExcerpt, withOtherVoices } from "./short-excerpt.ts";
 import { lineOf } from "./stitch.ts";
 import { topLine, type Voice } from "./voice.ts";
 
@@ -37,17 +38,22 @@ export function findLines(piece: Piece, grid: Grid): Lines {
   const tops = rankTopLines(piece, grid);
   const told = readLabels(tops, piece);
   const marked = told.named || told.sung ? told.leader : undefined;
-  const { ranked, spare, context } =
+  const found =
     marked && !holdsAccompaniment(marked, piece.parts[marked.part]!)
       ? tops
       : withSeparated(piece, tops, marked);
+  const isExcerpt = isShortExcerpt(piece);
+  const { ranked, spare, context } =
+    isExcerpt && !marked ? withOtherVoices(piece, found, tops) : found;
   const leader = ranked.find(({ part }) => part === marked?.part) ?? ranked[0]!;
   const rest = ranked.filter(
-    (voice) => voice !== leader && (!told.named || told.names[voice.part]),
+    (voice) => voice.part !== leader.part && (!told.named || told.names[voice.part]),
   );
   const spans = followTune(contenders([leader, ...rest]), piece, context, told);
   const melody = lineOf(spans, "melody");
-  const tuneful = marked !== undefined || (leader.score > TUNEFUL && !hasNoSteps(leader));
+  const tuneful =
+    marked !== undefined ||
+    ((isExcerpt ? !isDroneOrPad(leader, context) : leader.score > TUNEFUL) && !hasNoSteps(leader));
   return {
     lines: [melody, ...otherLines(melody, spare ? [...ranked, spare] : ranked, context)],
     reason: reasonFor({ piece, leader, parts: melody.parts, told, tuneful, context }),

@@ -63,8 +63,18 @@ function bassOf(ranked: readonly Candidate[]): Candidate | undefined {
 /** Its notes are all repeated or from one chord, but for the changes of chord. */
 export const hasNoSteps = ({ survey }: Candidate): boolean => survey.stepShare < 0.08;
 
-/** Drones, pads, strummed chords and plain broken chords: all follow from the harmony. */
+export const isDroneOrPad = (voice: Candidate, context: Context): boolean => {
+  const { drone, pad } = accompanimentsIn(voice, context);
+  return drone || pad;
+};
+
 function isAccompaniment(voice: Candidate, isBass: boolean, context: Context): boolean {
+  const { drone, pad, strummed, brokenChords } = accompanimentsIn(voice, context);
+  return drone || pad || strummed || (brokenChords && !isBass);
+}
+
+/** Which of the figures that follow from the harmony a voice plays. */
+function accompanimentsIn(voice: Candidate, context: Context) {
   const { length, onset, duration, pitch } = voice.notes;
   const slow = 1.1 / context.secondsPerQuarter;
   let repeats = 0;
@@ -92,7 +102,7 @@ function isAccompaniment(voice: Candidate, isBass: boolean, context: Context): b
   const brokenChords =
     steps < (voice.layered ? 0.3 : 0.2) * moves &&
     (voice.layered || ringing > 0.4 * length || (even > 0.7 * length && moves > 0.7 * length));
-  return drone || pad || strummed || (brokenChords && !isBass);
+  return { drone, pad, strummed, brokenChords };
 }
 
 const FIGURE_SLOTS = 1 << 15;

@@ -17,6 +17,7 @@ interface Finding {
 export const HOW_TAKEN = {
   whole: "",
   top: "; its top line is taken",
+  inner: "; the voice under its top line is taken",
   separated: "; its tune is told apart from its accompaniment",
 };
 

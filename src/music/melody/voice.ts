@@ -5,8 +5,8 @@ export interface Voice {
   readonly notes: Notes;
   /** How many of the part's notes are struck with each of these, itself included. */
   readonly stack: Uint8Array;
-  /** `whole` is every note of the part; `separated` is a tune told apart from its accompaniment. */
-  readonly kind: "whole" | "top" | "separated";
+  /** `whole` is every note of the part; `inner` lies under its top line; `separated` is a tune told apart from its accompaniment. */
+  readonly kind: "whole" | "top" | "inner" | "separated";
   /** The part holds independent layers, so that its top line may be a mixture of them. */
   readonly layered: boolean;
 }
@@ -29,8 +29,8 @@ export function chordEnd({ length, onset, duration }: Notes, first: number): num
 /** Kept between parts, since allocating it costs more than filling it. */
 let scratch = new Int32Array(0);
 
-/** The highest note of each chord, less the notes that move beneath a held one. */
-export function topLine(notes: Notes): Voice {
+/** The highest note of each chord, less the notes that move beneath a held one unless `underHeld`. */
+export function topLine(notes: Notes, { underHeld = false } = {}): Voice {
   const { length, onset, duration, pitch } = notes;
   if (scratch.length < length) scratch = new Int32Array(length);
   const tops = scratch;
@@ -56,7 +56,7 @@ export function topLine(notes: Notes): Voice {
     const rings = heldUntil - onset[i]!;
     if (pitch[i]! < heldPitch && rings > LEGATO && rings > 0.75 * duration[i]!) {
       breaks++;
-      if (hasChords) continue;
+      if (hasChords && !underHeld) continue;
     } else if (kept && Math.abs(pitch[i]! - heldPitch) >= WIDE_LEAP) breaks++;
     heldUntil = onset[i]! + duration[i]!;
     heldPitch = pitch[i]!;

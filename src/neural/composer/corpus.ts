@@ -5,6 +5,7 @@ import { basename, dirname, parse } from "node:path";
 import { countUpTo } from "../../base/arithmetic.ts";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
+import { splitId } from "../../base/work-id.ts";
 import { withoutExactCopies } from "../../match/same-song/exact.ts";
 import { pitchedParts } from "../../music/piece.ts";
 import { barsOf } from "../../originality/bars.ts";
@@ -50,8 +51,10 @@ export const arrangeWork =
   };
 
 /** A work's file name without its ending, and with its number if the file holds several. */
-export const stemOf = (id: string): string =>
-  parse(id.replace(/#\d+$/, "")).name + (id.match(/#\d+$/)?.[0].replace("#", "_") ?? "");
+export function stemOf(id: string): string {
+  const { path, number } = splitId(id);
+  return parse(path).name + (number ? `_${number}` : "");
+}
 
 export function fingerprint(songs: readonly Arrangement[]): string {
   const hash = createHash("sha256");

@@ -2,16 +2,16 @@
 // so the centre and the spread of the evidence are fitted to the number of pairs.
 import { dot, mean } from "../../base/arithmetic.ts";
 import { type Random, randomIndex } from "../../base/random.ts";
-import { type ChanceModel, standardised } from "../../match/score/significance.ts";
+import {
+  type ChanceModel,
+  reachedBy,
+  type Sample,
+  withTail,
+} from "../../match/score/chance-curve.ts";
 import type { Melody } from "./corpus.ts";
 import type { Embedder } from "./embedder.ts";
 import { bestMatches, type Embedded, embedMelody } from "./songs.ts";
 import { barIndex } from "./windows.ts";
-
-export interface Sample {
-  readonly evidence: number;
-  readonly traits: readonly number[];
-}
 
 /** The shares of unrelated pairs at which the curve is measured. */
 const SHARES = [0.9, 0.5, 0.2, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001];
@@ -23,9 +23,6 @@ export const traitsOf = (a: Embedded, b: Embedded): number[] => [
   1,
   Math.log(a.moves.length * b.moves.length),
 ];
-
-const reachedBy = (values: readonly number[], share: number): number =>
-  values.toSorted((a, b) => b - a)[Math.floor(share * values.length)]!;
 
 /** Intercept and slope by least squares. The slope is 0 where x does not vary. */
 function line(xs: readonly number[], ys: readonly number[]): number[] {
@@ -40,7 +37,7 @@ export function fitChance(samples: readonly Sample[]): ChanceModel {
   const each = Math.ceil(samples.length / SIZE_BANDS);
   const bands = Array.from({ length: Math.floor(samples.length / each) }, (_, i) => {
     const band = bySize.slice(i * each, (i + 1) * each);
-    const evidence = band.map((sample) => sample.evidence);
+    const evidence = band.map((sample) => sample.statistic);
     const centre = reachedBy(evidence, 0.3);
     const spread = Math.max(reachedBy(evidence, 0.003) - centre, 1);
     return { size: mean(band.map(({ traits }) => traits[1]!)), centre, spread };
@@ -56,11 +53,8 @@ export function fitChance(samples: readonly Sample[]): ChanceModel {
       bands.map(({ spread }) => Math.log(spread)),
     ),
   };
-  const values = samples.map(({ evidence, traits }) => standardised(fitted, evidence, traits));
   const shares = SHARES.filter((share, i) => i < 2 || share * samples.length >= LEAST_ABOVE);
-  // The knots must rise even where few songs give equal scores.
-  const knots = shares.map((share, i) => reachedBy(values, share) + i * 1e-3);
-  return { ...fitted, knots, logShares: shares.map(Math.log) };
+  return withTail(fitted, samples, shares);
 }
 
 function clip(melody: Melody, random: Random): Melody {
@@ -85,7 +79,7 @@ export async function unrelatedSamples(
     for (const ours of forms) {
       for (const theirs of earlier) {
         const { evidence } = bestMatches(embedder, ours, theirs)[0]!;
-        samples.push({ evidence, traits: traitsOf(ours, theirs) });
+        samples.push({ statistic: evidence, traits: traitsOf(ours, theirs) });
       }
     }
     earlier.push(...forms);

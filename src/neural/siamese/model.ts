@@ -1,7 +1,7 @@
 // A Siamese model's file.
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import type { ChanceModel } from "../../match/score/significance.ts";
+import type { ChanceModel } from "../../match/score/chance-curve.ts";
 import { type Model, readModel } from "../checkpoint.ts";
 import { writeTensorFile } from "../safetensors.ts";
 import { buildNetwork } from "./network.ts";

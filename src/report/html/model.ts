@@ -54,6 +54,9 @@ export interface ShownHit {
   readonly level: Level;
   readonly passages: readonly ShownPassage[];
   readonly bars?: ShownQuery["bars"];
+  readonly part?: string;
+  /** In a scan: equal for hits that are versions of one song, and 0 for those of the query. */
+  readonly song?: number;
 }
 
 export interface ShownQuery {
@@ -61,6 +64,7 @@ export interface ShownQuery {
   readonly ignored: readonly (Span & { readonly work: string; readonly line: number })[];
   /** Only these bars were checked. */
   readonly bars?: readonly [from: number, to: number];
+  readonly part?: string;
 }
 
 export interface Provenance {
@@ -89,7 +93,12 @@ export interface ComparisonReport extends Common {
   readonly query: ShownQuery;
   readonly source: ShownHit;
   /** Other works that have the shared passages, where any were searched. */
-  readonly priorArt?: { readonly searched: number; readonly hits: readonly ShownHit[] };
+  readonly priorArt?: {
+    readonly searched: number;
+    readonly hits: readonly ShownHit[];
+    /** Copies and versions of the two songs themselves, which are no other works. */
+    readonly copies: readonly Named[];
+  };
 }
 
 export interface ShownScan {
@@ -97,6 +106,8 @@ export interface ShownScan {
   readonly finding: string;
   readonly searched: number;
   readonly hits: readonly ShownHit[];
+  /** The best works at the level of chance that are not among the hits. */
+  readonly nearest: readonly ShownHit[];
 }
 
 export interface ScanReport extends Common {

@@ -1,15 +1,17 @@
 // The reports of `compare` and `scan`.
 
 import { DEFAULT_TOP } from "../../../base/run.ts";
+import { identityOf } from "../../../base/work-id.ts";
 import type { CompareOptions, MatchOptions } from "../../../commands/compare.ts";
 import type { ScanOptions } from "../../../commands/scan.ts";
 import { type Hit, type Scan, scan } from "../../../commands/scan.ts";
 import type { Comparison } from "../../../match/compare.ts";
 import type { Ignored } from "../../../match/query.ts";
 import type { Verdict } from "../../../match/verdict.ts";
+import { versionsHolding } from "../../../search/commonness.ts";
 import type { Work } from "../../../sources/works.ts";
 import { count, plural } from "../../text.ts";
-import { pairFinding, scanFinding } from "../../words.ts";
+import { pairFinding, scanFinding, selection } from "../../words.ts";
 import type { ComparisonReport, ScanReport, ShownQuery } from "../model.ts";
 import { namedOf, packHit, packSpan, packTune } from "../pack.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
@@ -27,13 +29,14 @@ function shownQuery(
   work: Work,
   hits: readonly Verdict[],
   ignored: readonly Ignored[],
-  { bars }: MatchOptions,
+  { bars, part }: MatchOptions,
 ): ShownQuery {
   const places = hits.flatMap(({ passages }) => passages.map(({ query }) => query));
   return {
     tune: packTune(work, places),
     ignored: ignored.map((span) => packSpan(work.song, span)),
     bars,
+    part,
   };
 }
 
@@ -45,7 +48,11 @@ const matchSettings = (result: Comparison | Scan, options: MatchOptions) => ({
 });
 
 /** The other works that have any of a comparison's passages, each with all that it has. */
-async function findPriorArt(result: Comparison, source: Work, options: ComparisonReportOptions) {
+async function findPriorArt(
+  result: Comparison,
+  [query, source]: Work[],
+  options: ComparisonReportOptions,
+) {
   const { priorArt = [], barlines, threads, part, onProgress, pipes } = options;
   const common = { in: priorArt, barlines, threads, part, onProgress, pipes };
   const spans = result.passages.slice(0, PASSAGES_SEARCHED).map(({ query }) => query);
@@ -63,13 +70,14 @@ async function findPriorArt(result: Comparison, source: Work, options: Compariso
     }
   }
   const workOf = await worksOf(priorArt, [...found.keys()], options);
-  const isSource = ({ file, song }: Work) =>
-    file === source.file && song.piece.title === source.song.piece.title;
-  return {
-    searched,
-    workOf,
-    hits: [...found.values()].filter((hit) => !isSource(workOf(hit.work))),
-  };
+  const areOneSong = versionsHolding(query!.song, result.passages[0]!.query);
+  const isCopy = ({ work }: Hit) =>
+    [query!, source!].some(({ song }) => areOneSong(workOf(work).song, song));
+  const hits = [...found.values()].filter(
+    ({ work }) => identityOf(workOf(work)) !== identityOf(source!),
+  );
+  const copies = hits.filter(isCopy).map(({ work }) => namedOf(workOf(work)));
+  return { searched, workOf, copies, hits: hits.filter((hit) => !isCopy(hit)) };
 }
 
 /** The evidence for a comparison. It takes the options that `compare` was given. */
@@ -85,18 +93,26 @@ export async function comparisonReport(
     }),
   );
   const wanted = options.priorArt?.length && result.passages.length;
-  const prior = wanted ? await findPriorArt(result, source!, options) : undefined;
+  const prior = wanted ? await findPriorArt(result, [query!, source!], options) : undefined;
   const [a, b] = [namedOf(query!).name, namedOf(source!).name];
   const settings = { "Bars of B": options.sourceBars, "Part of B": options.sourcePart };
   return {
     kind: "compare",
     title: `Comparison of ${a} with ${b}`,
-    finding: a === b ? pairFinding(result, "A", "B") : pairFinding(result, `“${a}”`, `“${b}”`),
+    finding:
+      a === b
+        ? pairFinding(result, "A", "B", result.selected)
+        : pairFinding(result, `“${a}”`, `“${b}”`, result.selected),
     notices: options.notices ?? [],
     query: shownQuery(query!, [result, ...(prior?.hits ?? [])], result.ignored, options),
-    source: { ...packHit(query!, source!, result), bars: options.sourceBars },
+    source: {
+      ...packHit(query!, source!, result),
+      bars: options.sourceBars,
+      part: options.sourcePart,
+    },
     priorArt: prior && {
       searched: prior.searched,
+      copies: prior.copies,
       hits: prior.hits.map((hit) => packHit(query!, prior.workOf(hit.work), hit)),
     },
     provenance: await provenanceOf(
@@ -119,11 +135,33 @@ function headline(scans: readonly Scan[], nameOf: (id: string) => string): strin
     const found = scans.filter(hasHit).length;
     return `${count(found)} of ${plural(scans.length, "song")} ${found === 1 ? "has" : "have"} a hit beyond chance.`;
   }
-  const { query, hits } = scans[0]!;
+  const { query, hits, selected } = scans[0]!;
   const best = hits.find(({ level }) => level !== "chance");
   return best
-    ? pairFinding(best, `“${nameOf(query)}”`, `“${nameOf(best.work)}”`)
-    : `Nothing searched resembles “${nameOf(query)}” more than chance explains.`;
+    ? pairFinding(
+        best,
+        `“${nameOf(query)}”`,
+        `“${nameOf(best.work)}”`,
+        selected && { query: selected },
+      )
+    : `Nothing searched resembles ${selection(selected, `“${nameOf(query)}”`)} more than chance explains.`;
+}
+
+/** A hit is compared with the query and with so many earlier songs. */
+const SONGS_COMPARED = 20;
+
+/** A number for each hit that its versions share. Those of the query have 0. */
+function songNumbers(query: Work, hits: readonly Hit[], sourceOf: (id: string) => Work): number[] {
+  const songs = [query.song];
+  return hits.map(({ work, level, passages: [best] }) => {
+    if (level === "same") return 0;
+    const { song } = sourceOf(work);
+    const areOneSong = best && versionsHolding(query.song, best.query);
+    const known = songs
+      .slice(0, SONGS_COMPARED + 1)
+      .findIndex((other) => areOneSong?.(song, other));
+    return known < 0 ? songs.push(song) - 1 : known;
+  });
 }
 
 /** The evidence for a scan. It takes the arguments that `scan` was given. */
@@ -137,7 +175,7 @@ export async function scanReport(
     scans.map(({ query }) => query),
     options,
   );
-  const found = scans.flatMap(({ hits }) => hits.map(({ work }) => work));
+  const found = scans.flatMap(({ hits, nearest }) => [...hits, ...nearest].map(({ work }) => work));
   const sourceOf = await worksOf(options.in, found, options);
   const nameOf = (id: string) => namedOf(id === scans[0]!.query ? queryOf(id) : sourceOf(id)).name;
   return {
@@ -147,11 +185,19 @@ export async function scanReport(
     notices: options.notices ?? [],
     scans: scans.map((each) => {
       const query = withPart(queryOf(each.query), options.part);
+      const nearest = each.nearest.filter(
+        ({ work }) => !each.hits.some((hit) => hit.work === work),
+      );
+      const songs = songNumbers(query, each.hits, sourceOf);
       return {
-        query: shownQuery(query, each.hits, each.ignored, options),
+        query: shownQuery(query, [...each.hits, ...nearest], each.ignored, options),
         finding: scanFinding(each, options.top ?? DEFAULT_TOP),
         searched: each.searched,
-        hits: each.hits.map((hit) => packHit(query, sourceOf(hit.work), hit)),
+        hits: each.hits.map((hit, h) => ({
+          ...packHit(query, sourceOf(hit.work), hit),
+          song: songs[h],
+        })),
+        nearest: nearest.map((hit) => packHit(query, sourceOf(hit.work), hit)),
       };
     }),
     provenance: await provenanceOf(

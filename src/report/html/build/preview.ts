@@ -1,5 +1,6 @@
 import { InputError } from "../../../base/errors.ts";
 import type { RunOptions } from "../../../base/run.ts";
+import { pieceNumber, splitId } from "../../../base/work-id.ts";
 import { select } from "../../../match/query.ts";
 import { loadWorks } from "../../../sources/works.ts";
 import type { Preview } from "../model.ts";
@@ -13,7 +14,7 @@ export async function preview(
   const works = await loadWorks([source], options);
   const { tune, part } = options;
   const work =
-    tune && works.length > 1 ? works.find(({ id }) => id.endsWith(`#${tune}`)) : works[0];
+    tune && works.length > 1 ? works.find((each) => pieceNumber(each) === tune) : works[0];
   if (!work) throw new InputError(`${source} has no tune ${tune} that can be read`);
   const song = select(work, { part }, {});
   return {
@@ -24,7 +25,7 @@ export async function preview(
       drums ? [] : [{ number: i + 1, name, notes: notes.length }],
     ),
     tunes: works.flatMap(({ id, song }) => {
-      const number = id.startsWith(`${source}#`) && Number(id.slice(source.length + 1));
+      const number = splitId(id).path === source && splitId(id).number;
       return number ? [{ number, title: song.piece.title }] : [];
     }),
   };

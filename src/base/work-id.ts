@@ -1,0 +1,25 @@
+// A work's id is its file's path, with `#3` after it for the third piece of a file that holds several.
+
+/** The path and the number that an id is made of, if it ends in a number. */
+export function splitId(id: string): { path: string; number?: number } {
+  const [, path, number] = id.match(/^(.+)#([1-9]\d*)$/s) ?? [];
+  return path === undefined ? { path: id } : { path, number: Number(number) };
+}
+
+export const joinId = (path: string, number?: number): string =>
+  number ? `${path}#${number}` : path;
+
+interface Located {
+  readonly id: string;
+  /** The real path of its file. */
+  readonly file: string;
+}
+
+/** Which of its file's pieces a work is, from 1. The file's own name may end as an id does. */
+export function pieceNumber({ id, file }: Located): number {
+  const { path, number = 1 } = splitId(id);
+  return splitId(file).number === number && splitId(path).number !== number ? 1 : number;
+}
+
+/** The same for a work wherever it is kept, and however its path was typed. */
+export const identityOf = (label: Located): string => `${label.file}#${pieceNumber(label)}`;
