@@ -9,7 +9,9 @@ import {
   CHANCE_INPUTS,
   CHANCES,
   chanceInputs,
-  quantilesFrom,
+  SHARED_PHRASE,
+  TAIL_LENGTH,
+  tailFrom,
 } from "../../src/match/score/chance.ts";
 import { melodyAlone } from "../accuracy/melodies.ts";
 import { clip, openingOf } from "../accuracy/plant.ts";
@@ -44,7 +46,7 @@ const QUERIES: [RealSong[], number][] = [
     1500,
   ],
   [excerpts, 1500],
-  [folk, 1200],
+  [folk, 2500],
   [madeUp, 400],
   [alone([...sung, ...shuffled(bands, random).slice(0, 500)]), 600],
   [[...of("pop"), ...bands], 500],
@@ -90,7 +92,13 @@ for (const [queries, count] of QUERIES) {
 }
 
 const sample = Array.from({ length: 20_000 }, () => pick(pairs, random).inputs);
-const { network, table } = freshPerceptron(CHANCE_INPUTS, sample, 24, [-6, 1, 1, 1, 1], random);
+const { network, table } = freshPerceptron(
+  CHANCE_INPUTS,
+  sample,
+  24,
+  [-6, 1, 1, 1, 1, -12],
+  random,
+);
 const meanWeight = pairs.reduce((sum, { weight }) => sum + weight, 0) / pairs.length;
 const BATCH = 4000;
 const DECAY = 0.002;
@@ -99,15 +107,18 @@ const LEVERAGE = CHANCES.map((chance) => chance ** -0.85);
 
 // Quantile regression: each quantile is pulled up by the pairs above it, and down by all of them.
 minimise(network.weights, [...network.weights].fill(0.01), 3000, (slope) => {
-  const ofOutputs = new Float64Array(CHANCES.length);
+  const ofOutputs = new Float64Array(TAIL_LENGTH);
   for (let n = 0; n < BATCH; n++) {
     const { inputs, odds, weight } = pick(pairs, random);
     const outputs = network.run(inputs);
-    const quantiles = quantilesFrom(outputs);
+    const quantiles = tailFrom(outputs);
     for (let k = CHANCES.length - 1, above = 0; k >= 0; k--) {
       above += (LEVERAGE[k]! * (CHANCES[k]! - +(odds > quantiles[k]!)) * weight) / meanWeight;
       ofOutputs[k] = k ? above * Math.exp(outputs[k]!) : above;
     }
+    // Poisson regression for the chance of a shared phrase.
+    const surplus = Math.exp(outputs[CHANCES.length]!) - +(odds > SHARED_PHRASE.logOdds);
+    ofOutputs[CHANCES.length] = (LEVERAGE.at(-1)! * surplus * weight) / meanWeight;
     addSlopes(network, ofOutputs, slope);
   }
   const isBias = (i: number) =>
@@ -119,7 +130,7 @@ minimise(network.weights, [...network.weights].fill(0.01), 3000, (slope) => {
 
 const reached = CHANCES.map(() => 0);
 for (const { inputs, odds, weight } of pairs) {
-  for (const [k, quantile] of quantilesFrom(network.run(inputs)).entries())
+  for (const [k, quantile] of tailFrom(network.run(inputs)).slice(0, -1).entries())
     reached[k]! += odds > quantile ? weight : 0;
 }
 const ratios = reached.map((sum, k) =>

@@ -8,7 +8,7 @@ import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
 import { type EncodedLine, encodeLine } from "./prepare/encode.ts";
 import { lineFeatures } from "./prepare/line-features.ts";
 import { SAME_SHARE, sharedThroughout } from "./same-song/same-melody.ts";
-import { chanceOf, type Quantiles, quantilesOf, scoreOf } from "./score/chance.ts";
+import { chanceOf, scoreOf, type Tail, tailOf } from "./score/chance.ts";
 import { examine, logOdds } from "./score/odds.ts";
 import { BACKGROUND, POSSIBLE, SLIGHT_CHANCE, STRONG } from "./score/significance.ts";
 
@@ -27,7 +27,7 @@ const tuneOf = ({ melody, grid }: Song) => lineFeatures(melody.lines[0]!.notes, 
 const prepare = (song: Query): EncodedLine[] => encodedLines(song, true, song.ignored);
 
 export interface Judgement extends Similarity {
-  readonly quantiles: Quantiles;
+  readonly tail: Tail;
   /** Whether the likeness lies all along the melodies, and in no one passage. */
   readonly wholeTune: boolean;
 }
@@ -46,21 +46,21 @@ export function bestOdds(queries: readonly EncodedLine[], sources: readonly Enco
 
 function judge(queries: EncodedLine[], sources: EncodedLine[]): Judgement {
   const { odds, wholeTune } = bestOdds(queries, sources);
-  const quantiles = quantilesOf(queries, sources);
-  return { score: scoreOf(odds), chance: chanceOf(odds, quantiles), quantiles, wholeTune };
+  const tail = tailOf(queries, sources);
+  return { score: scoreOf(odds), chance: chanceOf(odds, tail), tail, wholeTune };
 }
 
 /** What two songs share, if their likeness is no likelier by chance than `most`. */
 function shared(query: Query, source: Song, most: number, scored?: Similarity | Judgement) {
   // Ignored material is shown, so the search runs on the query as it stands.
-  const { chance, wholeTune, quantiles } =
+  const { chance, wholeTune, tail } =
     scored && "wholeTune" in scored && !query.ignored
       ? scored
       : judge(encodedLines(query, true), prepare(source));
   if (chance > most) return { findings: [], same: false, chance };
   const ours = encodedLines(query, false);
   const theirs = encodedLines(source, false);
-  const options = { keepBest: true, wholePath: wholeTune, quantiles };
+  const options = { keepBest: true, wholePath: wholeTune, tail };
   const discounted = query.ignored && encodedLines(query, false, query.ignored);
   const { findings, coverage } = findPassages(ours, theirs, { ...options, discounted });
 

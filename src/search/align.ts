@@ -7,7 +7,7 @@ import type { Collection } from "../catalogue/collection.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import type { Method, Query, Similarity } from "../match/method.ts";
 import { isDefault, loadMethod, type MethodName, threadsFor } from "../match/methods.ts";
-import { CHANCES, type Quantiles } from "../match/score/chance.ts";
+import { TAIL_LENGTH, type Tail } from "../match/score/chance.ts";
 import { streamJobs } from "../threads/pool.ts";
 
 export interface Asked {
@@ -17,7 +17,7 @@ export interface Asked {
 
 /** The default method also says how high unrelated pairs like this one score. */
 export interface Scored extends Similarity {
-  readonly quantiles?: Quantiles;
+  readonly tail?: Tail;
 }
 
 interface Block {
@@ -30,7 +30,7 @@ interface Block {
 /** The task that gives the score and the chance of each pair in a block. */
 export async function scoreBlock(asked: Asked) {
   const method = await loadMethod(asked.method);
-  const withQuantiles = isDefault(asked.method);
+  const withTail = isDefault(asked.method);
   const queries: unknown[] = [];
   return async ({ works, meetings }: Block): Promise<number[]> => {
     const sources: unknown[] = [];
@@ -41,9 +41,9 @@ export async function scoreBlock(asked: Asked) {
     for (const [q, places] of meetings) {
       queries[q] ??= await method.prepare(asked.queries[q]!);
       for (const place of places) {
-        const { score, chance, quantiles }: Scored = method.score(queries[q], sources[place]);
+        const { score, chance, tail }: Scored = method.score(queries[q], sources[place]);
         results.push(score, chance);
-        if (withQuantiles) results.push(...quantiles!);
+        if (withTail) results.push(...tail!);
       }
     }
     return results;
@@ -97,14 +97,14 @@ export async function scorePairs(
     return { works: stored, meetings };
   }
 
-  const stride = 2 + (isDefault(asked.method) ? CHANCES.length : 0);
+  const stride = 2 + (isDefault(asked.method) ? TAIL_LENGTH : 0);
   function takeBlock(results: number[], block: number): void {
     const numbers = worksOf(block);
     let at = 0;
     for (const [q, places] of underWay.get(block)!) {
       for (const place of places) {
-        const quantiles = stride > 2 ? results.slice(at + 2, at + stride) : undefined;
-        take(q, numbers[place]!, { score: results[at]!, chance: results[at + 1]!, quantiles });
+        const tail = stride > 2 ? results.slice(at + 2, at + stride) : undefined;
+        take(q, numbers[place]!, { score: results[at]!, chance: results[at + 1]!, tail });
         at += stride;
       }
     }

@@ -2,14 +2,14 @@
 // song stands out among folk tunes, and a folk tune does not. So a sample of them is scored too, and
 // the chances that the model gives its works are averaged, and corrected by how they really scored.
 import type { Similarity } from "../match/method.ts";
-import { chanceOf, logOddsOf, type Quantiles } from "../match/score/chance.ts";
+import { chanceOf, logOddsOf, type Tail } from "../match/score/chance.ts";
 
 export const SAMPLE_SIZE = 320;
 
 export interface Sampled {
   readonly fingerprint: number;
   readonly score: number;
-  readonly quantiles: Quantiles;
+  readonly tail: Tail;
 }
 
 /** The sample that one collection of all the shards' works would have given. */
@@ -28,7 +28,7 @@ const GROWTH = 1.5;
 
 /** How many times as often as the model says the query scores high, by chance, among these works. */
 function excessOf(sample: readonly Sampled[]): number {
-  const chances = sample.map(({ score, quantiles }) => chanceOf(logOddsOf(score), quantiles));
+  const chances = sample.map(({ score, tail }) => chanceOf(logOddsOf(score), tail));
   const unrelated = chances.filter((chance) => chance > CHECKED.to);
   const high = unrelated.filter((chance) => chance <= CHECKED.from).length;
   const expected = (unrelated.length * (CHECKED.from - CHECKED.to)) / (1 - CHECKED.to);
@@ -44,7 +44,7 @@ export function expectAmong(searched: number, sampled: readonly Sampled[]): Expe
   const excess = excessOf(sample);
   return ({ score }) => {
     const odds = logOddsOf(score);
-    const sum = sample.reduce((total, { quantiles }) => total + chanceOf(odds, quantiles), 0);
+    const sum = sample.reduce((total, { tail }) => total + chanceOf(odds, tail), 0);
     const chance = sum / sample.length;
     // In odds, so that the correction leaves a certainty as it is.
     return (searched * excess * chance) / (1 + (excess - 1) * chance);

@@ -99,12 +99,12 @@ export async function searchCollection(
     // A queue's worker must keep up its pulse.
     await setImmediate();
   }
-  const take = (q: number, work: number, { score, chance, quantiles }: Scored) => {
+  const take = (q: number, work: number, { score, chance, tail }: Scored) => {
     const { own, leaders, sample } = states[q]!;
     if (own.has(work)) return;
     leaders.add(work, { score, chance });
     const fingerprint = fingerprints.get(work);
-    if (fingerprint !== undefined) sample.push({ fingerprint, score, quantiles: quantiles! });
+    if (fingerprint !== undefined) sample.push({ fingerprint, score, tail: tail! });
   };
   for (;;) {
     const wanted = states.map(({ next, leaders, searched }) =>

@@ -26,7 +26,7 @@ const MOST_GROWTH = 16;
 /** How many works are aligned for a start, from the ranking for passages and from that for loose likeness. */
 const firstSizes = (works: number) => [
   Math.min(40 + Math.ceil(Math.sqrt(works)), 300),
-  Math.min(40 + Math.ceil(3 * Math.sqrt(works)), 500),
+  Math.min(40 + Math.ceil(3.5 * Math.sqrt(works)), 600),
 ];
 
 const NONE = new Uint32Array(0);

@@ -9,13 +9,13 @@ import { bars, borrowing, midi, tune, tunes } from "../support/collections.ts";
 import { tempFolder } from "../support/folders.ts";
 
 /** Log odds with an exponential tail: each nat is e times rarer. */
-const quantiles = CHANCES.map((chance) => -Math.log(chance));
+const tail = [...CHANCES.map((chance) => -Math.log(chance)), -100];
 function sampleOf(size, lift = () => 0) {
   const random = seededRandom(1);
   return Array.from({ length: size }, (_, i) => ({
     fingerprint: random(),
     score: scoreOf(lift(i) - Math.log((i + 0.5) / size)),
-    quantiles,
+    tail,
   }));
 }
 const at12 = (searched, sample) => expectAmong(searched, sample)({ score: scoreOf(12) });

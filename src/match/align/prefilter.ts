@@ -9,6 +9,8 @@ import { speedCost } from "./speed.ts";
 const SPEEDS = [0, 4, -4];
 /** The share of borrowings expected in the melody, where a song has other lines too. */
 const MELODY_SHARE = 0.7;
+/** A riff that is taken from a bass mostly stays in the bass. */
+const BASSES_SHARE = 0.1;
 
 export interface Candidate extends Overlay {
   /** What the survey found, less what chance finds in encoded lines of this size, in nats. */
@@ -18,7 +20,7 @@ export interface Candidate extends Overlay {
 export interface Pairing {
   readonly query: EncodedLine;
   readonly source: EncodedLine;
-  /** This pair's part of the search; the parts of all pairs add up to 1. */
+  /** This pair's part of the search; the parts of all pairs add up to about 1. */
   readonly share: number;
   /** The best first. */
   readonly candidates: Candidate[];
@@ -42,7 +44,8 @@ export function pairings(
   for (const [q, partners] of partnersOf(queries, sources).entries()) {
     const query = queries[q]!;
     for (const source of partners) {
-      const share = ourShare(query) * theirShare(source);
+      const share =
+        query.isBass && source.isBass ? BASSES_SHARE : ourShare(query) * theirShare(source);
       const chance = Math.log((query.novelty * source.novelty) / share);
       const candidates: Candidate[] = [];
       for (const speed of SPEEDS) {
@@ -67,23 +70,29 @@ const CANDIDATES = 4;
 /** A candidate this many nats behind the best is not worth aligning. */
 const BEHIND = 5;
 
-/** The pairs worth aligning: the most promising, and the best pair of melodies. */
+/** The pairs worth aligning: the most promising, and the best pairs of melodies and of basses. */
 export function shortlist(
   queries: readonly EncodedLine[],
   sources: readonly EncodedLine[],
 ): Pairing[] {
   const all = pairings(queries, sources, CANDIDATES);
   const melodies = all.find(({ query, source }) => query.line === 0 && source.line === 0);
+  const basses = all.find(({ query, source }) => query.isBass && source.isBass);
   const floor = (all[0]?.candidates[0]?.surveyScore ?? 0) - BEHIND;
   return all
     .filter(
       (pairing, rank) =>
-        pairing === melodies || (rank < 3 && pairing.candidates[0]!.surveyScore > floor),
+        pairing === melodies ||
+        pairing === basses ||
+        (rank < 3 && pairing.candidates[0]!.surveyScore > floor),
     )
     .map((pairing) => {
       // In a large table an alignment is dear, and a passage that matters is among the first candidates.
       const isLarge = pairing.query.length * pairing.source.length > 30_000;
-      const least = pairing === melodies ? pairing.candidates[0]!.surveyScore - BEHIND : floor;
+      const least =
+        pairing === melodies || pairing === basses
+          ? pairing.candidates[0]!.surveyScore - BEHIND
+          : floor;
       return {
         ...pairing,
         candidates: pairing.candidates

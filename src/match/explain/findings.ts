@@ -4,7 +4,7 @@ import type { Path } from "../align/aligner.ts";
 import { type Candidate, type Pairing, pairings } from "../align/prefilter.ts";
 import type { EncodedLine } from "../prepare/encode.ts";
 import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
-import { chanceOf, type Quantiles } from "../score/chance.ts";
+import { chanceOf, type Tail } from "../score/chance.ts";
 import { TERM, TERMS, termsOf, worthOfPair } from "../score/evidence.ts";
 import { examinePassage, logOdds } from "../score/odds.ts";
 import { type Found, findPassage, weigh, widened } from "../score/shared-passage.ts";
@@ -42,7 +42,7 @@ export interface FindOptions {
   /** Align the melodies from end to end, since their likeness lies in no one passage. */
   readonly wholePath: boolean;
   /** Those of the two songs. */
-  readonly quantiles: Quantiles;
+  readonly tail: Tail;
   /** The query's encoded lines again, with the ignored notes weighing nothing. */
   readonly discounted?: readonly EncodedLine[];
 }
@@ -76,7 +76,7 @@ function prospectsFor(
       .filter(({ pairing, candidate }, rank) =>
         rank < CANDIDATES_A_LINE
           ? true
-          : query.line + pairing.source.line === 0 &&
+          : (query.line + pairing.source.line === 0 || (query.isBass && pairing.source.isBass)) &&
             candidate === pairing.candidates[0] &&
             rank < 4 * CANDIDATES_A_LINE,
       ),
@@ -89,10 +89,7 @@ export function findPassages(
   options: FindOptions,
 ): { findings: Finding[]; coverage: Coverage } {
   const chanceFor = ({ source, share }: Pairing, query: EncodedLine, found: Found) =>
-    chanceOf(
-      logOdds(examinePassage(query, source, found)).passage + Math.log(share),
-      options.quantiles,
-    );
+    chanceOf(logOdds(examinePassage(query, source, found)).passage + Math.log(share), options.tail);
   const prospects = prospectsFor(queries, sources);
   const melodies = prospects.filter(
     ({ pairing }) => pairing.query.line + pairing.source.line === 0,

@@ -15,6 +15,7 @@ const OVERLAP = 64;
 export interface EncodedLine {
   /** Which of the song's lines; 0 is the melody. */
   readonly line: number;
+  readonly isBass: boolean;
   readonly length: number;
   readonly records: Int8Array;
   readonly traits: Float32Array;
@@ -129,6 +130,7 @@ export function encodeLine(
     const habits = [...motion, pitchNats / length, rhythmNats / length, (3 * freedom) / length];
     encodedLines.push({
       line: number,
+      isBass: line.role === "bass",
       length,
       records,
       traits,

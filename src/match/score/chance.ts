@@ -11,8 +11,15 @@ import { couldBeVersions } from "./whole-tune.ts";
 export const CHANCES = [0.5, 0.05, 2e-3, 1e-4, 5e-6];
 const LOG_CHANCES = CHANCES.map(Math.log);
 
-/** The log odds that unrelated pairs reach with each of `CHANCES`. */
-export type Quantiles = readonly number[];
+/**
+ * Within a tradition, different tunes share whole phrases far more often than that line says. Pairs
+ * that do reach these log odds, and grow rarer by a factor of e with each `decay` nats more.
+ */
+export const SHARED_PHRASE = { logOdds: 15, decay: 10 };
+
+/** The log odds that unrelated pairs reach with each of `CHANCES`, then the log chance of a shared phrase. */
+export type Tail = readonly number[];
+export const TAIL_LENGTH = CHANCES.length + 1;
 
 /** log₁₀(1 + odds), and back. */
 export const scoreOf = (logOdds: number): number => logSum(logOdds, 0) / Math.LN10;
@@ -67,34 +74,34 @@ export function chanceInputs(
   return smaller.concat(larger, apart, +couldBeVersions(query[0]!, source[0]!));
 }
 
-/** The first output is the median, and each further one the log of the step to the next quantile. */
-export function quantilesFrom(outputs: ArrayLike<number>): number[] {
-  const quantiles = [outputs[0]!];
-  for (let k = 1; k < CHANCES.length; k++)
-    quantiles.push(quantiles[k - 1]! + Math.exp(outputs[k]!));
-  return quantiles;
+/** The first output is the median, and the next are the logs of the steps to the further quantiles. */
+export function tailFrom(outputs: ArrayLike<number>): number[] {
+  const tail = [outputs[0]!];
+  for (let k = 1; k < CHANCES.length; k++) tail.push(tail[k - 1]! + Math.exp(outputs[k]!));
+  return [...tail, outputs[CHANCES.length]!];
 }
 
 let network: Perceptron | undefined;
 
 /** A song whose notes are all ignored has no lines, and reaches no odds. */
-const NO_ODDS: Quantiles = CHANCES.map((_, k) => k - 100);
+const NO_ODDS: Tail = [...CHANCES.map((_, k) => k - 100), -100];
 
-export function quantilesOf(
-  query: readonly EncodedLine[],
-  source: readonly EncodedLine[],
-): Quantiles {
+export function tailOf(query: readonly EncodedLine[], source: readonly EncodedLine[]): Tail {
   if (!query.length || !source.length) return NO_ODDS;
   network ??= new Perceptron(fitted, CHANCE_INPUTS);
-  return quantilesFrom(network.run(chanceInputs(query, source)));
+  return tailFrom(network.run(chanceInputs(query, source)));
 }
 
-/** The chance that an unrelated pair with these quantiles reaches these log odds. */
-export function chanceOf(logOdds: number, quantiles: Quantiles): number {
+/** The chance that an unrelated pair with this tail reaches these log odds. */
+export function chanceOf(logOdds: number, tail: Tail): number {
   let k = 1;
-  while (k < quantiles.length - 1 && logOdds > quantiles[k]!) k++;
-  const steps = (logOdds - quantiles[k - 1]!) / (quantiles[k]! - quantiles[k - 1]!);
+  while (k < CHANCES.length - 1 && logOdds > tail[k]!) k++;
+  const steps = (logOdds - tail[k - 1]!) / (tail[k]! - tail[k - 1]!);
   // Below the median, the chance of falling short shrinks as that of reaching does above it.
   if (steps < 0) return 1 - 0.5 * Math.exp(-2 * steps * (LOG_CHANCES[1]! - LOG_CHANCES[0]!));
-  return Math.exp(LOG_CHANCES[k - 1]! + steps * (LOG_CHANCES[k]! - LOG_CHANCES[k - 1]!));
+  const ofPhrase =
+    tail[CHANCES.length]! - Math.max(logOdds - SHARED_PHRASE.logOdds, 0) / SHARED_PHRASE.decay;
+  return Math.exp(
+    Math.max(LOG_CHANCES[k - 1]! + steps * (LOG_CHANCES[k]! - LOG_CHANCES[k - 1]!), ofPhrase),
+  );
 }

@@ -17,6 +17,8 @@ export interface Features {
   /** Only for two melodies that could be versions of one tune. */
   readonly version?: Float64Array;
   readonly surroundings: readonly number[];
+  /** How many pairs of notes the passage has. */
+  readonly pairs: number;
 }
 
 /** Aligns two encoded lines at each overlay, and describes the best of what it finds. */
@@ -32,6 +34,7 @@ export function examine(
       ? wholeTuneFeatures(query, source, overlays, best)
       : undefined,
     surroundings: surroundingsOf(query, source, best),
+    pairs: best.end - best.first,
   };
 }
 
@@ -43,6 +46,7 @@ export const examinePassage = (
 ): Features => ({
   passage: passageFeatures(query, source, found),
   surroundings: surroundingsOf(query, source, found),
+  pairs: found.end - found.first,
 });
 
 export const CORRECTION_INPUTS = [
@@ -98,6 +102,9 @@ function borneOut(odds: number, features: Float64Array): number {
   return odds <= borne ? odds : borne + (HEADROOM * (odds - borne)) / (HEADROOM + odds - borne);
 }
 
+/** A handful of odd notes can be rare without being a passage. Each pair short of this many costs. */
+const SHORTEST = { pairs: 8, natsAPair: 1.5 };
+
 /** In nats. */
 export interface Odds {
   readonly either: number;
@@ -114,7 +121,8 @@ export function logOdds(features: Features): Odds {
   correction ??= new Perceptron(fitted, CORRECTION_INPUTS);
   const [passageSum, versionSum] = sumsOf(features);
   const shift = bounded(correction.run(correctionInputs(features, passageSum, versionSum))[0]!);
-  const passage = borneOut(passageSum + shift, features.passage);
+  const lacking = Math.max(SHORTEST.pairs - features.pairs, 0);
+  const passage = borneOut(passageSum + shift, features.passage) - SHORTEST.natsAPair * lacking;
   const version = features.version ? borneOut(versionSum + shift, features.version) : -Infinity;
   return { either: logSum(passage, version), passage };
 }
