@@ -30,7 +30,7 @@ async function start({ name, setup, loading }: TaskSpec) {
   const task = (await homes[name]!())[name] as Task<unknown, unknown, unknown>;
   const run = await task(setup);
   if (!loading) return run;
-  return (await import("./sources/load.ts")).eachWork(run, loading.barlines) as typeof run;
+  return (await import("./sources/load.ts")).eachWork(run, loading) as typeof run;
 }
 
 const reply = (message: Reply) => parentPort!.postMessage(message);

@@ -1,6 +1,13 @@
 /** Find the bars where the file's are wrong, or take them as written. */
 export type Barlines = "auto" | "file";
 
+/** How a file's pieces become works. */
+export interface Loading {
+  readonly barlines?: Barlines;
+  /** Take a piece that has only drums, and so no lines. */
+  readonly drumsAlone?: boolean;
+}
+
 export interface Progress {
   /** What is being done, such as "Reading". */
   readonly stage: string;

@@ -2,7 +2,7 @@ import { InputError } from "../base/errors.ts";
 import { refuseUnknown } from "../base/options.ts";
 import type { Barlines } from "../base/run.ts";
 import { findGrid } from "./barlines/index.ts";
-import type { Grid } from "./grid.ts";
+import { type Grid, writtenGrid } from "./grid.ts";
 import type { Lines } from "./line.ts";
 import { findLines } from "./melody/index.ts";
 import { type Piece, pitchedParts } from "./piece.ts";
@@ -30,6 +30,12 @@ export function analyse(piece: Piece, options: AnalysisOptions = {}): Song {
   }
   return withGrid(piece, findGrid(piece, options.barlines ?? "auto", options.beatAnnotation));
 }
+
+/** A piece of drums alone, in its written bars; nothing for any other. */
+export const drumTrack = (piece: Piece): Song | undefined =>
+  piece.parts.length && !pitchedParts(piece).length
+    ? withGrid(piece, writtenGrid(piece))
+    : undefined;
 
 /** Annotated bars are kept, since the annotation is no longer at hand. */
 export const analyseAgain = ({ piece, grid }: Song, barlines: Barlines): Song =>

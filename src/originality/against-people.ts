@@ -1,53 +1,67 @@
-// Whether a model copies more than people do.
-import { type Random, randomIndex } from "../base/random.ts";
-import { type Interval, intervalOf } from "./estimate.ts";
-import type { Point } from "./figures.ts";
+// Whether a model copies more than people do. Only copied passages can show that: thin bars lie near
+// some training bar by chance, so low originality is no evidence.
+import type { Random } from "../base/random.ts";
+import { type Interval, intervalOf, resample } from "./estimate.ts";
 
 /** What one set of pieces brings to the comparison. */
 export interface Showing {
-  readonly resampled: readonly Point[];
   readonly pieces: number;
-  /** How many of them hold a copied passage: a long run of copied bars, or a `strong` melodic match. */
+  /** How many of them hold a copied passage. */
   readonly copying: number;
+  /** Of all the pieces. */
+  readonly bars: number;
 }
 
-export interface AgainstPeople {
+export interface PassagesAgainstPeople {
   /** "unclear" when there are too few pieces to rule out a gap that matters. */
   readonly copies: "more" | "less" | "alike" | "unclear";
-  /** The model's figure minus the human set's. */
-  readonly mean: Interval;
-  readonly lowest10: Interval;
+  /** The model's share minus the human set's. */
   readonly passageShare: Interval;
 }
 
-/** With fewer pieces than this, resampling them understates the noise. */
+/** With fewer pieces than this, finding no copy says little. */
 const LEAST_PIECES = 5;
-
-/** "Alike" needs the intervals to rule out that the model is this much worse than people. */
-const GAP_THAT_MATTERS = { lowest10: 0.15, passageShare: 0.02 };
-
-function resampledShare({ pieces, copying }: Showing, random: Random): number {
-  let drawn = 0;
-  for (let n = 0; copying && n < pieces; n++) drawn += +(randomIndex(random, pieces) < copying);
-  return drawn / pieces;
-}
+/** "Alike" needs the interval to rule out that the model's share is this much higher than people's. */
+const GAP_THAT_MATTERS = 0.02;
+const SIGNIFICANT = 0.025;
 
 /**
- * Originality alone cannot tell: in a melody's small bars even people's lowest tenth is 0, and a few
- * copied pieces hardly move a mean. So whole passages are counted too.
+ * Whether `a` has too many of both sets' copied pieces for their rates to be equal. A longer piece
+ * has more chances, at most in proportion to its length.
  */
-export function againstPeople(model: Showing, human: Showing, random: Random): AgainstPeople {
-  const difference = (name: "mean" | "lowest10") =>
-    intervalOf(model.resampled.map((point, i) => point[name] - human.resampled[i]![name]));
-  const [mean, lowest10] = [difference("mean"), difference("lowest10")];
+function exceeds(a: Showing, b: Showing): boolean {
+  const exposure = a.pieces * Math.max(a.bars / a.pieces / (b.bars / b.pieces) || 1, 1);
+  const share = exposure / (exposure + b.pieces);
+  const total = a.copying + b.copying;
+  // The binomial's upper tail, from its far end.
+  let [logTerm, tail] = [total * Math.log(share), 0];
+  for (let k = total; k >= a.copying; k--) {
+    tail += Math.exp(logTerm);
+    logTerm += Math.log((k / (total - k + 1)) * ((1 - share) / share));
+  }
+  return tail <= SIGNIFICANT;
+}
+
+function resampledShares({ pieces, copying }: Showing, random: Random): number[] {
+  const all = Array.from({ length: pieces }, (_, i) => +(i < copying));
+  return resample(all, random, (drawn) => drawn.reduce((a, b) => a + b, 0) / pieces);
+}
+
+export function passagesAgainstPeople(
+  model: Showing,
+  human: Showing,
+  random: Random,
+): PassagesAgainstPeople {
+  const theirs = resampledShares(human, random);
   const passageShare = intervalOf(
-    model.resampled.map(() => resampledShare(model, random) - resampledShare(human, random)),
+    resampledShares(model, random).map((share, i) => share - theirs[i]!),
   );
-  const judged = (copies: AgainstPeople["copies"]) => ({ copies, mean, lowest10, passageShare });
-  if (Math.min(model.pieces, human.pieces) < LEAST_PIECES) return judged("unclear");
-  if (mean[1] < 0 || lowest10[1] < 0 || passageShare[0] > 0) return judged("more");
-  const morePassages = model.copying / model.pieces > human.copying / human.pieces;
-  if (morePassages && passageShare[1] > GAP_THAT_MATTERS.passageShare) return judged("unclear");
-  if (mean[0] > 0 && lowest10[0] > 0) return judged("less");
-  return judged(lowest10[0] < -GAP_THAT_MATTERS.lowest10 ? "unclear" : "alike");
+  const judged = (copies: PassagesAgainstPeople["copies"]) => ({ copies, passageShare });
+  if (exceeds(model, human)) return judged("more");
+  if (exceeds(human, model)) return judged("less");
+  const hasMore = model.copying / model.pieces > human.copying / human.pieces;
+  const isOpen =
+    Math.min(model.pieces, human.pieces) < LEAST_PIECES ||
+    (hasMore && passageShare[1] > GAP_THAT_MATTERS);
+  return judged(isOpen ? "unclear" : "alike");
 }

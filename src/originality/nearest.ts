@@ -25,6 +25,21 @@ export function noResults(queries: number): Int32Array {
   );
 }
 
+/** Results as floors for a later search: their J, and no bar. */
+export const floorsFrom = (results: Int32Array): Int32Array =>
+  results.map((value, at) => (at % NEAREST_FIELDS <= NEAREST.union ? value : 0));
+
+/** Above 0 where the result at `i` of `a` has a higher J than that at `j` of `b`, and 0 for a tie. */
+export const leadOf = (a: Int32Array, i: number, b: Int32Array, j: number): number =>
+  a[i + NEAREST.shared]! * b[j + NEAREST.union]! - b[j + NEAREST.shared]! * a[i + NEAREST.union]!;
+
+/** For each query, the result with the higher J; `a`'s in a tie. */
+export const higherOf = (a: Int32Array, b: Int32Array): Int32Array =>
+  a.map((value, at) => {
+    const start = at - (at % NEAREST_FIELDS);
+    return leadOf(a, start, b, start) < 0 ? b[at]! : value;
+  });
+
 /** Larger segments were no quicker. */
 const SEGMENT_BARS = 16_384;
 /** Bounds a segment's memory where bars have little in common. */

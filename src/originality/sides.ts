@@ -15,6 +15,8 @@ import { gridAfter, roundedGrid, roundedNotes, type Tokeniser } from "./tokenise
 
 export interface Cutting {
   readonly withMelody: boolean;
+  /** The bars are those of the drums, for pieces that have nothing else. */
+  readonly drums?: boolean;
   readonly tokeniser?: Tokeniser;
   readonly barlines?: Barlines;
   /** The shapes of the scored bars that have no annotation, by where their barlines come from. */
@@ -28,8 +30,12 @@ export interface Views<T> {
 
 type Voices = readonly { notes: Notes }[];
 
-function eachView<T>(song: Song, { withMelody }: Cutting, cut: (voices: Voices) => T): Views<T> {
-  const merged = cut(pitchedParts(song.piece));
+function eachView<T>(
+  song: Song,
+  { withMelody, drums = false }: Cutting,
+  cut: (voices: Voices) => T,
+): Views<T> {
+  const merged = cut(song.piece.parts.filter((part) => part.drums === drums));
   return withMelody ? { merged, melody: cut(song.melody.lines.slice(0, 1)) } : { merged };
 }
 
@@ -102,7 +108,9 @@ function gridOfCopy({ piece, grid }: Song, scored: Cutting["unannotated"]): Grid
 export function trainingBars(song: Song, cutting: Cutting): Views<TrainingBars> {
   const { tokeniser, barlines, unannotated } = cutting;
   const afresh =
-    barlines !== "file" && (tokeniser ? gridAfter(song, tokeniser) : gridOfCopy(song, unannotated));
+    barlines !== "file" &&
+    pitchedParts(song.piece).length > 0 &&
+    (tokeniser ? gridAfter(song, tokeniser) : gridOfCopy(song, unannotated));
   return eachView(song, cutting, (voices) => {
     const steps = tokeniser?.steps;
     const onGrid = steps ? rounded(voices, steps) : voices;

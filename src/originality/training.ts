@@ -1,7 +1,7 @@
 // A training set, in batches of distinct bars, and the nearest bars found in them.
 import { countOf } from "./bars.ts";
 import { DistinctBars } from "./distinct.ts";
-import { NEAREST, NEAREST_FIELDS, noResults, type TrainingSets } from "./nearest.ts";
+import { leadOf, NEAREST, NEAREST_FIELDS, noResults, type TrainingSets } from "./nearest.ts";
 import { MOTIF_REPEATS } from "./repeats.ts";
 import type { TrainingBars } from "./sides.ts";
 
@@ -20,14 +20,13 @@ export interface Batch {
 export class TrainingSet {
   bars = 0;
   motifBars = 0;
-  /** For each work, the shapes of its bars. */
-  readonly shapes: Float64Array[] = [];
+  #works = 0;
   readonly #batches: Batch[] = [];
   #open = openBatch();
 
   add(bars: TrainingBars): void {
     const { distinct, counts, motifCounts, origins } = this.#open;
-    const work = this.shapes.push(bars.shapes) - 1;
+    const work = this.#works++;
     for (let i = 0; i < countOf(bars); i++) {
       const id = distinct.add(bars, i);
       if (id === counts.length) {
@@ -44,9 +43,13 @@ export class TrainingSet {
     if (distinct.count >= BATCH_BARS) this.#close();
   }
 
+  get hasFullBatch(): boolean {
+    return this.#batches.length > 0;
+  }
+
   /** Hands the batches over, so that each can be freed once it has been searched. */
-  takeBatches(): Batch[] {
-    this.#close();
+  takeBatches(which: "full" | "all" = "all"): Batch[] {
+    if (which === "all") this.#close();
     return this.#batches.splice(0);
   }
 
@@ -94,9 +97,7 @@ export function absorb(
   const known = into.results;
   for (let at = 0, q = first; at < results.length; at += NEAREST_FIELDS, q++) {
     const to = q * NEAREST_FIELDS;
-    const lead =
-      results[at + NEAREST.shared]! * known[to + NEAREST.union]! -
-      known[to + NEAREST.shared]! * results[at + NEAREST.union]!;
+    const lead = leadOf(results, at, known, to);
     if (lead < 0 || !results[at + NEAREST.ties]) continue;
     const ties = lead ? 0 : known[to + NEAREST.ties]!;
     const motifTies = lead ? 0 : known[to + NEAREST.motifTies]!;

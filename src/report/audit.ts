@@ -1,5 +1,4 @@
 import type { Audit, BarFigures, ModelMeasures, SetFigures } from "../commands/audit/result.ts";
-import { RUN_LENGTHS } from "../originality/copies.ts";
 import type { Figures } from "../originality/figures.ts";
 import { modelRows } from "./model-measures.ts";
 import { table } from "./table.ts";
@@ -39,9 +38,9 @@ const MEASURES: Measure[] = [
   ...originality("melody, any key", (set) => set.melody?.anyKey, false),
   ["Pieces with a copied passage", (set) => percent(set.passageShare)],
   ["Pieces with a strong melodic match", (set) => percent(set.melodicShare)],
-  ...RUN_LENGTHS.map(
+  ...([4, 8] as const).map(
     (bars): Measure => [
-      bars > 1 ? `Pieces with ${bars} copied bars in a row` : "Pieces with a copied bar",
+      `Pieces with a copied passage of ${bars} bars or more`,
       (set) => percent(set.runShares[bars]),
     ],
   ),

@@ -26,6 +26,10 @@ export class CollectionBuilder {
   readonly #segments: Segment[] = [];
   #builder = new SegmentBuilder(0);
 
+  get works(): number {
+    return this.#labels.length;
+  }
+
   add({ label, record, seeds }: ReturnType<ReturnType<typeof indexWork>>): void {
     const work = this.#labels.length;
     if (!this.#builder.hasRoomFor(1, seeds.hashes.length)) {

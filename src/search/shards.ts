@@ -6,9 +6,8 @@ import type { QueueOptions, RunOptions } from "../base/run.ts";
 import { identityOf } from "../base/work-id.ts";
 import type { Collection } from "../catalogue/collection.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
-import type { Query } from "../match/method.ts";
 import { isDefault } from "../match/methods.ts";
-import { levelOf, POSSIBLE } from "../match/score/significance.ts";
+import { levelOf } from "../match/score/significance.ts";
 import { noticeIfOutdated, withDistinct } from "../sources/catalogues.ts";
 import { listSources } from "../sources/listing.ts";
 import { expectAmong } from "./expect.ts";
@@ -99,27 +98,4 @@ export async function searchShards(shards: readonly Shard[], search: Search): Pr
     return { searched, matches };
   });
   return { results, undated: answer.undated };
-}
-
-export interface BestMatch {
-  readonly work: string;
-  readonly score: number;
-  readonly expect: number;
-}
-
-/** Works that each of very many queries is aligned with, for a start. */
-const BRIEF_SHORTLIST = 6;
-
-/** Each query's match that chance explains least, if it is `possible` or better. No passages. */
-export async function bestMatches(
-  queries: readonly Query[],
-  shards: readonly Shard[],
-): Promise<(BestMatch | undefined)[]> {
-  const { results } = await searchShards(shards, { queries, top: 1, shortlist: BRIEF_SHORTLIST });
-  return results.map(({ matches }) => {
-    const [best] = matches
-      .filter(({ expect }) => expect <= POSSIBLE)
-      .sort((a, b) => a.expect - b.expect);
-    return best && { work: best.work.id, score: best.score, expect: best.expect };
-  });
 }

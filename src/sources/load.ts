@@ -1,13 +1,13 @@
 // Reads the works of one entry.
 
 import { InputError, NotMusicError } from "../base/errors.ts";
-import type { Barlines, Skipped } from "../base/run.ts";
+import type { Barlines, Loading, Skipped } from "../base/run.ts";
 import { joinId } from "../base/work-id.ts";
 import type { Metadata } from "../catalogue/collection.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
 import { readPieces } from "../formats/index.ts";
-import { analyse, analyseAgain, type Song } from "../music/song.ts";
+import { analyse, analyseAgain, drumTrack, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
 import type { Entry } from "./entry.ts";
 
@@ -47,7 +47,7 @@ type OnBytes = (bytes: Uint8Array) => void;
 /** An entry's works, and the reason for each that cannot be read. */
 export async function loadEntry(
   entry: Entry,
-  barlines?: Barlines,
+  { barlines, drumsAlone }: Loading = {},
   onBytes?: OnBytes,
 ): Promise<Loaded<Work>> {
   if (entry.stored) return { works: await loadStored(entry.stored, barlines), skipped: [] };
@@ -65,7 +65,8 @@ export async function loadEntry(
       try {
         if (!piece) skipped.push({ work: id, reason: `the file holds only ${pieces.length}` });
         else {
-          const song = analyse(piece, { barlines, beatAnnotation });
+          const song =
+            (drumsAlone && drumTrack(piece)) || analyse(piece, { barlines, beatAnnotation });
           const metadata = entry.metadata?.[id.slice(entry.id.length)];
           works.push({ id, file: entry.file, song, ...(metadata && { metadata }) });
         }
@@ -83,11 +84,11 @@ export async function loadEntry(
 /** Loads entries, and puts each work through `reduce`. */
 export function eachWork<T>(
   reduce: (work: Work) => T | Promise<T>,
-  barlines?: Barlines,
+  loading: Loading,
   onBytes?: OnBytes,
 ) {
   return async (entry: Entry): Promise<Loaded<T>> => {
-    const { works, skipped } = await loadEntry(entry, barlines, onBytes);
+    const { works, skipped } = await loadEntry(entry, loading, onBytes);
     const results: T[] = [];
     for (const work of works) {
       try {

@@ -1,6 +1,6 @@
 // The works of SOURCEs: loaded here, or reduced to something compact on several threads.
 
-import type { RunOptions } from "../base/run.ts";
+import type { Loading, RunOptions } from "../base/run.ts";
 import { splitId } from "../base/work-id.ts";
 import { type PoolOptions, runOnThreads } from "../threads/pool.ts";
 import { nameOf, type Task } from "../threads/task.ts";
@@ -28,7 +28,7 @@ export async function mapWorks<Setup, Result>(
   sources: readonly string[],
   task: Task<Setup, Work, Result>,
   setup: NoInfer<Setup>,
-  options: RunOptions & PoolOptions = {},
+  options: RunOptions & Loading & PoolOptions = {},
 ): Promise<Result[]> {
   const results: Result[] = [];
   await streamWorks(sources, task, setup, (result) => results.push(result), options);
@@ -41,29 +41,39 @@ export async function streamWorks<Setup, Result>(
   task: Task<Setup, Work, Result>,
   setup: NoInfer<Setup>,
   take: (result: Result) => void,
-  options: RunOptions & PoolOptions = {},
+  options: RunOptions & Loading & PoolOptions = {},
 ): Promise<void> {
   await streamListed(listSources(sources, options), task, setup, take, options);
 }
 
+/** It gives a promise only where `take` does. */
+function inTurn<T>(items: readonly T[], take: (item: T) => unknown, from = 0): unknown {
+  for (let i = from; i < items.length; i++) {
+    const pending = take(items[i]!);
+    if (pending instanceof Promise) return pending.then(() => inTurn(items, take, i + 1));
+  }
+}
+
+/** Reading waits for a promise that `take` returns. */
 export async function streamListed<Setup, Result>(
   listed: readonly Entry[],
   task: Task<Setup, Work, Result>,
   setup: NoInfer<Setup>,
-  take: (result: Result) => void,
-  options: RunOptions & PoolOptions,
+  take: (result: Result) => unknown,
+  options: RunOptions & Loading & PoolOptions,
 ): Promise<void> {
   const skips = new SkipLog(listed, options);
-  const { barlines } = options;
+  const loading = { barlines: options.barlines, drumsAlone: options.drumsAlone };
   await withEntries(listed, options, async (entries) => {
     const underWay = new Map<number, Entry>();
     await runOnThreads(
-      { name: nameOf(task), setup, loading: { barlines } },
-      eachWork(await task(setup), barlines),
+      { name: nameOf(task), setup, loading },
+      eachWork(await task(setup), loading),
       { length: entries.length, at: (i) => underWay.set(i, entries.at(i)!).get(i) },
       (loaded, i) => {
-        for (const result of skips.count(underWay.get(i)!, loaded)) take(result);
+        const results = skips.count(underWay.get(i)!, loaded);
         underWay.delete(i);
+        return inTurn(results, take);
       },
       { stage: "Reading", ...options },
     );
@@ -94,7 +104,7 @@ export async function worksById(
   const wanted = new Set(ids);
   const works = new Map<string, Work>();
   for (const entry of entries) {
-    for (const work of (await loadEntry(entry, barlines)).works) {
+    for (const work of (await loadEntry(entry, { barlines, drumsAlone: true })).works) {
       if (wanted.has(work.id)) works.set(work.id, work);
     }
   }

@@ -61,12 +61,15 @@ const threadFailure = (cause: NodeJS.ErrnoException) =>
       )
     : new Error(`a thread failed: ${cause.message}`, { cause });
 
-/** Shares jobs between `run`, on this thread, and threads that build its like from the spec. */
+/**
+ * Shares jobs between `run`, on this thread, and threads that build its like from the spec.
+ * While a promise from `take` is pending, no more jobs are handed out.
+ */
 export async function runOnThreads<Job, Result>(
   spec: TaskSpec,
   run: (job: Job) => Result | Promise<Result>,
   jobs: Jobs<Job>,
-  take: (result: Result, index: number) => void,
+  take: (result: Result, index: number) => unknown,
   { threads, onProgress, stage = "Working", leastMs = 0 }: PoolOptions,
 ): Promise<void> {
   const finished = new Map<number, unknown>();
@@ -77,7 +80,9 @@ export async function runOnThreads<Job, Result>(
   let ownJobs = 0;
   let ownMs = 0;
   let failure: Error | undefined;
+  let paused = false;
   let wake = () => {};
+  const refills: (() => void)[] = [];
 
   const msAJob = () => (ownJobs ? ownMs / ownJobs : leastMs / jobs.length);
 
@@ -87,11 +92,17 @@ export async function runOnThreads<Job, Result>(
     return { first, jobs: Array.from({ length: claimed - first }, (_, i) => jobs.at(first + i)) };
   }
 
-  function deliver(): void {
+  async function deliver(): Promise<void> {
     if (failure) throw failure;
     for (; finished.has(taken); taken++) {
-      take(finished.get(taken) as Result, taken);
+      const pending = take(finished.get(taken) as Result, taken);
       finished.delete(taken);
+      if (pending instanceof Promise) {
+        paused = true;
+        await pending;
+        paused = false;
+        for (const refill of refills) refill();
+      }
     }
     onProgress?.({ stage, done: taken + finished.size, total: jobs.length });
   }
@@ -103,6 +114,14 @@ export async function runOnThreads<Job, Result>(
       held += batch.jobs.length;
       worker.postMessage(batch);
     };
+    const refill = () => {
+      if (paused || !ready.has(worker)) return;
+      const jobsIn = (ms: number) => Math.ceil(ms / msAJob());
+      const fairShare = Math.ceil((jobs.length - claimed) / (workers.length + 1));
+      const reserve = Math.min(jobsIn(RESERVE_MS) + 2, fairShare);
+      while (held < reserve && claimed < jobs.length) give(Math.min(jobsIn(BATCH_MS), reserve));
+    };
+    refills.push(refill);
     const stop = (error: Error) => {
       failure ??= error;
       wake();
@@ -116,10 +135,7 @@ export async function runOnThreads<Job, Result>(
         for (const [i, result] of reply.results.entries()) finished.set(reply.first + i, result);
         held -= reply.results.length;
       }
-      const jobsIn = (ms: number) => Math.ceil(ms / msAJob());
-      const fairShare = Math.ceil((jobs.length - claimed) / (workers.length + 1));
-      const reserve = Math.min(jobsIn(RESERVE_MS) + 2, fairShare);
-      while (held < reserve && claimed < jobs.length) give(Math.min(jobsIn(BATCH_MS), reserve));
+      refill();
       wake();
     });
     // The caller will be deep in its first job when this thread is ready.
@@ -152,10 +168,11 @@ export async function runOnThreads<Job, Result>(
       } while (claimed < jobs.length && performance.now() - start < BATCH_MS);
       ownMs += performance.now() - start;
       await startThreads();
-      deliver();
+      await deliver();
       await new Promise((resolve) => setImmediate(resolve));
     }
-    for (deliver(); taken < jobs.length; deliver()) {
+    for (await deliver(); taken < jobs.length; await deliver()) {
+      if (failure || finished.has(taken)) continue;
       await new Promise<void>((resolve) => {
         wake = resolve;
       });

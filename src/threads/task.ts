@@ -1,3 +1,5 @@
+import type { Loading } from "../base/run.ts";
+
 /**
  * What a thread can be asked to run: an exported function, listed by name in src/worker.ts. Each
  * thread calls it once, so shared state is built there, and then calls what it gave for each job.
@@ -21,7 +23,7 @@ export interface TaskSpec {
   readonly name: string;
   readonly setup: unknown;
   /** Present when the jobs are entries, whose works are loaded and then put through the task. */
-  readonly loading?: { readonly barlines?: "auto" | "file" };
+  readonly loading?: Loading;
 }
 
 /** A bundler adds `$1` to the name of a function that shares it with another. */

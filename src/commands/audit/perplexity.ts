@@ -99,7 +99,7 @@ export async function ratioFromFile(
     const cuts = await mapWorks(
       sources,
       cutTraining,
-      { withMelody: false },
+      { withMelody: false, pieces: [] },
       { ...options, onSkip: undefined },
     );
     return cuts.map(({ id, merged: { numbers, repeats } }) => ({

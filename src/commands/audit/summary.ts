@@ -1,14 +1,11 @@
-// From nearest bars to what an audit reports.
+// From nearest bars and copied pieces to the lists of an audit.
 
+import { groupBy } from "../../base/group.ts";
 import { songsHolding } from "../../match/same-song/shared-bars.ts";
-import {
-  bySource,
-  closestBars,
-  piecesWith,
-  RUN_LENGTHS,
-  runsOf,
-} from "../../originality/copies.ts";
+import { closestBars } from "../../originality/copies.ts";
 import type { ScoredBar } from "../../originality/figures.ts";
+import type { CopiedPiece } from "./passages.ts";
+import type { AuditFound } from "./search.ts";
 
 export interface Copy {
   readonly work: string;
@@ -21,84 +18,75 @@ export interface Copy {
   readonly shift: number;
   /** How many training songs hold the source bar in some key; versions of one song count once. */
   readonly songs: number;
+  /** `bar` counts the file's own bars, which show more copies than those found in its notes. */
+  readonly barlines?: "file";
 }
 
-/** Consecutive bars that are each a copy. */
+/** A copied passage, in bars. */
 export interface Run {
   readonly work: string;
   readonly fromBar: number;
   readonly toBar: number;
   readonly bars: number;
-  /** The training work that most of them come from, how many do, and the first of those. */
   readonly source: string;
+  /** The same as `bars` and `fromBar`, since all of a passage is from one source. */
   readonly fromSource: number;
   readonly bar: number;
   readonly sourceBar: number;
   readonly shift: number;
 }
 
-export interface Evidence {
-  readonly copies: Copy[];
-  readonly runs: Run[];
-  /** The training works with the most bars in runs of copies. */
-  readonly mostCopied: { readonly work: string; readonly bars: number }[];
-}
-
-export interface Named {
-  readonly pieces: readonly string[];
-  readonly works: readonly string[];
-  readonly shapes: readonly Float64Array[];
-}
-
-export function evidenceOf(
+export function copiesOf(
   bars: readonly ScoredBar[],
-  { pieces, works, shapes }: Named,
+  pieces: readonly Pick<Copy, "work" | "barlines">[],
+  { works, shapes }: AuditFound,
   top: number,
-): Evidence {
+): Copy[] {
   const closest = closestBars(bars, top);
   const songs = songsHolding(
     shapes,
     closest.map(({ source }) => source!.shape),
   );
-  const runs = runsOf(bars);
-  const placed = ({ piece, bar, source, shift }: ScoredBar) => ({
-    work: pieces[piece]!,
+  return closest.map(({ piece, bar, source, shift, notes, originality }) => ({
+    ...pieces[piece]!,
     bar,
     source: works[source!.work]!,
     sourceBar: source!.bar,
     shift,
-  });
+    notes,
+    originality,
+    songs: songs.get(source!.shape)!,
+  }));
+}
+
+export const barsIn = ({ place }: CopiedPiece): number => place.toBar - place.fromBar + 1;
+
+export function runOf(copy: CopiedPiece): Run {
+  const { work, source, place, sourcePlace, semitones: shift } = copy;
+  const { fromBar, toBar } = place;
+  const bars = barsIn(copy);
   return {
-    copies: closest.map((bar) => ({
-      ...placed(bar),
-      notes: bar.notes,
-      originality: bar.originality,
-      songs: songs.get(bar.source!.shape)!,
-    })),
-    runs: runs.slice(0, top).map((run) => {
-      const main = bySource(run)[0]!;
-      return {
-        ...placed(main[0]!),
-        fromBar: run[0]!.bar,
-        toBar: run.at(-1)!.bar,
-        bars: run.length,
-        fromSource: main.length,
-      };
-    }),
-    mostCopied: bySource(runs.flat())
-      .slice(0, top)
-      .map((group) => ({ work: works[group[0]!.source!.work]!, bars: group.length })),
+    work,
+    fromBar,
+    toBar,
+    bars,
+    source,
+    fromSource: bars,
+    bar: fromBar,
+    sourceBar: sourcePlace.fromBar,
+    shift,
   };
 }
 
-/** The share of pieces with at least 1, 2, 4 and 8 consecutive copied bars. */
+export const mostCopied = (copied: readonly CopiedPiece[]): { work: string; bars: number }[] =>
+  [...groupBy(copied, ({ source }) => source)]
+    .map(([work, copies]) => ({ work, bars: copies.reduce((sum, copy) => sum + barsIn(copy), 0) }))
+    .sort((a, b) => b.bars - a.bars);
+
 export function runShares(
-  runs: readonly ScoredBar[][],
+  copied: readonly CopiedPiece[],
   pieces: number,
-): Record<(typeof RUN_LENGTHS)[number], number> {
-  const share = (least: number) => piecesWith(runs, least).size / pieces;
-  return Object.fromEntries(RUN_LENGTHS.map((least) => [least, share(least)])) as Record<
-    (typeof RUN_LENGTHS)[number],
-    number
-  >;
+): Record<1 | 2 | 4 | 8, number> {
+  const share = (least: number) => copied.filter((copy) => barsIn(copy) >= least).length / pieces;
+  return { 1: share(1), 2: share(2), 4: share(4), 8: share(8) };
 }

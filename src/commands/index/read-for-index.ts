@@ -35,7 +35,7 @@ export function readForIndex(barlines: Barlines | undefined) {
     format = work.song.piece.format;
     return index(work);
   };
-  const load = eachWork(reduce, barlines, (bytes) => {
+  const load = eachWork(reduce, { barlines }, (bytes) => {
     sha256 = sha256Of(bytes);
   });
   return async (entry: Entry) => ({

@@ -38,13 +38,13 @@ function originalityOf(bars: readonly ScoredBar[], motifShare: number): Original
 }
 
 export function rowFigures(
-  { motifShare, known }: RowMeasurer,
+  { motifShare, shapes }: RowMeasurer,
   { sameKey, anyKey, quality, drawn }: Measurements,
   perplexities?: Perplexities,
   baseline?: Measurements,
 ): RowFigures {
-  const shapes = anyKey.filter(isTellingCopy).map(({ source }) => source!.shape);
-  const holders = songsHolding(known.training.shapes, shapes);
+  const copied = anyKey.filter(isTellingCopy).map(({ source }) => source!.shape);
+  const holders = songsHolding(shapes, copied);
   const share = (holds: (bar: ScoredBar) => boolean) =>
     estimateMean(
       anyKey.map((bar) => ({ song: bar.piece, held: +holds(bar) })),

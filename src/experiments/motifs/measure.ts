@@ -60,6 +60,8 @@ const VERSION = 1;
 
 export class RowMeasurer {
   readonly known: KnownBars;
+  /** Of each training song's bars. */
+  readonly shapes: Uint32Array[];
   readonly #setting: Setting;
   readonly #options: Options;
   readonly #trials: { continuations: Trial[]; predictions: Trial[] };
@@ -70,6 +72,7 @@ export class RowMeasurer {
     this.#setting = setting;
     this.#options = options;
     this.known = new KnownBars(works.map(({ bars }) => bars));
+    this.shapes = works.map(({ bars }) => Uint32Array.from(bars.shapes));
     this.#trials = {
       continuations: continuations(split.test, prompts, seed),
       predictions: predictions(split.test, shape, prompts, seed),

@@ -5,20 +5,23 @@ const VERSION_SHARE = 0.5;
 /** Below this many distinct shapes, sharing half of them proves nothing. */
 const VERSION_SHAPES = 4;
 
-/** For each wanted shape, how many songs hold it, counting versions of one song once. */
+/**
+ * For each wanted shape, how many songs hold it, counting versions of one song once.
+ * `shapes` has the low 32 bits of each work's.
+ */
 export function songsHolding(
-  shapes: readonly Float64Array[],
+  shapes: readonly Uint32Array[],
   wanted: readonly number[],
 ): Map<number, number> {
-  const holders = new Map(wanted.map((shape) => [shape, new Set<Float64Array>()]));
+  const holders = new Map(wanted.map((shape) => [shape >>> 0, new Set<Uint32Array>()]));
   for (const work of shapes) for (const shape of work) holders.get(shape)?.add(work);
-  return new Map([...holders].map(([shape, works]) => [shape, countSongs([...works])]));
+  return new Map(wanted.map((shape) => [shape, countSongs([...holders.get(shape >>> 0)!])]));
 }
 
 /** Past this many songs a bar is common property, and the rest are counted as they come. */
 const MOST_COMPARED = 200;
 
-function countSongs(works: Float64Array[]): number {
+function countSongs(works: Uint32Array[]): number {
   const songs: Set<number>[] = [];
   for (const [i, work] of works.entries()) {
     if (songs.length === MOST_COMPARED) return songs.length + works.length - i;

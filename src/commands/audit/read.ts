@@ -1,0 +1,83 @@
+// Reads the generated and the human pieces, both in the way that the generated ones call for.
+import { InputError } from "../../base/errors.ts";
+import type { RunOptions, Skipped } from "../../base/run.ts";
+import { countOf } from "../../originality/bars.ts";
+import { type Cutting, shapesOf } from "../../originality/sides.ts";
+import { tokeniserOf } from "../../originality/tokenised.ts";
+import { mapWorks } from "../../sources/works.ts";
+import type { AuditOptions } from "./index.ts";
+import { type Cut, cutScored } from "./tasks.ts";
+
+/** The measure's own grid, on which nothing need be rounded. */
+const TWELFTHS = 12;
+
+const hasNotes = ({ layers }: Cut) => layers.some(({ pitch }) => pitch.length);
+const hasBars = ({ merged }: Cut) => countOf(merged) > 0;
+
+const read = (
+  name: string,
+  sources: readonly string[],
+  setup: Cutting & { promptBars: number },
+  options: RunOptions,
+) =>
+  mapWorks(sources, cutScored, setup, {
+    ...options,
+    drumsAlone: true,
+    stage: `Reading the ${name} set`,
+  });
+
+async function readGenerated(sources: readonly string[], options: AuditOptions) {
+  const { promptBars = 0, grid } = options;
+  const tokeniser = grid && grid !== TWELFTHS ? tokeniserOf([], grid) : undefined;
+  const setup = { withMelody: options.keys !== "same", drums: false, tokeniser, promptBars };
+  let unreadable = 0;
+  const onSkip = (skipped: Skipped) => {
+    unreadable++;
+    options.onSkip?.(skipped);
+  };
+  let all = await read("generated", sources, setup, { ...options, onSkip });
+  if (!all.some(hasNotes))
+    throw new InputError(`no generated piece has notes after bar ${promptBars}`);
+  if (!all.some(hasBars)) {
+    Object.assign(setup, { withMelody: false, drums: true });
+    all = await read("generated", sources, setup, {
+      ...options,
+      onSkip: undefined,
+      onNotice: undefined,
+    });
+  }
+  const cuts = all.filter(hasNotes);
+  return { cuts, setup, unreadable, emptyPieces: all.length - cuts.length };
+}
+
+export async function readPieces(generated: readonly string[], options: AuditOptions) {
+  const { grid, barlines } = options;
+  const { cuts: model, setup, ...leftOut } = await readGenerated(generated, options);
+  const tokeniser =
+    grid === TWELFTHS
+      ? undefined
+      : tokeniserOf(
+          model.map(({ traces }) => traces),
+          grid,
+        );
+  if (tokeniser && !grid) {
+    options.onNotice?.(
+      `The generated notes lie on ${tokeniser.steps} steps a beat, so all music is compared on that grid.`,
+    );
+  }
+  const cutting = { withMelody: setup.withMelody, drums: setup.drums, tokeniser, barlines };
+  const human = options.human?.length
+    ? await read("human", options.human, { ...cutting, promptBars: 0 }, options)
+    : [];
+  if (human.length && !human.some(hasBars)) {
+    const lacking = setup.drums ? "drums" : "pitched notes";
+    throw new InputError(`the human set has no ${lacking}, so it is no yardstick for these pieces`);
+  }
+  const unannotated = { file: new Set<number>(), notes: new Set<number>() };
+  for (const { song, merged } of [...model, ...human]) {
+    const { origin } = song.grid;
+    if (origin !== "annotation")
+      for (const shape of shapesOf(merged)) unannotated[origin].add(shape);
+  }
+  return { model, human, leftOut, cutting: { ...cutting, unannotated } };
+}
