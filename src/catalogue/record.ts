@@ -24,6 +24,8 @@ interface Head {
   readonly piece: {
     readonly format: Piece["format"];
     readonly title: string;
+    readonly artist?: string;
+    readonly year?: number;
     readonly parts: readonly {
       readonly name: string;
       readonly notes: NotesAt;
@@ -73,6 +75,8 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
     piece: {
       format: piece.format,
       title: piece.title,
+      artist: piece.artist,
+      year: piece.year,
       parts: piece.parts.map(
         (part) =>
           ({

@@ -33,6 +33,10 @@ export interface Tempo {
 export interface Piece {
   readonly format: "midi" | "musicxml" | "abc" | "kern";
   readonly title: string;
+  /** Its composer or artist, where the file names one. */
+  readonly artist?: string;
+  /** When it was written or first published, where the file says. Never when it was encoded. */
+  readonly year?: number;
   /** Only parts that have notes. */
   readonly parts: readonly Part[];
   /** In time order; empty when the file declares none. */
