@@ -40,6 +40,8 @@ interface Head {
     readonly tempos: readonly { time: number; quartersPerMinute: number }[];
     readonly downbeats?: TimesAt;
     readonly syllables: TimesAt;
+    /** Where `Texts` lie as JSON, apart from the head, which every search parses. */
+    readonly texts?: [length: number, offset: number];
     readonly repairs: readonly string[];
   };
   readonly grid: {
@@ -47,6 +49,12 @@ interface Head {
     readonly origin: "file" | "annotation" | "notes";
     readonly pulse?: TimesAt;
   };
+}
+
+interface Texts {
+  readonly lyrics?: readonly (readonly { time: number; text: string }[])[];
+  readonly chords?: readonly { time: number; symbol: string }[];
+  readonly sections?: readonly { time: number; name: string }[];
 }
 
 /** A field that is added to a song is a type error here until it is stored, or left out on purpose. */
@@ -63,6 +71,11 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
     columns.bytes(pitch),
     columns.bytes(velocity),
   ];
+  const texts = ({ lyrics, chords, sections }: Texts): Head["piece"]["texts"] => {
+    if (linesOnly || !(lyrics || chords || sections)) return undefined;
+    const json = Buffer.from(JSON.stringify({ lyrics, chords, sections } satisfies AllOf<Texts>));
+    return [json.length, columns.bytes(json)];
+  };
   const fields: Head = {
     melody: {
       lines: melody.lines.map(
@@ -96,8 +109,9 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
         : piece.tempos.map(({ time, quartersPerMinute }) => ({ time, quartersPerMinute })),
       downbeats: piece.downbeats && times(piece.downbeats),
       syllables: times(piece.syllables),
+      texts: texts(piece),
       repairs: piece.repairs,
-    } satisfies AllOf<Piece>,
+    } satisfies AllOf<Omit<Piece, keyof Texts> & { texts: Texts }>,
     grid: {
       downbeats: times(grid.downbeats),
       origin: grid.origin,
@@ -128,13 +142,17 @@ export function unpackSong(record: Uint8Array): Song {
     notes.velocity.set(record.subarray(headEnd + velocity, headEnd + velocity + length));
     return { ...packed, notes };
   };
+  const textsAt = ([length, offset]: [number, number]): Texts =>
+    JSON.parse(buffer.toString("utf8", headEnd + offset, headEnd + offset + length));
   let whole: Piece | undefined;
   return {
     grid: { ...grid, downbeats: times(grid.downbeats), pulse: grid.pulse && times(grid.pulse) },
     melody: { ...melody, lines: melody.lines.map(withNotes) },
     get piece() {
+      const { texts, ...rest } = piece;
       whole ??= {
-        ...piece,
+        ...rest,
+        ...(texts && textsAt(texts)),
         parts: piece.parts.map(withNotes),
         downbeats: piece.downbeats && [...times(piece.downbeats)],
         syllables: [...times(piece.syllables)],

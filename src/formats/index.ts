@@ -1,14 +1,13 @@
 // Tells a file's format by its content. Each parser but MIDI's is loaded when its format turns up.
 import { InputError, NotMusicError } from "../base/errors.ts";
 import type { Piece } from "../music/piece.ts";
+import { isAbc } from "./abc/detect.ts";
 import { isZip } from "./archive.ts";
 import { HEAD_BYTES, hasTag, textOf } from "./bytes.ts";
 import { foreignBySignature, foreignByText, foreignInGzip } from "./foreign.ts";
 import { checkLimit, withinLimits } from "./limits.ts";
 import { findMidiHeader } from "./midi/chunks.ts";
 import { readMidi } from "./midi/read.ts";
-
-const ABC_KEY = /^[ \t]*K:[ \t]*([A-G]|[a-g][#b]?m?\b|H[Pp]|none|clef|treble|bass|alto|perc|%|$)/m;
 
 type Reader = (bytes: Uint8Array) => Iterable<Piece> | Promise<Iterable<Piece>>;
 
@@ -17,7 +16,7 @@ const readXml: Reader = async (bytes) => [
 ];
 
 const readers = {
-  midi: (bytes) => [readMidi(bytes)],
+  midi: readMidi,
   musicxml: readXml,
   kern: async (bytes) => (await import("./kern/read.ts")).readKern(textOf(bytes)),
   abc: async (bytes) => (await import("./abc/read.ts")).readAbc(textOf(bytes)),
@@ -37,8 +36,7 @@ export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> 
   if (findMidiHeader(head) >= 0) return "midi";
   const marked = foreignByText(text.slice(0, 2048));
   if (marked) throw new InputError(marked);
-  // The reference number is often left out of a single tune, but never the key.
-  if (/^[ \t]*[XTML]:/m.test(text) && ABC_KEY.test(text)) {
+  if (isAbc(text)) {
     // A tune copied from a chat may keep its fence; one fenced further down is a manual's example.
     if (text.trimStart().search(/^```/m) <= 0) return "abc";
     throw new NotMusicError("it is a document that quotes ABC; save the tune in a file of its own");

@@ -29,6 +29,24 @@ export interface Tempo {
   readonly quartersPerMinute: number;
 }
 
+export interface ChordSymbol {
+  readonly time: Quarters;
+  /** As it sounds, in a lead sheet's ASCII: "F#m7b5/A", "Bb". "N.C." ends the chord before it. */
+  readonly symbol: string;
+}
+
+export interface Syllable {
+  readonly time: Quarters;
+  /** It ends with a hyphen where its word goes on. */
+  readonly text: string;
+}
+
+export interface Section {
+  readonly time: Quarters;
+  /** As the file has it: "A", "Chorus". */
+  readonly name: string;
+}
+
 /** One piece of music as its file gives it, whatever the format. */
 export interface Piece {
   readonly format: "midi" | "musicxml" | "abc" | "kern";
@@ -47,6 +65,12 @@ export interface Piece {
   readonly downbeats?: readonly Quarters[];
   /** When sung syllables begin, in order. */
   readonly syllables: readonly Quarters[];
+  /** The first verse, then each further verse or singer; each in time order. Absent without words. */
+  readonly lyrics?: readonly (readonly Syllable[])[];
+  /** Those that the file writes out, in time order. Absent where it has none. */
+  readonly chords?: readonly ChordSymbol[];
+  /** Rehearsal marks and the like, in time order. Absent where it has none. */
+  readonly sections?: readonly Section[];
   /** What was wrong with the file and how it was read, in plain words. */
   readonly repairs: readonly string[];
 }

@@ -32,7 +32,12 @@ test("songs of each format come back whole", async () => {
   const band = analyse(
     piece(
       { Voice: tune(1), Bass: moved(tune(2), { semitones: -24, later: 1 / 3 }) },
-      { syllables: [0, 1.5] },
+      {
+        syllables: [0, 1.5],
+        lyrics: [[{ time: 0, text: "Fü-" }]],
+        chords: [{ time: 1, symbol: "Am" }],
+        sections: [{ time: 0, name: "A" }],
+      },
     ),
   );
   const played = { ...band, grid: { ...band.grid, pulse: Float64Array.of(0, 0.9713, Math.PI) } };

@@ -157,3 +157,24 @@ test("a tune without a number among numbered ones is not lost", async () => {
   const tunes = await readPieces(bytesOf("T:Book\n\nX:1\nK:C\nC2|\n\nT:Two\nK:C\nD2|\n"));
   expect(tunes.map((each) => notesOf(each))).toEqual([rows("C4"), rows("D4")]);
 });
+
+test.each([
+  ["without numbers or titles", "L:1/8\nM:2/4\nK:C\nC2D2|E4|\n\nL:1/8\nM:2/4\nK:G\nF3/2G/z2|"],
+  ["with a key alone", "K:C\nC2D2|E4|\n\nK:G\nF3/2G/z2|"],
+  ["after a numbered one", "X:1\nK:C\nC2D2|E4|\n\nM:4/4\nK:G\nF3/2G/z2|"],
+  ["as spaced tokens", "M:2/4\nK:Cmaj\n|: C 2 D 2 | E 4 :|\n\nM:2/4\nK:Gmaj\n|: F 3/2 G /2 z 2 :|"],
+  [
+    "as tokens, a tune to a line",
+    "<s> M:2/4 K:Cmaj |: C 2 D 2 | E 4 :| </s>\nM:2/4 K:Gmaj |: F 3/2 G /2 z 2 :|",
+  ],
+  [
+    "as tokens with fields in brackets",
+    "[L:1/8]\n[M:2/4]\n[K:Cmaj]\n|: C 2 D 2 | E 4 :|\n\n[L:1/8]\n[M:2/4]\n[K:Gmaj]\n|: F 3/2 G /2 z 2 :|",
+  ],
+])("samples %s are a tune each", async (_, text) => {
+  const tunes = await readPieces(bytesOf(text));
+  expect(tunes.map((each) => notesOf(each))).toEqual([
+    rows("C4 D4 E4:2"),
+    rows("F#4:0.75 G4:0.25"),
+  ]);
+});

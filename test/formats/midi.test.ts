@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { writeMidi as encode, parseMidi } from "midi-file";
 import { expect, test } from "vitest";
+import { readPieces } from "../../src/formats/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { writtenGrid } from "../../src/music/grid.ts";
 import { piece, rows } from "../support/tunes.ts";
@@ -185,4 +186,20 @@ test("a tune that an MPE controller spreads over the channels is one part", asyn
   const { parts } = await read(midi(played(true)));
   expect(parts).toMatchObject([{ drums: false, notes: { pitch: Uint8Array.from(pitches) } }]);
   expect((await read(midi(played(false)))).parts).toHaveLength(15);
+});
+
+test.each([
+  ["two songs", [1, 2, 3, ...midi(TWO_NOTES), 4, 5, ...midi(TWO_NOTES)], /several MIDI files/],
+  ["a song and much else", [1, ...midi(TWO_NOTES), ...new Array(9000).fill(9)], /container/],
+  ["a song, as Parquet", [80, 65, 82, 49, ...midi(TWO_NOTES)], /./],
+])("a container of %s is not one piece", async (_, bytes, message) => {
+  await expect(read(bytes)).rejects.toThrow(message);
+});
+
+test("files that were joined end to end are a piece each", async () => {
+  const pieces = await readPieces(Uint8Array.from([...midi(TWO_NOTES), ...midi([], TWO_NOTES)]));
+  expect(pieces.map(({ parts, repairs }) => [parts[0].track, repairs])).toEqual([
+    [0, []],
+    [1, []],
+  ]);
 });

@@ -1,6 +1,7 @@
 // Cuts an ABC file into tunes, and tells their fields and music from the prose around them.
 import type { Piece } from "../../music/piece.ts";
 import { linesOf } from "../text.ts";
+import { LEADING_FIELDS } from "./detect.ts";
 import { changesBy, LONGEST_FIELD, type Settings } from "./fields.ts";
 import { Tune } from "./tune.ts";
 
@@ -45,6 +46,10 @@ class Tunebook {
   #held: Field[] = [];
   #inTextBlock = false;
 
+  get isInMusic(): boolean {
+    return this.#state === "open" && this.#tune!.inBody;
+  }
+
   /** Returns the tune that this line has shown to be over, if any. */
   read(line: string, blanksBefore: number): Piece | undefined {
     const field = fieldIn(line);
@@ -69,14 +74,24 @@ class Tunebook {
     }
   }
 
+  /** Ends the tune, as an empty line and prose would. */
+  close(): void {
+    if (this.#tune?.hasMusic) this.#state = "ended";
+  }
+
   /** A header without a number or music is no tune. */
   finish(): Piece | undefined {
     return this.#isNumbered || this.#tune?.hasMusic ? this.#tune!.piece() : undefined;
   }
 
-  /** Otherwise the fields begin a further section of the tune. */
+  /**
+   * Otherwise the fields begin a further section or voice of the tune. Where tunes have numbers, a
+   * key alone is a change of key.
+   */
   #holdsHeader(): boolean {
-    return this.#state === "ended" || this.#held.some(([letter]) => letter === "T");
+    const letters = this.#held.map(([letter]) => letter).join("");
+    if (this.#state === "ended" || letters.includes("T")) return true;
+    return !/^I*[PVw]/.test(letters) && (!this.#isNumbered || /[ML]/.test(letters));
   }
 
   #begin(isNumbered: boolean): Piece | undefined {
@@ -101,18 +116,34 @@ class Tunebook {
 
   #readText(line: string): void {
     if (this.#state === "ended") return;
-    if (isMusic(line, this.#state === "open" && this.#tune!.inBody)) {
+    if (isMusic(line, this.isInMusic)) {
       this.#resume();
       this.#tune!.music(line);
     } else if (this.#state === "paused") this.#state = "ended";
   }
 }
 
+/** The lines that one of folk-rnn's stands for, if it begins with a header. */
+function unfolded(line: string): string[] | undefined {
+  const [start, fields] = LEADING_FIELDS.exec(line) ?? [];
+  if (!start || !fields) return undefined;
+  const header = fields.replace(/[[\]]/g, "").trim().split(" ");
+  const music = line.slice(start.length).replace(/<\/s>$/, "");
+  const isTune = header.length > 1 && header.at(-1)!.startsWith("K") && music.includes("|");
+  return isTune || !music ? [...header, music].filter(Boolean) : undefined;
+}
+
 export function* readAbc(text: string): Generator<Piece> {
   const book = new Tunebook();
-  for (const [line, blanksBefore] of linesOf(text)) {
-    const piece = book.read(line.trimStart(), blanksBefore);
-    if (piece) yield piece;
+  for (const [indented, blanksBefore] of linesOf(text)) {
+    const line = indented.trimStart();
+    // Within a tune, fields in brackets are changes of meter and key.
+    const lines = line[0] === "[" && book.isInMusic && !blanksBefore ? undefined : unfolded(line);
+    if (lines && lines.length > 2 && line[0] !== "[") book.close();
+    for (const [i, each] of (lines ?? [line]).entries()) {
+      const piece = book.read(each, i ? 0 : blanksBefore);
+      if (piece) yield piece;
+    }
   }
   const last = book.finish();
   if (last) yield last;

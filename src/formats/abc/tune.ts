@@ -25,6 +25,10 @@ const TOKEN = new RegExp(
 /** Before version 2 of the standard "+CE+" was a chord; "+ff+" is a dynamic. */
 const OLD_CHORD = /^\+(?!f+\+|\d\+)[_^=A-Ga-g,'\d/-]+\+$/;
 
+/** folk-rnn writes a space after every sign, even between a note and its length. */
+const SPACED_TOKENS = /^(?:(?:[_^=]*[A-Ga-gz][,']*|[^\sA-Za-z"]{1,4})(?: |$)){8}/;
+const SPACED_LENGTH = /([A-Ga-gz][,']*|(?<!\|)\]) (?=[\d/])/g;
+
 export class Tune {
   readonly score = new Score();
   inBody = false;
@@ -38,6 +42,7 @@ export class Tune {
   #voice: Voice | undefined;
   #headerTempo = "";
   #continues = false;
+  #statesUnit = false;
 
   constructor(fileHeader: Settings) {
     this.#common = { ...fileHeader };
@@ -68,6 +73,11 @@ export class Tune {
 
   music(line: string): void {
     this.#endHeader();
+    if (SPACED_TOKENS.test(line) && !/[A-Ga-gz][,']*[\dA-Ga-g/]/.test(line)) {
+      // Its lengths are in eighths, whatever the meter.
+      if (!this.#statesUnit && line.search(SPACED_LENGTH) >= 0) this.#common.unit = 0.5;
+      line = line.replace(SPACED_LENGTH, "$1");
+    }
     if (!this.#continues) this.#voice?.lyrics.beginLine();
     this.#continues = line.endsWith("\\");
     // Mail also leaves "=" where it has wrapped a line.
@@ -117,6 +127,7 @@ export class Tune {
     if (this.inBody) return;
     this.inBody = true;
     const { meter } = this.#common;
+    this.#statesUnit = this.#common.unit !== undefined;
     this.#common.unit ??= meter && meter.beats / meter.unit < 0.75 ? 0.25 : 0.5;
     if (this.#headerTempo) this.field("Q", this.#headerTempo);
   }

@@ -8,12 +8,28 @@ export interface Header {
   readonly trackCount: number;
   /** Ticks a quarter note or, with the top bit set, SMPTE frames and ticks a frame. */
   readonly division: number;
+  /** Where its last track ends. */
+  readonly end: number;
 }
 
-const HEADER_BYTES = 14;
+export const HEADER_BYTES = 14;
 const MOST_TRACKS = 65_535;
 /** Wrappers such as RMID, MacBinary and mail headers are all far shorter. */
-const LONGEST_PREFIX = 65_536;
+const LONGEST_PREFIX = 4096;
+/** A wrapper may pad a file to whole blocks, and add a Mac's resource fork or RIFF's tags. */
+const LONGEST_SUFFIX = 4096;
+export const HEADER_TAG = "MThd\0\0\0\x06";
+/** Parquet, Arrow as a file and as a stream, tar, SQLite, HDF5, Avro and NumPy. */
+const CONTAINERS = [
+  [0, "PAR1"],
+  [0, "ARROW1"],
+  [0, "\xff\xff\xff\xff"],
+  [257, "ustar"],
+  [0, "SQLite"],
+  [1, "HDF"],
+  [0, "Obj\x01"],
+  [1, "NUMPY"],
+] as const;
 
 const uint16 = (bytes: Uint8Array, at: number): number => (bytes[at]! << 8) | bytes[at + 1]!;
 const uint32 = (bytes: Uint8Array, at: number): number =>
@@ -22,8 +38,12 @@ const uint32 = (bytes: Uint8Array, at: number): number =>
 /** Where the MIDI header begins, or −1. Past the start it needs its length, which prose lacks. */
 export function findMidiHeader(bytes: Uint8Array): number {
   if (hasTag(bytes, 0, "MThd")) return 0;
-  return findTag(bytes, "MThd\0\0\0\x06", 0, Math.min(bytes.length, LONGEST_PREFIX));
+  if (CONTAINERS.some(([at, tag]) => hasTag(bytes, at, tag))) return -1;
+  return findTag(bytes, HEADER_TAG, 0, Math.min(bytes.length, LONGEST_PREFIX));
 }
+
+const container = (content: string) =>
+  new InputError(`it is a container of an unknown kind that holds ${content}; unpack it first`);
 
 /** Whether a whole chunk of any type begins here. */
 function isChunk(bytes: Uint8Array, at: number): boolean {
@@ -54,7 +74,7 @@ export function readChunks(bytes: Uint8Array, sequence: Sequence): Header {
       // The tracks of format 2 are played one after another.
       const tick = header.format === 2 ? (tracks.at(-1)?.endTick ?? 0) : 0;
       at = readTrackChunk(bytes, at, sequence, tick);
-    } else if (tracks.length >= Math.max(header.trackCount, 1)) {
+    } else if (tracks.length >= Math.max(header.trackCount, 1) || hasTag(bytes, at, HEADER_TAG)) {
       break;
     } else if (isChunk(bytes, at)) {
       at += 8 + uint32(bytes, at + 4);
@@ -66,11 +86,14 @@ export function readChunks(bytes: Uint8Array, sequence: Sequence): Header {
     }
   }
 
+  const isWrapped = start > 0 && !hasTag(bytes, 8, "RMID");
+  if (isWrapped && findTag(bytes, HEADER_TAG, start + 1) > 0) throw container("several MIDI files");
+  if (isWrapped && at > 0 && bytes.length - at > LONGEST_SUFFIX) throw container("MIDI and more");
   if (!tracks.length) throw new InputError("it is a damaged MIDI file: it has no tracks");
   if (tracks.length !== header.trackCount) {
     repairs.add(`its header counts ${header.trackCount} tracks, but it has ${tracks.length}`);
   }
-  return header;
+  return { ...header, end: at < 0 ? bytes.length : at };
 }
 
 /** Returns where the next chunk should begin. */
@@ -78,7 +101,8 @@ function readTrackChunk(bytes: Uint8Array, at: number, sequence: Sequence, tick:
   const from = at + 8;
   const stated = from + uint32(bytes, at + 4);
   let to = stated;
-  if (stated !== bytes.length && !hasTag(bytes, stated, "MTrk")) {
+  const isFollowed = hasTag(bytes, stated, "MTrk") || hasTag(bytes, stated, HEADER_TAG);
+  if (stated !== bytes.length && !isFollowed) {
     const nextTrack = findTag(bytes, "MTrk", from);
     to = nextTrack < 0 ? bytes.length : nextTrack;
   }

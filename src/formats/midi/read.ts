@@ -7,10 +7,11 @@ import { countUpTo } from "../../base/arithmetic.ts";
 import { InputError } from "../../base/errors.ts";
 import { allocateNotes, type Notes, type Quarters } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, type Part, type Piece } from "../../music/piece.ts";
+import { findTag, hasTag } from "../bytes.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { distinctTimes, inTimeOrder } from "../timeline.ts";
 import { joinChannels } from "./channels.ts";
-import { readChunks } from "./chunks.ts";
+import { HEADER_BYTES, HEADER_TAG, readChunks } from "./chunks.ts";
 import { DRUM_CHANNEL } from "./instruments.ts";
 import { NoteTable } from "./notes.ts";
 import { Sequence } from "./sequence.ts";
@@ -20,11 +21,22 @@ type Clock = (tick: number) => Quarters;
 /** Shared by all files, since allocating it takes longer than reading a small one. */
 let table: NoteTable | undefined;
 
-export function readMidi(bytes: Uint8Array): Piece {
+/** Files that were joined end to end are a piece each. */
+export function* readMidi(bytes: Uint8Array): Generator<Piece> {
+  for (let rest = bytes; ; ) {
+    const [piece, end] = readFirst(rest);
+    yield piece;
+    const next = findTag(rest, HEADER_TAG, end);
+    if (next < 0 || !hasTag(rest, next + HEADER_BYTES, "MTrk")) return;
+    rest = rest.subarray(next);
+  }
+}
+
+function readFirst(bytes: Uint8Array): [piece: Piece, end: number] {
   table ??= new NoteTable();
   table.length = 0;
   const sequence = new Sequence(table);
-  const { format, division } = readChunks(bytes, sequence);
+  const { format, division, end } = readChunks(bytes, sequence);
   const clock = clockOf(division, sequence);
   // A stray event may come days after the last note.
   const inQuarters = <T extends { time: number }>(changes: T[]): T[] =>
@@ -39,7 +51,7 @@ export function readMidi(bytes: Uint8Array): Piece {
   });
   // The first track's name is the title, unless that track is one instrument among several.
   const firstIsPart = format === 1 && sequence.tracks.length > 1 && parts[0]?.track === 0;
-  return {
+  const piece: Piece = {
     format: "midi",
     title: sequence.karaokeTitle || (firstIsPart ? "" : sequence.tracks[0]!.name),
     parts,
@@ -48,6 +60,7 @@ export function readMidi(bytes: Uint8Array): Piece {
     syllables: distinctTimes(sequence.syllables).map(clock),
     repairs: [...sequence.repairs],
   };
+  return [piece, end];
 }
 
 function clockOf(division: number, sequence: Sequence): Clock {
