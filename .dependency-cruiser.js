@@ -15,6 +15,7 @@ const layers = [
   "files",
   "match",
   "originality",
+  "audio",
   "formats",
   "music",
   "base",

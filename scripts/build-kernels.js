@@ -2,6 +2,7 @@
 // module so that they load without a disk or a network, in Node and in a browser alike.
 import { readdirSync, writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
+import "./build-weights.js";
 
 const flags = ["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd", "--use", "abort="];
 
