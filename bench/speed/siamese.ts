@@ -2,7 +2,7 @@
 import { seededRandom } from "../../src/base/random.ts";
 import { initialWeights } from "../../src/neural/layers.ts";
 import { startRuntime } from "../../src/neural/runtime.ts";
-import { readMelodies, splitSongs } from "../../src/neural/siamese/corpus.ts";
+import { loadSplit } from "../../src/neural/siamese/corpus.ts";
 import { embedderOf } from "../../src/neural/siamese/embedder.ts";
 import { readSiameseModel, shippedModelPath } from "../../src/neural/siamese/model.ts";
 import { buildNetwork } from "../../src/neural/siamese/network.ts";
@@ -37,7 +37,7 @@ function plainDistances(queries: Uint8Array, sources: Uint8Array, width: number)
 const siamese: Section = async (data) => {
   const threads = process.env.THREADS ? Number(process.env.THREADS) : undefined;
   const device = await startRuntime({ device: "cpu", threads });
-  const split = splitSongs(await readMelodies(pop909(data).heldOut, { threads: 1 }), 1);
+  const split = await loadSplit(pop909(data).heldOut, 1, { threads: 1 });
   const random = seededRandom(1);
   const rows: Row[] = [];
   for (const backbone of BACKBONES) {

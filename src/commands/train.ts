@@ -8,7 +8,7 @@ import {
   type TrainComposerOptions,
   trainOn,
 } from "../neural/composer/train.ts";
-import { readMelodies, songCounts, splitSongs } from "../neural/siamese/corpus.ts";
+import { loadSplit, songCounts } from "../neural/siamese/corpus.ts";
 import { type FitOptions, fit, planFit } from "../neural/siamese/fit.ts";
 import type { Backbone, Preset } from "../neural/siamese/presets.ts";
 import type { TrainingOptions, TrainingSummary } from "../neural/train.ts";
@@ -32,7 +32,7 @@ export async function trainSiamese(
 ): Promise<SiameseSummary> {
   await refuseMusic(options.out);
   const plan = await planFit(options);
-  const split = splitSongs(await readMelodies(sources, options), plan.settings.seed);
+  const split = await loadSplit(sources, plan.settings.seed, options);
   options.onNotice?.(`Training on ${split.training.length} songs, with ${plan.device.name}.`);
   const summary = await fit(plan, split, options);
   return {

@@ -171,11 +171,11 @@ test("a tie is a miss", async () => {
 });
 
 test("songs split 8:1:1, whatever their order", () => {
-  const songs = Array.from({ length: 30 }, (_, i) => madeUp(i));
-  const { training, validation, test, hash } = splitSongs(songs, 1);
+  const songs = Array.from({ length: 30 }, (_, i) => ({ melody: madeUp(i) }));
+  const { training, validation, test } = splitSongs(songs, 1);
   expect([training, validation, test].map(({ length }) => length)).toEqual([24, 3, 3]);
   expect(new Set([...training, ...validation, ...test]).size).toBe(30);
-  expect(splitSongs(songs.toReversed(), 1)).toEqual({ training, validation, test, hash });
+  expect(splitSongs(songs.toReversed(), 1)).toEqual({ training, validation, test });
   expect(splitSongs(songs, 2).test).not.toEqual(test);
 });
 

@@ -1,12 +1,9 @@
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
-import type { Relation } from "../../match/same-song/versions.ts";
+import { groupVersions } from "../../search/versions/index.ts";
+import { type Fingerprint, fingerprintWork } from "../../search/versions/tasks.ts";
 import { mapWorks } from "../../sources/works.ts";
-import { streamJobs } from "../../threads/pool.ts";
-import { candidatesOf } from "./candidates.ts";
-import { groupsOf, type Link } from "./groups.ts";
 import { type SplitList, type SplitOptions, splitFiles, writeSplit } from "./split.ts";
-import { type Fingerprint, fingerprintWork, relateWorks } from "./tasks.ts";
 
 export interface DedupeOptions extends RunOptions, SplitOptions {
   /** A second set, such as the training set. Only groups with works of both are then given. */
@@ -29,22 +26,6 @@ export interface Duplicates {
   readonly split?: SplitList[];
 }
 
-async function linksAmong(works: readonly Fingerprint[], jobs: number[][], options: RunOptions) {
-  const links: Link[] = [];
-  const at = (job: number) =>
-    jobs[job]!.map((work) => ({ record: works[work]!.record, texture: works[work]!.texture }));
-  const take = (relations: Relation[], job: number) => {
-    for (const [k, relation] of relations.entries()) {
-      if (relation !== "none") links.push([jobs[job]![0]!, jobs[job]![k + 1]!, relation]);
-    }
-  };
-  await streamJobs(relateWorks, undefined, { length: jobs.length, at }, take, {
-    ...options,
-    stage: "Comparing",
-  });
-  return links;
-}
-
 const byMerit = (a: Fingerprint, b: Fingerprint) =>
   b.merits.map((merit, i) => merit - a.merits[i]!).find(Boolean) ?? 0;
 
@@ -63,9 +44,7 @@ export async function dedupe(
   const ours = await mapWorks(sources, fingerprintWork, undefined, options);
   const theirs = against.length ? await mapWorks(against, fingerprintWork, undefined, options) : [];
   const works = ours.concat(theirs);
-  const groups = await groupsOf(candidatesOf(works.map(({ sample }) => sample)), (lists) =>
-    linksAmong(works, lists, options),
-  );
+  const groups = await groupVersions(works, options);
   const ids = (group: number[]) => [
     ...new Set(
       group

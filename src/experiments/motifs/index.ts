@@ -1,4 +1,5 @@
 // `reproduce motifs`: Table 1 of Inaba and Inui's "Why Do Music Models Plagiarize?", from the songs up.
+
 import { join } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import { writeWhole } from "../../files/write.ts";
@@ -8,6 +9,7 @@ import { type ComposerModel, readComposer } from "../../neural/composer/model.ts
 import type { Mitigations, PresetName } from "../../neural/composer/presets.ts";
 import { settingsOf, type TrainComposerOptions, trainOn } from "../../neural/composer/train.ts";
 import { plot } from "../../neural/plot.ts";
+import { listsIn } from "../../neural/split.ts";
 import { type RowFigures, repeatCharts, rowFigures } from "./figures.ts";
 import { type Measurements, type Perplexities, RowMeasurer, type Sizes } from "./measure.ts";
 import { LADDERS, MODELS, type ModelName, ROWS, type RowPlan } from "./rows.ts";
@@ -73,7 +75,10 @@ export async function reproduceMotifs(options: MotifsOptions): Promise<MotifsTab
     throw new InputError(`${options.data}: the split needs at least ten songs`);
   const training = new Set(split.training.map(({ id }) => id));
   // Unreadable files were named by the first reading.
-  const all = await readGuarded([options.data], { ...options, onSkip: undefined });
+  const all = await readGuarded([listsIn([options.data])?.[0] ?? options.data], {
+    ...options,
+    onSkip: undefined,
+  });
   const works = all.filter(({ id }) => training.has(id));
   const { seed } = shape;
   const measurer = new RowMeasurer(

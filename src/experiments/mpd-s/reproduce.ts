@@ -7,11 +7,11 @@ import { loadMethod } from "../../match/methods.ts";
 import type { Validation } from "../../neural/checkpoint.ts";
 import { plot } from "../../neural/plot.ts";
 import {
+  loadSplit,
   type Melody,
   readMelodies,
   type Split,
   songCounts,
-  splitSongs,
 } from "../../neural/siamese/corpus.ts";
 import { embedderOf } from "../../neural/siamese/embedder.ts";
 import { type FitOptions, fit, type Plan, planFit } from "../../neural/siamese/fit.ts";
@@ -152,7 +152,7 @@ export async function reproduceMpds(options: MpdsOptions): Promise<MpdsResult> {
   for (const backbone of BACKBONES) plans.push(await planFit({ ...options, backbone }));
   const { preset, device, settings } = plans[0]!;
   const { seed } = settings;
-  const split = splitSongs(await readMelodies([options.data], options), seed);
+  const split = await loadSplit([options.data], seed, options);
   const sets = await testSets(split, options);
   const folder = join(options.out ?? "mpd-s", `${preset}-${settings.steps}-${split.hash}`);
 

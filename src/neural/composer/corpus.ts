@@ -12,6 +12,7 @@ import { barsOf } from "../../originality/bars.ts";
 import { clustersOf } from "../../originality/repeats.ts";
 import type { Work } from "../../sources/load.ts";
 import { mapWorks } from "../../sources/works.ts";
+import { readSides, type Sides } from "../split.ts";
 import { type Arrangement, arrange, barCount, notesBefore, notesIn } from "./arrangement.ts";
 import type { Shape } from "./shape.ts";
 import { END, encode, START, STEPS_PER_BAR, TOKENS_PER_NOTE } from "./tokens.ts";
@@ -22,11 +23,7 @@ export interface CorpusSong extends Arrangement {
   readonly repeats: Int32Array;
 }
 
-export interface Split<T = CorpusSong> {
-  readonly training: T[];
-  readonly validation: T[];
-  readonly test: T[];
-}
+export type Split = Sides<CorpusSong>;
 
 /** An excerpt begins at a downbeat, which in 4/4 is a stride of four beats. */
 export interface Excerpt {
@@ -63,8 +60,8 @@ export function fingerprint(songs: readonly Arrangement[]): string {
 }
 
 /** Of every ten songs the fifth validates and the tenth tests. With under five, the last validates. */
-export function splitSongs<T>(songs: readonly T[]): Split<T> {
-  const split: Split<T> = { training: [], validation: [], test: [] };
+export function splitSongs<T>(songs: readonly T[]): Sides<T> {
+  const split: Sides<T> = { training: [], validation: [], test: [] };
   const validating = Math.min(5, songs.length);
   songs.forEach((song, i) => {
     const place = (i + 1) % 10;
@@ -73,8 +70,8 @@ export function splitSongs<T>(songs: readonly T[]): Split<T> {
   return split;
 }
 
-/** Reads and splits SOURCEs. A second copy of a song is left out, since it would leak across the split. */
-export async function loadCorpus(sources: readonly string[], options: RunOptions): Promise<Split> {
+/** A second copy of a song is left out. */
+async function readSongs(sources: readonly string[], options: RunOptions): Promise<CorpusSong[]> {
   const all = await mapWorks(sources, arrangeWork, undefined, options);
   // POP909 keeps the drafts of 001/001.mid in 001/versions/.
   const isDraft = ({ id }: CorpusSong) =>
@@ -86,10 +83,16 @@ export async function loadCorpus(sources: readonly string[], options: RunOptions
   if (songs.length < all.length) {
     options.onNotice?.(`Copies and drafts of other songs left out: ${all.length - songs.length}.`);
   }
-  if (songs.length < 2) {
+  return songs;
+}
+
+export function loadCorpus(sources: readonly string[], given: RunOptions): Promise<Split> {
+  const options = { pipes: new Map(), ...given };
+  function deal(songs: CorpusSong[]): Split {
+    if (songs.length > 1) return splitSongs(songs);
     throw new InputError("training needs at least two different songs, one of them for validation");
   }
-  return splitSongs(songs);
+  return readSides(sources, { read: (some) => readSongs(some, options), deal }, options);
 }
 
 /** The excerpts that lie within a song and have notes. A song shorter than one gives one. */

@@ -3,4 +3,4 @@ import type { Work } from "../../sources/load.ts";
 /** The task that reduces a work to its melody and its bars. */
 export const melodyOfWork =
   () =>
-  ({ song }: Work) => ({ notes: song.melody.lines[0]!.notes, grid: song.grid });
+  ({ id, song }: Work) => ({ id, notes: song.melody.lines[0]!.notes, grid: song.grid });
