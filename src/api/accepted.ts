@@ -11,7 +11,7 @@ import type { TrainSiameseOptions } from "../commands/train.ts";
 import type { WorkerOptions } from "../commands/worker.ts";
 import type { MotifsOptions } from "../experiments/motifs/index.ts";
 import type { MpdsOptions } from "../experiments/mpd-s/reproduce.ts";
-import type { GuardOptions } from "../guard/index.ts";
+import type { GuardOptions, LoadGuardOptions } from "../guard/index.ts";
 import type { PerplexityOptions } from "../neural/composer/perplexity.ts";
 import type { TrainComposerOptions } from "../neural/composer/train.ts";
 import type { ComparisonReportOptions } from "../report/html/build/matches.ts";
@@ -91,10 +91,12 @@ export const DISGUISE: Accepted<DisguiseOptions> = {
   ...rules("out", "generators", "strength", "transpose", "part", "seed", "overwrite"),
 };
 
-export const GUARD: Accepted<GuardOptions & RunOptions> = {
+const GUARD: Accepted<GuardOptions & RunOptions> = {
   ...RUN,
   ...rules("threshold", "minNotes"),
 };
+
+export const LOAD_GUARD: Accepted<LoadGuardOptions> = { ...GUARD, ...rules("grid") };
 
 export const GENERATE: Accepted<GenerateOptions> = {
   ...GUARD,

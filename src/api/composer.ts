@@ -1,13 +1,12 @@
 // The motif paper's model and measures. The network is loaded only when one of these is called.
 
-import type { RunOptions } from "../base/run.ts";
 import type { GenerateOptions, Generation } from "../commands/generate.ts";
 import type { MotifsOptions, MotifsTable } from "../experiments/motifs/index.ts";
-import type { Guard, GuardOptions } from "../guard/index.ts";
+import type { Guard, GuardOptions, LoadGuardOptions } from "../guard/index.ts";
 import type { PerplexityOptions } from "../neural/composer/perplexity.ts";
 import type { ComposerTraining, TrainComposerOptions } from "../neural/composer/train.ts";
 import type { BarPerplexity } from "../originality/perplexity.ts";
-import { GENERATE, GUARD, PERPLEXITY, REPRODUCE_MOTIFS, TRAIN_COMPOSER } from "./accepted.ts";
+import { GENERATE, LOAD_GUARD, PERPLEXITY, REPRODUCE_MOTIFS, TRAIN_COMPOSER } from "./accepted.ts";
 import { check } from "./options.ts";
 
 export type { CopiedBar, CopiedPhrase } from "../guard/index.ts";
@@ -55,9 +54,9 @@ export async function generate(options: GenerateOptions): Promise<Generation> {
  */
 export async function loadGuard(
   sources: readonly string[],
-  options: GuardOptions & RunOptions = {},
+  options: LoadGuardOptions = {},
 ): Promise<Guard> {
-  check({ sources }, options, GUARD);
+  check({ sources }, options, LOAD_GUARD);
   return (await import("../guard/index.ts")).loadGuard(sources, options);
 }
 

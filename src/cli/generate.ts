@@ -11,6 +11,7 @@ import {
   sourceFlag,
   threadsFlag,
 } from "./flags.ts";
+import { minNotesFlag, thresholdFlag } from "./guard.ts";
 import { print, printJson } from "./output.ts";
 
 export function generateCommand(program: Command): void {
@@ -30,16 +31,8 @@ export function generateCommand(program: Command): void {
     )
     .option("--top-k <K>", "draw each token from only the K likeliest", parserOf(RULES.topK))
     .addOption(sourceFlag("avoid", "redraw any bar or phrase that copies this, in any key"))
-    .option(
-      "--threshold <J>",
-      "the share of notes in common that is a copy (default: 0.8)",
-      parserOf(RULES.threshold),
-    )
-    .option(
-      "--min-notes <N>",
-      "smaller bars are never copies (default: 6)",
-      parserOf(RULES.minNotes),
-    )
+    .addOption(thresholdFlag())
+    .addOption(minNotesFlag())
     .addOption(barlinesFlag())
     .addOption(seedFlag())
     .addOption(threadsFlag())

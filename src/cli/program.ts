@@ -7,6 +7,7 @@ import { compareCommand } from "./compare.ts";
 import { dedupeCommand } from "./dedupe.ts";
 import { disguiseCommand } from "./disguise.ts";
 import { generateCommand } from "./generate.ts";
+import { guardCommand } from "./guard.ts";
 import { indexCommand } from "./index.ts";
 import { inspectCommand } from "./inspect.ts";
 import { motifsCommand } from "./motifs.ts";
@@ -44,6 +45,7 @@ export function createProgram(): Command {
   dedupeCommand(program);
   workerCommand(program);
   auditCommand(program);
+  guardCommand(program);
   motifsCommand(program);
   serveCommand(program);
   inspectCommand(program);

@@ -1,20 +1,21 @@
 // The guard: asks of each new bar and phrase whether it copies a set of works, for any generator.
 
-import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
 import { STRONG } from "../match/score/significance.ts";
-import { writtenGrid } from "../music/grid.ts";
-import { type Note, notesFrom } from "../music/notes.ts";
-import type { Piece } from "../music/piece.ts";
+import { checkNotes, type Note, notesFrom } from "../music/notes.ts";
+import { type Song, songOfLine } from "../music/song.ts";
 import { barNote, setsFrom } from "../originality/bars.ts";
 import { LEAST_NOTES } from "../originality/copies.ts";
 import { ANY_KEY, NEAREST } from "../originality/nearest.ts";
+import { layersOf } from "../originality/passages/sequence.ts";
 import { TAU } from "../originality/repeats.ts";
 import { type TrainingBars, trainingBars } from "../originality/sides.ts";
 import { ORIGIN } from "../originality/training.ts";
 import { mapWorks, type Work } from "../sources/works.ts";
+import { type Located, NotesInAnyBarring, type Timing, timingsOf } from "./any-barring.ts";
 import { KnownBars } from "./bars.ts";
 import { KnownMelodies, type Melodies, melodiesOf } from "./melodies.ts";
+import { KnownPassages, type Layered } from "./passages.ts";
 
 export interface GuardOptions {
   /** A bar copies when its J with a known bar, in any key, is at least this. Default 0.8. */
@@ -23,23 +24,33 @@ export interface GuardOptions {
   readonly minNotes?: number;
 }
 
+export interface LoadGuardOptions extends GuardOptions, RunOptions {
+  /** The steps a quarter to which the generator rounds. Default: what each bar's onsets show. */
+  readonly grid?: number;
+}
+
 export interface CopiedBar {
   readonly work: string;
   readonly bar: number;
   /** The new bar minus the known one. */
   readonly semitones: number;
-  /** J. */
+  /** J; or, for a copy of one part, the share of the notes that it has. */
   readonly similarity: number;
 }
 
 export interface CopiedPhrase {
   readonly work: string;
+  /** Of the phrase's top line against that work. */
   readonly expect: number;
+  /** Where the phrase has the work's own notes: the bar in which they begin, and the shift. */
+  readonly bar?: number;
+  readonly semitones?: number;
 }
 
-export interface GuardedWork {
+export interface GuardedWork extends Layered {
   readonly id: string;
   readonly bars: TrainingBars;
+  readonly timings: readonly Timing[];
   readonly melodies: Melodies;
 }
 
@@ -49,6 +60,9 @@ export const guardWork =
   ({ id, song }: Work): GuardedWork => ({
     id,
     bars: trainingBars(song, { withMelody: false }).merged,
+    timings: timingsOf(song),
+    layers: layersOf(song, true).filter(({ drums }) => !drums),
+    downbeats: song.grid.downbeats,
     melodies: melodiesOf(song),
   });
 
@@ -63,70 +77,76 @@ export const strictnessOf = ({ threshold = TAU, minNotes = LEAST_NOTES }: GuardO
   minNotes,
 });
 
-function checkNotes(notes: readonly Note[]): void {
-  for (const [onset, duration, pitch] of notes) {
-    if (!(onset >= 0 && onset < 1e5 && duration >= 0 && pitch === (pitch & 127))) {
-      throw new InputError(
-        `[${onset}, ${duration}, ${pitch}] is no onset, duration and MIDI pitch`,
-      );
-    }
-  }
+/** Of notes struck together, the highest is the tune's. */
+function topLineOf(line: readonly Note[], quartersPerBar: number): Song {
+  const notes = notesFrom(
+    line
+      .toSorted((a, b) => a[0] - b[0] || b[2] - a[2])
+      .filter((n, i, all) => n[0] !== all[i - 1]?.[0]),
+  );
+  return songOfLine(notes, quartersPerBar);
 }
 
-/** Notes are `[onset, duration, pitch]`, in quarters from the first downbeat. Leave drums out. */
+/** Notes are `[onset, duration, pitch]`, in quarters from the first downbeat. */
 export class Guard {
   readonly threshold: number;
   readonly minNotes: number;
   readonly #ids: string[];
   readonly #bars: KnownBars;
+  readonly #notes: NotesInAnyBarring;
+  readonly #passages: KnownPassages;
   readonly #melodies: KnownMelodies;
 
-  constructor(works: readonly GuardedWork[], options: GuardOptions = {}) {
+  constructor(works: readonly GuardedWork[], options: LoadGuardOptions = {}) {
     ({ threshold: this.threshold, minNotes: this.minNotes } = strictnessOf(options));
     this.#ids = works.map(({ id }) => id);
     this.#bars = new KnownBars(works.map(({ bars }) => bars));
+    this.#notes = new NotesInAnyBarring(
+      works.map(({ timings }) => timings),
+      options.grid,
+    );
+    this.#passages = new KnownPassages(
+      works.map(({ layers, downbeats }) => ({ layers, downbeats })),
+    );
     this.#melodies = new KnownMelodies(works.map(({ melodies }) => melodies));
   }
 
-  /** The known bar that one bar copies, if any. Give the notes of all its parts. The search is exact. */
+  /** What one bar copies, if anything. Give the notes of all its parts but the drums. */
   checkBar(notes: readonly Note[]): CopiedBar | undefined {
     checkNotes(notes);
     if (notes.length < this.minNotes) return undefined;
+    const anywhere = this.#notes.locate(notes, this.threshold);
+    const isVerbatim = anywhere?.similarity === 1 && !anywhere.semitones;
+    const asBarred = isVerbatim ? undefined : this.#nearestBar(notes);
+    const found =
+      asBarred && asBarred.similarity >= (anywhere?.similarity ?? 0)
+        ? asBarred
+        : (anywhere ?? this.#passages.locate(notes));
+    return found && { ...found, work: this.#ids[found.work]! };
+  }
+
+  /** Among the works' own bars, where the search is exact. */
+  #nearestBar(notes: readonly Note[]): Located | undefined {
     const set = new Set(notes.map(([onset, , pitch]) => barNote(Math.round(12 * onset), pitch)));
     const query = setsFrom([Int32Array.from(set).sort()]);
     const { results, origins } = this.#bars.nearest(query, ANY_KEY, this.threshold);
     const similarity = results[NEAREST.shared]! / results[NEAREST.union]!;
     if (similarity < this.threshold) return undefined;
-    const work = this.#ids[origins[ORIGIN.work]!]!;
-    return { work, bar: origins[ORIGIN.bar]!, semitones: results[NEAREST.shift]!, similarity };
+    const [work, bar] = [origins[ORIGIN.work]!, origins[ORIGIN.bar]!];
+    return { work, bar, semitones: results[NEAREST.shift]!, similarity };
   }
 
-  /** The work with which some bars of one line match at the level `strong`, if any. */
-  checkPhrase(line: readonly Note[], quartersPerBar = 4): CopiedPhrase | undefined {
-    checkNotes(line);
-    if (!(quartersPerBar >= 1)) throw new InputError(`a bar cannot be ${quartersPerBar} quarters`);
-    // Of notes struck together, the highest is the tune's.
-    const notes = notesFrom(
-      line
-        .toSorted((a, b) => a[0] - b[0] || b[2] - a[2])
-        .filter((n, i, all) => n[0] !== all[i - 1]?.[0]),
-    );
-    if (!notes.length) return undefined;
-    const piece: Piece = {
-      format: "midi",
-      title: "",
-      parts: [{ name: "", notes, drums: false }],
-      meters: [{ time: 0, beats: quartersPerBar, unit: 4 }],
-      tempos: [],
-      syllables: [],
-      repairs: [],
-    };
-    const melody = {
-      lines: [{ notes, role: "melody" as const, parts: [0] }],
-      reason: "",
-      tuneful: true,
-    };
-    const best = this.#melodies.nearest(melodiesOf({ piece, grid: writtenGrid(piece), melody }));
+  /** The work from which some bars of one part have a copied passage, or their tune at the level `strong`. */
+  checkPhrase(part: readonly Note[], quartersPerBar = 4): CopiedPhrase | undefined {
+    checkNotes(part);
+    if (!part.length) return undefined;
+    const tune = melodiesOf(topLineOf(part, quartersPerBar));
+    const passage = this.#passages.locate(part);
+    if (passage) {
+      const { work, bar, semitones } = passage;
+      return { work: this.#ids[work]!, expect: this.#melodies.expect(tune, work), bar, semitones };
+    }
+    const best = this.#melodies.nearest(tune);
     if (!best || best.expect > STRONG) return undefined;
     return { work: this.#ids[best.work]!, expect: best.expect };
   }
@@ -135,7 +155,7 @@ export class Guard {
 /** Reads and indexes the works to avoid. */
 export async function loadGuard(
   sources: readonly string[],
-  options: GuardOptions & RunOptions = {},
+  options: LoadGuardOptions = {},
 ): Promise<Guard> {
   return new Guard(await readGuarded(sources, options), options);
 }

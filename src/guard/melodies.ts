@@ -19,7 +19,7 @@ export const melodiesOf = (song: Song) => ({
 export type Melodies = ReturnType<typeof melodiesOf>;
 
 export class KnownMelodies {
-  readonly #works: readonly Melodies[];
+  readonly #works: readonly Melodies["prepared"][];
   readonly #index: SeedIndex;
 
   constructor(works: readonly Melodies[]) {
@@ -29,22 +29,23 @@ export class KnownMelodies {
         builders.push(new SegmentBuilder(work));
       builders.at(-1)!.add(seeds);
     });
-    this.#works = works;
+    this.#works = works.map(({ prepared }) => prepared);
     this.#index = new SeedIndex(builders.map((builder) => builder.build()));
   }
 
-  /** The work most like the phrase, and how many unrelated works would be as like it by chance. */
-  nearest({ prepared, seeds }: Melodies): { work: number; expect: number } | undefined {
-    const works = this.#works;
+  /** How many unrelated works would be as like the phrase as this one is, by chance. */
+  expect({ prepared }: Melodies, work: number): number {
+    return reprise.score(prepared, this.#works[work]!).chance * this.#works.length;
+  }
+
+  /** The work most like the phrase. */
+  nearest(phrase: Melodies): { work: number; expect: number } | undefined {
     const shortlist =
-      works.length <= SHORTLIST
-        ? [...works.keys()]
-        : rankBySeeds(this.#index, seeds, SHORTLIST)[0].map(({ work }) => work);
+      this.#works.length <= SHORTLIST
+        ? [...this.#works.keys()]
+        : rankBySeeds(this.#index, phrase.seeds, SHORTLIST)[0].map(({ work }) => work);
     return shortlist
-      .map((work) => ({
-        work,
-        expect: reprise.score(prepared, works[work]!.prepared).chance * works.length,
-      }))
+      .map((work) => ({ work, expect: this.expect(phrase, work) }))
       .sort((a, b) => a.expect - b.expect)[0];
   }
 }

@@ -1,3 +1,5 @@
+import { InputError } from "../base/errors.ts";
+
 /** Times and lengths are in quarter notes from the start of the file, as written. */
 export type Quarters = number;
 
@@ -66,3 +68,17 @@ export const notesWhere = (notes: Notes, keep: (onset: Quarters, note: number) =
     notes,
     [...notes.onset.keys()].filter((i) => keep(notes.onset[i]!, i)),
   );
+
+/** Refuses what a caller gave as notes, unless it is a list of them. */
+export function checkNotes(notes: unknown): asserts notes is Note[] {
+  if (!Array.isArray(notes))
+    throw new InputError("notes must be a list of [onset, duration, pitch]");
+  for (const note of notes) {
+    const [onset, duration, pitch, velocity = DEFAULT_VELOCITY] = Array.isArray(note) ? note : [];
+    const areTimes = [onset, duration].every(
+      (time) => typeof time === "number" && time >= 0 && time < 1e5,
+    );
+    if (!areTimes || pitch !== (pitch & 127) || !(velocity >= 1 && velocity <= 127))
+      throw new InputError(`${JSON.stringify(note)} is no onset, duration and MIDI pitch`);
+  }
+}

@@ -1,3 +1,4 @@
+import { InputError } from "../base/errors.ts";
 import type { Notes, Quarters } from "./notes.ts";
 
 export interface Part {
@@ -93,4 +94,13 @@ export function secondsPerQuarter(piece: Piece): number {
   const middle = lastOnset(piece) / 2;
   const tempo = piece.tempos.findLast((change) => change.time <= middle)?.quartersPerMinute;
   return 60 / Math.min(Math.max(tempo ?? DEFAULT_QUARTERS_PER_MINUTE, 30), 300);
+}
+
+/** Parts that come from no file, in bars of one length. */
+export function plainPiece(parts: readonly Part[], quartersPerBar = 4): Piece {
+  const unit = [4, 8, 16].find((each) => Number.isInteger((quartersPerBar * each) / 4));
+  if (!unit || !(quartersPerBar >= 1 && quartersPerBar <= 32))
+    throw new InputError(`a bar cannot be ${quartersPerBar} quarters`);
+  const meters = [{ time: 0, beats: (quartersPerBar * unit) / 4, unit }];
+  return { format: "midi", title: "", parts, meters, tempos: [], syllables: [], repairs: [] };
 }

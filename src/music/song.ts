@@ -5,7 +5,8 @@ import { findGrid } from "./barlines/index.ts";
 import { type Grid, writtenGrid } from "./grid.ts";
 import type { Lines } from "./line.ts";
 import { findLines } from "./melody/index.ts";
-import { type Piece, pitchedParts } from "./piece.ts";
+import type { Notes } from "./notes.ts";
+import { type Piece, pitchedParts, plainPiece } from "./piece.ts";
 
 /** A piece with its bars and its lines. */
 export interface Song {
@@ -53,4 +54,15 @@ function withGrid(piece: Piece, grid: Grid): Song {
       return melody;
     },
   };
+}
+
+/** One line as a song of its own, with bars from time 0. */
+export function songOfLine(notes: Notes, quartersPerBar?: number): Song {
+  const piece = plainPiece([{ name: "", notes, drums: false }], quartersPerBar);
+  const melody = {
+    lines: [{ notes, role: "melody" as const, parts: [0] }],
+    reason: "",
+    tuneful: true,
+  };
+  return { piece, grid: writtenGrid(piece), melody };
 }

@@ -1,10 +1,10 @@
 // The things that the tables compare: a network, any `--method`, and plain overlap of the images.
 import type { Method } from "../../match/method.ts";
 import { notesFrom } from "../../music/notes.ts";
-import type { Song } from "../../music/song.ts";
+import { songOfLine } from "../../music/song.ts";
 import type { Embedder } from "../../neural/siamese/embedder.ts";
 import { IMAGE, litPixels } from "../../neural/siamese/image.ts";
-import { BAR_QUARTERS, WINDOW_BARS, type Window } from "../../neural/siamese/windows.ts";
+import { BAR_QUARTERS, type Window } from "../../neural/siamese/windows.ts";
 import type { Contender } from "./trial.ts";
 
 const ranksFirst = (scores: Float64Array, own: number): boolean =>
@@ -41,24 +41,7 @@ export const overlapContender: Contender = async (pool) => {
     });
 };
 
-/** A window as a song of its own, in 4/4. */
-function songOf(window: Window): Song {
-  const notes = notesFrom(window);
-  const downbeats = Float64Array.from({ length: WINDOW_BARS }, (_, bar) => bar * BAR_QUARTERS);
-  return {
-    piece: {
-      format: "midi",
-      title: "",
-      parts: [{ name: "", notes, drums: false }],
-      meters: [{ time: 0, beats: 4, unit: 4 }],
-      tempos: [],
-      syllables: [],
-      repairs: [],
-    },
-    grid: { downbeats, origin: "file" },
-    melody: { lines: [{ notes, role: "melody", parts: [0] }], reason: "", tuneful: true },
-  };
-}
+const songOf = (window: Window) => songOfLine(notesFrom(window), BAR_QUARTERS);
 
 export const methodContender =
   (method: Method): Contender =>

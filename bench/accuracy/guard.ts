@@ -1,0 +1,97 @@
+// What the guard stops of its own training set, as tokenisers cut it, and what of unseen music.
+
+import { groupBy } from "../../src/base/group.ts";
+import { seededRandom, shuffled } from "../../src/base/random.ts";
+import { Guard, guardWork } from "../../src/guard/index.ts";
+import { musicalTime } from "../../src/music/grid.ts";
+import { type Note, noteRows } from "../../src/music/notes.ts";
+import { type Part, pitchedParts } from "../../src/music/piece.ts";
+import type { Song } from "../../src/music/song.ts";
+import { LEAST_NOTES } from "../../src/originality/copies.ts";
+import { percent } from "../support/figures.ts";
+import type { Row, Section } from "../support/section.ts";
+import { CORPORA, dividedCorpus } from "./corpora.ts";
+import { TEXTURES } from "./outputs.ts";
+
+const SONGS = 60;
+
+interface Tokeniser {
+  /** 0 rounds nothing. */
+  readonly steps: number;
+  readonly quarters?: number;
+  readonly fromBeats?: boolean;
+  readonly round?: (value: number) => number;
+}
+
+const toEven = (value: number) =>
+  value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
+
+const TOKENISERS: Record<string, Tokeniser> = {
+  "4 steps a beat, from tick 0": { steps: 4 },
+  "the same, halves rounded to even": { steps: 4, round: toEven },
+  "4 steps, in bars of three beats": { steps: 4, quarters: 3 },
+  "4 steps, from the song's own beats": { steps: 4, fromBeats: true },
+  "6 steps": { steps: 6 },
+  "8 steps": { steps: 8 },
+  "12 steps": { steps: 12 },
+  "32 steps": { steps: 32 },
+  "not rounded": { steps: 0 },
+};
+
+function barsOf({ grid }: Song, parts: readonly Part[], tokeniser: Tokeniser): Note[][] {
+  const { steps, quarters = 4, fromBeats, round = Math.round } = tokeniser;
+  const counted = (time: number) =>
+    fromBeats ? musicalTime(grid, time) - musicalTime(grid, grid.downbeats[0]!) : time;
+  const notes = parts
+    .flatMap(({ notes }) => noteRows(notes))
+    .map(([onset, length, pitch]): Note => {
+      return [steps ? round(counted(onset) * steps) / steps : onset, length, pitch];
+    });
+  return [...groupBy(notes, ([onset]) => Math.floor(onset / quarters))]
+    .map(([bar, own]) => own.map(([onset, ...rest]): Note => [onset - bar * quarters, ...rest]))
+    .filter(({ length }) => length >= LEAST_NOTES);
+}
+
+const section: Section = async (data) => {
+  const rows: Row[] = [];
+  for (const corpus of CORPORA) {
+    const { train, unseen } = await dividedCorpus(data, corpus);
+    const guard = new Guard(train.map(guardWork()));
+    const some = (works: typeof train) => shuffled(works, seededRandom(3)).slice(0, SONGS);
+    const stopped = (piecesOf: (song: Song) => Note[][], check: (notes: Note[]) => unknown) => {
+      const [own, others] = [train, unseen].map((works) =>
+        some(works).flatMap(({ song }) => piecesOf(song)),
+      );
+      const known = percent(own!.map((notes) => !!check(notes)));
+      const start = process.cpuUsage().user;
+      const honest = percent(others!.map((notes) => !!check(notes)));
+      const each = (process.cpuUsage().user - start) / 1000 / others!.length;
+      return {
+        measured: `${known} of ${own!.length}`,
+        baseline: `unseen: ${honest}, ${each.toFixed(2)} ms each`,
+      };
+    };
+    for (const [name, tokeniser] of Object.entries(TOKENISERS)) {
+      rows.push({
+        work: `${corpus}: bars stopped, ${name}`,
+        ...stopped(
+          (song) => barsOf(song, pitchedParts(song.piece), tokeniser),
+          (bar) => guard.checkBar(bar),
+        ),
+      });
+    }
+    for (const texture of ["melody", "accompaniment", "bass"] as const) {
+      const phrases = (song: Song) =>
+        barsOf(song, TEXTURES[texture](song), { steps: 4, quarters: 32 }).filter(
+          ({ length }) => length >= 24,
+        );
+      if (!train.some(({ song }) => phrases(song).length)) continue;
+      rows.push({
+        work: `${corpus}: eight bars of the ${texture} stopped`,
+        ...stopped(phrases, (phrase) => guard.checkPhrase(phrase)),
+      });
+    }
+  }
+  return rows;
+};
+export default section;
