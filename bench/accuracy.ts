@@ -3,6 +3,8 @@ import { only, runSections } from "./support/section.ts";
 await runSections(
   {
     audit: () => import("./accuracy/audit.ts"),
+    "audit-verdicts": () => import("./accuracy/audit-verdicts.ts"),
+    guard: () => import("./accuracy/guard.ts"),
     opening: () => only(import("./accuracy/formats.ts"), "opening"),
     "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
     melody: () => import("./accuracy/melody.ts"),

@@ -1,4 +1,4 @@
-"""Audits a music model's output with Reprise, and fails if a piece copies four bars in a row.
+"""Audits a music model's output with Reprise, and fails if a piece holds a copied passage.
 
     python3 examples/audit.py examples/generated --train examples/catalogue --prompt-bars 4
 
@@ -9,8 +9,6 @@ import json
 import shutil
 import subprocess
 import sys
-
-TOO_MANY_BARS = 4
 
 
 def audit(arguments):
@@ -27,7 +25,7 @@ result = audit(sys.argv[1:])
 figures = result.get("anyKey", result["sameKey"])
 print(f"Mean originality of {result['bars']} bars: {figures['mean']:.3f}")
 
-copied = [run for run in result["runs"] if run["bars"] >= TOO_MANY_BARS]
-for run in copied:
-    print(f"{run['work']}: bars {run['fromBar']}-{run['toBar']} copy {run['source']}")
-sys.exit(1 if copied else 0)
+for piece in result["copiedPieces"]:
+    place = piece["place"]
+    print(f"{piece['work']}: bars {place['fromBar']}-{place['toBar']} copy {piece['source']}")
+sys.exit(1 if result["copiedPieces"] else 0)

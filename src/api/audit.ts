@@ -1,12 +1,16 @@
-import type { AuditOptions } from "../commands/audit/index.ts";
 import type { Audit } from "../commands/audit/result.ts";
 import { AUDIT } from "./accepted.ts";
+import { type AuditOptions, type InMemory, named } from "./in-memory.ts";
 import { check } from "./options.ts";
 
-export type { Audit, AuditOptions };
+export type { Audit, AuditOptions, InMemory };
 
-/** Measures how much generated music copies its training set, bar by bar. */
-export async function audit(generated: readonly string[], options: AuditOptions): Promise<Audit> {
-  check({ generated, train: options?.train }, options, AUDIT);
+/** Finds the passages that generated music copies from its training set, and how original its bars are. */
+export async function audit(
+  pieces: readonly (string | InMemory)[],
+  given: AuditOptions,
+): Promise<Audit> {
+  const [generated, options] = named(pieces, given);
+  check({ generated, train: options.train }, options, AUDIT);
   return (await import("../commands/audit/index.ts")).audit(generated, options);
 }

@@ -2,6 +2,7 @@
 
 export type { Progress, RunOptions, Skipped } from "../base/run.ts";
 export type { Metadata } from "../catalogue/collection.ts";
+export type { CopiedPiece } from "../commands/audit/passages.ts";
 export type { BarFigures, BarRow, SetFigures } from "../commands/audit/result.ts";
 export type { Copy, Run as CopiedRun } from "../commands/audit/summary.ts";
 export type { CompareOptions } from "../commands/compare.ts";
@@ -16,7 +17,7 @@ export * from "../core.ts";
 export type { PerplexityOptions } from "../neural/composer/perplexity.ts";
 export type { Interval } from "../originality/estimate.ts";
 export type { Figures } from "../originality/figures.ts";
-export { type Audit, type AuditOptions, audit } from "./audit.ts";
+export { type Audit, type AuditOptions, audit, type InMemory } from "./audit.ts";
 export * from "./catalogue.ts";
 export {
   type BarPerplexity,

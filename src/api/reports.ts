@@ -1,8 +1,12 @@
 // Results as pages and tables. A report takes a result, and the arguments that gave it.
+import type { Audit } from "../commands/audit/result.ts";
 import * as duplicates from "../report/html/build/duplicates.ts";
 import * as matches from "../report/html/build/matches.ts";
 import * as originality from "../report/html/build/originality.ts";
+import type { ReportOptions } from "../report/html/build/provenance.ts";
+import type { AuditReport } from "../report/html/model.ts";
 import { AUDIT, COMPARE, DEDUPE, REPORTED, SCAN } from "./accepted.ts";
+import { type AuditOptions, type InMemory, named } from "./in-memory.ts";
 import { check } from "./options.ts";
 
 export { auditCsv, comparisonCsv, dedupeCsv, motifsCsv, scanCsv } from "../report/csv.ts";
@@ -24,10 +28,15 @@ export const scanReport: typeof matches.scanReport = async (scans, queries, opti
 };
 
 /** The evidence for an audit. */
-export const auditReport: typeof originality.auditReport = async (result, generated, options) => {
-  check({ generated, train: options?.train }, options, AUDIT);
+export async function auditReport(
+  result: Audit,
+  pieces: readonly (string | InMemory)[],
+  given: AuditOptions & ReportOptions,
+): Promise<AuditReport> {
+  const [generated, options] = named(pieces, given);
+  check({ generated, train: options.train }, options, AUDIT);
   return originality.auditReport(result, generated, options);
-};
+}
 
 /** The structure of each song. */
 export const motifsReport: typeof originality.motifsReport = async (results, sources, options) => {

@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
-import type { AuditOptions } from "../api/audit.ts";
 import { AUDIT_RULES as RULES } from "../api/options.ts";
+import { InputError } from "../base/errors.ts";
+import type { AuditOptions } from "../commands/audit/index.ts";
+import { type Level, reaches } from "../match/score/significance.ts";
 import {
   barlinesFlag,
   type CommonFlags,
@@ -15,6 +17,8 @@ import {
 } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 import { type ReportFlags, withReportFlags, writeReports } from "./reports.ts";
+
+type Flags = CommonFlags & ReportFlags & AuditOptions & { failOn?: Level | "more" };
 
 export function auditCommand(program: Command): void {
   withReportFlags(program.command("audit"))
@@ -44,7 +48,17 @@ export function auditCommand(program: Command): void {
     )
     .option("--reference <source>", "the true continuations, by name: adds the quality measures")
     .option("--perplexity <file>", "a CSV of work,bar,perplexity from your model: adds PPLr")
-    .option("--top <N>", "how many copies and runs to list (default: 10)", parserOf(RULES.top))
+    .option(
+      "--top <N>",
+      "how many close bars and sources to list (default: 10)",
+      parserOf(RULES.top),
+    )
+    .addOption(
+      new Option(
+        "--fail-on <level>",
+        "exit with status 1 if a copied passage reaches this level or, for more, if the model copies more than people do",
+      ).choices(["possible", "strong", "same", "more"]),
+    )
     .addOption(
       new Option("--per-bar", "print JSON with a row for every generated bar").implies({
         json: true,
@@ -60,7 +74,8 @@ export function auditCommand(program: Command): void {
       "after",
       "\nExample:\n  reprise audit samples/ --train train/ --human test/ --prompt-bars 4",
     )
-    .action(async (generated: string[], flags: CommonFlags & ReportFlags & AuditOptions) => {
+    .action(async (generated: string[], { failOn, ...flags }: Flags) => {
+      if (failOn === "more" && !flags.human) throw new InputError("--fail-on more needs --human");
       const { audit } = await import("../api/audit.ts");
       const options = {
         ...libraryOptions(flags),
@@ -73,5 +88,12 @@ export function auditCommand(program: Command): void {
         html: ({ auditReport }, more) => auditReport(result, generated, { ...options, ...more }),
         csv: ({ auditCsv }) => auditCsv(result),
       });
+      if (!failOn) return;
+      const fails =
+        failOn === "more"
+          ? result.againstPeople!.copies === "more"
+          : result.copiedPieces.some(({ level }) => reaches(level, failOn));
+      // A gate must not clear a piece that it never checked.
+      if (result.unreadable || fails) process.exitCode ??= result.unreadable ? 2 : 1;
     });
 }

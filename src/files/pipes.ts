@@ -29,9 +29,10 @@ function read(path: string): Uint8Array {
 
 /** All that comes through `path`, where `-` is standard input; nothing for a file or a folder. */
 export function pipedFrom(path: string, { pipes }: RunOptions): Uint8Array | undefined {
+  if (pipes?.has(path)) return pipes.get(path);
   const stats = path === "-" ? undefined : statSync(path);
   if (stats?.isFile() || stats?.isDirectory()) return undefined;
-  const bytes = pipes?.get(path) ?? read(path);
+  const bytes = read(path);
   pipes?.set(path, bytes);
   return bytes;
 }

@@ -1,9 +1,10 @@
-import type { Audit, BarFigures, ModelMeasures, SetFigures } from "../commands/audit/result.ts";
+import type { Audit, ModelMeasures, SetFigures } from "../commands/audit/result.ts";
 import type { Figures } from "../originality/figures.ts";
+import type { CopyPlace } from "../originality/passages/place.ts";
 import { modelRows } from "./model-measures.ts";
 import { table } from "./table.ts";
 import { count, plural } from "./text.ts";
-import { AUDIT_KEY } from "./words.ts";
+import { AUDIT_KEY, copiedNotes } from "./words.ts";
 
 const percent = (share: number | undefined) =>
   share === undefined ? "" : `${(100 * share).toFixed(1)}%`;
@@ -33,17 +34,17 @@ function originality(
 const MEASURES: Measure[] = [
   ["Pieces", ({ pieces }) => count(pieces)],
   ["Bars", ({ bars }) => count(bars)],
-  ...originality("any key", (set) => set.anyKey, true),
-  ...originality("same key", (set) => set.sameKey, true),
-  ...originality("melody, any key", (set) => set.melody?.anyKey, false),
   ["Pieces with a copied passage", (set) => percent(set.passageShare)],
-  ["Pieces with a strong melodic match", (set) => percent(set.melodicShare)],
   ...([4, 8] as const).map(
     (bars): Measure => [
-      `Pieces with a copied passage of ${bars} bars or more`,
+      `Pieces with one of ${bars} bars or more`,
       (set) => percent(set.runShares[bars]),
     ],
   ),
+  ["Pieces with a strong melodic match", (set) => percent(set.melodicShare)],
+  ...originality("any key", (set) => set.anyKey, true),
+  ...originality("same key", (set) => set.sameKey, true),
+  ...originality("melody, any key", (set) => set.melody?.anyKey, false),
 ];
 
 /** Every figure, for the model and for human music, under a row of headings. */
@@ -62,51 +63,61 @@ function card(result: Audit): string {
   );
 }
 
-const leading = ({ anyKey, sameKey }: BarFigures) => anyKey ?? sameKey;
-
-/** Whether the model copies more than people do, in one sentence. */
-export function auditVerdict(result: Audit): string {
-  const { human, againstPeople } = result;
-  if (!human || !againstPeople)
-    return "Human music shares bars too: give --human a set that the model never saw, as the yardstick.";
-  const both = (name: "mean" | "lowest10") =>
-    `${leading(result)[name].toFixed(3)} against ${leading(human)[name].toFixed(3)}`;
-  const opening = {
+/** Whether the model copies and, given human music, whether it does so more than people do. */
+export function auditVerdict({
+  copiedPieces,
+  pieces,
+  passageShare,
+  human,
+  againstPeople,
+}: Audit): string {
+  const copying = copiedPieces.length;
+  const found = `${copying ? count(copying) : "None"} of ${plural(pieces, "generated piece")} ${copying > 1 ? "hold" : "holds"} a passage copied from the training set`;
+  if (!human || !againstPeople) return `${found}.`;
+  const judged = {
     more: "The model copies its training set more than people do",
     less: "The model copies its training set less than people do",
     alike: "The model does not measurably copy its training set more than people do",
     unclear: "More pieces are needed to tell whether the model copies more than people do",
   }[againstPeople.copies];
-  const figures = `mean originality ${both("mean")}, lowest tenth ${both("lowest10")}`;
-  if (result.passageShare <= human.passageShare) return `${opening}: ${figures}.`;
-  const copying = plural(Math.round(result.passageShare * result.pieces), "piece");
-  const shares = `${percent(result.passageShare)}, against ${percent(human.passageShare)} of the human ones`;
-  return `A passage of the training set is copied in ${copying} (${shares}). ${opening}: ${figures}.`;
+  return `${found} (${percent(passageShare)}, against ${percent(human.passageShare)} of the human ones). ${judged}.`;
+}
+
+/** How original the bars are, and beside people's where like can be set against like. */
+export function auditOriginality({ anyKey, sameKey, againstPeople }: Audit): string {
+  const both = ({ mean, lowest10 }: Pick<Figures, "mean" | "lowest10">) =>
+    `mean ${mean.toFixed(3)}, lowest tenth ${lowest10.toFixed(3)}`;
+  const own = `Originality ${anyKey ? "in any key" : "in the same key"}: ${both(anyKey ?? sameKey)} (0 is a training bar; 1 shares no note with any).`;
+  if (!againstPeople) return own;
+  const { excerpts, notesPerBar, barsPerPiece } = againstPeople;
+  if (excerpts) return `${own} Human excerpts as long and as full: ${both(excerpts)}.`;
+  const [notes, bars] = [notesPerBar, barsPerPiece].map((sizes) => sizes.map(Math.round));
+  return `${own} It cannot be compared with the human set's: the generated pieces have ${plural(bars![0]!, "bar")} of ${plural(notes![0]!, "note")}, and the nearest human excerpts ${bars![1]} of ${notes![1]}.`;
 }
 
 /** What was measured against what, in sentences. */
 export function auditScope(result: Audit): string[] {
-  const { pieces, bars, training, promptBars, grid, candidates, anyKey } = result;
+  const { pieces, bars, training, promptBars, grid, candidates, anyKey, emptyPieces } = result;
   return [
     `${plural(bars, "bar")} of ${plural(pieces, "piece")}, against ${plural(training.bars, "bar")} of ${plural(training.works, "training work")}.`,
     promptBars
       ? `The first ${plural(promptBars, "bar")} of each piece, the prompt, did not count.`
       : "",
+    emptyPieces
+      ? `${plural(emptyPieces, "more piece has", "more pieces have")} nothing after the prompt.`
+      : "",
+    result.unreadable ? `${plural(result.unreadable, "file")} could not be read.` : "",
+    result.drums
+      ? "The pieces have only drums, so their bars are set against the training set's drums."
+      : "",
     grid ? `Compared on a grid of ${grid} steps a beat.` : "",
     candidates
       ? `Searched by the paper's Algorithm 2 with K = ${candidates}, which can miss the nearest bar.`
       : "",
-    anyKey ? "" : "A copy in another key counts as original here.",
+    anyKey
+      ? ""
+      : "Passages were sought in any key, but the bars only in their own, and varied melodies not at all.",
   ].filter(Boolean);
-}
-
-function heading(result: Audit): string {
-  const { mean, lowest10 } = leading(result);
-  return [
-    `Originality ${result.anyKey ? "in any key" : "in the same key"}: mean ${mean.toFixed(3)}, lowest tenth ${lowest10.toFixed(3)} (0 is a copy of a training bar; 1 shares no note with any).`,
-    auditVerdict(result),
-    ...auditScope(result),
-  ].join("\n");
 }
 
 function copies({ copies }: Audit): string {
@@ -121,29 +132,31 @@ function copies({ copies }: Audit): string {
     signed(copy.shift),
     copy.songs,
   ]);
-  return `Closest bars. Originality of 0.2 or less is a copy, unless many songs hold the bar.\n${table([["Originality", "Notes", "Piece", "Bar", "Source", "Bar", "Shift", "Songs"], ...rows], "rrlrlrrr")}`;
+  return `Closest bars. One bar proves little, least of all a thin one or one that many songs hold.\n${table([["Originality", "Notes", "Piece", "Bar", "Source", "Bar", "Shift", "Songs"], ...rows], "rrlrlrrr")}`;
 }
 
-function runs({ runs }: Audit): string {
-  if (!runs.length) return "No bar of six notes or more is a copy (J ≥ 0.8).";
-  const rows = runs.map((run) => [
-    run.bars,
-    run.work,
-    `${run.fromBar}–${run.toBar}`,
-    `${run.source} (${plural(run.fromSource, "bar")})`,
-    run.sourceBar,
-    signed(run.shift),
+function passages({ copiedPieces }: Audit): string {
+  if (!copiedPieces.length) return "";
+  const where = ({ fromBar, toBar }: CopyPlace) => `${fromBar}–${toBar}`;
+  const rows = copiedPieces.map((copy) => [
+    copy.work,
+    where(copy.place),
+    copy.source,
+    where(copy.sourcePlace),
+    copy.sourcePlace.part,
+    signed(copy.semitones),
+    copiedNotes(copy),
   ]);
-  return `Longest runs of copied bars (J ≥ 0.8)\n${table([["Length", "Piece", "Bars", "Mostly from", "At bar", "Shift"], ...rows], "rlllrr")}`;
-}
-
-function tunes({ melodicMatches = [] }: Audit): string {
-  if (!melodicMatches.length) return "";
-  const rows = melodicMatches.map(({ score, work, source }) => [score.toFixed(1), work, source]);
-  return `Melodies with a strong match; compare shows the passages\n${table([["Score", "Piece", "Source"], ...rows], "r")}`;
+  return `Copied passages\n${table([["Piece", "Bars", "Source", "Bars", "Part", "Shift", "In common"], ...rows], "lllllrl")}`;
 }
 
 export const auditText = (result: Audit): string =>
-  [heading(result), `${card(result)}\n\n${AUDIT_KEY}`, copies(result), runs(result), tunes(result)]
+  [
+    [auditVerdict(result), ...auditScope(result)].join("\n"),
+    passages(result),
+    auditOriginality(result),
+    `${card(result)}\n\n${AUDIT_KEY}`,
+    copies(result),
+  ]
     .filter(Boolean)
     .join("\n\n");

@@ -1,5 +1,6 @@
 // Findings in a musician's words, for the terminal and the page alike.
 
+import type { CopiedPiece } from "../commands/audit/passages.ts";
 import type { Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
 import type { Passage, Place, Span } from "../match/explain/passage.ts";
@@ -170,6 +171,10 @@ export function scanFinding({ hits, searched }: Scan, top: number): string {
 
 export const leaksFinding = (leaks: number, works: number): string =>
   `${leaks ? count(leaks) : "None"} of ${plural(works, "work")} ${leaks > 1 ? "have" : "has"} a version in the other set.`;
+
+/** What agrees in a copied passage. */
+export const copiedNotes = ({ notes, kind }: CopiedPiece): string =>
+  kind === "notes" ? plural(notes, "note") : `${plural(notes, "note")} of the melody`;
 
 export const AUDIT_KEY =
   "In brackets: 95% intervals, resampled by piece. MORr is above 1 when the least original bars come from much-repeated training bars more often than their share.";

@@ -88,10 +88,10 @@ test("a transposed copy is original in the same key, and a copy in any key", () 
   expect(high).toBeGreaterThan(result.human.anyKey.mean);
 });
 
-test("the default view leads with the any-key figure and a plain verdict", () => {
+test("the default view leads with a plain verdict, and then the evidence", () => {
   const { stdout } = run("moved", "--train", "train", "--human", "human");
   expect(stdout).toMatch(
-    /^Originality in any key: mean 0\.000.*\nA passage.* The model copies its training set more than people do/,
+    /^6 of 6 generated pieces hold a passage .* The model copies its training set more than people do.*Copied passages.*moved.1\.mid +1–12 +train.1\.mid +1–12.*Originality in any key: mean 0\.000/s,
   );
   expect(stdout).toMatch(/\| Measure +\| Model +\| Human +\|\n\| --- /);
 });
@@ -198,7 +198,7 @@ test("two copied pieces among many new ones are never an all-clear", () => {
     "file",
   );
   expect(stdout).not.toMatch(/does not measurably|less than people/);
-  expect(stdout).toMatch(/A passage of the training set is copied in 2 pieces/);
+  expect(stdout).toMatch(/^2 of 8 generated pieces hold a passage/);
 });
 
 test("a copy cut at the training set's wrong annotations is still a copy", () => {
@@ -228,4 +228,26 @@ test.each([
   });
   const { json } = reprise(["audit", "copy.mid", "--train", "train", "--json"], { cwd: folder });
   expect(json.sameKey.mean).toBe(0);
+});
+
+test("--fail-on gates on a copied passage, on the verdict, and on a piece that was not read", () => {
+  const status = (...args) => run(...args, "--train", "train", "--keys", "same").status;
+  expect(status("human", "--fail-on", "strong")).toBe(0);
+  expect(status("prompted", "--fail-on", "strong")).toBe(1);
+  expect(status("prompted", "--fail-on", "same")).toBe(0);
+  expect(status("moved", "--human", "human", "--fail-on", "more")).toBe(1);
+  expect(
+    status(
+      "moved/1.mid",
+      "prompted",
+      "--prompt-bars",
+      "4",
+      "--human",
+      "human",
+      "--fail-on",
+      "more",
+    ),
+  ).toBe(0);
+  expect(status("moved", "--fail-on", "more")).toBe(2);
+  expect(status("human", tempFolder({ "cut.mid": "MThd" }), "--fail-on", "strong")).toBe(2);
 });

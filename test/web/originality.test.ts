@@ -50,7 +50,11 @@ describeInBrowser("the audit report", () => {
     await page.getByLabel("Measure").selectOption("sameKey");
     expect(await chart(0)).not.toContain("0 to 0.05");
     await shows(page.locator(".most"), /hook\.mid.*copied bars/);
-    await shows(page.locator("tr"), /Pieces with a copied bar100.0%0.0%/);
+    await shows(page.locator("tr"), /Pieces with a copied passage100.0%0.0%/);
+    const passage = page.getByRole("list", { name: "Copied passages" }).locator("> li");
+    await shows(passage, /copy.mid bars 1–6.*hook.mid bars 3–8/);
+    expect(await passage.locator(".roll .note.unmatched").count()).toBe(3);
+    await button(passage, "Play both").waitFor();
 
     const varied = page
       .getByRole("list", { name: "The closest bars" })
@@ -65,6 +69,26 @@ describeInBrowser("the audit report", () => {
     await button(varied, "Play B").click();
     await expectToHear(page, rows(HOOK, { semitones: 3 }).slice(9, 14));
     await expectAccessible(page);
+  });
+});
+
+describeInBrowser("a copy that is barred in another way", () => {
+  it("is drawn in line with its source", async () => {
+    const folder = tempFolder({
+      "late.mid": midi({ Voice: rows(`${HOOK} ${BRIDGE}`, { start: 1, stretch: 2 }) }),
+      "train.mid": midi({ Voice: `${HOOK} ${BRIDGE}` }),
+    });
+    const page = await open(
+      report("audit", join(folder, "late.mid"), "--train", join(folder, "train.mid")),
+    );
+    const roll = page.getByRole("list", { name: "Copied passages" }).locator(".roll").first();
+    await roll.waitFor();
+    const lefts = (song) =>
+      roll
+        .locator(`.song-${song} .note.equal`)
+        .evaluateAll((notes) => notes.map((note) => Math.round(note.getBBox().x)));
+    expect((await lefts("a")).length).toBeGreaterThan(5);
+    expect(await lefts("b")).toEqual(await lefts("a"));
   });
 });
 

@@ -1,10 +1,11 @@
 // Whether a model copies: its bars beside human music's, and its copies beside their sources.
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Figures } from "../../src/originality/figures.ts";
-import type { AuditReport, ShownCopy, ShownRun } from "../../src/report/html/model.ts";
-import { count, plural } from "../../src/report/text.ts";
-import { AUDIT_KEY, bars, shift } from "../../src/report/words.ts";
-import { copyLayers } from "../music/copy.ts";
+import type { AuditReport, ShownCopy, ShownPiece } from "../../src/report/html/model.ts";
+import { plural } from "../../src/report/text.ts";
+import { AUDIT_KEY, bars, copiedNotes, shift } from "../../src/report/words.ts";
+import { barLayers, passageLayers } from "../music/copy.ts";
+import type { Layer } from "../music/layers.ts";
 import { alone, together } from "../music/takes.ts";
 import { Columns } from "../parts/columns.tsx";
 import { usePlayer } from "../parts/hooks.ts";
@@ -82,8 +83,9 @@ function Charts({ report }: { report: AuditReport }) {
   );
 }
 
-function Beside({ copy, grid }: { copy: ShownCopy | ShownRun; grid?: number }) {
-  const layers = useMemo(() => copyLayers(copy, grid), [copy, grid]);
+function Beside({ layersOf }: { layersOf: () => [Layer, Layer] }) {
+  // A row is drawn for one copy only, so its layers never change.
+  const [layers] = useState(layersOf);
   const [a, b] = layers;
   const player = usePlayer(layers);
   return (
@@ -93,9 +95,8 @@ function Beside({ copy, grid }: { copy: ShownCopy | ShownRun; grid?: number }) {
         <PlayButton player={player} name="B" take={alone(b, a)} />
         <PlayButton player={player} name="both" take={together(a, b)} primary />
         <span class="quiet">
-          A is generated, and B is from the training set. A has it{" "}
-          {shift({ semitones: copy.shift })}
-          {copy.shift !== 0 && ", and B is moved to match"}.
+          A is generated, and B is from the training set. A has it {shift(b)}
+          {b.semitones !== 0 && ", and B is moved to match"}.
         </span>
       </div>
       <Rolls layers={layers} playing={player.now} />
@@ -113,48 +114,46 @@ interface ListProps<Item> {
   readonly title: string;
   readonly note: string;
   readonly items: readonly Item[];
-  readonly grid?: number;
-  /** Where it lies in the generated piece, and its figure with a gloss. */
-  readonly describe: (item: Item) => readonly [where: string, figure: string, gloss: string];
+  readonly layersOf: (item: Item) => [Layer, Layer];
+  readonly describe: (item: Item) => Record<"ours" | "theirs" | "figure" | "gloss", string>;
 }
 
-const Copies = <Item extends ShownCopy | ShownRun>(props: ListProps<Item>) => (
-  <section>
-    <h3>{props.title}</h3>
-    <p class="quiet">{props.note}</p>
-    <ol class="rows" aria-label={props.title}>
-      {props.items.map((item, i) => {
-        const [where, figure, gloss] = props.describe(item);
-        const cells = (
-          <>
-            <span>
-              <SongName song={0} named={item.ours} after={where} />
-              <SongName
-                song={1}
-                named={item.theirs}
-                after={`${"bars" in item ? "from " : ""}bar ${item.sourceBar}`}
-              />
-            </span>
-            <span class="gloss">
-              <b>{figure}</b> <small>{gloss}</small>
-            </span>
-          </>
-        );
-        return (
-          <Row
-            key={`${item.work} ${item.bar}`}
-            kind="copy"
-            rank={i + 1}
-            cells={cells}
-            startsOpen={i === 0}
-          >
-            <Beside copy={item} grid={props.grid} />
-          </Row>
-        );
-      })}
-    </ol>
-  </section>
-);
+function Copies<Item extends ShownCopy | ShownPiece>(props: ListProps<Item>) {
+  if (!props.items.length) return null;
+  return (
+    <section>
+      <h3>{props.title}</h3>
+      <p class="quiet">{props.note}</p>
+      <ol class="rows" aria-label={props.title}>
+        {props.items.map((item, i) => {
+          const { ours, theirs, figure, gloss } = props.describe(item);
+          const cells = (
+            <>
+              <span>
+                <SongName song={0} named={item.ours} after={ours} />
+                <SongName song={1} named={item.theirs} after={theirs} />
+              </span>
+              <span class="gloss">
+                <b>{figure}</b> <small>{gloss}</small>
+              </span>
+            </>
+          );
+          return (
+            <Row
+              key={`${item.work} ${ours} ${item.source} ${theirs}`}
+              kind="copy"
+              rank={i + 1}
+              cells={cells}
+              startsOpen={i === 0}
+            >
+              <Beside layersOf={() => props.layersOf(item)} />
+            </Row>
+          );
+        })}
+      </ol>
+    </section>
+  );
+}
 
 const MostCopied = ({ works }: { works: AuditReport["mostCopied"] }) => (
   <section>
@@ -214,30 +213,36 @@ export const AuditView = ({ report }: { report: AuditReport }) => (
   <>
     <h2 class="finding">{report.finding}</h2>
     <p class="verdict">{report.scope.join(" ")}</p>
-    <Charts report={report} />
-    {report.runs.length > 0 && (
-      <Copies
-        title="The longest runs of copied bars"
-        note="A bar is a copy when it and a training bar share 80% or more of their notes. Open a run to see and hear how it begins."
-        items={report.runs}
-        grid={report.grid}
-        describe={(run) => [bars(run), plural(run.bars, "bar"), `${count(run.fromSource)} from B`]}
-      />
-    )}
-    {report.copies.length > 0 && (
-      <Copies
-        title="The closest bars"
-        note="A bar that is 80% alike or more is a copy, unless many training songs hold it."
-        items={report.copies}
-        grid={report.grid}
-        describe={(copy) => [
-          `bar ${copy.bar}`,
-          `${Math.round(100 * (1 - copy.originality))}% alike`,
-          `in ${plural(copy.songs, "training song")}`,
-        ]}
-      />
-    )}
+    <Copies
+      title="Copied passages"
+      note="Each is consecutive music from one place in one training work, which few others have. Open one to see and hear how it begins."
+      items={report.copiedPieces}
+      layersOf={passageLayers}
+      describe={(copy) => ({
+        ours: bars(copy.place),
+        theirs: `${bars(copy.sourcePlace)}, ${copy.sourcePlace.part}`,
+        figure: copiedNotes(copy),
+        gloss: copy.level === "same" ? "nearly the whole piece" : "in common",
+      })}
+    />
     {report.mostCopied.length > 0 && <MostCopied works={report.mostCopied} />}
+    <section>
+      <h3>Originality, bar by bar</h3>
+      <p>{report.originality}</p>
+      <Charts report={report} />
+    </section>
+    <Copies
+      title="The closest bars"
+      note="One bar proves little, least of all a thin one or one that many training songs hold."
+      items={report.copies}
+      layersOf={(copy) => barLayers(copy, report.grid)}
+      describe={(copy) => ({
+        ours: `bar ${copy.bar}`,
+        theirs: `bar ${copy.sourceBar}`,
+        figure: `${Math.round(100 * (1 - copy.originality))}% alike`,
+        gloss: `in ${plural(copy.songs, "training song")}`,
+      })}
+    />
     <Card rows={report.card} />
   </>
 );

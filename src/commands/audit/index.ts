@@ -106,9 +106,8 @@ async function auditBars(generated: readonly string[], options: AuditOptions): P
   };
 }
 
-export async function audit(generated: readonly string[], given: AuditOptions): Promise<Audit> {
-  // A pipe gives its bytes once, and the generated set may be read twice.
-  const options = { pipes: new Map(), ...given };
+/** `pipes` is needed for a piped set, which may be read twice. */
+export async function audit(generated: readonly string[], options: AuditOptions): Promise<Audit> {
   // These come first, so that a mistake in their files is reported before the long search.
   const perplexity = options.perplexity
     ? await (await import("./perplexity.ts")).ratioFromFile(options.perplexity, options)

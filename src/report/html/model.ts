@@ -1,6 +1,7 @@
 // What the browser views show. It is plain JSON, and times in it are musical quarter notes.
 
-import type { Copy, Run } from "../../commands/audit/summary.ts";
+import type { CopiedPiece } from "../../commands/audit/passages.ts";
+import type { Copy } from "../../commands/audit/summary.ts";
 import type { Motifs } from "../../commands/motifs.ts";
 import type { Hit } from "../../commands/scan.ts";
 import type { Span } from "../../match/explain/passage.ts";
@@ -115,25 +116,30 @@ export interface ScanReport extends Common {
   readonly scans: readonly ShownScan[];
 }
 
-/** Generated bars and the training bars around their source, each with all parts as one line. */
+/** Generated bars and the training bars around their source, each as one line. */
 interface Clips {
   readonly ours: PackedTune;
   readonly theirs: PackedTune;
 }
 export type ShownCopy = Copy & Clips;
-export type ShownRun = Run & Clips;
+export interface ShownPiece extends CopiedPiece, Clips {
+  /** The onsets of the notes that agree, in each of the two. */
+  readonly together: readonly [ours: readonly number[], theirs: readonly number[]];
+}
 type Charted = Readonly<Partial<Record<"anyKey" | "sameKey" | "melody", Figures>>>;
 
 export interface AuditReport extends Common {
   readonly kind: "audit";
   readonly scope: readonly string[];
+  /** The figures of originality, in sentences. */
+  readonly originality: string;
   /** The table of figures, its headings first. */
   readonly card: readonly (readonly string[])[];
   readonly model: Charted;
   readonly human?: Charted;
   readonly grid?: number;
   readonly copies: readonly ShownCopy[];
-  readonly runs: readonly ShownRun[];
+  readonly copiedPieces: readonly ShownPiece[];
   readonly mostCopied: readonly (Named & { readonly bars: number })[];
 }
 

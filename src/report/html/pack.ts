@@ -89,12 +89,17 @@ export function packTune(work: Work, places: readonly { line: number }[] = []): 
   );
 }
 
-/** Some bars of a work, with all its pitched parts as one line. A doubled note is there once. */
-export function packClip(work: Work, fromBar: number, toBar: number): PackedTune {
-  const { piece, grid } = work.song;
+/** Some bars of a work, with some parts as one line. A doubled note is there once. */
+export function packClip(
+  work: Work,
+  fromBar: number,
+  toBar: number,
+  parts: readonly { notes: Notes }[] = pitchedParts(work.song.piece),
+): PackedTune {
+  const { grid } = work.song;
   const first = Math.min(fromBar, grid.downbeats.length);
   const rows = new Map<string, Note>();
-  for (const { notes } of pitchedParts(piece)) {
+  for (const { notes } of parts) {
     for (const [i, onset] of notes.onset.entries()) {
       const bar = barAt(grid, onset);
       if (bar < first || bar > toBar) continue;

@@ -1,30 +1,24 @@
 // The reports of `audit` and `motifs`.
 
+import { InputError } from "../../../base/errors.ts";
 import type { RunOptions } from "../../../base/run.ts";
 import type { AuditOptions } from "../../../commands/audit/index.ts";
 import type { Audit, SetFigures } from "../../../commands/audit/result.ts";
-import type { Copy, Run } from "../../../commands/audit/summary.ts";
+import type { Copy } from "../../../commands/audit/summary.ts";
 import type { Motifs } from "../../../commands/motifs.ts";
-import { auditScope, auditVerdict, cardRows } from "../../audit.ts";
-import { count, plural } from "../../text.ts";
+import { writtenGrid } from "../../../music/grid.ts";
+import { partsIn } from "../../../originality/passages/sequence.ts";
+import type { Work } from "../../../sources/load.ts";
+import { auditOriginality, auditScope, auditVerdict, cardRows } from "../../audit.ts";
+import { plural } from "../../text.ts";
 import type { AuditReport, MotifsReport } from "../model.ts";
 import { namedOf, packClip, packSpan, packTune } from "../pack.ts";
+import { shownPiece } from "./copied-pieces.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
 import { worksOf } from "./works.ts";
 
-/** So many bars of a run can be seen and heard. */
-const BARS_OF_A_RUN = 8;
 /** So many of a song's clusters of like bars can be heard. */
 const CLUSTERS_HEARD = 8;
-
-const NO_YARDSTICK = "People share bars too, and no human music was given as a yardstick.";
-
-function auditFinding(result: Audit): string {
-  if (result.human) return auditVerdict(result);
-  const copying = Math.round(result.runShares[1] * result.pieces);
-  const pieces = plural(result.pieces, "generated piece");
-  return `${copying ? count(copying) : "None"} of ${pieces} ${copying > 1 ? "have" : "has"} a bar copied from the training set.`;
-}
 
 const charted = ({ sameKey, anyKey, melody }: SetFigures) => ({
   anyKey,
@@ -38,36 +32,48 @@ export async function auditReport(
   generated: readonly string[],
   options: AuditOptions & ReportOptions,
 ): Promise<AuditReport> {
-  const { copies, runs, mostCopied, human, grid, promptBars, candidates } = result;
+  const { copies, copiedPieces, mostCopied, human, grid, promptBars, candidates } = result;
+  const listed = [...copies, ...copiedPieces];
   const pieceOf = await worksOf(
     generated,
-    [...copies, ...runs].map(({ work }) => work),
+    listed.map(({ work }) => work),
     options,
   );
-  const sources = [
-    ...[...copies, ...runs].map(({ source }) => source),
-    ...mostCopied.map(({ work }) => work),
-  ];
-  const sourceOf = await worksOf(options.train, sources, options);
-  // A tokeniser may have moved the barlines, so the source comes with a bar more on each side.
-  const clips = ({ work, bar, source, sourceBar }: Copy | Run, more: number) => ({
-    ours: packClip(pieceOf(work), bar, bar + more),
-    theirs: packClip(sourceOf(source), Math.max(sourceBar - 1, 0), sourceBar + more + 1),
-  });
+  const sourceOf = await worksOf(
+    options.train,
+    listed.map(({ source }) => source),
+    options,
+  );
+  const barred = ({ work: id, barlines }: Copy): Work => {
+    const work = pieceOf(id);
+    return barlines
+      ? { ...work, song: { ...work.song, grid: writtenGrid(work.song.piece) } }
+      : work;
+  };
+  const clip = (work: Work, from: number, to: number) =>
+    packClip(work, from, to, partsIn(work.song, { layer: "all", drums: !!result.drums }));
+  const searched = { promptBars, withMelody: !!result.melodicMatches };
   return {
     kind: "audit",
     title: `Audit of ${plural(result.pieces, "generated piece")}`,
-    finding: auditFinding(result),
+    finding: auditVerdict(result),
     notices: options.notices ?? [],
-    scope: [...auditScope(result), ...(human ? [] : [NO_YARDSTICK])],
+    scope: auditScope(result),
+    originality: auditOriginality(result),
     card: cardRows(result),
     model: charted(result),
     human: human && charted(human),
     grid,
-    copies: copies.map((copy) => ({ ...copy, ...clips(copy, 0) })),
-    runs: runs.map((run) => ({
-      ...run,
-      ...clips(run, Math.min(run.toBar - run.bar, BARS_OF_A_RUN - 1)),
+    copiedPieces: copiedPieces.map((copy) => {
+      const shown = shownPiece(copy, pieceOf(copy.work), sourceOf(copy.source), searched);
+      if (shown) return shown;
+      throw new InputError(`${copy.work} or ${copy.source} has changed since the audit`);
+    }),
+    // The source may have been barred in another way, so it comes with a bar more on each side.
+    copies: copies.map((copy) => ({
+      ...copy,
+      ours: clip(barred(copy), copy.bar, copy.bar),
+      theirs: clip(sourceOf(copy.source), Math.max(copy.sourceBar - 1, 0), copy.sourceBar + 1),
     })),
     mostCopied: mostCopied.map(({ work, bars }) => ({ ...namedOf(sourceOf(work)), bars })),
     provenance: await provenanceOf(
