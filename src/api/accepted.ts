@@ -31,6 +31,7 @@ const rules = <Name extends keyof typeof RULES>(...names: Name[]) =>
 
 export const RUN: Accepted<RunOptions> = rules(
   "barlines",
+  "column",
   "threads",
   "onProgress",
   "onSkip",

@@ -104,6 +104,7 @@ export const RULES = {
   images: path,
 
   barlines: oneOf(["auto", "file"]),
+  column: list("column names", text("a name"), 0),
   threads: whole(1, 1024),
   seed: whole(0, 2 ** 32 - 1),
   overwrite: flag,

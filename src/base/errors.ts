@@ -5,3 +5,6 @@ export class InputError extends Error {
 
 /** The file is not music at all. In a folder or an archive it is passed over quietly. */
 export class NotMusicError extends InputError {}
+
+/** It stands where a file should be: a web page, or a pointer to the file. */
+export class PlaceholderError extends NotMusicError {}

@@ -24,6 +24,8 @@ export interface Skipped {
 /** What every library function that reads a SOURCE takes. */
 export interface RunOptions {
   readonly barlines?: Barlines;
+  /** The music column of each table that has one of these names. Default: found by content. */
+  readonly column?: readonly string[];
   /** Default: all cores. Results do not depend on it. */
   readonly threads?: number;
   readonly onProgress?: (progress: Progress) => void;

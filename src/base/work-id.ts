@@ -1,4 +1,5 @@
 // A work's id is its file's path, with `#3` after it for the third piece of a file that holds several.
+// A member of an archive, `set.tar/a.mid`, and a row of a table, `set.csv#3`, each count as a file.
 
 /** The path and the number that an id is made of, if it ends in a number. */
 export function splitId(id: string): { path: string; number?: number } {
@@ -8,6 +9,16 @@ export function splitId(id: string): { path: string; number?: number } {
 
 export const joinId = (path: string, number?: number): string =>
   number ? `${path}#${number}` : path;
+
+/** What an id has after a container's, such as "/a.mid" or "#3", if it is that or lies in it. */
+export const endBelow = (container: string, id: string): string | undefined =>
+  id.startsWith(container) && /^([/#]|$)/.test(id.slice(container.length))
+    ? id.slice(container.length)
+    : undefined;
+
+/** An id cut off before each `/` and `#`, and then whole: all that the work may lie in. */
+export const stepsTo = (id: string): string[] =>
+  Array.from(id.matchAll(/[/#]|$/g), ({ index }) => id.slice(0, index));
 
 interface Located {
   readonly id: string;

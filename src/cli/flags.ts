@@ -4,13 +4,14 @@ import { InvalidArgumentError, Option } from "commander";
 import { RULES, type TextRule } from "../api/options.ts";
 import type { Barlines } from "../base/run.ts";
 import { QUEUE_TIMEOUT_SECONDS, type RunOptions } from "../base/run.ts";
-import { notice, showProgress } from "./output.ts";
+import { noteSkipped, notice, showProgress } from "./output.ts";
 import type { ReportFlags } from "./reports.ts";
 
 export interface CommonFlags {
   json?: boolean;
   threads?: number;
   barlines?: Barlines;
+  column?: string[];
 }
 
 /** Reads a flag's value by the library's rule for its option. */
@@ -33,6 +34,11 @@ export const barlinesFlag = () =>
   new Option("--barlines <how>", "find the barlines, or take the file's as written")
     .choices(RULES.barlines.choices)
     .default("auto");
+
+export const columnFlag = () =>
+  new Option("--column <name>", "a table's music column, where several could be").argParser(
+    (name: string, earlier: string[] = []) => [...earlier, name],
+  );
 
 export const seedFlag = () =>
   new Option("--seed <N>", "seed for whatever is drawn by chance")
@@ -58,12 +64,13 @@ export const sourceFlag = (name: string, description: string) =>
 const pipes = new Map<string, Uint8Array>();
 
 /** The library's options for the common flags, with progress and skipped files on stderr. */
-export const runOptions = ({ threads, barlines }: CommonFlags): RunOptions => ({
+export const runOptions = ({ threads, barlines, column }: CommonFlags): RunOptions => ({
   threads,
   barlines,
+  column,
   pipes,
   onProgress: showProgress,
-  onSkip: ({ work, reason }) => notice(`Skipped ${work}: ${reason}`),
+  onSkip: noteSkipped,
   onNotice: notice,
 });
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { InputError } from "../base/errors.ts";
-import { notice, survivePipes } from "./output.ts";
+import { notice, showSkipped, survivePipes } from "./output.ts";
 import { createProgram } from "./program.ts";
 
 function fail(error: unknown): void {
@@ -20,3 +20,4 @@ process.on("uncaughtException", (error) => {
   process.exit();
 });
 await createProgram().parseAsync().catch(fail);
+showSkipped();

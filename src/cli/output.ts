@@ -1,6 +1,6 @@
 // Results go to stdout; progress and notices go to stderr.
 
-import type { Progress } from "../base/run.ts";
+import type { Progress, Skipped } from "../base/run.ts";
 import { reasonFor } from "../files/disk-errors.ts";
 import { coloured, type Paint, plain } from "../report/paint.ts";
 import { count, printable } from "../report/text.ts";
@@ -14,6 +14,7 @@ let progressOnScreen = false;
 export function showProgress({ stage, done, total }: Progress): void {
   if (done === total) {
     clearProgress();
+    showSkipped();
     return;
   }
   const waited = performance.now() - progressShownAt;
@@ -48,12 +49,35 @@ export function survivePipes(): void {
 /** For a report to repeat. */
 export const noticesGiven: string[] = [];
 
+/** So many files with one cause are named, and the rest counted. */
+const MOST_NAMED = 50;
+
+const skipped = new Map<string, { names: string[]; total: number }>();
+
+/** It is shown when its stage ends, on one line with the others that have its reason. */
+export function noteSkipped({ work, reason }: Skipped): void {
+  const group = skipped.get(reason) ?? { names: [], total: 0 };
+  skipped.set(reason, group);
+  if (group.total++ < MOST_NAMED) group.names.push(work);
+}
+
+export function showSkipped(): void {
+  const groups = [...skipped];
+  skipped.clear();
+  for (const [reason, { names, total }] of groups) {
+    const more = total > names.length ? ` and ${count(total - names.length)} more` : "";
+    const which = total > 1 ? `${count(total)} alike, ${names.join(", ")}${more}` : names[0];
+    notice(`Skipped ${which}: ${reason}`);
+  }
+}
+
 /** Colour only on a terminal, and not where NO_COLOR or the like says otherwise. */
 export const stdoutPaint = (): Paint =>
   process.stdout.isTTY && process.stdout.hasColors() ? coloured : plain;
 
 /** One line on stderr, which a report will repeat. */
 export function notice(message: string): void {
+  showSkipped();
   noticesGiven.push(message);
   log(message);
 }

@@ -6,6 +6,7 @@ import { auditCommand } from "./audit.ts";
 import { compareCommand } from "./compare.ts";
 import { dedupeCommand } from "./dedupe.ts";
 import { disguiseCommand } from "./disguise.ts";
+import { columnFlag } from "./flags.ts";
 import { generateCommand } from "./generate.ts";
 import { guardCommand } from "./guard.ts";
 import { indexCommand } from "./index.ts";
@@ -16,6 +17,12 @@ import { scanCommand } from "./scan.ts";
 import { serveCommand } from "./serve.ts";
 import { refuseWildcards } from "./wildcards.ts";
 import { workerCommand } from "./worker.ts";
+
+/** Each command that reads music may be given a table. */
+function addColumnFlag(command: Command): void {
+  if (command.options.some(({ long }) => long === "--barlines")) command.addOption(columnFlag());
+  command.commands.forEach(addColumnFlag);
+}
 
 export function createProgram(): Command {
   const program = new Command("reprise")
@@ -52,6 +59,8 @@ export function createProgram(): Command {
   generateCommand(program);
   disguiseCommand(program);
   networkCommands(program);
+
+  addColumnFlag(program);
 
   return program;
 }

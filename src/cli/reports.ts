@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import type { Report, ReportOptions } from "../api/reports.ts";
 import { InputError } from "../base/errors.ts";
 import { isNamedAsMusic } from "../formats/extensions.ts";
-import { notice, noticesGiven } from "./output.ts";
+import { notice, noticesGiven, showSkipped } from "./output.ts";
 
 export interface ReportFlags {
   html?: string;
@@ -58,6 +58,7 @@ export async function writeReports(
   if (flags.html === undefined && flags.csv === undefined) return;
   const reports = await import("../api/reports.ts");
   const { writeWhole } = await import("../files/write.ts");
+  showSkipped();
   const notices = [...noticesGiven];
   const write = (path: string, content: string) => {
     writeWhole(path, content);

@@ -2,7 +2,7 @@
 // those of PKWARE's APPNOTE, sections 4.3.7, 4.3.12, 4.3.14 to 4.3.16 and 4.5.3.
 import { InputError } from "../base/errors.ts";
 import { hasTag } from "./bytes.ts";
-import { checkLimit } from "./limits.ts";
+import { checkLimit, checkUnpacked } from "./limits.ts";
 
 export interface ByteSource {
   readonly size: number;
@@ -29,7 +29,7 @@ export const inMemory = (bytes: Uint8Array): ByteSource => ({
   read: (offset, length) => bytes.subarray(offset, offset + length),
 });
 
-const damaged = () => new InputError("it is a damaged or cut-off zip archive");
+export const damaged = (): InputError => new InputError("it is a damaged or cut-off zip archive");
 const UTF8 = new TextDecoder();
 const STORED = 0;
 const DEFLATED = 8;
@@ -71,7 +71,6 @@ function extraField(extras: Uint8Array, id: number): Uint8Array | undefined {
 
 /** The files in an archive, without unpacking any. */
 export function listArchive(source: ByteSource): Member[] {
-  checkLimit("archiveBytes", source.size);
   const directory = directoryOf(source);
   const members: Member[] = [];
   let total = 0;
@@ -91,7 +90,7 @@ export function listArchive(source: ByteSource): Member[] {
       extraField(extras, 0x7075)?.subarray(5) ?? directory.subarray(at + 46, extrasAt),
     ).replaceAll("\\", "/");
     total += bytes;
-    checkLimit("unpackedBytes", total);
+    checkUnpacked(total, source.size);
     // Members that share their bytes would let a tiny archive pass for a huge one.
     packed += packedBytes;
     if (packed > source.size) throw damaged();
@@ -132,15 +131,22 @@ export async function unpack(
   return bytes;
 }
 
-async function firstBytes(source: ByteSource, member: Member, wanted: number) {
+/** Where a member's packed bytes lie. Throws if they cannot be unpacked. */
+export function packedRange(source: ByteSource, member: Member) {
   const { offset, packedBytes, method, encrypted } = member;
   if (encrypted) throw new InputError("it is locked with a password; unpack the archive first");
   if (method !== STORED && method !== DEFLATED) {
     throw new InputError("it is packed by a method other than Deflate; unpack the archive first");
   }
   const header = bytesAt(source, offset, 30);
-  const start = offset + 30 + number(header, 26, 2) + number(header, 28, 2);
-  if (method === STORED) return bytesAt(source, start, wanted);
+  const from = offset + 30 + number(header, 26, 2) + number(header, 28, 2);
+  return { from, to: from + packedBytes, isDeflated: method === DEFLATED };
+}
+
+async function firstBytes(source: ByteSource, member: Member, wanted: number) {
+  const { packedBytes } = member;
+  const { from: start, isDeflated } = packedRange(source, member);
+  if (!isDeflated) return bytesAt(source, start, wanted);
 
   const { Inflate } = await import("fflate");
   const unpacked = new Uint8Array(wanted);

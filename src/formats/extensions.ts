@@ -1,3 +1,10 @@
 /** A format is told by a file's content. Its name only says what the user takes it for. */
 export const isNamedAsMusic = (path: string): boolean =>
   /\.(midi?|kar|rmi|smf|krn|hum|abc|mxl|(music)?xml)$/i.test(path);
+
+/** An archive, or a table that is likely to be a data set. */
+export const isNamedAsData = (path: string): boolean =>
+  /\.(zip|tar|tgz|tar\.\w+|7z|rar|parquet|arrow|feather)$/i.test(path);
+
+/** A table as text, which may or may not hold music, or any gzipped file. */
+export const isNamedAsText = (path: string): boolean => /\.(jsonl?|ndjson|[ct]sv|gz)$/i.test(path);

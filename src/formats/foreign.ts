@@ -1,5 +1,7 @@
 // Files that hold music which Reprise cannot read, and how to get notes out of each.
+import { NotMusicError, PlaceholderError } from "../base/errors.ts";
 import { hasTag } from "./bytes.ts";
+import { isLfsPointer } from "./containers.ts";
 
 const audio = (kind: string) =>
   `it is audio (${kind}), and Reprise reads notes. Export MIDI from the song's project, or transcribe the recording to MIDI, for example with Basic Pitch`;
@@ -7,6 +9,11 @@ const project = (program: string) =>
   `it is a project of ${program}. Open it there and export a MIDI file`;
 const score = (program: string) =>
   `it is a ${program} score. Open it there and export MusicXML or MIDI`;
+
+const packed = (kind: string) => `it is packed as ${kind}; unpack it first`;
+
+export const DECODE_TOKENS =
+  "token ids, which only their tokenizer can read; decode them to MIDI or ABC first";
 
 const SIGNATURES: [offset: number, tag: string, message: string][] = [
   [8, "WAVE", audio("WAV")],
@@ -35,6 +42,11 @@ const SIGNATURES: [offset: number, tag: string, message: string][] = [
   [0, "Finale(R)", score("Finale")],
   [1, "FICHIER GUITAR", score("Guitar Pro")],
   [0, "BCFZ", score("Guitar Pro")],
+  [0, "7z\xbc\xaf", packed("7z")],
+  [0, "Rar!\x1a", packed("RAR")],
+  [4, "1AY&SY", packed("bzip2")],
+  [0, "\xfd7zXZ", packed("xz")],
+  [0, "(\xb5/\xfd", packed("Zstandard")],
 ];
 
 const MARKS: [RegExp, message: string][] = [
@@ -68,4 +80,19 @@ export async function foreignInGzip(bytes: Uint8Array): Promise<string | undefin
     return undefined;
   }
   return foreignByText(start);
+}
+
+/** What to say of a file in no known format. `text` is its start. */
+export function notMusic(text: string): NotMusicError {
+  if (!text.trim()) return new NotMusicError("it is empty");
+  if (isLfsPointer(text))
+    return new PlaceholderError("it is a Git LFS pointer; fetch the file with git lfs pull");
+  if (
+    /^\s*</.test(text) &&
+    /<(!doctype html|html|head|body|script)[\s>]/i.test(text.slice(0, 2048))
+  )
+    return new PlaceholderError("it is a web page, as a failed download leaves");
+  if (text.startsWith("NUMPY", 1) || /^(\d+[\s,]+){16}/.test(text.slice(0, 400)))
+    return new NotMusicError(`it holds numbers, such as ${DECODE_TOKENS}`);
+  return new NotMusicError("it is not MIDI, MusicXML, ABC or Humdrum kern");
 }

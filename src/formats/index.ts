@@ -4,7 +4,8 @@ import type { Piece } from "../music/piece.ts";
 import { isAbc } from "./abc/detect.ts";
 import { isZip } from "./archive.ts";
 import { HEAD_BYTES, hasTag, textOf } from "./bytes.ts";
-import { foreignBySignature, foreignByText, foreignInGzip } from "./foreign.ts";
+import { CONTAINERS, containerOf } from "./containers.ts";
+import { foreignBySignature, foreignByText, foreignInGzip, notMusic } from "./foreign.ts";
 import { checkLimit, withinLimits } from "./limits.ts";
 import { findMidiHeader } from "./midi/chunks.ts";
 import { readMidi } from "./midi/read.ts";
@@ -29,6 +30,14 @@ export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> 
   if (isZip(head)) return "mxl";
   const known = hasTag(head, 0, "\x1f\x8b") ? await foreignInGzip(head) : foreignBySignature(head);
   if (known) throw new InputError(known);
+  const container = containerOf(head);
+  // Most JSON among music is settings, and most that is gzipped is not music.
+  if (container) {
+    const isStray = container === "json" || container === "gzip";
+    throw new (isStray ? NotMusicError : InputError)(
+      `it is ${container === "arrow" ? "an" : "a"} ${CONTAINERS[container]}, not one piece; give it as a SOURCE of its own`,
+    );
+  }
   const text = textOf(head);
   const firstRecord = /^[ \t]*[^!\s].*/m.exec(text)?.[0].trim();
   if (firstRecord?.startsWith("**") && /(^|\s)\*\*kern(\s|$)/.test(firstRecord)) return "kern";
@@ -41,9 +50,7 @@ export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> 
     if (text.trimStart().search(/^```/m) <= 0) return "abc";
     throw new NotMusicError("it is a document that quotes ABC; save the tune in a file of its own");
   }
-  throw new NotMusicError(
-    head.length ? "it is not MIDI, MusicXML, ABC or Humdrum kern" : "it is empty",
-  );
+  throw notMusic(text);
 }
 
 /** Reads every piece in a file, whatever its name. Throws an `InputError` that names the cause. */

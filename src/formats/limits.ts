@@ -7,10 +7,14 @@ const MEGABYTE = 2 ** 20;
 export const LIMITS = {
   /** One music file, on disk or once unpacked. */
   fileBytes: 64 * MEGABYTE,
-  /** One `.zip` archive on disk, and all that it unpacks to. */
-  archiveBytes: 2000 * MEGABYTE,
+  /** All that an archive unpacks to, unless that is within `MOST_PACKING` times its size. */
   unpackedBytes: 16_000 * MEGABYTE,
-  members: 1_000_000,
+  /** The files and rows of one archive or table, with those of the archives in it. */
+  members: 10_000_000,
+  /** Archives and gzipped files around a container. */
+  depth: 5,
+  /** A page of Parquet, or a record batch of Arrow. */
+  batchBytes: 1024 * MEGABYTE,
   /** Of all the pieces in a file, such as a tunebook. */
   filePieces: 100_000,
   fileNotes: 10_000_000,
@@ -26,9 +30,10 @@ export const LIMITS = {
 
 const MEASURES: Record<keyof typeof LIMITS, [what: string, unit: string, scale: number]> = {
   fileBytes: ["it is too large", "MB for one music file", MEGABYTE],
-  archiveBytes: ["it is too large", "MB for an archive", MEGABYTE],
-  unpackedBytes: ["it unpacks to too much", "MB for an archive", MEGABYTE],
-  members: ["it holds too many files", "in an archive", 1],
+  unpackedBytes: ["it unpacks to too much", "MB, or 100 times the archive's size", MEGABYTE],
+  members: ["it holds too many files or rows", "in an archive or a table", 1],
+  depth: ["it lies inside too many archives", "around it", 1],
+  batchBytes: ["it was written in too large batches", "MB for one batch of rows", MEGABYTE],
   filePieces: ["it holds too many pieces", "in one file", 1],
   fileNotes: ["it has too many notes", "in one file", 1],
   fileBars: ["it has too many bars", "in one file", 1],
@@ -46,6 +51,13 @@ export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
   throw new InputError(
     `${what}: the limit is ${(LIMITS[limit] / scale).toLocaleString("en")} ${unit}`,
   );
+}
+
+/** Real sets pack to a tenth of their size, or to a fiftieth as XML or JSON. */
+const MOST_PACKING = 100;
+
+export function checkUnpacked(unpacked: number, packed: number): void {
+  if (unpacked > MOST_PACKING * packed) checkLimit("unpackedBytes", unpacked);
 }
 
 /** Its bars by whichever count is the largest: as printed, by its meters, or in common time. */

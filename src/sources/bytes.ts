@@ -1,5 +1,6 @@
-// The bytes behind an entry: a file, or a member of a zip archive.
+// The bytes behind an entry: a file, or a member of an archive.
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { InputError } from "../base/errors.ts";
 import {
   type ByteSource,
   isDocument,
@@ -13,16 +14,17 @@ import { formatOf } from "../formats/index.ts";
 import { checkLimit } from "../formats/limits.ts";
 import type { Entry } from "./entry.ts";
 
+export const sourceOf = (fd: number): ByteSource => ({
+  size: fstatSync(fd).size,
+  read(offset, length) {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
+  },
+});
+
 function open(path: string): ByteSource & { fd: number } {
   const fd = openSync(path, "r");
-  return {
-    fd,
-    size: fstatSync(fd).size,
-    read(offset, length) {
-      const bytes = Buffer.allocUnsafe(length);
-      return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
-    },
-  };
+  return { fd, ...sourceOf(fd) };
 }
 
 function withOpen<T>(path: string, use: (file: ByteSource) => T): T {
@@ -36,7 +38,7 @@ function withOpen<T>(path: string, use: (file: ByteSource) => T): T {
 
 /** Enough of a file to tell its format. */
 export const headOf = (path: string): Uint8Array =>
-  withOpen(path, (file) => file.read(0, HEAD_BYTES));
+  withOpen(path, (file) => file.read(0, Math.min(HEAD_BYTES, file.size)));
 
 export const byName = (a: { name: string }, b: { name: string }): number =>
   a.name < b.name ? -1 : 1;
@@ -59,7 +61,10 @@ export function membersOf(path: string): Map<string, Member> | undefined {
 }
 
 /** A large file is judged by its head first, so that a stray or oversized one is never read. */
-export async function bytesOf({ file: path, zipped, piped }: Entry): Promise<Uint8Array> {
+export async function bytesOf(entry: Entry): Promise<Uint8Array> {
+  const { file: path, zipped, piped, unpacked, fault } = entry;
+  if (fault) throw new InputError(fault);
+  if (unpacked) return unpacked.bytes;
   if (piped) return piped;
   const file = open(zipped?.archive ?? path);
   try {
@@ -77,7 +82,8 @@ export async function bytesOf({ file: path, zipped, piped }: Entry): Promise<Uin
 }
 
 /** The text of the `beat_midi.txt` beside an entry's file. */
-export async function beatsOf({ beats, zipped }: Entry): Promise<string | undefined> {
+export async function beatsOf({ beats, zipped, unpacked }: Entry): Promise<string | undefined> {
+  if (unpacked) return unpacked.beats;
   if (!zipped?.beats) return beats && textOf(readFileSync(beats));
   const file = open(zipped.archive);
   try {

@@ -81,8 +81,26 @@ export function noticeIfOutdated(
   }
 }
 
-/** The entries must be asked for in order. */
+/** The entries must be asked for in order. Of a container's, only the needed ones are given. */
 export function withEntries<T>(
+  listed: readonly Entry[],
+  options: RunOptions,
+  use: (entries: Jobs<Entry>) => Promise<T>,
+  isNeeded: (entry: Entry) => boolean = () => true,
+): Promise<T> {
+  const containers = listed.filter(({ container }) => container).length;
+  return withStored(listed, options, async (entries) => {
+    if (!containers) return use(entries);
+    const feed = new (await import("./feed.ts")).Feed(entries, containers, isNeeded);
+    try {
+      return await use(feed);
+    } finally {
+      await feed.close();
+    }
+  });
+}
+
+function withStored<T>(
   listed: readonly Entry[],
   options: RunOptions,
   use: (entries: Jobs<Entry>) => Promise<T>,

@@ -20,11 +20,27 @@ export interface Entry {
   readonly zipped?: { readonly archive: string; readonly member: Member; readonly beats?: Member };
   /** All that came through it, if it is a pipe. */
   readonly piped?: Uint8Array;
+  /** It may hold many files or rows, by whose entries `withEntries` replaces it. */
+  readonly container?: {
+    /** Only what these ends of ids name, such as "/a.mid" or "#3". */
+    only?: string[];
+    readonly columns?: readonly string[];
+    /** The `metadata` of each file or row, by the end of its id. */
+    metadata?: Record<string, Entry["metadata"]>;
+  };
+  /** What a container held for it, with the text of the `beat_midi.txt` beside it. */
+  readonly unpacked?: { readonly bytes: Uint8Array; readonly beats?: string };
+  /** Why it cannot be read, if its container has shown that already. */
+  readonly fault?: string;
+  /** Its path in the archive that holds it. */
+  readonly member?: string;
+  /** What its row says of it. */
+  readonly described?: Metadata;
   /** What a catalogue that also holds the file knows, by the end of each work's id: "" or "#3". */
   metadata?: Record<string, Metadata | undefined>;
   /** It is a saved catalogue, which `withEntries` replaces by `stored` entries. */
   readonly catalogue?: true;
-  /** Of a catalogue: the files to leave out. */
+  /** Of a catalogue or a container: the files to leave out. */
   readonly without?: readonly string[];
   readonly stored?: Versions & {
     readonly sha256: string;

@@ -1,23 +1,23 @@
-// Turns SOURCEs (files, folders, archives, lists) into the entries that hold their works, without reading music.
+// Turns SOURCEs (files, folders, archives, tables, lists) into the entries that hold their works, without reading music.
 
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
-import { splitId } from "../base/work-id.ts";
+import { splitId, stepsTo } from "../base/work-id.ts";
 import { isCatalogue, marksCatalogue } from "../catalogue/folder.ts";
 import { naming, reasonFor } from "../files/disk-errors.ts";
 import { archiveAbove, isFile, isList, pathsIn } from "../files/paths.ts";
 import { pipedFrom } from "../files/pipes.ts";
 import type { Member } from "../formats/archive.ts";
-import { isNamedAsMusic } from "../formats/extensions.ts";
-import { byName, membersOf } from "./bytes.ts";
+import { HEAD_BYTES } from "../formats/bytes.ts";
+import { containerOf } from "../formats/containers.ts";
+import { isNamedAsData, isNamedAsMusic, isNamedAsText } from "../formats/extensions.ts";
+import { byName, headOf, membersOf } from "./bytes.ts";
+import { BEATS_FILE, isClutter } from "./clutter.ts";
 import type { Entry } from "./entry.ts";
 
-const BEATS_FILE = "beat_midi.txt";
-
-/** What operating systems and version control leave among music, and the draft of a killed `writeWhole`. */
-const CLUTTER = /^(\._.*|\..*\.\d+\.part|__MACOSX|\.git|\.DS_Store)$/;
+const NO_MEMBER = "the archive holds no such file";
 
 const below = (folder: string, name: string) =>
   folder.endsWith("/") || folder.endsWith(sep) ? folder + name : folder + sep + name;
@@ -35,14 +35,16 @@ export function listSources(sources: readonly string[], options: ListOptions = {
   const { without } = options;
   for (const file of without ?? []) listing.entries.delete(file);
   return [...listing.entries.values()].map((entry) =>
-    entry.catalogue ? { ...entry, without } : entry,
+    entry.catalogue || entry.container ? { ...entry, without } : entry,
   );
 }
 
 /** The entries of those files that are still there. A path may lead into an archive. */
 export function listRemaining(paths: readonly string[]): Map<string, Entry> {
   const listing = new Listing({});
-  listing.addEach(paths.filter((path) => isFile(path) || archiveAbove(path)));
+  listing.addEach(
+    paths.filter((path) => isFile(splitId(path).path) || isFile(path) || archiveAbove(path)),
+  );
   return listing.entries;
 }
 
@@ -50,7 +52,8 @@ class Listing {
   readonly entries = new Map<string, Entry>();
   /** The real paths of the folders entered, which ends loops of links. */
   readonly #entered = new Set<string>();
-  readonly #archives = new Map<string, Map<string, Member>>();
+  /** The members of each zip. A zipped document, such as an `.mxl`, has none. */
+  readonly #kinds = new Map<string, Map<string, Member> | "streamed" | undefined>();
   readonly #options: RunOptions;
   #source = "";
   #found = 0;
@@ -83,12 +86,16 @@ class Listing {
   #addPath(typed: string): void {
     const { path: id, number } = existsSync(typed) ? { path: typed } : splitId(typed);
     const pieces = number ? [number] : undefined;
-    const archive = existsSync(id) ? undefined : archiveAbove(id);
-    const inside = id.slice((archive?.length ?? 0) + 1);
-    if (archive && this.#addArchive(archive, realpathSync.native(archive), inside, pieces)) return;
+    const outer = existsSync(id)
+      ? undefined
+      : ([splitId(id).path].find(isFile) ?? archiveAbove(id));
+    if (outer && this.#addContainer(outer, realpathSync.native(outer), typed.slice(outer.length)))
+      return;
     const piped = pipedFrom(id, this.#options);
     if (piped) {
-      this.#add({ id, file: id, source: this.#source, named: true, piped, pieces });
+      const entry = { id, file: id, source: this.#source, named: true, piped };
+      if (!containerOf(piped.subarray(0, HEAD_BYTES), id)) this.#add({ ...entry, pieces });
+      else this.#add({ ...entry, container: this.#containerFor(typed.slice(id.length)) });
       return;
     }
     const file = realpathSync.native(id);
@@ -98,7 +105,7 @@ class Listing {
       else this.#addFolder(id, file);
       return;
     }
-    if (this.#addArchive(id, file)) return;
+    if (this.#addContainer(id, file, typed.slice(id.length))) return;
     this.#add({
       id,
       file,
@@ -121,7 +128,7 @@ class Listing {
     }
     const beats = children.some(({ name }) => name === BEATS_FILE) ? beatsIn(real) : undefined;
     for (const child of children) {
-      if (CLUTTER.test(child.name) || child.name === BEATS_FILE) continue;
+      if (isClutter(child.name)) continue;
       const childId = below(id, child.name);
       this.#orSkip(childId, () => this.#addChild(childId, below(real, child.name), child, beats));
     }
@@ -131,40 +138,63 @@ class Listing {
     const linked = child.isSymbolicLink();
     const file = linked ? realpathSync.native(path) : path;
     const kind = linked ? statSync(file) : child;
-    // A file is opened to see whether it is an archive, unless it is named as music.
+    // A file is opened to see whether it is a container, unless it is named as music.
     if (kind.isDirectory()) this.#addFolder(id, file);
-    else if (kind.isFile() && (isNamedAsMusic(id) || !this.#addArchive(id, file))) {
+    else if (kind.isFile() && (isNamedAsMusic(id) || !this.#addContainer(id, file, "", false))) {
       const beside = linked ? (beatsIn(dirname(file)) ?? beats) : beats;
       this.#add({ id, file, source: this.#source, named: false, beats: beside });
     }
   }
 
-  /** Adds an archive's members, or only the file or folder `inside` it. False for any other file. */
-  #addArchive(id: string, archive: string, inside = "", pieces?: number[]): boolean {
-    const members = this.#archives.get(archive) ?? membersOf(archive);
+  #containerFor(end: string): Entry["container"] {
+    return { only: end ? [end] : undefined, columns: this.#options.column };
+  }
+
+  /** Adds an archive or a table, or what the `end` of an id names in it. False for any other file. */
+  #addContainer(id: string, file: string, end: string, named = true): boolean {
+    if (!this.#kinds.has(file)) {
+      const kind = containerOf(headOf(file), id);
+      if (!kind) return false;
+      this.#kinds.set(file, kind === "zip" ? membersOf(file) : "streamed");
+    }
+    const members = this.#kinds.get(file);
     if (!members) return false;
-    this.#archives.set(archive, members);
-    const named = members.has(inside);
-    const folder = inside.replace(/(?<=[^/])$/, "/");
-    const names = named ? [inside] : [...members.keys()].filter((name) => name.startsWith(folder));
-    if (inside && !names.length) throw new InputError("the archive holds no such file");
-    for (const name of names) {
-      if (name.split("/").some((part) => CLUTTER.test(part) || part === BEATS_FILE)) continue;
-      const zipped = {
-        archive,
-        member: members.get(name)!,
-        beats: members.get(name.replace(/[^/]*$/, BEATS_FILE)),
-      };
+    const inside = end.replaceAll(sep, "/");
+    if (members !== "streamed") this.#addZipped(id, file, members, inside.replace(/^\//, ""));
+    else
+      this.#add({ id, file, source: this.#source, named, container: this.#containerFor(inside) });
+    return true;
+  }
+
+  /** A zip lists its members, so each is an entry at once, and any thread can unpack it. */
+  #addZipped(id: string, archive: string, members: Map<string, Member>, inside: string): void {
+    const add = (name: string, named: boolean, end = "") => {
+      if (name.split("/").some(isClutter)) return;
+      const beats = members.get(name.replace(/[^/]*$/, BEATS_FILE));
+      const { number } = splitId(name + end);
+      const mayHoldMany = isNamedAsData(name) || isNamedAsText(name);
+      if (!mayHoldMany && !/^(#\d+)?$/.test(end)) throw new InputError(NO_MEMBER);
       this.#add({
         id: `${id}/${name}`,
         file: `${archive}/${name}`,
         source: this.#source,
         named,
-        pieces,
-        zipped,
+        member: name,
+        zipped: { archive, member: members.get(name)!, beats },
+        ...(mayHoldMany
+          ? { container: this.#containerFor(end) }
+          : { pieces: end && number ? [number] : undefined }),
       });
+    };
+    const name = stepsTo(inside).findLast((step) => members.has(step));
+    if (name !== undefined) {
+      add(name, true, inside.slice(name.length));
+      return;
     }
-    return true;
+    const folder = inside.replace(/(?<=[^/])$/, "/");
+    const names = [...members.keys()].filter((each) => each.startsWith(folder));
+    if (inside && !names.length) throw new InputError(NO_MEMBER);
+    for (const each of names) add(each, false);
   }
 
   #add(entry: Entry): void {
@@ -175,6 +205,8 @@ class Listing {
       return;
     }
     earlier.named ||= entry.named;
+    if (entry.container?.only) earlier.container?.only?.push(...entry.container.only);
+    else if (earlier.container) earlier.container.only = undefined;
     if (entry.pieces) earlier.pieces?.push(...entry.pieces);
     else earlier.pieces = undefined;
   }

@@ -1,15 +1,18 @@
 // Reads the works of one entry.
 
-import { InputError, NotMusicError } from "../base/errors.ts";
+import { InputError } from "../base/errors.ts";
 import type { Barlines, Loading, Skipped } from "../base/run.ts";
 import { joinId } from "../base/work-id.ts";
 import type { Metadata } from "../catalogue/collection.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
 import { readPieces } from "../formats/index.ts";
+import type { Piece } from "../music/piece.ts";
 import { analyse, analyseAgain, drumTrack, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
+import { isStray } from "./clutter.ts";
 import type { Entry } from "./entry.ts";
+import { namesInPath } from "./path-names.ts";
 
 export interface Work {
   readonly id: string;
@@ -42,6 +45,18 @@ function whySkipped(error: unknown): string {
   return `Reprise failed on it: ${(error as Error).message} (set REPRISE_DEBUG=1 to see where)`;
 }
 
+/** A row knows best. A path comes next for MIDI, whose own title is often a track's name. */
+function described(pieces: Piece[], { member, described }: Entry): Piece[] {
+  const { title, artist } = (member && namesInPath(member)) || {};
+  if (!artist && !described) return pieces;
+  return pieces.map((piece) => {
+    const isOwn = piece.format !== "midi" && piece.title;
+    const named = { ...piece, ...(artist && !piece.artist && { artist }), ...described };
+    if (pieces.length > 1) return { ...named, title: piece.title || named.title };
+    return { ...named, title: described?.title ?? (isOwn || title || piece.title) };
+  });
+}
+
 type OnBytes = (bytes: Uint8Array) => void;
 
 /** An entry's works, and the reason for each that cannot be read. */
@@ -56,7 +71,7 @@ export async function loadEntry(
   try {
     const bytes = await bytesOf(entry);
     onBytes?.(bytes);
-    const pieces = await readPieces(bytes);
+    const pieces = described(await readPieces(bytes), entry);
     const beatAnnotation = await beatsOf(entry);
     const wanted = entry.pieces ? new Set(entry.pieces) : pieces.map((_, i) => i + 1);
     for (const number of wanted) {
@@ -75,8 +90,7 @@ export async function loadEntry(
       }
     }
   } catch (error) {
-    const stray = error instanceof NotMusicError && !entry.named;
-    if (!stray) skipped.push({ work: entry.id, reason: whySkipped(error) });
+    if (!isStray(error, entry)) skipped.push({ work: entry.id, reason: whySkipped(error) });
   }
   return { works, skipped };
 }

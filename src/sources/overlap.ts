@@ -1,7 +1,8 @@
 // A file that several SOURCEs hold gives its works once, so that no count or chance is inflated.
 
-import { pieceNumber } from "../base/work-id.ts";
+import { pieceNumber, stepsTo } from "../base/work-id.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
+import { Selection } from "./containers/selection.ts";
 import type { Entry } from "./entry.ts";
 
 const labelled = (catalogue: Catalogue, works: readonly number[]) =>
@@ -14,6 +15,29 @@ function yieldToFile(catalogue: Catalogue, entry: Entry): void {
     if (entry.pieces && !entry.pieces.includes(pieceNumber({ id, file: entry.file }))) continue;
     catalogue.leaveOut(work);
     if (metadata) entry.metadata = { [end]: metadata, ...entry.metadata };
+  }
+}
+
+/** The same for the files and rows of containers, which are not known before they are read. */
+function yieldToContainers(catalogue: Catalogue, entries: readonly Entry[]): void {
+  const containers = new Map(
+    entries.flatMap(({ file, container }) =>
+      container ? [[file, { container, selection: new Selection(container.only) }]] : [],
+    ),
+  );
+  if (!containers.size) return;
+  for (const { file, works } of catalogue.files()) {
+    const outer = stepsTo(file).find((step) => containers.has(step));
+    if (!outer) continue;
+    const { container, selection } = containers.get(outer)!;
+    for (const { work, id, metadata } of labelled(catalogue, works)) {
+      if (!selection.covers(id.slice(outer.length))) continue;
+      catalogue.leaveOut(work);
+      if (!metadata) continue;
+      const end = file.slice(outer.length);
+      container.metadata ??= {};
+      container.metadata[end] = { [id.slice(file.length)]: metadata, ...container.metadata[end] };
+    }
   }
 }
 
@@ -37,7 +61,9 @@ export function leaveOutRepeats(listed: readonly Entry[], catalogues: readonly C
     for (const file of named[i]!.without ?? []) {
       for (const work of catalogue.worksOfFile(file)) catalogue.leaveOut(work);
     }
-    for (const entry of listed) if (!entry.catalogue) yieldToFile(catalogue, entry);
+    for (const entry of listed)
+      if (!entry.catalogue && !entry.container) yieldToFile(catalogue, entry);
+    yieldToContainers(catalogue, listed);
     for (const earlier of catalogues.slice(0, i)) yieldToEarlier(catalogue, earlier);
   }
 }

@@ -1,9 +1,9 @@
 // The works of SOURCEs: loaded here, or reduced to something compact on several threads.
 
 import type { Loading, RunOptions } from "../base/run.ts";
-import { splitId } from "../base/work-id.ts";
+import { endBelow, splitId } from "../base/work-id.ts";
 import { type PoolOptions, runOnThreads } from "../threads/pool.ts";
-import { nameOf, type Task } from "../threads/task.ts";
+import { mapJobs, nameOf, type Task } from "../threads/task.ts";
 import { storedEntry, withCatalogues, withEntries } from "./catalogues.ts";
 import type { Entry } from "./entry.ts";
 import { listSources } from "./listing.ts";
@@ -69,7 +69,7 @@ export async function streamListed<Setup, Result>(
     await runOnThreads(
       { name: nameOf(task), setup, loading },
       eachWork(await task(setup), loading),
-      { length: entries.length, at: (i) => underWay.set(i, entries.at(i)!).get(i) },
+      mapJobs(entries, (entry, i) => underWay.set(i, entry).get(i)!),
       (loaded, i) => {
         const results = skips.count(underWay.get(i)!, loaded);
         underWay.delete(i);
@@ -81,6 +81,14 @@ export async function streamListed<Setup, Result>(
   skips.finish();
 }
 
+/** Entries one at a time, with each container replaced by what it holds. */
+export async function* filesIn(entries: readonly Entry[]): AsyncGenerator<Entry> {
+  for (const entry of entries) {
+    if (!entry.container) yield entry;
+    else yield* new (await import("./containers/walk.ts")).Walk(entry).entries();
+  }
+}
+
 /**
  * The works behind some ids that a run on these SOURCEs gave. They are looked up among the SOURCEs
  * and never opened as paths, since part of an id can be a name from inside someone else's archive.
@@ -88,11 +96,16 @@ export async function streamListed<Setup, Result>(
 export async function worksById(
   sources: readonly string[],
   ids: readonly string[],
-  { barlines, pipes }: RunOptions,
+  { barlines, column, pipes }: RunOptions,
 ): Promise<Map<string, Work>> {
-  const listed = listSources(sources, { pipes });
+  const listed = listSources(sources, { column, pipes });
   const files = new Set(ids.flatMap((id) => [id, splitId(id).path]));
-  const entries = listed.filter(({ id, catalogue }) => !catalogue && files.has(id));
+  const entries = listed.flatMap((entry): Entry[] => {
+    const { id, catalogue, container } = entry;
+    if (!container) return !catalogue && files.has(id) ? [entry] : [];
+    const only = ids.flatMap((each) => endBelow(id, each) ?? []);
+    return only.length ? [{ ...entry, container: { ...container, only } }] : [];
+  });
   await withCatalogues(listed, async (catalogues) => {
     for (const catalogue of catalogues) {
       for (const path of files) {
@@ -103,7 +116,7 @@ export async function worksById(
   });
   const wanted = new Set(ids);
   const works = new Map<string, Work>();
-  for (const entry of entries) {
+  for await (const entry of filesIn(entries)) {
     for (const work of (await loadEntry(entry, { barlines, drumsAlone: true })).works) {
       if (wanted.has(work.id)) works.set(work.id, work);
     }

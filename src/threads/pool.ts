@@ -77,6 +77,8 @@ export async function runOnThreads<Job, Result>(
   const ready = new Set<Worker>();
   let claimed = 0;
   let taken = 0;
+  /** A guess at the jobs that a stream has yet to give. */
+  let unread = 0;
   let ownJobs = 0;
   let ownMs = 0;
   let failure: Error | undefined;
@@ -104,7 +106,7 @@ export async function runOnThreads<Job, Result>(
         for (const refill of refills) refill();
       }
     }
-    onProgress?.({ stage, done: taken + finished.size, total: jobs.length });
+    onProgress?.({ stage, done: taken + finished.size, total: jobs.length + unread });
   }
 
   function feed(worker: Worker): void {
@@ -144,7 +146,7 @@ export async function runOnThreads<Job, Result>(
   }
 
   async function startThreads(): Promise<void> {
-    const left = jobs.length - claimed;
+    const left = jobs.length + unread - claimed;
     const worthwhile = () => {
       const each = WORTH_A_THREAD_MS[idleThreads() ? "warm" : "cold"];
       return Math.min(Math.floor((left * msAJob()) / each), left - 1);
@@ -157,15 +159,24 @@ export async function runOnThreads<Job, Result>(
     }
   }
 
+  async function hasJobs(): Promise<boolean> {
+    if (!jobs.more) return claimed < jobs.length;
+    unread = await jobs.more();
+    const any = claimed < jobs.length;
+    for (const refill of refills) refill();
+    return any;
+  }
+
   try {
     if (leastMs && jobs.length) await startThreads();
-    while (claimed < jobs.length) {
+    while (await hasJobs()) {
       const start = performance.now();
-      do {
+      while (claimed < jobs.length) {
         const index = claimed++;
         finished.set(index, await run(jobs.at(index)!));
         ownJobs++;
-      } while (claimed < jobs.length && performance.now() - start < BATCH_MS);
+        if (performance.now() - start >= BATCH_MS) break;
+      }
       ownMs += performance.now() - start;
       await startThreads();
       await deliver();

@@ -16,7 +16,24 @@ type Handler<Job, Result> = (job: Job) => Result | Promise<Result>;
 export interface Jobs<Job> {
   readonly length: number;
   at(index: number): Job | undefined;
+  /**
+   * Where jobs come from a stream: raises `length` unless enough are waiting, and gives a guess at
+   * how many more there are. Once that is 0, there are none.
+   */
+  readonly more?: () => Promise<number>;
 }
+
+/** Each job is put through `convert` when its turn comes. */
+export const mapJobs = <From, To>(
+  jobs: Jobs<From>,
+  convert: (job: From, index: number) => To,
+): Jobs<To> => ({
+  get length() {
+    return jobs.length;
+  },
+  at: (index) => convert(jobs.at(index)!, index),
+  more: jobs.more,
+});
 
 /** What a new thread is told. */
 export interface TaskSpec {

@@ -290,7 +290,7 @@ describe.each(leavesOf(createProgram()))("%s", (name, command) => {
   const [[module, called], usualArgs, cases] = COMMANDS[name];
 
   test.each(command.options.map((option) => [option.long, option]))("%s", async (flag, option) => {
-    const each = cases[option.name()];
+    const each = { ...cases, column: reaches("abc", ["abc"]) }[option.name()];
     expect(each, "a new flag needs a case").toBeDefined();
     const { args = usualArgs, text = each, value, stub } = each;
     const line = `${name} ${args}`;

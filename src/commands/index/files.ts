@@ -8,7 +8,7 @@ import { withEntries } from "../../sources/catalogues.ts";
 import type { Entry } from "../../sources/entry.ts";
 import { SkipLog } from "../../sources/skip-log.ts";
 import { streamJobs } from "../../threads/pool.ts";
-import type { Jobs } from "../../threads/task.ts";
+import { type Jobs, mapJobs } from "../../threads/task.ts";
 import { type ReadFile, readForIndex, stampOfEntry } from "./read-for-index.ts";
 
 /** Counts of works, but for `skipped`, which also counts files. */
@@ -86,7 +86,7 @@ export async function replaceFiles(
 ): Promise<void> {
   const start = writer.contents.nextWork;
   const underWay = new Map<number, Pending>();
-  const at = (i: number) => toRead(underWay.set(i, files.at(i)!).get(i)!);
+  const entries = mapJobs(files, (pending, i) => toRead(underWay.set(i, pending).get(i)!));
   const take = (read: ReadFile, i: number) => {
     const pending = underWay.get(i)!;
     underWay.delete(i);
@@ -99,13 +99,7 @@ export async function replaceFiles(
     if (works >= Math.max(FIRST_COMMIT_WORKS, committed) || bytes > MOST_COMMIT_BYTES)
       writer.commit();
   };
-  await streamJobs(
-    readForIndex,
-    writer.contents.barlines,
-    { length: files.length, at },
-    take,
-    options,
-  );
+  await streamJobs(readForIndex, writer.contents.barlines, entries, take, options);
   writer.commit();
 }
 
@@ -122,21 +116,21 @@ export async function addFiles(
     stamp: stampOfEntry(entry),
     known: writer.file(entry.file),
   });
-  const changed = listed.filter((entry) => {
-    if (entry.catalogue) return true;
+  const isNeeded = (entry: Entry) => {
+    if (entry.catalogue || entry.container) return true;
     const pending = look(entry);
     if (!isCurrent(pending)) return true;
     counts.unchanged += skips.count(entry, { works: pending.known!.works, skipped: [] }).length;
     return false;
-  });
-  await withEntries(changed, options, (entries) =>
+  };
+  const replace = (entries: Jobs<Entry>) =>
     replaceFiles(
       writer,
-      { length: entries.length, at: (i) => look(entries.at(i)!) },
+      mapJobs(entries, look),
       ({ entry }, read) => skips.count(entry, read).length > 0,
       counts,
       { ...options, stage: "Indexing" },
-    ),
-  );
+    );
+  await withEntries(listed.filter(isNeeded), options, replace, isNeeded);
   skips.finish();
 }

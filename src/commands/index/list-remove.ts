@@ -50,7 +50,7 @@ export function removeWorks(
   const typed = new Map(paths.map((path) => [formerPath(resolve(path)), path]));
   const unused = new Set(typed.keys());
   const isNamed = (id: string) => {
-    const above = [...id.matchAll(sep === "/" ? /\//g : /[\\/]/g)].map(({ index }) =>
+    const above = [...id.matchAll(sep === "/" ? /\/|#\d+$/g : /[\\/]|#\d+$/g)].map(({ index }) =>
       id.slice(0, index || 1),
     );
     const names = [id, ...above].filter((name) => typed.has(name));

@@ -9,6 +9,7 @@ import { joinId, splitId } from "../../base/work-id.ts";
 import type { Label, Metadata } from "../../catalogue/collection.ts";
 import { naming } from "../../files/disk-errors.ts";
 import { textOf } from "../../formats/bytes.ts";
+import { dialectOf } from "../../sources/tables/csv-dialect.ts";
 
 export interface MetadataRow {
   /** The file or the work, as the row names it. */
@@ -19,26 +20,14 @@ export interface MetadataRow {
 }
 
 const NAME_COLUMNS = ["file", "path", "work", "filename", "filepath", "id"];
-const DELIMITERS = [",", ";", "\t"];
 
 const columnName = (cell: string) => cell.toLowerCase().replace(/[\s_"-]/g, "");
 
 function cellsOf(file: string): string[][] {
-  // Excel may begin with a line that names its delimiter.
-  const text = textOf(readFileSync(file)).replace(/^\s*("?sep=.*[\r\n]+)?/i, "");
+  const text = textOf(readFileSync(file)).trimStart();
   if (text.includes("\ufffd")) throw new InputError('it is not UTF-8; save it as "CSV UTF-8"');
-  const [header] = text.split(/[\r\n]/, 1);
-  const delimiter = DELIMITERS.toSorted(
-    (a, b) => header!.split(b).length - header!.split(a).length,
-  )[0];
   try {
-    return parse(text, {
-      delimiter,
-      record_delimiter: ["\r\n", "\n", "\r"],
-      relax_column_count: true,
-      relax_quotes: true,
-      trim: true,
-    });
+    return parse(text, { ...dialectOf(text), trim: true });
   } catch (error) {
     throw error instanceof CsvError ? new InputError(error.message) : error;
   }

@@ -1,6 +1,7 @@
 // Reads a file for a catalogue, on any thread.
 
 import { statSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import type { Barlines } from "../../base/run.ts";
 import { ANALYSIS, type Format, READERS } from "../../catalogue/versions.ts";
 import { reasonFor } from "../../files/disk-errors.ts";
@@ -10,8 +11,14 @@ import type { Entry } from "../../sources/entry.ts";
 import { eachWork, type Work } from "../../sources/load.ts";
 
 /** Changes whenever the entry's content may have. It costs no more than looking at its file. */
-export function stampOfEntry({ file, beats, zipped, stored }: Entry): string {
+export function stampOfEntry(entry: Entry): string {
+  const { file, beats, zipped, stored, unpacked, described, fault } = entry;
   if (stored) return stored.sha256;
+  if (fault) return fault;
+  if (unpacked) {
+    const told = crc32(JSON.stringify([unpacked.beats, described]));
+    return `${unpacked.bytes.length} ${crc32(unpacked.bytes)} ${told}`;
+  }
   if (zipped)
     return [zipped.member, zipped.beats].map((each) => each && `${each.bytes} ${each.crc}`).join();
   const stamp = (path: string) => {

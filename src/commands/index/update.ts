@@ -4,8 +4,10 @@ import { unpackSong } from "../../catalogue/record.ts";
 import type { FileEntry } from "../../catalogue/tables.ts";
 import { hasOtherAnalysis, hasOtherReader, hasOtherReaders } from "../../catalogue/versions.ts";
 import type { Writer } from "../../catalogue/writer.ts";
-import { storedEntry } from "../../sources/catalogues.ts";
+import { storedEntry, withEntries } from "../../sources/catalogues.ts";
+import type { Entry } from "../../sources/entry.ts";
 import { listRemaining } from "../../sources/listing.ts";
+import { type Jobs, mapJobs } from "../../threads/task.ts";
 import { type Indexed, type Pending, replaceFiles } from "./files.ts";
 import { stampOfEntry } from "./read-for-index.ts";
 
@@ -18,18 +20,28 @@ function filesWhere(writer: Writer, test: (file: FileEntry) => boolean): FileEnt
 /** Only the very file that was indexed is read again, since nobody has asked for other music. */
 async function readAgain(writer: Writer, counts: Indexed, options: RunOptions): Promise<void> {
   const outdated = filesWhere(writer, hasOtherReader);
-  const remaining = listRemaining(outdated.map(({ file }) => file));
+  const byFile = new Map(outdated.map((known) => [known.file, known]));
+  const remaining = [...listRemaining([...byFile.keys()]).values()];
   const isAnnotated = ({ works }: FileEntry) =>
     unpackSong(writer.record(works[0]!)).grid.origin === "annotation";
-  const files = outdated.flatMap((known): Pending[] => {
-    const entry = remaining.get(known.file);
-    if (!entry || (!(entry.beats ?? entry.zipped?.beats) && isAnnotated(known))) return [];
-    return [{ entry: { ...entry, pieces: known.pieces }, stamp: stampOfEntry(entry), known }];
-  });
-  await replaceFiles(writer, files, ({ known }, { sha256 }) => sha256 === known!.sha256, counts, {
-    ...options,
-    stage: "Reading again",
-  });
+  const isNeeded = ({ file, container, beats, zipped, unpacked }: Entry) => {
+    const known = byFile.get(file);
+    if (!known) return !!container;
+    return !!(beats ?? zipped?.beats ?? unpacked?.beats) || !isAnnotated(known);
+  };
+  const pending = (entry: Entry): Pending => {
+    const known = byFile.get(entry.file)!;
+    return { entry: { ...entry, pieces: known.pieces }, stamp: stampOfEntry(entry), known };
+  };
+  const replace = (entries: Jobs<Entry>) =>
+    replaceFiles(
+      writer,
+      mapJobs(entries, pending),
+      ({ known }, { sha256 }) => sha256 === known!.sha256,
+      counts,
+      { ...options, stage: "Reading again" },
+    );
+  await withEntries(remaining.filter(isNeeded), options, replace, isNeeded);
 }
 
 async function analyseAgain(writer: Writer, counts: Indexed, options: RunOptions): Promise<void> {

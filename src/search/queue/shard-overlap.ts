@@ -7,6 +7,7 @@ import { sha256Of } from "../../files/hash.ts";
 import { bytesOf } from "../../sources/bytes.ts";
 import { withCatalogues } from "../../sources/catalogues.ts";
 import { listSources } from "../../sources/listing.ts";
+import { filesIn } from "../../sources/works.ts";
 
 /** A worker must keep up its pulse, so it pauses after so many files. */
 const FILES_AT_ONCE = 1000;
@@ -20,12 +21,16 @@ function markOf(file: string, sha256: string): number {
 async function eachFile(shard: string, take: (mark: number, file: string) => void) {
   const listed = listSources([shard]);
   let files = 0;
-  let whole = listed.every(({ pieces }) => !pieces);
+  let whole = true;
   const visit = (file: string, sha256: string) => {
     take(markOf(file, sha256), file);
     return ++files % FILES_AT_ONCE === 0;
   };
-  for (const entry of listed.filter(({ catalogue, pieces }) => !catalogue && !pieces)) {
+  for await (const entry of filesIn(listed.filter(({ catalogue }) => !catalogue))) {
+    if (entry.pieces) {
+      whole = false;
+      continue;
+    }
     // The search will name a file that cannot be read.
     const bytes = await bytesOf(entry).catch(() => undefined);
     if (!bytes) continue;

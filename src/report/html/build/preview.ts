@@ -1,6 +1,6 @@
 import { InputError } from "../../../base/errors.ts";
 import type { RunOptions } from "../../../base/run.ts";
-import { pieceNumber, splitId } from "../../../base/work-id.ts";
+import { joinId, splitId } from "../../../base/work-id.ts";
 import { select } from "../../../match/query.ts";
 import { loadWorks } from "../../../sources/works.ts";
 import type { Preview } from "../model.ts";
@@ -14,7 +14,7 @@ export async function preview(
   const works = await loadWorks([source], options);
   const { tune, part } = options;
   const work =
-    tune && works.length > 1 ? works.find((each) => pieceNumber(each) === tune) : works[0];
+    tune && works.length > 1 ? works.find(({ id }) => id === joinId(source, tune)) : works[0];
   if (!work) throw new InputError(`${source} has no tune ${tune} that can be read`);
   const song = select(work, { part }, {});
   return {

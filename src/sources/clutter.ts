@@ -1,0 +1,19 @@
+// What lies among music, and is passed over without a word.
+import { NotMusicError, PlaceholderError } from "../base/errors.ts";
+import { isNamedAsData, isNamedAsMusic, isNamedAsText } from "../formats/extensions.ts";
+import type { Entry } from "./entry.ts";
+
+export const BEATS_FILE = "beat_midi.txt";
+
+/** What operating systems and version control leave among music, and the draft of a killed `writeWhole`. */
+const CLUTTER = /^(\._.*|\..*\.\d+\.part|__MACOSX|\.git|\.DS_Store)$/;
+
+/** Whether a file or folder of this name is never a work, nor holds any. */
+export const isClutter = (name: string): boolean => name === BEATS_FILE || CLUTTER.test(name);
+
+/** A file that is not music is reported only if the user, or its own name, says that it should be. */
+export function isStray(error: unknown, { id, named }: Pick<Entry, "id" | "named">): boolean {
+  if (!(error instanceof NotMusicError) || named || isNamedAsMusic(id) || isNamedAsData(id))
+    return false;
+  return !(error instanceof PlaceholderError && isNamedAsText(id));
+}

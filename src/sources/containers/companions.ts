@@ -1,0 +1,55 @@
+// Files that tell of their neighbours in an archive: a folder's `beat_midi.txt`, and the JSON that a
+// WebDataset keeps beside each sample. Either may come first, so a folder's last members are held back.
+import type { Metadata } from "../../catalogue/collection.ts";
+import type { Entry } from "../entry.ts";
+
+const MOST_HELD = 256;
+const MOST_HELD_BYTES = 2 ** 24;
+
+const folderOf = (name: string): string => name.slice(0, name.lastIndexOf("/") + 1);
+const stemOf = (name: string) => name.replace(/\.[^./]*$/, "");
+
+function remember<T>(recent: Map<string, T>, key: string, value: T): void {
+  recent.set(key, value);
+  if (recent.size > 2 * MOST_HELD) recent.delete(recent.keys().next().value!);
+}
+
+export class Companions {
+  readonly #held: { name: string; entry: Entry }[] = [];
+  readonly #beats = new Map<string, string>();
+  readonly #descriptions = new Map<string, Metadata>();
+  #bytes = 0;
+
+  addBeats(name: string, text: string): void {
+    remember(this.#beats, folderOf(name), text);
+  }
+
+  addDescription(name: string, metadata: Metadata): void {
+    remember(this.#descriptions, stemOf(name), metadata);
+  }
+
+  hold(name: string, entry: Entry): void {
+    this.#held.push({ name, entry });
+    this.#bytes += entry.unpacked?.bytes.length ?? 0;
+  }
+
+  get isEmpty(): boolean {
+    return !this.#held.length;
+  }
+
+  /** Those for which no more can come, now that the archive has reached `next`, or its end. */
+  *release(next?: string): Generator<Entry> {
+    while (this.#held.length) {
+      const { name, entry } = this.#held[0]!;
+      const hasRoom = this.#held.length < MOST_HELD && this.#bytes < MOST_HELD_BYTES;
+      if (hasRoom && next?.startsWith(folderOf(name))) return;
+      this.#held.shift();
+      this.#bytes -= entry.unpacked?.bytes.length ?? 0;
+      yield {
+        ...entry,
+        described: this.#descriptions.get(stemOf(name)),
+        unpacked: entry.unpacked && { ...entry.unpacked, beats: this.#beats.get(folderOf(name)) },
+      };
+    }
+  }
+}

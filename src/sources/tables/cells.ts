@@ -1,0 +1,125 @@
+// What a row's cells hold: music, token ids, or a title, an artist and a year.
+import type { Metadata } from "../../catalogue/collection.ts";
+import { cleanName, textOf } from "../../formats/bytes.ts";
+import { namesInPath } from "../path-names.ts";
+
+/** By column. A nested value's column is its path, as in `music.bytes` and `messages.1.content`. */
+export type Cells = Record<string, unknown>;
+
+/** A longer list is notes or features, and no list of columns. */
+const MOST_LISTED = 32;
+
+const isNumeric = (value: unknown) => typeof value === "number" || typeof value === "bigint";
+const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof Uint8Array));
+const isMusPy = (value: object) => "resolution" in value && "tracks" in value;
+
+export function flatten(value: unknown, column = "", cells: Cells = Object.create(null)): Cells {
+  const isNested =
+    typeof value === "object" &&
+    value !== null &&
+    !(value instanceof Uint8Array || value instanceof Date || isMusPy(value)) &&
+    !(isList(value) && isNumeric(value[0]));
+  if (!isNested) cells[column || "value"] = value;
+  else {
+    const inner = Array.isArray(value) ? value.slice(0, MOST_LISTED) : value;
+    for (const [key, each] of Object.entries(inner))
+      flatten(each, column ? `${column}.${key}` : key, cells);
+  }
+  return cells;
+}
+
+const plain = (column: string) =>
+  column
+    .toLowerCase()
+    .replace(/^(meta(data)?|info)\./, "")
+    .replace(/[\s_-]/g, "");
+
+/** The columns that may hold each fact, the likeliest first. */
+const FACTS = {
+  title: ["title", "songtitle", "songname", "tracktitle", "trackname", "song", "name"],
+  artist: ["artist", "artistname", "artists.0", "composer", "composername", "author", "creator"],
+  year: ["year", "releaseyear", "releasedate", "yearcomposed"],
+  meter: ["meter"],
+  key: ["mode", "key"],
+} as const;
+
+type Fact = keyof typeof FACTS;
+
+const FACT_COLUMNS = new Set<string>(Object.values(FACTS).flat());
+
+/** Whether a column, or one nested in it, may hold a fact. */
+export const describes = (column: string): boolean =>
+  FACT_COLUMNS.has(plain(column)) || /^(meta(data)?|info|artists)$|\.path$/i.test(column);
+
+function factsIn(cells: Cells, music?: string): (fact: Fact) => string | undefined {
+  const texts = new Map<string, string>();
+  for (const [column, value] of Object.entries(cells)) {
+    if (column === music || !FACT_COLUMNS.has(plain(column))) continue;
+    const text = value instanceof Date ? value.getUTCFullYear() : value;
+    const name = typeof text === "string" || isNumeric(text) ? cleanName(String(text)) : "";
+    if (name) texts.set(plain(column), name);
+  }
+  return (fact) => FACTS[fact].map((column) => texts.get(column)).find(Boolean);
+}
+
+export function metadataIn(cells: Cells, music?: string): Metadata {
+  const fact = factsIn(cells, music);
+  const path = cells[music?.replace(/\.bytes$/, ".path") ?? ""];
+  const year = Number(fact("year")?.match(/(?<!\d)[12]\d{3}(?!\d)/)?.[0]) || undefined;
+  const given = Object.entries({ title: fact("title"), artist: fact("artist"), year });
+  return {
+    ...(music?.endsWith(".bytes") && typeof path === "string" && namesInPath(path)),
+    ...Object.fromEntries(given.filter(([, value]) => value)),
+  };
+}
+
+export const metadataInJson = (text: string): Metadata => metadataIn(flatten(JSON.parse(text)));
+
+const UTF8 = new TextEncoder();
+const MIDI_IN_BASE64 = "TVRoZAAAAA";
+
+/** A language model puts its tune in a fence, between sentences. */
+function unfenced(text: string): string {
+  const blocks = text.split(/^[ \t]*```.*$/m).filter((block, i) => i % 2 && /^\s*K:/m.test(block));
+  return blocks.length ? blocks.join("\n") : text;
+}
+
+function abcIn(cell: string, cells: Cells): string {
+  // Some tables keep a tune on one line, with its line ends spelt out.
+  const text = cell.includes("\n") ? unfenced(cell) : cell.replace(/(\\r)?\\n/g, "\n");
+  if (!text.includes("|") || /^\s*K:/m.test(text.slice(0, text.indexOf("|")))) return text;
+  // The Session keeps a tune's meter and key in columns of their own.
+  const fact = factsIn(cells);
+  const [meter, key] = [fact("meter"), fact("key")];
+  const hasBars = /^[^|]{0,80}(\|[^|]{0,80}){4}/.test(text) && /[A-G][A-Ga-g\d]/.test(text);
+  return meter && key && hasBars ? `X:1\nM:${meter}\nL:1/8\nK:${key}\n${text}` : text;
+}
+
+/** The file that a cell would be, if it holds anything that could be one. */
+export function fileIn(cells: Cells, column: string): Uint8Array | undefined {
+  const value = cells[column];
+  if (value instanceof Uint8Array) return value.length ? new Uint8Array(value) : undefined;
+  if (typeof value === "string") {
+    if (value.startsWith(MIDI_IN_BASE64)) return new Uint8Array(Buffer.from(value, "base64"));
+    return value.trim()
+      ? UTF8.encode(/^\s*[{<]/.test(value) ? value : abcIn(value, cells))
+      : undefined;
+  }
+  if (isList(value)) {
+    const start = Uint8Array.from({ length: 4 }, (_, i) => Number(value[i]));
+    return textOf(start) === "MThd" ? Uint8Array.from(value, Number) : undefined;
+  }
+  if (typeof value === "object" && value && isMusPy(value)) {
+    const { resolution, ...rest } = value as Cells;
+    const asNumber = (_: string, each: unknown) => (typeof each === "bigint" ? Number(each) : each);
+    return UTF8.encode(JSON.stringify({ resolution, tempos: [], ...rest }, asNumber));
+  }
+}
+
+const LEAST_TOKENS = 16;
+
+export function holdsNumbers(value: unknown): boolean {
+  if (typeof value === "string") return /^\[*(\d+[\s,]+){16}/.test(value.slice(0, 400));
+  return isList(value) && value.length >= LEAST_TOKENS && Number.isInteger(Number(value[0]));
+}
