@@ -16,6 +16,6 @@ await runSections(
     "catalogue-100k": () => only(import("./speed/catalogue.ts"), "hundredThousand"),
     "catalogue-1m": () => only(import("./speed/catalogue.ts"), "million"),
     dedupe: () => only(import("./speed/catalogue.ts"), "duplicates"),
-    "audit-200k": () => only(import("./speed/catalogue.ts"), "largeAudit"),
+    "audit-200k": () => import("./speed/large-audit.ts"),
   },
 );

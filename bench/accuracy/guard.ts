@@ -13,7 +13,7 @@ import type { Row, Section } from "../support/section.ts";
 import { CORPORA, dividedCorpus } from "./corpora.ts";
 import { TEXTURES } from "./outputs.ts";
 
-const SONGS = 60;
+const SONGS = 25;
 
 interface Tokeniser {
   /** 0 rounds nothing. */

@@ -157,23 +157,3 @@ export const duplicates: Section = async (data) => {
     },
   ];
 };
-
-export const largeAudit: Section = async (data) => {
-  const { path, works } = await syntheticCatalogue(data, 200_000);
-  const generated = await borrowers(data, [2, 100_002, 199_002]);
-  const { result, ...cost } = command<{
-    perBar: { bar: number; anyKey: number }[];
-    training: { bars: number };
-  }>(["audit", ...generated, "--train", path, "--per-bar", "--grid", "12"]);
-  const planted = result.perBar.filter(({ bar }) => bar > 8 && bar <= 16);
-  return [
-    {
-      work: `Any-key audit of ${result.perBar.length} bars against ${count(works)} synthetic melodies (${count(result.training.bars)} bars)`,
-      measured: `${seconds(cost.seconds)}, ${(cost.residentBytes / 1e9).toFixed(1)} GB`,
-    },
-    {
-      work: "… planted bars with originality 0",
-      measured: `${planted.filter(({ anyKey }) => anyKey === 0).length} of ${planted.length}`,
-    },
-  ];
-};

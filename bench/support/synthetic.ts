@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
-import { type Random, randomIndex, scramble, seededRandom } from "../../src/base/random.ts";
+import { pick, type Random, randomIndex, scramble, seededRandom } from "../../src/base/random.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { quantise, TICKS } from "../../src/match/prepare/quantise.ts";
 import { type Note, notesFrom } from "../../src/music/notes.ts";
@@ -117,6 +117,31 @@ export const pieceOf = (notes: readonly Note[]): Piece => ({
   repairs: [],
 });
 
+/** A tune with piano, bass and drums. Their figures are drawn for the song, and their chords follow the tune. */
+export function arrangementOf(tune: readonly Note[]): Piece {
+  const random = seededRandom(tune.reduce((hash, note) => scramble(hash + note[2]), 0));
+  const figure = (notes: number, pitches: number[]) =>
+    Array.from(
+      { length: notes },
+      () => [randomIndex(random, 8) / 2, pick(pitches, random)] as const,
+    );
+  const figures = {
+    Piano: figure(8, [48, 55, 60, 62, 64, 67]),
+    Bass: figure(3, [24, 24, 31, 36]),
+    Drums: figure(7, [36, 38, 42, 42]),
+  };
+  const roots = new Map(tune.map(([onset, , pitch]) => [Math.floor(onset / 4), pitch % 12]));
+  const backing = Object.entries(figures).map(([name, own]) => {
+    const drums = name === "Drums";
+    const rows = [...roots].flatMap(([bar, root]) =>
+      own.map(([onset, pitch]): Note => [4 * bar + onset, 0.5, pitch + (drums ? 0 : root)]),
+    );
+    return { name, drums, notes: notesFrom(rows) };
+  });
+  const piece = pieceOf(tune);
+  return { ...piece, parts: [...piece.parts, ...backing] };
+}
+
 /** Every so many works, one is a planted version of an earlier one. */
 const VERSION_EVERY = 50;
 
@@ -144,12 +169,13 @@ export async function syntheticArchives(
   data: string,
   folder: string,
   works: number,
+  form: "synthetic" | "arranged" = "synthetic",
 ): Promise<string[]> {
   mkdirSync(folder, { recursive: true });
   let composer: Composer | undefined;
   const paths: string[] = [];
   for (let first = 0; first < works; first += ARCHIVE_WORKS) {
-    const path = join(folder, `synthetic-${String(first).padStart(7, "0")}.zip`);
+    const path = join(folder, `${form}-${String(first).padStart(7, "0")}.zip`);
     paths.push(path);
     if (existsSync(path)) continue;
     composer ??= await composerFrom(data);
@@ -157,7 +183,9 @@ export async function syntheticArchives(
     for (let work = first; work < first + ARCHIVE_WORKS; work++) {
       const notes = composer.song(originalOf(work));
       const played = originalOf(work) === work ? notes : versionOf(notes, seededRandom(work));
-      files[`${work}.mid`] = writeMidi(pieceOf(played));
+      files[`${work}.mid`] = writeMidi(
+        form === "arranged" ? arrangementOf(played) : pieceOf(played),
+      );
     }
     writeFileSync(`${path}.part`, zipSync(files, { level: 0 }));
     renameSync(`${path}.part`, path);

@@ -75,6 +75,13 @@ describe.skipIf(lacks("python3 --version", "the Python example"))("the Python ex
     ]);
   });
 
+  test("draws a copied bar again, in the guard's sampling loop", () => {
+    const command = linesOf("docs/guides/models.md").find((line) => line.includes("guard.py"));
+    expect(succeeds(command, cwd).stdout).toMatch(
+      /korobeiniki.abc: drawing again\n.*8 bars of 64 notes/s,
+    );
+  });
+
   test("passes output that copies nothing", () => {
     expect(audit("examples/generated/1.mid --train examples/catalogue --keys same").status).toBe(0);
   });
