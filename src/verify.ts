@@ -1,12 +1,32 @@
-// The process that reads all of a catalogue's database. It prints the number of commits if the
-// database is sound, and otherwise fails or crashes.
+// The process that reads all of a catalogue's database. It prints a line as it begins, and then the
+// number of commits, or why the system would not let it read. On damage it fails or crashes.
 import assert from "node:assert";
+import { writeSync } from "node:fs";
+import { constants, tmpdir } from "node:os";
 import { Catalogue } from "./catalogue/catalogue.ts";
+import { openDatabase, systemReason } from "./catalogue/database.ts";
 import { SeedIndex } from "./catalogue/seed-index.ts";
-import { openDatabase, Tables } from "./catalogue/tables.ts";
+import { Tables } from "./catalogue/tables.ts";
+
+const { ENOMEM, ENOSPC, EMFILE, ENFILE, ENOLCK, EACCES, EPERM, ENODEV } = constants.errno;
+/** What the machine may refuse for a sound database. */
+const LIMITS = [ENOMEM, ENOSPC, EMFILE, ENFILE, ENOLCK, EACCES, EPERM, ENODEV];
 
 const path = process.argv[2]!;
-const database = openDatabase(path, true);
+writeSync(1, "begun\n");
+
+function openOrSayWhy() {
+  try {
+    return openDatabase(path, true);
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (syscall) writeSync(1, `${tmpdir()}: ${systemReason(error)}`);
+    else if (LIMITS.includes(Number(code))) writeSync(1, systemReason(error)!);
+    return process.exit(1);
+  }
+}
+
+const database = openOrSayWhy();
 const tables = new Tables(path, database, database.useReadTransaction());
 const { contents, segments } = new Catalogue(tables);
 

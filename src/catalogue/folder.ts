@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../base/errors.ts";
+import { type Owner, ownerOf } from "../files/owner.ts";
 import { writeWhole } from "../files/write.ts";
 
 /** The layout of the database and of its records. Every earlier one is read as it stands. */
@@ -79,12 +80,6 @@ export function stampOf(path: string): string {
 
 export const sealOf = (path: string): Seal | undefined => readJson(join(path, FILES.seal));
 
-/** The process that says it is writing to the catalogue, if that is still running. */
-export function writerOf(path: string): number | undefined {
-  const pid = readJson(join(path, FILES.writer));
-  try {
-    return pid > 0 && process.kill(pid, 0) ? pid : undefined;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM" ? pid : undefined;
-  }
-}
+/** The process that says it is writing to the catalogue. A killed one goes on saying so. */
+export const writerOf = (path: string): Owner | undefined =>
+  ownerOf(String(readJson(join(path, FILES.writer))));

@@ -21,6 +21,9 @@ export function seal(path: string, content: Seal): void {
   }
 }
 
+/** These come from a user or a limit, and never from a damaged page. */
+const STOPPED = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGXCPU", "SIGXFSZ"];
+
 /** How many commits the database has had, or nothing if it cannot be read throughout. */
 async function readThrough(path: string): Promise<number | undefined> {
   const scratch = naming(tmpdir(), () => mkdtempSync(join(tmpdir(), "reprise-")));
@@ -36,8 +39,15 @@ async function readThrough(path: string): Promise<number | undefined> {
       cwd: scratch,
       stdio: ["ignore", "pipe", "ignore"],
     });
-    const [output, [status]] = await Promise.all([child.stdout.toArray(), once(child, "close")]);
-    return status === 0 ? Number(output.join("")) : undefined;
+    const [output, [status, signal]] = await Promise.all([
+      child.stdout.toArray(),
+      once(child, "close"),
+    ]);
+    const [begun, outcome] = output.join("").split("\n");
+    if (status === 0) return Number(outcome);
+    if (begun && !outcome && !STOPPED.includes(signal)) return undefined;
+    const reason = outcome || `the process that reads it through was ended (${signal ?? status})`;
+    throw new InputError(`${path}: cannot check the catalogue: ${reason}`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -48,7 +58,7 @@ export async function checkIntegrity(path: string): Promise<void> {
   const { stamp, sealed, written } = naming(path, () => ({
     stamp: stampOf(path),
     sealed: sealOf(path),
-    written: writerOf(path),
+    written: writerOf(path)?.state === "running",
   }));
   if (written || stamp === sealed?.stamp) return;
   naming(path, () => accessSync(join(path, FILES.database), constants.R_OK));

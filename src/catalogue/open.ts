@@ -11,14 +11,15 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { constants } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../base/errors.ts";
 import type { Barlines, RunOptions } from "../base/run.ts";
-import { naming, reasonFor } from "../files/disk-errors.ts";
+import { naming } from "../files/disk-errors.ts";
+import { ownMark } from "../files/owner.ts";
 import { makeFolder } from "../files/write.ts";
 import { Catalogue } from "./catalogue.ts";
+import { openDatabase, systemReason } from "./database.ts";
 import {
   checkFormat,
   FILES,
@@ -30,29 +31,24 @@ import {
   writerOf,
 } from "./folder.ts";
 import { checkIntegrity, seal } from "./integrity.ts";
-import { type Contents, KEY, openDatabase, Tables } from "./tables.ts";
+import { type Contents, KEY, Tables } from "./tables.ts";
 import { ANALYSIS } from "./versions.ts";
 import { Writer } from "./writer.ts";
 
 /** An error of the disk or of LMDB, which numbers its codes, as one for the user. */
 function explained(path: string, doing: string, error: unknown): unknown {
   if (error instanceof InputError) return error;
-  const { code, message, syscall } = error as { code?: unknown; message: string; syscall?: string };
-  if (typeof code !== "number" && !syscall) return error;
-  const name = Object.entries(constants.errno).find(([, number]) => number === code)?.[0];
-  // LMDB reports a write that the disk cut short as EIO.
-  const reason =
-    name === "EIO"
-      ? "the disk is full or failing"
-      : reasonFor({ code: name ?? code, message, syscall: "lmdb" });
-  return new InputError(`${path}: cannot ${doing} the catalogue: ${reason}`);
+  const { code, message } = error as { code?: unknown; message: string };
+  const reason = systemReason(error) ?? (typeof code === "number" && message);
+  return reason ? new InputError(`${path}: cannot ${doing} the catalogue: ${reason}`) : error;
 }
 
 function opened(path: string, file: string, readOnly: boolean) {
   try {
     return openDatabase(join(path, file), readOnly);
   } catch (error) {
-    throw explained(path, "open", error);
+    if (!(error instanceof InputError)) throw explained(path, "open", error);
+    throw new InputError(`${path}: cannot open the catalogue: ${error.message}`);
   }
 }
 
@@ -158,9 +154,10 @@ async function inTurn<T>(path: string, options: RunOptions, use: () => Promise<T
   if (beingWritten.has(real))
     throw new InputError(`${path}: this process is already writing to it`);
   const other = writerOf(path);
-  // A killed writer in a container leaves the very number that this process has.
-  if (other && other !== process.pid)
-    options.onNotice?.(`Waiting for process ${other}, which is writing to ${path}.`);
+  if (other?.state === "running")
+    options.onNotice?.(`Waiting for process ${other.pid}, which is writing to ${path}.`);
+  if (other?.state === "elsewhere")
+    options.onNotice?.(`Waiting for any other container that is still writing to ${path}.`);
   beingWritten.add(real);
   try {
     const turn = opened(path, FILES.turn, false);
@@ -192,7 +189,7 @@ export async function withWriter<T>(
       while (readers.get(realpathSync.native(path))) await sleep(READERS_POLL_MS);
       const database = opened(path, FILES.database, false);
       try {
-        writeFileSync(join(path, FILES.writer), String(process.pid));
+        writeFileSync(join(path, FILES.writer), JSON.stringify(ownMark()));
         return await use(new Writer(new Tables(path, database), database));
       } finally {
         rmSync(join(path, FILES.writer), { force: true });

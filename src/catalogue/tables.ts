@@ -1,9 +1,10 @@
 // What a catalogue's LMDB database holds. Every value ends with its CRC-32.
 
 import { crc32 } from "node:zlib";
-import { open, type RootDatabase, type Transaction } from "lmdb";
+import type { Transaction } from "lmdb";
 import type { Barlines } from "../base/run.ts";
 import { sha256Of } from "../files/hash.ts";
+import type { Database } from "./database.ts";
 import { damaged } from "./folder.ts";
 import type { CommonVersions, Versions } from "./versions.ts";
 
@@ -68,24 +69,6 @@ export const KEY = {
 };
 
 export const FILE_KEYS = { start: Buffer.from("f"), end: Buffer.from("g") };
-
-export type Database = RootDatabase<Buffer, Buffer>;
-
-/** Address space only. Windows would make the file this large, so there the map grows as needed. */
-const MAP_BYTES = process.platform === "win32" ? {} : { mapSize: 2 ** 38 };
-
-export const openDatabase = (path: string, readOnly: boolean): Database =>
-  open({
-    path,
-    noSubdir: true,
-    readOnly,
-    encoding: "binary",
-    keyEncoding: "binary",
-    overlappingSync: false,
-    // LMDB's own 126 would refuse further scans on a large machine.
-    maxReaders: 2048,
-    ...MAP_BYTES,
-  });
 
 /** Reads a snapshot or, without one, the latest state. `path` names the catalogue in errors. */
 export class Tables {

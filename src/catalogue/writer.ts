@@ -3,11 +3,12 @@
 
 import { Catalogue } from "./catalogue.ts";
 import type { Label, Metadata } from "./collection.ts";
+import type { Database } from "./database.ts";
 import { markFormat, stampOf } from "./folder.ts";
 import { seal } from "./integrity.ts";
 import type { Seeds } from "./seeds.ts";
 import { GONE, SEGMENT_POSTINGS, SEGMENT_WORKS, type Segment, SegmentBuilder } from "./segment.ts";
-import { type Database, type FileEntry, KEY, type SegmentEntry, type Tables } from "./tables.ts";
+import { type FileEntry, KEY, type SegmentEntry, type Tables } from "./tables.ts";
 import { ANALYSIS, type Format, MIXED, READERS } from "./versions.ts";
 
 /** More small segments than this, at the end, are made into one. */

@@ -12,6 +12,7 @@ import type { Job } from "./jobs.ts";
 import type { News, ProcessPool } from "./process-pool.ts";
 import { Refusal } from "./refusal.ts";
 import { type Command, fileFields, ROUTES, settingsOf, sourcesOf } from "./requests.ts";
+import { readToEnd } from "./unread.ts";
 import { receive, tooLarge } from "./upload.ts";
 
 export interface Setup {
@@ -101,6 +102,7 @@ async function answer(call: Call, command: Command, setup: Setup): Promise<Respo
 export function createApp(setup: Setup) {
   const { catalogue, token, maxUploadBytes, uploads } = setup;
   const app = new Hono<{ Bindings: HttpBindings }>();
+  app.use(readToEnd);
   app.use(secureHeaders({ strictTransportSecurity: false, referrerPolicy: "same-origin" }));
   app.use((call, next) => {
     call.header("Cache-Control", "no-store");

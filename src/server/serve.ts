@@ -71,25 +71,30 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   // A missing folder should stop the server now, not each request later.
   if (catalogue.length) listSources(catalogue);
 
+  const uploads = new UploadFolders();
+  await uploads.tidy();
+
   const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS });
   await once(http.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
+    void uploads.close();
     const reason = LISTEN_FAULTS[error.code ?? ""] ?? error.message;
     throw new InputError(`cannot listen on ${host}, port ${port}: ${reason}`);
   });
   const pool = new ProcessPool(
     Math.min(Math.max(threads ?? availableParallelism(), CREW.least), CREW.most),
   );
-  const uploads = new UploadFolders();
   const maxUploadBytes = maxUpload * MEGABYTE;
   const app = createApp({ pool, catalogue, token, maxUploadBytes, maxRequests, threads, uploads });
-  http.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  // Hono's own cleanup cuts off a refused upload after half a second. See `readToEnd`.
+  const listening = { overrideGlobalObjects: false, autoCleanupIncoming: false };
+  http.on("request", getRequestListener(app.fetch, listening));
 
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(http.address() as AddressInfo).port}/`,
     async close() {
       http.close().closeAllConnections();
       await pool.close();
-      await uploads.discardAll();
+      await uploads.close();
     },
   };
 }

@@ -85,7 +85,6 @@ export function receive(
       failed = true;
       for (const descriptor of open) closeSync(descriptor);
       open.clear();
-      // The rest is read and dropped, since many clients hear no reply until they have sent all.
       request.unpipe(parser).resume();
       reject(error);
     }

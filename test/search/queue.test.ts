@@ -1,30 +1,12 @@
-import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { index } from "../../src/api/index.ts";
 import { reprise, startReprise } from "../support/cli.ts";
 import { borrowing, midi, tunes, until } from "../support/collections.ts";
-import { tempFolder } from "../support/folders.ts";
-
-// CI names the server, so there these tests cannot skip.
-const SERVER =
-  process.env.REPRISE_REDIS_SERVER ??
-  ["redis-server", "valkey-server"].find((name) => !spawnSync(name, ["--version"]).error);
-if (!SERVER)
-  process.stderr.write(
-    "Skipping queue tests: neither redis-server nor valkey-server is installed.\n",
-  );
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
+import { tempFolder, writeFiles } from "../support/folders.ts";
+import { SERVER, startRedis } from "../support/redis.ts";
 
 describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loopback", () => {
   const cwd = tempFolder({
@@ -40,8 +22,10 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
   let queue;
   let overlapping;
 
-  async function startWorker(shard) {
-    const started = startReprise(["worker", ...queue, "--in", shard, "--threads", "1"], { cwd });
+  async function startWorker(shard, { folder = cwd } = {}) {
+    const started = startReprise(["worker", ...queue, "--in", shard, "--threads", "1"], {
+      cwd: folder,
+    });
     children.push(started.child);
     await until(() => started.output.stderr);
     expect(started.output.stderr).toContain(`Serving ${shard}`);
@@ -49,16 +33,9 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
   }
 
   beforeAll(async () => {
-    const port = await freePort();
-    server = spawn(SERVER, ["--bind", "127.0.0.1", "--port", String(port), "--save", ""], { cwd });
-    children.push(server);
-    let log = "";
-    server.stdout.on("data", (text) => {
-      log += text;
-    });
-    await until(() => log.includes("Ready to accept") || server.exitCode !== null);
-    expect(server.exitCode).toBe(null);
-    queue = ["--queue", `redis://127.0.0.1:${port}`];
+    const redis = await startRedis();
+    server = redis.child;
+    queue = ["--queue", redis.url];
     for (const name of ["a", "b"])
       await index([join(cwd, "songs", name)], { to: join(cwd, name), threads: 1 });
     await Promise.all(["a", "b"].map(startWorker));
@@ -119,6 +96,24 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
       status: 0,
       stderr: expect.stringMatching(/Searching/),
     });
+  });
+
+  test("workers must serve the same content under one name", async () => {
+    const [first, second] = [0, 1].map(() => tempFolder(tunes("copied", 5, 9)));
+    const workers = await Promise.all(
+      [first, second].map((folder) => startWorker("copied", { folder })),
+    );
+    const run = () => reprise(["scan", "new/1.mid", "--in", "copied", ...queue], { cwd });
+    expect(run()).toMatchObject({ status: 0, stdout: expect.stringContaining("7.mid") });
+    writeFiles(second, { "copied/7.mid": midi(borrowing(503, 8)) });
+    expect(run()).toMatchObject({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringMatching(/copied: its workers serve different content/),
+    });
+    workers[1].child.kill("SIGTERM");
+    await workers[1].ended;
+    expect(run().status).toBe(0);
   });
 
   test("a shard that never answers is an error, not a shorter list", () => {

@@ -1,5 +1,6 @@
 // Asks the workers that serve some shards. Each must answer, or the run fails.
 import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deserialize, serialize } from "node:v8";
 import manifest from "../../../package.json" with { type: "json" };
@@ -8,15 +9,17 @@ import { QUEUE_TIMEOUT_SECONDS, type QueueOptions, type RunOptions } from "../..
 import {
   type Answer,
   connect,
+  copiesKey,
   KEPT_MS,
   keysOf,
-  PREFIX,
+  probe,
   pulseKey,
   type Question,
   queuesOf,
   type Request,
   within,
 } from "./connection.ts";
+import { explained } from "./faults.ts";
 import type { ShardFiles } from "./shard-overlap.ts";
 
 const POLL_MS = { first: 5, most: 250 };
@@ -51,7 +54,7 @@ export async function withQueue<T>(
   use: (asks: Ask[]) => Promise<T>,
 ): Promise<T> {
   const seconds = options.queueTimeout ?? QUEUE_TIMEOUT_SECONDS;
-  const { bullmq, redis, host } = await connect(options.queue!);
+  const { bullmq, redis, settings, host } = await connect(options.queue!);
   const soon = <R>(command: Promise<R>) =>
     within(
       1000 * seconds,
@@ -59,6 +62,7 @@ export async function withQueue<T>(
       () => new InputError(`the queue at ${host} has stopped answering`),
     );
   const ended = new AbortController();
+  setMaxListeners(0, ended.signal);
   const underWay = new Set<Promise<unknown>>();
   const told = new Set<string>();
   const isNews = (text: string) => !told.has(text) && told.add(text);
@@ -69,8 +73,9 @@ export async function withQueue<T>(
     return names.find((_, i) => pulses[i]) ?? names.at(-1)!;
   }
 
-  async function answerOf(shard: string, name: string, request: Request): Promise<Answer> {
-    const queue = new bullmq.Queue<string>(name, { connection: redis, prefix: PREFIX });
+  /** With `whileServed`, there is no answer once the queue's workers are known to have gone. */
+  async function answerOf(shard: string, name: string, request: Request, whileServed: boolean) {
+    const queue = new bullmq.Queue<string>(name, settings);
     // A lost connection shows as a command that takes too long.
     queue.on("error", () => {});
     const ticket = randomUUID();
@@ -85,16 +90,19 @@ export async function withQueue<T>(
         await sleep(wait, undefined, { signal: ended.signal });
         const state = await soon(job.getState());
         const answer = await soon(redis.getBuffer(keys.answer));
-        if (answer) return deserialize(answer);
+        if (answer) return deserialize(answer) as Answer;
         if (state === "unknown") {
+          await soon(probe(redis));
           throw new InputError(
-            `${shard}: its job has ended each worker that took it, or the queue has lost it`,
+            `${shard}: its job has ended each worker that took it, or the queue has lost it, as one that evicts keys may (maxmemory-policy)`,
           );
         }
         await soon(redis.pexpire(keys.request, KEPT_MS));
         const latest = await soon(redis.get(pulseKey(name)));
+        if (!latest && whileServed) return undefined;
         if (latest && latest !== pulse) [pulse, heard] = [latest, performance.now()];
         if (performance.now() - heard > 1000 * seconds) {
+          await soon(probe(redis));
           throw new InputError(
             `${shard}: no worker for this shard has answered in ${seconds} s. Start one with: reprise worker --queue URL --in ${shard}`,
           );
@@ -107,19 +115,41 @@ export async function withQueue<T>(
     }
   }
 
+  async function ask(shard: string, name: string, question: Question, whileServed = false) {
+    const request = { repeated: [], ...question, version: manifest.version };
+    const asking = answerOf(shard, name, { ...request, barlines: options.barlines }, whileServed);
+    underWay.add(asking);
+    const answer = await asking;
+    if (answer && "refusal" in answer) throw new InputError(`${shard}: ${answer.refusal}`);
+    return answer;
+  }
+
+  /** What each copy of a shard said that it holds. */
+  const digests = new Map<string, Promise<unknown>>();
+
+  /** Throws unless all the copies that serve a shard are equal. */
+  async function checkCopies(shard: string, name: string, answered: string): Promise<void> {
+    const copies = new Set([answered, ...(await soon(redis.smembers(copiesKey(name))))]);
+    const pulses = await soon(redis.mget([...copies].map(pulseKey)));
+    const served = [...copies].filter((_, i) => pulses[i]);
+    if (served.length < 2) return;
+    for (const copy of served.filter((each) => !digests.has(each))) {
+      const digest = ask(shard, copy, { digest: true }, true).then((answer) => answer?.result);
+      digests.set(copy, digest);
+    }
+    const held = await Promise.all(served.map((copy) => digests.get(copy)));
+    if (new Set(held.filter(Boolean)).size < 2) return;
+    throw new InputError(
+      `${shard}: its workers serve different content under this name; make their copies equal, or name them differently`,
+    );
+  }
+
   const askerOf =
     ([name, shard]: [string, string]) =>
     (repeated: readonly number[]): Ask =>
     async (question) => {
-      const asking = answerOf(shard, name, {
-        ...question,
-        repeated,
-        version: manifest.version,
-        barlines: options.barlines,
-      });
-      underWay.add(asking);
-      const answer = await asking;
-      if ("refusal" in answer) throw new InputError(`${shard}: ${answer.refusal}`);
+      const answer = (await ask(shard, name, { ...question, repeated }))!;
+      await checkCopies(shard, name, answer.copy);
       for (const skipped of answer.skipped) if (isNews(skipped.work)) options.onSkip?.(skipped);
       for (const notice of answer.notices) if (isNews(notice)) options.onNotice?.(notice);
       return answer.result as never;
@@ -129,6 +159,8 @@ export async function withQueue<T>(
     const served = new Map<string, string>();
     for (const shard of shards) served.set(await servedQueue(shard), shard);
     return await use(await distinct([...served].map(askerOf)));
+  } catch (error) {
+    throw explained(host, error);
   } finally {
     ended.abort();
     await Promise.allSettled(underWay);

@@ -6,6 +6,7 @@ import type { Redis } from "ioredis";
 import { InputError } from "../../base/errors.ts";
 import type { Barlines, Skipped } from "../../base/run.ts";
 import { sha256Of } from "../../files/hash.ts";
+import { causeOf } from "./faults.ts";
 
 /** What a command asks of a shard. `src/commands/worker.ts` has the kinds. */
 export type Question = Readonly<Record<string, unknown>>;
@@ -18,10 +19,16 @@ export type Request<Asked = Question> = Asked & {
 };
 
 export type Answer =
-  | { readonly result: unknown; readonly skipped: Skipped[]; readonly notices: string[] }
+  | {
+      readonly result: unknown;
+      readonly skipped: Skipped[];
+      readonly notices: string[];
+      /** The copy of the shard that gave it. */
+      readonly copy: string;
+    }
   | { readonly refusal: string };
 
-export const PREFIX = "reprise";
+const PREFIX = "reprise";
 
 /**
  * A job is only a ticket. Its request and its answer lie under keys that expire, because BullMQ
@@ -36,7 +43,12 @@ export const KEPT_MS = 60_000;
 
 /** A worker changes its shard's pulse key this often. */
 export const PULSE_MS = 1000;
+/** It must keep that up, so it pauses after so many files. */
+export const FILES_AT_ONCE = 1000;
 export const pulseKey = (queue: string): string => `${PREFIX}:${queue}:pulse`;
+
+/** The set of the copies that serve a queue. Each has a queue and a pulse of its own too. */
+export const copiesKey = (queue: string): string => `${PREFIX}:${queue}:copies`;
 
 /** The queues by which a shard is known: that of its real path, if it is here, and of its name as typed. */
 export function queuesOf(shard: string): string[] {
@@ -48,6 +60,8 @@ export function queuesOf(shard: string): string[] {
 export interface Connection {
   readonly bullmq: typeof import("bullmq");
   readonly redis: Redis;
+  /** For each of BullMQ's queues and workers. */
+  readonly settings: { connection: Redis; prefix: string; skipVersionCheck: boolean };
   /** The server, without the password that its URL may hold. */
   readonly host: string;
 }
@@ -61,30 +75,59 @@ async function libraries() {
   }
 }
 
+function parsed(typed: string): URL {
+  // A `%` that begins no escape can only mean itself.
+  const decodes = (text: string) => {
+    try {
+      return !!decodeURIComponent(text);
+    } catch {
+      return false;
+    }
+  };
+  const text = typed.replace(/(?<=\/\/).*(?=@)/, (user) =>
+    (decodes(user) ? user : user.replaceAll("%", "%25")).replace(/[/?#]/g, encodeURIComponent),
+  );
+  if (/^rediss?:\/\/./.test(text) && URL.canParse(text)) return new URL(text);
+  throw new InputError("--queue takes a URL such as redis://localhost:6379");
+}
+
+/** Fails on a server that is full, read-only or part of a cluster, as the queue's own commands would. */
+export const probe = (redis: Redis): Promise<unknown> =>
+  redis
+    .mget(`${PREFIX}:probe`, `${PREFIX}:other`)
+    .then(() => redis.set(`${PREFIX}:probe`, "", "PX", PULSE_MS));
+
 /** The first attempt must succeed. A connection that is lost later is made again. */
-export async function connect(url: string): Promise<Connection> {
-  if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) {
-    throw new InputError("--queue takes a URL such as redis://localhost:6379");
-  }
-  const { host } = new URL(url);
+export async function connect(typed: string): Promise<Connection> {
+  const { href, host, password } = parsed(typed);
   const [bullmq, { Redis }] = await libraries();
-  const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
-  let cause: Error | undefined;
-  redis.on("error", (error) => {
-    cause ??= error;
+  // Both libraries' checks need INFO, which hosts often forbid, and write warnings to the console.
+  const redis = new Redis(href, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    enableReadyCheck: false,
+  });
+  const settings = { connection: redis, prefix: PREFIX, skipVersionCheck: true };
+  let first: Error | undefined;
+  // Every shard's queue listens to the one connection.
+  redis.setMaxListeners(Number.POSITIVE_INFINITY).on("error", (error) => {
+    first ??= error;
   });
   try {
     await within(
       CONNECT_MS,
-      redis.connect().then(() => redis.ping()),
+      redis.connect().then(() => probe(redis)),
       () => new Error("it does not answer"),
     );
   } catch (error) {
     redis.disconnect();
-    const { message, code } = (cause ?? error) as NodeJS.ErrnoException;
-    throw new InputError(`cannot reach the queue at ${host}: ${message || code}`);
+    const fault = first ?? (error as Error);
+    const hint = /WRONGPASS/.test(fault.message) && password.includes("%");
+    throw new InputError(
+      `cannot ${fault.name === "ReplyError" ? "use" : "reach"} the queue at ${host}: ${causeOf(fault)}${hint ? "; in a URL, write % as %25" : ""}`,
+    );
   }
-  return { bullmq, redis, host };
+  return { bullmq, redis, settings, host };
 }
 
 const CONNECT_MS = 10_000;
