@@ -9,6 +9,7 @@ import { machine } from "../../files/owner.ts";
 import { bytesOf } from "../../sources/bytes.ts";
 import { withCatalogues } from "../../sources/catalogues.ts";
 import { listSources } from "../../sources/listing.ts";
+import { filesIn } from "../../sources/works.ts";
 import { FILES_AT_ONCE } from "./connection.ts";
 
 /** The same for all workers that read the very same files, which agree even during an update. */
@@ -27,7 +28,7 @@ export async function digestOf(shard: string): Promise<string> {
   const hash = createHash("sha256");
   const listed = listSources([shard]);
   let files = 0;
-  for (const entry of listed.filter(({ catalogue }) => !catalogue)) {
+  for await (const entry of filesIn(listed.filter(({ catalogue }) => !catalogue))) {
     const bytes = await bytesOf(entry).catch(() => "");
     hash.update(JSON.stringify([entry.id, entry.pieces, sha256Of(bytes)]));
     if (++files % FILES_AT_ONCE === 0) await setImmediate();

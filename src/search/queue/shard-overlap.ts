@@ -8,9 +8,7 @@ import { bytesOf } from "../../sources/bytes.ts";
 import { withCatalogues } from "../../sources/catalogues.ts";
 import { listSources } from "../../sources/listing.ts";
 import { filesIn } from "../../sources/works.ts";
-
-/** A worker must keep up its pulse, so it pauses after so many files. */
-const FILES_AT_ONCE = 1000;
+import { FILES_AT_ONCE } from "./connection.ts";
 
 function markOf(file: string, sha256: string): number {
   const word = (at: number) => Number.parseInt(sha256.slice(8 * at, 8 * at + 8), 16);
