@@ -55,7 +55,7 @@ export function indexCommand(program: Command): void {
   program
     .command("index")
     .description("save works in a catalogue that scans search quickly, or bring one up to date")
-    .argument("[source...]", "files, folders, zip archives, catalogues or @lists")
+    .argument("[source...]", "files, folders, archives, tables, catalogues, @lists or URLs")
     .requiredOption("--to <catalogue>", "the catalogue's folder; it is made if it does not exist")
     .option("--metadata <csv>", "a table with the columns file, title, artist and year")
     .addOption(

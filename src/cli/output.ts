@@ -22,7 +22,9 @@ export function showProgress({ stage, done, total }: Progress): void {
   if (!process.stderr.isTTY && waited < PROGRESS_MS.log) return;
   progressShownAt += waited;
   progressOnScreen = process.stderr.isTTY;
-  const text = `${stage}: ${count(done)} of ${count(total)} (${Math.floor((100 * done) / total)}%)`;
+  const share =
+    total < Infinity ? ` of ${count(total)} (${Math.floor((100 * done) / total)}%)` : "";
+  const text = `${stage}: ${count(done)}${share}`;
   process.stderr.write(progressOnScreen ? `\r${text}\x1b[K` : `${text}\n`);
 }
 

@@ -15,11 +15,11 @@ interface Flags extends MatchFlags, QueueOptions {
 }
 
 export function scanCommand(program: Command): void {
-  const command = program
+  const command: Command = program
     .command("scan")
     .description("search a folder or a catalogue for what a song may have borrowed from")
     .argument("<query...>", "the songs to check")
-    .addOption(sourceFlag("in", "where to search").makeOptionMandatory())
+    .addOption(sourceFlag("in", "where to search"))
     .option("--top <N>", "the most hits for a query", parserOf(RULES.top), DEFAULT_TOP)
     .option("--all", "keep hits at the level of chance too")
     .option(
@@ -36,6 +36,7 @@ export function scanCommand(program: Command): void {
       "\nExamples:\n  reprise scan new.mid --in songs/\n  reprise scan demos/ --in songs/ --ignore traditional/ --fail-on strong",
     )
     .action(async (queries: string[], flags: Flags) => {
+      if (!flags.in) command.error((await import("./collections.ts")).NOWHERE_TO_SEARCH);
       const { scan } = await import("../api/match.ts");
       const { top, all, exhaustive, before, queue, queueTimeout } = flags;
       const options = {

@@ -16,6 +16,8 @@ const REASONS: Record<string, string> = {
   EROFS: "the disk is read-only",
 };
 
+export const isUrl = (source: string): boolean => /^https?:\/\//i.test(source);
+
 /** Why a path could not be used, in plain words. A fault of the program is thrown again. */
 export function reasonFor(error: unknown): string {
   if (error instanceof InputError) return error.message;
@@ -23,6 +25,9 @@ export function reasonFor(error: unknown): string {
   if (!code || !syscall) throw error;
   if (code === "ENOENT" && path?.includes("\ufffd")) {
     return "its name is not UTF-8; rename the file, or save the list that names it as UTF-8";
+  }
+  if (code === "ENOENT" && isUrl(path ?? "")) {
+    return "only index fetches a URL, and only one that is given to it directly";
   }
   return REASONS[code] ?? message;
 }

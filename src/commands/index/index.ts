@@ -1,6 +1,7 @@
 // `index`: brings a saved catalogue up to date with some SOURCEs.
 
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { serialize } from "node:v8";
 import { InputError } from "../../base/errors.ts";
@@ -10,6 +11,7 @@ import { withWriter } from "../../catalogue/open.ts";
 import { unpackSong } from "../../catalogue/record.ts";
 import { SeedIndex } from "../../catalogue/seed-index.ts";
 import type { Writer } from "../../catalogue/writer.ts";
+import { isUrl } from "../../files/disk-errors.ts";
 import type { Method } from "../../match/method.ts";
 import { listSources } from "../../sources/listing.ts";
 import { chosenMethod } from "../method.ts";
@@ -59,6 +61,17 @@ async function keepPrepared(writer: Writer, method: Method, { onProgress }: RunO
   }
 }
 
+/** The SOURCEs with each URL replaced by its file, which the catalogue keeps, so that ids are paths. */
+async function downloaded(sources: readonly string[], to: string, options: RunOptions) {
+  const { download } = await import("../../sources/download.ts");
+  return withWriter(to, { ...options, orCreate: true }, async () => {
+    const paths: string[] = [];
+    for (const source of sources)
+      paths.push(isUrl(source) ? await download(source, join(to, "downloads"), options) : source);
+    return paths;
+  });
+}
+
 /** Adds the new works of some SOURCEs to a catalogue, and replaces the changed ones. */
 export async function index(sources: readonly string[], given: IndexOptions): Promise<Indexed> {
   const { to, barlines = "auto" } = given;
@@ -76,7 +89,8 @@ export async function index(sources: readonly string[], given: IndexOptions): Pr
   const rows =
     given.metadata && (await import("./metadata.ts")).readMetadata(given.metadata, options);
   // A catalogue whose files are gone can still be described and brought up to date.
-  const listed = sources.length || !existsSync(to) ? listSources(sources, options) : [];
+  const paths = sources.some(isUrl) ? await downloaded(sources, to, options) : sources;
+  const listed = paths.length || !existsSync(to) ? listSources(paths, options) : [];
   const pipe = listed.find(({ piped }) => piped);
   if (pipe)
     throw new InputError(`${pipe.id}: a catalogue knows works by path, and a pipe has none`);
