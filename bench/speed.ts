@@ -12,6 +12,7 @@ await runSections(
     catalogue: () => only(import("./speed/catalogue.ts"), "real"),
   },
   {
+    datasets: () => import("./speed/datasets.ts"),
     commands: () => import("./speed/commands.ts"),
     "catalogue-100k": () => only(import("./speed/catalogue.ts"), "hundredThousand"),
     "catalogue-1m": () => only(import("./speed/catalogue.ts"), "million"),

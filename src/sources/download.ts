@@ -73,7 +73,7 @@ async function save(response: Response, part: Copy, from: number, { onProgress }
   let bytes = from;
   try {
     if (!from) part.version = versionOf(response);
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    for await (const chunk of response.body as unknown as AsyncIterable<Uint8Array>) {
       writeFileSync(file, chunk);
       bytes += chunk.length;
       onProgress?.({ stage, done: Math.floor(bytes / MEGABYTE), total });

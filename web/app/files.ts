@@ -1,5 +1,6 @@
 // Files as the user hands them over: chosen, dropped, typed, or from the examples.
 import { strToU8 } from "fflate";
+import { isNamedAsData } from "../../src/formats/extensions.ts";
 
 export interface Picked {
   /** Its name, with the folders above it if a folder was chosen. */
@@ -43,8 +44,11 @@ export async function dropped({ items }: DataTransfer): Promise<Picked[]> {
   return (await Promise.all(each)).flat().filter(worthSending);
 }
 
+const TABLE = /\.(jsonl|ndjson|[ct]sv)(\.gz)?$/i;
+
 export const isCollection = (picked: readonly Picked[]): boolean =>
-  picked.length > 2 || picked.some(({ path }) => /\/|\.zip$/i.test(path));
+  picked.length > 2 ||
+  picked.some(({ path }) => path.includes("/") || isNamedAsData(path) || TABLE.test(path));
 
 export const fromBase64 = (path: string, base64: string): Picked => ({
   path,
