@@ -7,6 +7,7 @@ await runSections(
     guard: () => import("./accuracy/guard.ts"),
     opening: () => only(import("./accuracy/formats.ts"), "opening"),
     "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
+    musescore: () => import("./accuracy/musescore.ts"),
     melody: () => import("./accuracy/melody.ts"),
     phrases: () => import("./accuracy/phrases.ts"),
     barlines: () => import("./accuracy/barlines.ts"),

@@ -3,7 +3,7 @@
 import type { Grid } from "../music/grid.ts";
 import type { Line, Lines } from "../music/line.ts";
 import { allocateNotes, NO_NOTES, type Notes } from "../music/notes.ts";
-import type { Part, Piece } from "../music/piece.ts";
+import type { Part, Piece, Stretch } from "../music/piece.ts";
 import type { Song } from "../music/song.ts";
 import { ColumnWriter, readTimes } from "./columns.ts";
 
@@ -39,6 +39,8 @@ interface Head {
     readonly meters: readonly { time: number; beats: number; unit: number }[];
     readonly tempos: readonly { time: number; quartersPerMinute: number }[];
     readonly downbeats?: TimesAt;
+    /** The start and the end of each stretch, in turn. */
+    readonly played?: TimesAt;
     readonly syllables: TimesAt;
     /** Where `Texts` lie as JSON, apart from the head, which every search parses. */
     readonly texts?: [length: number, offset: number];
@@ -108,6 +110,7 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
         ? []
         : piece.tempos.map(({ time, quartersPerMinute }) => ({ time, quartersPerMinute })),
       downbeats: piece.downbeats && times(piece.downbeats),
+      played: piece.played && times(piece.played.flat()),
       syllables: times(piece.syllables),
       texts: texts(piece),
       repairs: piece.repairs,
@@ -125,6 +128,9 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
   record.set(columns.written, 4 + head.length);
   return record;
 }
+
+const inPairs = (times: Float64Array): Stretch[] =>
+  Array.from({ length: times.length / 2 }, (_, i) => [times[2 * i]!, times[2 * i + 1]!]);
 
 /** The parts are unpacked on first use, since matching melodies does not need them. */
 export function unpackSong(record: Uint8Array): Song {
@@ -149,10 +155,11 @@ export function unpackSong(record: Uint8Array): Song {
     grid: { ...grid, downbeats: times(grid.downbeats), pulse: grid.pulse && times(grid.pulse) },
     melody: { ...melody, lines: melody.lines.map(withNotes) },
     get piece() {
-      const { texts, ...rest } = piece;
+      const { texts, played, ...rest } = piece;
       whole ??= {
         ...rest,
         ...(texts && textsAt(texts)),
+        ...(played && { played: inPairs(times(played)) }),
         parts: piece.parts.map(withNotes),
         downbeats: piece.downbeats && [...times(piece.downbeats)],
         syllables: [...times(piece.syllables)],

@@ -1,6 +1,6 @@
 /** A format is told by a file's content. Its name only says what the user takes it for. */
 export const isNamedAsMusic = (path: string): boolean =>
-  /\.(midi?|kar|rmi|smf|krn|hum|abc|mxl|(music)?xml)$/i.test(path);
+  /\.(midi?|kar|rmi|smf|krn|hum|abc|mxl|msc[xz]|(music)?xml)$/i.test(path);
 
 /** An archive, or a table that is likely to be a data set. */
 export const isNamedAsData = (path: string): boolean =>

@@ -50,7 +50,6 @@ const SIGNATURES: [offset: number, tag: string, message: string][] = [
 ];
 
 const MARKS: [RegExp, message: string][] = [
-  [/<museScore[\s>]|\.mscx$/m, score("MuseScore")],
   [/^Content\/score\.gpif$/m, score("Guitar Pro")],
   [/^NotationMetadata\.xml$/m, score("Finale")],
   [/^score\.dtn$/m, score("Dorico")],

@@ -9,19 +9,29 @@ import { foreignBySignature, foreignByText, foreignInGzip, notMusic } from "./fo
 import { checkLimit, withinLimits } from "./limits.ts";
 import { findMidiHeader } from "./midi/chunks.ts";
 import { readMidi } from "./midi/read.ts";
+import { declaredText } from "./text.ts";
 
 type Reader = (bytes: Uint8Array) => Iterable<Piece> | Promise<Iterable<Piece>>;
 
-const readXml: Reader = async (bytes) => [
-  (await import("./musicxml/read.ts")).readMusicXml(textOf(bytes)),
-];
+const MUSESCORE = /<museScore[\s>]/;
+
+async function readXml(bytes: Uint8Array, style?: string): Promise<Piece[]> {
+  const xml = declaredText(bytes);
+  return MUSESCORE.test(xml.slice(0, 2048))
+    ? [(await import("./musescore/read.ts")).readMuseScore(xml, style)]
+    : [(await import("./musicxml/read.ts")).readMusicXml(xml)];
+}
 
 const readers = {
   midi: readMidi,
   musicxml: readXml,
+  musescore: readXml,
   kern: async (bytes) => (await import("./kern/read.ts")).readKern(textOf(bytes)),
-  abc: async (bytes) => (await import("./abc/read.ts")).readAbc(textOf(bytes)),
-  mxl: async (bytes) => readXml(await (await import("./musicxml/compressed.ts")).scoreIn(bytes)),
+  abc: async (bytes) => (await import("./abc/read.ts")).readAbc(declaredText(bytes)),
+  mxl: async (bytes) => {
+    const { xml, style } = await (await import("./musicxml/compressed.ts")).scoreIn(bytes);
+    return readXml(xml, style);
+  },
 } satisfies Record<string, Reader>;
 
 /** The format that a file's first bytes show. Throws an `InputError` if it is none that is read. */
@@ -42,6 +52,7 @@ export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> 
   const firstRecord = /^[ \t]*[^!\s].*/m.exec(text)?.[0].trim();
   if (firstRecord?.startsWith("**") && /(^|\s)\*\*kern(\s|$)/.test(firstRecord)) return "kern";
   if (/^\s*</.test(text) && /<score-(partwise|timewise)[\s>]/.test(text)) return "musicxml";
+  if (/^\s*</.test(text) && MUSESCORE.test(text.slice(0, 2048))) return "musescore";
   if (findMidiHeader(head) >= 0) return "midi";
   const marked = foreignByText(text.slice(0, 2048));
   if (marked) throw new InputError(marked);

@@ -2,10 +2,22 @@
 
 import { countUpTo } from "../base/arithmetic.ts";
 import { type Note, notesFrom, type Quarters } from "../music/notes.ts";
-import { barLength, type Meter, type Part, type Piece, type Tempo } from "../music/piece.ts";
+import {
+  barLength,
+  type ChordSymbol,
+  type Meter,
+  type Part,
+  type Piece,
+  type Section,
+  type Stretch,
+  type Syllable,
+  type Tempo,
+} from "../music/piece.ts";
 import { cleanName } from "./bytes.ts";
+import { Credits } from "./credits.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
-import { distinctTimes, inTimeOrder } from "./timeline.ts";
+import { playedOrder, type RepeatSign } from "./repeats.ts";
+import { distinctTimes, inTimeOrder, textsOf } from "./timeline.ts";
 
 export const SEMITONES: Readonly<Record<string, number>> = {
   C: 0,
@@ -24,30 +36,47 @@ const exact = (time: Quarters): Quarters =>
 /** Times closer than this are one: a file's divisions may round a tuplet. */
 const SAME_TIME: Quarters = 0.02;
 
+/** The notes of an arpeggio are tied into their chord from at most this far before it. */
+const LONGEST_TIE: Quarters = 4;
+
 /** As MIDI has them: from one sixty-fourth to 255 whole notes, and up to 16 seconds a quarter. */
 const BAR_LENGTHS = [1 / 16, 1020] as const;
 const TEMPOS = [3.6, 60_000] as const;
 const isWithin = (value: number, [least, most]: readonly [number, number]): boolean =>
   value >= least && value <= most;
 
-type Written = [onset: Quarters, duration: Quarters, pitch: number, tiedOn: boolean];
+type Written = [
+  onset: Quarters,
+  duration: Quarters,
+  pitch: number,
+  tiedOn: boolean,
+  tiedFrom: boolean,
+];
 
 type Joined = [onset: Quarters, duration: Quarters, pitch: number];
 
 export interface Staff {
   name: string;
-  drums: boolean;
   program?: number;
   readonly written: Written[];
+  /** Its unpitched notes, which make a part of their own. */
+  drums?: Staff;
 }
 
 /** A piece as a reader gathers it, in any order. */
 export class Score {
-  title = "";
+  readonly credits = new Credits();
+  /** Where the file lists the order of its sections, in place of repeat signs. */
+  played: Stretch[] | undefined;
   readonly repairs = new Set<string>();
   /** When the latest note so far begins. */
   lastOnset: Quarters = 0;
-  readonly #syllables: Quarters[] = [];
+  /** By singer, and then by verse. */
+  readonly #lyrics = new Map<object, Map<number, Syllable[]>>();
+  readonly #chords: ChordSymbol[] = [];
+  readonly #sections: Section[] = [];
+  readonly #repeatSigns: RepeatSign[] = [];
+  #end: Quarters = 0;
   readonly #staves: Staff[] = [];
   readonly #meters: Meter[] = [];
   readonly #tempos: Tempo[] = [];
@@ -60,19 +89,40 @@ export class Score {
     return barLength(this.#meters.at(-1) ?? { time: 0, beats: 4, unit: 4 });
   }
 
+  get hasMeter(): boolean {
+    return this.#meters.length > 0;
+  }
+
   addStaff(name = ""): Staff {
-    const staff = { name, drums: false, written: [] };
+    const staff = { name, written: [] };
     checkLimit("parts", this.#staves.push(staff));
     return staff;
   }
 
-  /** `tiedOn` joins it to the next note of its pitch. A microtone goes to the nearest semitone. */
-  addNote(staff: Staff, onset: Quarters, duration: Quarters, pitch: number, tiedOn: boolean): void {
+  /** Where a staff's unpitched notes go. A player may change between drums and pitches. */
+  drumsOf(staff: Staff): Staff {
+    staff.drums ??= { name: "", written: [] };
+    return staff.drums;
+  }
+
+  /**
+   * `tiedOn` joins it to a note of its pitch that begins as it ends, or a little later if that one
+   * is `tiedFrom`. A microtone goes to the nearest semitone.
+   */
+  addNote(
+    staff: Staff,
+    onset: Quarters,
+    duration: Quarters,
+    pitch: number,
+    tiedOn: boolean,
+    tiedFrom = false,
+  ): void {
     checkLimit("notes", ++this.#notes);
     const nearest = Math.round(pitch);
     if (nearest >= 0 && nearest <= 127 && onset >= 0 && duration > 0) {
       checkLimit("quarters", onset + duration);
-      staff.written.push([exact(onset), exact(duration), nearest, tiedOn]);
+      staff.written.push([exact(onset), exact(duration), nearest, tiedOn, tiedFrom]);
+      this.#end = Math.max(this.#end, onset + duration);
       this.lastOnset = Math.max(this.lastOnset, onset);
     } else this.repairs.add("a note without a playable pitch or length was left out");
   }
@@ -89,8 +139,28 @@ export class Score {
       this.#tempos.push({ time: exact(time), quartersPerMinute });
   }
 
-  addSyllable(time: Quarters): void {
-    if (this.#takes(time)) this.#syllables.push(exact(time));
+  /** `text` ends with a hyphen where its word goes on. Singers are listed as they first come. */
+  addSyllable(time: Quarters, text: string, singer: object, verse = 0): void {
+    if (!this.#takes(time)) return;
+    let verses = this.#lyrics.get(singer);
+    if (!verses) {
+      verses = new Map();
+      this.#lyrics.set(singer, verses);
+    }
+    const syllable = { time: exact(time), text };
+    if (!verses.get(verse)?.push(syllable)) verses.set(verse, [syllable]);
+  }
+
+  addChord(time: Quarters, symbol: string | undefined): void {
+    if (symbol && this.#takes(time)) this.#chords.push({ time: exact(time), symbol });
+  }
+
+  addSection(time: Quarters, name: string): void {
+    if (this.#takes(time)) this.#sections.push({ time: exact(time), name });
+  }
+
+  addRepeatSign(time: Quarters, kind: RepeatSign["kind"], passes?: readonly number[]): void {
+    if (this.#takes(time)) this.#repeatSigns.push({ time: exact(time), kind, passes });
   }
 
   /** In order of time. */
@@ -111,27 +181,38 @@ export class Score {
   }
 
   piece(format: Piece["format"]): Piece {
-    const parts = this.#staves
-      .filter(({ written }) => written.length)
-      .map(
-        ({ name, written, ...rest }): Part => ({
-          name: cleanName(name),
-          notes: notesFrom(joinTies(written)),
-          ...rest,
-        }),
-      );
+    const parts: Part[] = [];
+    for (const staff of this.#staves) {
+      for (const each of [staff, staff.drums]) {
+        if (!each?.written.length) continue;
+        parts.push({
+          name: cleanName(staff.name),
+          notes: notesFrom(joinTies(each.written)),
+          drums: each !== staff,
+          ...(staff.program !== undefined && { program: staff.program }),
+        });
+      }
+    }
+    checkLimit("parts", parts.length);
+    const verses = [...this.#lyrics.values()].flatMap((each) =>
+      [...each].sort(([a], [b]) => a - b).map(([, verse]) => verse),
+    );
+    const end = exact(Math.max(this.#end, this.#barlines.at(-1) ?? 0));
+    const played = this.played ?? playedOrder(this.#repeatSigns, end);
     const meters = inTimeOrder(this.#meters).filter(
       (meter, i, all) => meter.beats !== all[i - 1]?.beats || meter.unit !== all[i - 1]?.unit,
     );
     const last = Math.max(0, ...parts.map(({ notes }) => notes.onset[notes.length - 1]!));
     return {
       format,
-      title: cleanName(this.title),
+      ...this.credits.fields,
       parts,
       meters,
       tempos: inTimeOrder(this.#tempos),
       downbeats: downbeatsOf(this.#barlines, meters, last),
-      syllables: distinctTimes(this.#syllables),
+      ...(played && { played }),
+      syllables: distinctTimes(verses.flatMap((verse) => verse.map(({ time }) => time))),
+      ...textsOf(verses, this.#chords, this.#sections),
       repairs: [...this.repairs],
     };
   }
@@ -140,17 +221,22 @@ export class Score {
 /** In order of time, not of the file, and by both pitch and time, since voices may cross. */
 function joinTies(written: Written[]): Note[] {
   const notes: Joined[] = [];
+  const latest = new Array<Joined>(128);
   const open = new Map<number, Joined[]>();
-  for (const [onset, duration, pitch, tiedOn] of written.sort((a, b) => a[0] - b[0])) {
+  for (const [onset, duration, pitch, tiedOn, tiedFrom] of written.sort((a, b) => a[0] - b[0])) {
     const waiting = open.get(pitch);
-    const at = waiting?.findIndex(
-      ([start, length]) => Math.abs(start + length - onset) < SAME_TIME,
-    );
+    let at = waiting?.findIndex(([start, length]) => Math.abs(start + length - onset) < SAME_TIME);
+    if (at === -1 && tiedFrom) {
+      at = waiting!.findLastIndex(
+        (note) => note === latest[pitch] && isWithin(onset - note[0] - note[1], [0, LONGEST_TIE]),
+      );
+    }
     let note = at === undefined || at < 0 ? undefined : waiting!.splice(at, 1)[0];
     if (note) note[1] = exact(onset + duration - note[0]);
     else {
       note = [onset, duration, pitch];
       notes.push(note);
+      latest[pitch] = note;
     }
     // Only a few voices can hold one pitch at once; older ties were never ended.
     if (tiedOn) open.set(pitch, [...(waiting?.slice(-16) ?? []), note]);

@@ -1,15 +1,33 @@
 // What the formats that are written as text have in common.
+import { HEAD_BYTES, textOf } from "./bytes.ts";
 
-/** Each line that is not blank, and how many blank ones come before it. */
-export function* linesOf(text: string): Generator<[line: string, blanksBefore: number]> {
+const CHARSET =
+  /^<\?xml[^>]{0,60}encoding\s*=\s*["']([\w-]+)|^(?:%%|I:) ?abc-charset[ \t]+([\w-]+)/m;
+
+/** In the character set that XML or ABC declares, unless a byte-order mark says otherwise. */
+export function declaredText(bytes: Uint8Array): string {
+  const [, xml, charset = xml] = CHARSET.exec(textOf(bytes.subarray(0, HEAD_BYTES / 8))) ?? [];
+  if (!charset || /^utf/i.test(charset) || bytes[0]! >= 0xef) return textOf(bytes);
+  try {
+    return new TextDecoder(charset).decode(bytes);
+  } catch {
+    // The notes are ASCII in a character set that is not known, too.
+    return textOf(bytes);
+  }
+}
+
+/** Each line that is not blank, how many blank ones come before it, and its number from 1. */
+export function* linesOf(
+  text: string,
+): Generator<[line: string, blanksBefore: number, number: number]> {
   // A file that has passed through Windows twice ends its lines with CR CR LF.
   const lineEnd = /\r\r?\n|[\r\n]/g;
   let blanks = 0;
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0, number = 1; at < text.length; number++) {
     const end = lineEnd.test(text) ? lineEnd.lastIndex : text.length;
     const line = text.slice(at, end).trimEnd();
     at = end;
-    if (line) yield [line, blanks];
+    if (line) yield [line, blanks, number];
     blanks = line ? 0 : blanks + 1;
   }
 }
@@ -17,6 +35,16 @@ export function* linesOf(text: string): Generator<[line: string, blanksBefore: n
 /** "3+2+2", as a meter's beats may be written. */
 export const sumOf = (terms: string): number =>
   terms.split("+", 64).reduce((sum, term) => sum + Number(term), 0);
+
+/** Quarters in each note value, by the names that MusicXML and MuseScore share. */
+export const NOTE_VALUES: ReadonlyMap<string, number> = new Map(
+  "long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th"
+    .split(" ")
+    .map((name, i) => [name, 16 / 2 ** i]),
+);
+
+export const hyphenated = (syllable: string, goesOn: boolean): string =>
+  goesOn && !syllable.endsWith("-") ? `${syllable}-` : syllable;
 
 /** Each accent as TeX and as HTML spell it, and its combining character. */
 const ACCENTS = [

@@ -6,8 +6,7 @@ import { findPassages } from "./explain/findings.ts";
 import { type Explanation, type Passage, passageOf } from "./explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
 import { type EncodedLine, encodeLine } from "./prepare/encode.ts";
-import { lineFeatures } from "./prepare/line-features.ts";
-import { SAME_SHARE, sharedThroughout } from "./same-song/same-melody.ts";
+import { SAME_SHARE, tunesShared } from "./same-song/same-melody.ts";
 import { chanceOf, scoreOf, type Tail, tailOf } from "./score/chance.ts";
 import { examine, logOdds } from "./score/odds.ts";
 import { BACKGROUND, POSSIBLE, SLIGHT_CHANCE, STRONG } from "./score/significance.ts";
@@ -21,8 +20,6 @@ const encodedLines = (
   ignored?: Query["ignored"],
 ): EncodedLine[] =>
   melody.lines.flatMap((line, i) => encodeLine(line, i, grid, { fold, ignored: ignored?.[i] }));
-
-const tuneOf = ({ melody, grid }: Song) => lineFeatures(melody.lines[0]!.notes, grid).quantised;
 
 const prepare = (song: Query): EncodedLine[] => encodedLines(song, true, song.ignored);
 
@@ -75,7 +72,7 @@ function shared(query: Query, source: Song, most: number, scored?: Similarity | 
   const theirMelody = findings.find((finding) => finding.source.line === 0);
   const same =
     chance <= STRONG &&
-    (sharedThroughout(tuneOf(query), tuneOf(source)) >= SAME_SHARE ||
+    (tunesShared(query, source) >= SAME_SHARE ||
       [...new Set([ourMelody, theirMelody])].some(
         (finding) => finding && sameLines(finding.query.line, finding.source.line),
       ));

@@ -48,9 +48,11 @@ export interface Section {
   readonly name: string;
 }
 
+export type Stretch = readonly [from: Quarters, to: Quarters];
+
 /** One piece of music as its file gives it, whatever the format. */
 export interface Piece {
-  readonly format: "midi" | "musicxml" | "abc" | "kern";
+  readonly format: "midi" | "musicxml" | "musescore" | "abc" | "kern";
   readonly title: string;
   /** Its composer or artist, where the file names one. */
   readonly artist?: string;
@@ -64,6 +66,8 @@ export interface Piece {
   readonly tempos: readonly Tempo[];
   /** A score's printed downbeats. Notes before the first are a pickup. MIDI has none. */
   readonly downbeats?: readonly Quarters[];
+  /** The order in which its repeats and endings have a score played. Absent if it has none. */
+  readonly played?: readonly Stretch[];
   /** When sung syllables begin, in order. */
   readonly syllables: readonly Quarters[];
   /** The first verse, then each further verse or singer; each in time order. Absent without words. */

@@ -3,7 +3,13 @@ import { usualBar } from "../music/barlines/reason.ts";
 import { table } from "./table.ts";
 import { count, plural, printable } from "./text.ts";
 
-const FORMATS = { midi: "MIDI", musicxml: "MusicXML", abc: "ABC", kern: "Humdrum **kern" };
+const FORMATS = {
+  midi: "MIDI",
+  musicxml: "MusicXML",
+  musescore: "MuseScore",
+  abc: "ABC",
+  kern: "Humdrum **kern",
+};
 const BARLINES = {
   file: "as the file gives them",
   annotation: "from the beat_midi.txt beside the file",

@@ -25,11 +25,8 @@ test.each([
   ["ID3\x04", /audio \(MP3\)/],
   ["FLhd\x06", /FL Studio.*export/],
   [gzipSync(strToU8('<?xml version="1.0"?>\n<Ableton MajorVersion="5">')), /Ableton Live.*export/],
-  ['<?xml version="1.0"?>\n<museScore version="4.20">', /MuseScore.*export/],
-  [
-    zipSync({ "META-INF/container.xml": strToU8(""), "song.mscx": strToU8("") }),
-    /MuseScore.*export/,
-  ],
+  ['<?xml version="1.0"?>\n<museScore version="1.14"/>', /MuseScore 1.*save it again/],
+  ['<?xml version="1.0"?>\n<museScore version="4.20">', /MuseScore file that is cut off/],
   [score.slice(0, -60), /cut off/],
   [mxl(strToU8(score)).slice(0, -30), /damaged or cut-off zip/],
   [midi([0xff, 0xff, 0xff, 0x7f, 0x90, 60, 80]), /too long/],

@@ -1,5 +1,7 @@
 // The values of ABC's information fields, by sections 3.1, 4.6 and 7.1 of the standard, version 2.1.
 import type { Quarters } from "../../music/notes.ts";
+import { cleanName } from "../bytes.ts";
+import { SEMITONES } from "../score.ts";
 import { sumOf, withAccents } from "../text.ts";
 
 /** What fields have said about a voice so far. */
@@ -10,10 +12,11 @@ export interface Settings {
   unit?: Quarters;
   /** Null in free meter. */
   meter?: { readonly beats: number; readonly unit: number } | null;
-  /** Four ways to sound at another pitch than is written, each in semitones. They add up. */
+  /** Five ways to sound at another pitch than is written, each in semitones. They add up. */
   clefShift?: number;
   octaveShift?: number;
   transpose?: number;
+  soundShift?: number;
   midiTranspose?: number;
   /** Which later notes of the bar an accidental alters: none, those in its octave, or in any. */
   reach?: string;
@@ -51,6 +54,7 @@ const MODES: Readonly<Record<string, number>> = {
   m: -3,
   min: -3,
   aeo: -3,
+  moll: -3,
   phr: -4,
   loc: -5,
 };
@@ -59,50 +63,84 @@ const MODES: Readonly<Record<string, number>> = {
 const signatureOf = (sharps: number): number[] =>
   Array.from(LETTERS, (letter) => Math.floor((sharps + 6 - FIFTHS.indexOf(letter)) / 7));
 
-const PROPERTY = /\b([a-z]+)\s*=\s*("[^"]*"|\S*)/g;
-const CLEF = /(?<![a-z])(treble|alto|tenor|baritone|bass|perc)|([+-])(8|15)/g;
+/** Only a known name may stand apart from its "=": in "K:A =c =g" the signs are naturals. */
+const PROPERTY =
+  /(?<![\w#^_=])(?:(clef|cl|octave|transpose|t|name|nm|subname|snm?|middle|stafflines)\s*=\s*|(?!(?:maj|min|mix|dor|phr|lyd|loc|aeo|ion|exp)[a-z]*=)([a-z]{3,}|m)=)("[^"]*"|\S*)/gi;
+const CLEF = /(?<![a-z])(treble|alto|tenor|baritone|bass|perc)\d?|([+-])(8|15)(?:[vm][ab])?/gi;
+const NOTE = /(__?|\^\^?|=)?([A-Ga-g])([,']*)/g;
+
+/** The notes in "c_B", in semitones above the c of the treble staff. */
+const pitchesIn = (text: string): number[] =>
+  Array.from(text.matchAll(NOTE), ([, sign = "=", letter = "", marks = ""]) => {
+    const octaves = marks.replaceAll(",", "").length - marks.replaceAll("'", "").length;
+    return SEMITONES[letter.toUpperCase()]! + ALTERATIONS[sign]! + 12 * (octaves - +(letter < "a"));
+  });
+
+/** Version 2.2's "sound=" and "shift=" give an interval; "instrument=" ends on what a c sounds as. */
+function soundShiftOf(name: string, value: string): number {
+  const [notes = "", pitch] = value.split(";");
+  const [from = 0, to = from] = pitchesIn(notes);
+  return name !== "instrument" ? to - from : pitch?.endsWith("concert") ? 0 : to;
+}
 
 /** The clef and the properties that "K:" and "V:" share. Returns the rest of the field. */
 function readProperties(field: string, into: Settings): string {
   const readClef = (_: string, name?: string, sign?: string, size?: string): string => {
-    if (name) into.drumClef = name === "perc";
+    if (name) into.drumClef = name.toLowerCase() === "perc";
     into.clefShift = name ? 0 : Number(sign + (size === "8" ? "12" : "24"));
     return "";
   };
   return field
-    .replace(PROPERTY, (whole, name: string, value: string) => {
+    .replace(PROPERTY, (_, known: string | undefined, other: string, value: string) => {
+      const name = (known ?? other).toLowerCase();
       if (name === "clef" || name === "cl") {
         into.clefShift = 0;
         value.replace(CLEF, readClef);
       } else if (name === "octave") into.octaveShift = 12 * (Number(value) || 0);
       else if (name === "transpose" || name === "t") into.transpose = Number(value) || 0;
+      else if (name === "sound" || name === "shift" || name === "instrument")
+        into.soundShift = (into.soundShift ?? 0) + soundShiftOf(name, value);
       else if (name === "name" || name === "nm")
         into.name = withAccents(value.replace(/^"|"$/g, "").replaceAll("\\n", " "));
-      // In "K:D mix =c" the sign is a natural.
-      return /^(m(aj|in|ix)|dor|phr|lyd|loc|aeo|ion|exp)/.test(name) ? whole : "";
+      return "";
     })
     .replace(CLEF, readClef);
 }
 
-/** Collections from German sources write B as "H", and E flat as "Es". */
-const TONIC = /^\s*([A-H]|[a-g](?=[#b]?(?:m|dor|phr|lyd|loc|\b)))([#♯]|[b♭s])?\s*([A-Za-z]{0,3})/;
+/** Collections from German sources write B as "H", and E flat as "Es". Letter case is free. */
+const TONIC =
+  /^\s*(?!exp)([A-H])([#♯]|[b♭]|[ei]?s)?\s*(?:(maj|min|mix|dor|phr|lyd|loc|aeo|ion|dur|moll)[a-z]*|(m))?(?=exp|[^a-z]|$)/i;
+const ACCIDENTAL = /(__?|\^\^?|=)([A-Ga-g])[,']*/g;
 
-function readKey(field: string, into: Settings, current: Settings): void {
+type Repair = (what: string) => void;
+
+function readKey(field: string, into: Settings, current: Settings, repair?: Repair): void {
   const rest = readProperties(field, into);
-  const [named = "", tonic, sign, mode = ""] = TONIC.exec(rest) ?? [];
-  let key: number[];
-  if (/^\s*HP/i.test(rest)) key = signatureOf(2);
-  else if (/exp|^\s*none/.test(rest) || !field) key = signatureOf(0);
+  const [named = "", tonic, sign, longMode, mode = longMode ?? ""] =
+    /^\s*(?:HP|none)\b/i.exec(rest) ?? TONIC.exec(rest) ?? /^\s*([A-G])([#b])?/.exec(rest) ?? [];
+  const accidentals = rest.slice(named.length);
+  let key: number[] | undefined;
+  if (/exp/i.test(accidentals) || /none/i.test(named) || !field) key = signatureOf(0);
   else if (tonic) {
     const major = FIFTHS.indexOf(tonic.toUpperCase().replace("H", "B")) - 1;
-    const altered = !sign ? 0 : "#♯".includes(sign) ? 7 : -7;
+    const altered = !sign ? 0 : /[#♯i]/i.test(sign) ? 7 : -7;
     key = signatureOf(major + altered + (MODES[mode.toLowerCase()] ?? 0));
-  } else if (/[_^=]/.test(rest)) key = [...(current.key ?? signatureOf(0))];
-  else return;
-  for (const [, sign, letter] of rest.slice(named.length).matchAll(/(__?|\^\^?|=)([A-Ga-g])/g)) {
-    key[LETTERS.indexOf(letter!.toUpperCase())] = ALTERATIONS[sign!]!;
+  } else if (named) key = signatureOf(2);
+  const unread = accidentals
+    .replace(ACCIDENTAL, (_, sign: string, letter: string) => {
+      key ??= [...(current.key ?? signatureOf(0))];
+      key[LETTERS.indexOf(letter.toUpperCase())] = ALTERATIONS[sign]!;
+      return "";
+    })
+    .replace(/exp[a-z]*|none/gi, "");
+  const shown = `the key "${cleanName(field).slice(0, 30)}"`;
+  if (tonic?.toUpperCase() === "H") repair?.(`${shown} was read as German, where H is B`);
+  else if (unread.trim()) {
+    repair?.(
+      `${shown} is not understood, and was ${named ? `read as "${named.trim()}"` : "passed over"}`,
+    );
   }
-  into.key = key;
+  if (key) into.key = key;
 }
 
 function meterOf(field: string): Settings["meter"] {
@@ -113,25 +151,34 @@ function meterOf(field: string): Settings["meter"] {
 }
 
 /** "%%MIDI" lines, by which abc2midi and its kin choose a voice's sound, and the like. */
-function readInstruction(field: string, into: Settings): void {
+function readInstruction(field: string, into: Settings, current: Settings): void {
   const [, name, value] = /^MIDI[\s=]+(\w+)\s+(?:\d+\s+)?([+-]?\d+)/.exec(field) ?? [];
   if (name === "program") into.program = Number(value) & 127;
   else if (name === "channel") into.drumChannel = Number(value) === 10;
   else if (name === "transpose") into.midiTranspose = Number(value);
+  else if (name === "rtranspose") into.midiTranspose = (current.midiTranspose ?? 0) + Number(value);
+  const interval = /^(?:sound|shift)[\s=]+(\S+)/.exec(field)?.[1];
+  if (interval) into.soundShift = soundShiftOf("sound", interval);
   const reach = /^propagate-accidentals\s+(\w+)/.exec(field)?.[1];
   if (reach) into.reach = reach;
 }
 
 /** What a field changes, given what holds now. For "V:", the field is what follows the voice's id. */
-export function changesBy(letter: string, field: string, current: Settings): Settings {
+export function changesBy(
+  letter: string,
+  field: string,
+  current: Settings,
+  repair?: Repair,
+): Settings {
   const changes: Settings = {};
-  if (letter === "K") readKey(field, changes, current);
+  if (letter === "K") readKey(field, changes, current, repair);
   else if (letter === "V") readProperties(field, changes);
   else if (letter === "M") changes.meter = meterOf(field);
-  else if (letter === "I") readInstruction(field, changes);
+  else if (letter === "I") readInstruction(field, changes, current);
   else if (letter === "L") {
     const unit = 4 * multipleOf(/^[\d/]*/.exec(field.replaceAll(" ", ""))![0] || "0");
     if (unit > 0 && unit < Infinity) changes.unit = unit;
+    else repair?.("a unit of length that is not understood was passed over");
   }
   return changes;
 }

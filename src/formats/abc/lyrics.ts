@@ -1,9 +1,18 @@
 import type { Quarters } from "../../music/notes.ts";
 import type { Score } from "../score.ts";
+import { withAccents } from "../text.ts";
 
 const BARLINE = -1;
 /** A syllable with its hyphen, or a sign that passes over one note or the rest of a bar. */
 const SYLLABLE = /[^\s*_|-]+-?|[*_|-]/g;
+
+/** "~" joins words under one note. A verse's number is no part of its first word. */
+const textOf = (syllable: string): string =>
+  /[\\&~\d]/.test(syllable)
+    ? withAccents(syllable)
+        .replace(/^\d+\.~?|\\$/g, "")
+        .replaceAll("~", " ")
+    : syllable;
 
 /** Lines up a voice's "w:" fields with its notes. */
 export class Lyrics {
@@ -12,6 +21,7 @@ export class Lyrics {
   #lineStart = 0;
   /** Those under the last words, which a further verse shares. */
   #sung: Quarters[] = [];
+  #verse = 0;
 
   beginLine(): void {
     this.#lineStart = this.#unsung.length;
@@ -26,7 +36,8 @@ export class Lyrics {
   }
 
   sing(words: string, score: Score): void {
-    const syllables = words.replaceAll("\\-", "~").match(SYLLABLE) ?? [];
+    const syllables = words.replaceAll("\\-", "\u2010").match(SYLLABLE) ?? [];
+    this.#verse = this.#unsung.length ? 0 : this.#verse + 1;
     if (this.#unsung.length) {
       // Words go under the line above them, unless there are enough for earlier lines too.
       const line = this.#unsung.slice(this.#lineStart);
@@ -43,7 +54,8 @@ export class Lyrics {
       }
       if (sung[at] === BARLINE) at++;
       if (at >= sung.length) return;
-      if (/\p{L}/u.test(syllable)) score.addSyllable(sung[at]!);
+      if (/\p{L}/u.test(syllable))
+        score.addSyllable(sung[at]!, textOf(syllable), this, this.#verse);
       at++;
     }
   }

@@ -8,7 +8,7 @@ import { Tune } from "./tune.ts";
 /** "E:|" is a note and a repeat sign. */
 const FIELD = /^[A-Za-z+]:(?![|:])/;
 /** What music may hold as text: chord names, ornaments, fields and comments. */
-const TEXT_IN_MUSIC = /"[^"]*"|![^\s|!]+!|\+[^\s|+]+\+|\[[A-Za-z]:[^\]]*|%.*/g;
+const TEXT_IN_MUSIC = /"[^"]*"|![^|!]+!|\+[^|+]+\+|\[[A-Za-z]:[^\]]*|%.*/g;
 /** Three small letters that are neither notes nor rests nor bowings. */
 const WORDS = /^(?:[^h-tw]*[h-tw]){3}/;
 
@@ -20,6 +20,8 @@ function isMusic(line: string, isExpected: boolean): boolean {
 }
 
 type Field = [letter: string, value: string];
+/** Both from 1. */
+type Place = [line: number, column: number];
 
 /** A directive is the same as an "I:" field. */
 function fieldIn(line: string): Field | undefined {
@@ -43,7 +45,7 @@ class Tunebook {
   /** "paused" by an empty line after the music, and "ended" by prose after that. */
   #state: "open" | "paused" | "ended" = "ended";
   /** Fields between tunes: the header of one without an "X:" if a "K:" ends them. */
-  #held: Field[] = [];
+  #held: [...Field, ...Place][] = [];
   #inTextBlock = false;
 
   get isInMusic(): boolean {
@@ -51,7 +53,7 @@ class Tunebook {
   }
 
   /** Returns the tune that this line has shown to be over, if any. */
-  read(line: string, blanksBefore: number): Piece | undefined {
+  read(line: string, blanksBefore: number, place: Place): Piece | undefined {
     const field = fieldIn(line);
     const [letter, value = ""] = field ?? [];
     if (letter === "I" && /^(begin|end)(text|ps|svg|ml)/.test(value)) {
@@ -65,11 +67,12 @@ class Tunebook {
     if (this.#inTextBlock) return;
 
     if (letter === "X") return this.#begin(true);
+    this.#tune?.moveTo(...place);
     if (!field) {
-      if (!line.startsWith("%")) this.#readText(line);
+      if (!line.startsWith("%")) this.#readText(line, place);
     } else if (this.#state === "open") this.#tune!.field(...field);
     else if (this.#held.length < MOST_HELD) {
-      this.#held.push(field);
+      this.#held.push([...field, ...place]);
       if (letter === "K" && this.#holdsHeader()) return this.#begin(false);
     }
   }
@@ -111,15 +114,23 @@ class Tunebook {
 
   #resume(): void {
     this.#state = "open";
-    for (const field of this.#held.splice(0)) this.#tune!.field(...field);
+    for (const [letter, value, ...place] of this.#held.splice(0)) {
+      this.#tune!.moveTo(...place);
+      this.#tune!.field(letter, value);
+    }
   }
 
-  #readText(line: string): void {
-    if (this.#state === "ended") return;
-    if (isMusic(line, this.isInMusic)) {
+  #readText(line: string, place: Place): void {
+    if (this.#state === "ended") {
+      if (isMusic(line, false)) this.#tune?.repair("music after the tune's end was passed over");
+    } else if (!line.startsWith("```") && isMusic(line, this.isInMusic)) {
       this.#resume();
+      this.#tune!.moveTo(...place);
       this.#tune!.music(line);
     } else if (this.#state === "paused") this.#state = "ended";
+    else if (this.isInMusic && !line.startsWith("```")) {
+      this.#tune!.repair("a line that is not music was passed over");
+    }
   }
 }
 
@@ -135,13 +146,16 @@ function unfolded(line: string): string[] | undefined {
 
 export function* readAbc(text: string): Generator<Piece> {
   const book = new Tunebook();
-  for (const [indented, blanksBefore] of linesOf(text)) {
+  for (const [indented, blanksBefore, number] of linesOf(text)) {
     const line = indented.trimStart();
     // Within a tune, fields in brackets are changes of meter and key.
     const lines = line[0] === "[" && book.isInMusic && !blanksBefore ? undefined : unfolded(line);
     if (lines && lines.length > 2 && line[0] !== "[") book.close();
     for (const [i, each] of (lines ?? [line]).entries()) {
-      const piece = book.read(each, i ? 0 : blanksBefore);
+      const piece = book.read(each, i ? 0 : blanksBefore, [
+        number,
+        1 + indented.length - line.length,
+      ]);
       if (piece) yield piece;
     }
   }

@@ -1,33 +1,23 @@
 // One ABC tune: sends each field and each sign of the music to the voice that it belongs to.
 import type { Piece } from "../../music/piece.ts";
+import { typedChord } from "../chords.ts";
 import { checkLimit } from "../limits.ts";
 import { Score } from "../score.ts";
 import { withAccents } from "../text.ts";
 import { changesBy, LONGEST_FIELD, multipleOf, type Settings, tempoOf } from "./fields.ts";
+import { type Reader, readSigns } from "./signs.ts";
 import { Voice } from "./voice.ts";
-
-/** Whatever matches none of these, such as a slur or an ornament's letter, bears on no note. */
-const TOKEN = new RegExp(
-  [
-    /[A-Ga-g][,']*[\d/]*|[xzXZ][\d/]*/, // a note or a rest
-    /(?:\[?\|[|\]]*|::)(?:\d[\d,-]*)?|\[\d[\d,-]*/, // a barline, or the number of an ending
-    /"[^"]*"|"[^\s|]*|![^\s|[\]:!]+!|\+[^\s|+]+\+|%.*/, // text, an ornament or a comment
-    /\^\^|__|[_^][\d/]*|=/, // an accidental
-    /\[[A-Za-z]:(?![|:])[^\]]*\]?/, // a field
-    /\[(?=[^[\]|]*(?:\]|$))|\][\d/]*/, // the ends of a chord, which mail may have wrapped
-    /\(\d+(?::\d*){0,2}|\(&|&\)?|>+|<+|[-{}]/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "g",
-);
-
-/** Before version 2 of the standard "+CE+" was a chord; "+ff+" is a dynamic. */
-const OLD_CHORD = /^\+(?!f+\+|\d\+)[_^=A-Ga-g,'\d/-]+\+$/;
 
 /** folk-rnn writes a space after every sign, even between a note and its length. */
 const SPACED_TOKENS = /^(?:(?:[_^=]*[A-Ga-gz][,']*|[^\sA-Za-z"]{1,4})(?: |$)){8}/;
-const SPACED_LENGTH = /([A-Ga-gz][,']*|(?<!\|)\]) (?=[\d/])/g;
+const SPACED_LENGTH = /([A-Ga-gz][,']*|(?<!\|)\]) ([\d/]+)/g;
+
+/** As a tune's history or notes may begin. */
+const WRITTEN_IN =
+  /^(?:composed|written|first published)(?: by [^.,;\d]{1,60})?(?: in)? (\d{4})\b/i;
+
+/** Those after these are only counted. */
+const MOST_REPAIRS = 20;
 
 export class Tune {
   readonly score = new Score();
@@ -43,6 +33,17 @@ export class Tune {
   #headerTempo = "";
   #continues = false;
   #statesUnit = false;
+  /** The letters that "U:" fields have made decorations. */
+  readonly #symbols = new Set<string>();
+  #repairs = 0;
+  /** Where in the file the text that is being read begins, both from 1. */
+  #line = 0;
+  #column = 1;
+  readonly #reader: Reader = {
+    take: (sign, column) => this.#take(sign, column),
+    repair: (column, what) => this.repair(what, column),
+    defines: (letter) => this.#symbols.has(letter),
+  };
 
   constructor(fileHeader: Settings) {
     this.#common = { ...fileHeader };
@@ -52,9 +53,25 @@ export class Tune {
     return !!this.#voice;
   }
 
-  field(letter: string, value: string): void {
+  moveTo(line: number, column: number): void {
+    this.#line = line;
+    this.#column = column;
+  }
+
+  repair(what: string, offset = 0): void {
+    if (++this.#repairs > MOST_REPAIRS) return;
+    this.score.repairs.add(`line ${this.#line}, column ${this.#column + offset}: ${what}`);
+  }
+
+  /** `offset` is where the field stands in its line. */
+  field(letter: string, value: string, offset = 0): void {
+    const { credits } = this.score;
     this.score.countMark();
-    if (letter === "T") this.score.title ||= withAccents(value);
+    if (letter === "T") credits.title ||= withAccents(value);
+    else if (letter === "C") credits.addComposer(withAccents(value));
+    else if (letter === "H" || letter === "N") credits.addDate(WRITTEN_IN.exec(value)?.[1] ?? "");
+    else if (letter === "U") this.#symbols.add(value[0] ?? "");
+    else if (letter === "P") this.#nameSection(value);
     else if (letter === "w") this.#voice?.lyrics.sing(value, this.score);
     else if (letter === "V") this.#switchVoice(value);
     else if (letter === "Q" && !this.inBody) this.#headerTempo = value;
@@ -65,7 +82,8 @@ export class Tune {
       // Fields before any music or voice hold for every voice.
       const own = letter === "I" && !this.inBody ? this.#declaring : undefined;
       const settings = this.#voice?.settings ?? own ?? this.#common;
-      Object.assign(settings, changesBy(letter, value, settings));
+      const repair = (what: string) => this.repair(what, offset);
+      Object.assign(settings, changesBy(letter, value, settings, repair));
       if (letter === "K") this.#endHeader();
       if (letter === "M" && this.#voice) this.#noteMeter(this.#voice);
     }
@@ -76,17 +94,19 @@ export class Tune {
     if (SPACED_TOKENS.test(line) && !/[A-Ga-gz][,']*[\dA-Ga-g/]/.test(line)) {
       // Its lengths are in eighths, whatever the meter.
       if (!this.#statesUnit && line.search(SPACED_LENGTH) >= 0) this.#common.unit = 0.5;
-      line = line.replace(SPACED_LENGTH, "$1");
+      line = line.replace(SPACED_LENGTH, "$1$2 ");
     }
     if (!this.#continues) this.#voice?.lyrics.beginLine();
     this.#continues = line.endsWith("\\");
     // Mail also leaves "=" where it has wrapped a line.
-    this.#play(line.endsWith("=") ? line.slice(0, -1) : line);
+    readSigns(line.endsWith("=") ? line.slice(0, -1) : line, this.#reader);
   }
 
   piece(): Piece {
     const voices = [...this.#voices.values()];
     for (const voice of voices) voice.finish();
+    const unlisted = this.#repairs - MOST_REPAIRS;
+    if (unlisted > 0) this.score.repairs.add(`and ${unlisted} more of the kind`);
     // The first voice's barlines are the piece's, and where it ends, the next one's.
     let reached = 0;
     for (const { barlines } of voices) {
@@ -104,23 +124,27 @@ export class Tune {
     return this.score.piece("abc");
   }
 
-  #play(text: string): void {
-    for (let at = 0; at < text.length; ) {
-      TOKEN.lastIndex = at;
-      const token = TOKEN.exec(text)?.[0];
-      if (!token) return;
-      at = TOKEN.lastIndex;
-      const sign = token[0]!;
-      if (sign === "[" && token[2] === ":" && token[1] !== "|") {
-        this.field(token[1]!, token.slice(3).replace(/\]$/, "").trim().slice(0, LONGEST_FIELD));
-      } else if (sign === "+" && OLD_CHORD.test(token)) {
-        const length = /^[\d/]*/.exec(text.slice(at, at + 8))![0];
-        this.#play(`[${token.slice(1, -1)}]${length}`);
-      } else if (!'"!+%'.includes(sign)) {
-        this.#voice ??= this.#voiceNamed(this.#declared.keys().next().value ?? "1");
-        give(this.#voice, token);
-      }
+  #take(sign: string, column: number): void {
+    const first = sign[0]!;
+    if (first === "[" && sign[2] === ":" && sign[1] !== "|") {
+      const value = sign.slice(3, LONGEST_FIELD).replace(/\]$/, "").trim();
+      this.field(sign[1]!, value, column);
+      return;
     }
+    this.#voice ??= this.#voiceNamed(this.#declared.keys().next().value ?? "1");
+    const voice = this.#voice;
+    if (first === '"') this.score.addChord(voice.time, typedChord(sign.slice(1, -1), voice.shift));
+    else if (sign.length > 1 && sign.includes("#")) {
+      this.repair(`"${first}#" was read as "^${first}"`, column);
+      voice.accidental("^");
+      voice.note(sign.replace("#", ""));
+    } else if (first === "}" && !voice.inGrace) this.repair('a stray "}" was passed over', column);
+    else give(voice, sign);
+  }
+
+  /** In the header, "P:" gives the order of the sections instead. */
+  #nameSection(name: string): void {
+    if (this.inBody) this.score.addSection(this.#voice?.time ?? 0, withAccents(name));
   }
 
   #endHeader(): void {
@@ -167,14 +191,16 @@ export class Tune {
 function give(voice: Voice, token: string): void {
   const sign = token[0]!;
   if ((sign >= "A" && sign <= "G") || (sign >= "a" && sign <= "g")) voice.note(token);
-  else if (sign === "|" || sign === ":" || token.startsWith("[|")) voice.barline();
-  else if (sign === "z" || sign === "x") voice.rest(token.slice(1));
+  else if (sign === "|" || sign === ":" || token.startsWith("[|")) voice.barline(token);
+  else if (sign === "/") voice.repeatBars(token.length);
+  else if (sign === "z" || sign === "x") voice.rest(token.slice(1), sign === "x");
   else if (sign === "Z" || sign === "X") voice.restBars(Math.ceil(multipleOf(token.slice(1))));
   else if (sign === "^" || sign === "_" || sign === "=") voice.accidental(token);
   else if (sign === "-") voice.tie();
   else if (sign === ">" || sign === "<") voice.brokenRhythm(token);
   else if (sign === "{" || sign === "}") voice.grace(sign === "{");
   else if (token === "[") voice.beginChord();
+  else if (sign === "[") voice.ending(token);
   else if (sign === "]") voice.endChord(token.slice(1));
   else if (token === "&") voice.overlay();
   else if (token === "(&") voice.beginLongOverlay();

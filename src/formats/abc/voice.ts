@@ -1,6 +1,7 @@
 // One voice of an ABC tune: its notes' pitches and times, by section 4 of the standard, version 2.1.
 import type { Quarters } from "../../music/notes.ts";
 import { checkLimit } from "../limits.ts";
+import { passesIn } from "../repeats.ts";
 import { type Score, SEMITONES, type Staff } from "../score.ts";
 import { ALTERATIONS, isCompound, LETTERS, multipleOf, type Settings } from "./fields.ts";
 import { Lyrics } from "./lyrics.ts";
@@ -55,6 +56,13 @@ export class Voice {
   #nextFactor = 1;
   #inChord = false;
   #inGrace = false;
+  /** When the latest note or printed rest ends. */
+  #printedUntil: Quarters = 0;
+  #isHidden = false;
+  /** Whether the latest notes are drums. */
+  #drums = false;
+  /** Where in the staff's notes each of the latest bars begins. */
+  readonly #barStarts: { time: Quarters; note: number }[] = [{ time: 0, note: 0 }];
 
   constructor(score: Score, settings: Settings) {
     this.#score = score;
@@ -65,6 +73,22 @@ export class Voice {
   /** When the next note begins. */
   get time(): Quarters {
     return this.#time + this.#length;
+  }
+
+  get inGrace(): boolean {
+    return this.#inGrace;
+  }
+
+  /** Semitones from the written to the sounding pitch. */
+  get shift(): number {
+    const { clefShift, octaveShift, transpose, soundShift, midiTranspose } = this.settings;
+    return (
+      (clefShift ?? 0) +
+      (octaveShift ?? 0) +
+      (transpose ?? 0) +
+      (soundShift ?? 0) +
+      (midiTranspose ?? 0)
+    );
   }
 
   /** "^", "_" or "=", doubled or with the fraction of a microtone. */
@@ -80,7 +104,7 @@ export class Voice {
     let at = 1;
     for (; token[at] === "," || token[at] === "'"; at++) octave += token[at] === "," ? -1 : 1;
     const step = 7 * octave + degree;
-    const { key, reach, clefShift, octaveShift, transpose, midiTranspose } = this.settings;
+    const { key, reach, drumClef, drumChannel } = this.settings;
     const scope = reach === "pitch" ? degree : step;
     const written = this.#accidental;
     this.#accidental = undefined;
@@ -92,21 +116,37 @@ export class Voice {
     const { tied } = this.#layers[this.#layer]!;
     const alteration =
       written ?? this.#accidentals.get(scope) ?? tied.get(step) ?? key?.[degree] ?? 0;
-    const shift = (clefShift ?? 0) + (octaveShift ?? 0) + (transpose ?? 0) + (midiTranspose ?? 0);
-    const pitch = 60 + 12 * octave + SEMITONES[LETTERS[degree]!]! + alteration + shift;
+    this.#drums = !!(drumClef || drumChannel);
+    const pitch = 60 + 12 * octave + SEMITONES[LETTERS[degree]!]! + alteration + this.shift;
     checkLimit("notes", this.#heads.push({ step, alteration, pitch, tiedOn: false }));
   }
 
-  rest(length: string): void {
+  rest(length: string, isHidden: boolean): void {
     if (this.#inGrace || this.#inChord) return;
     this.#flush();
     this.#begin(length);
+    this.#isHidden = isHidden;
+  }
+
+  /** "/" stands for the bar before it, and "//" for the two before it. */
+  repeatBars(count: number): void {
+    const { staff } = this.#layers[0]!;
+    const starts = this.#barStarts.slice(-count - 1);
+    const by = this.#time - starts[0]!.time;
+    for (const [i, { time, note }] of starts.slice(1).entries()) {
+      for (const [onset, length, pitch, tiedOn] of staff.written.slice(starts[i]!.note, note)) {
+        this.#score.addNote(staff, onset + by, length, pitch, tiedOn);
+      }
+      this.#time = this.#printedUntil = time + by;
+      this.#addBarline(1);
+    }
   }
 
   restBars(bars: number): void {
     this.#flush();
     const { beats, unit } = this.settings.meter ?? { beats: 4, unit: 4 };
     this.#time += (bars * beats * 4) / unit;
+    this.#printedUntil = this.#time;
     this.#addBarline(bars);
   }
 
@@ -150,13 +190,30 @@ export class Voice {
     ];
   }
 
-  barline(): void {
+  /** With its repeat signs, and the number of an ending. */
+  barline(sign: string): void {
     this.#flush();
     this.#inGrace = this.#inChord = false;
     this.#accidental = undefined;
     this.#accidentals.clear();
     if (!this.#inLongOverlay) this.endOverlay();
-    if (this.#layer === 0) this.#addBarline(1);
+    if (this.#layer > 0) return;
+    const { meter } = this.settings;
+    if (meter && this.#printedUntil < this.#time) {
+      // Hidden rests are also used for spacing, and then overfill their bar.
+      const full = this.#barStarts.at(-1)!.time + (4 * meter.beats) / meter.unit;
+      this.#time = this.#overlayStart = Math.max(this.#printedUntil, Math.min(this.#time, full));
+    }
+    this.#addBarline(1);
+    if (sign.length === 1) return;
+    if (sign[0] === ":") this.#score.addRepeatSign(this.#time, "end");
+    if (/[|:]:\d*$/.test(sign)) this.#score.addRepeatSign(this.#time, "start");
+    else if (/\d/.test(sign)) this.ending(sign);
+    else if (sign[0] !== ":") this.#score.addRepeatSign(this.#time, "close");
+  }
+
+  ending(sign: string): void {
+    this.#score.addRepeatSign(this.time, "ending", passesIn(sign));
   }
 
   /** "(&" begins an overlay of several bars, which lasts until "&)". */
@@ -183,9 +240,9 @@ export class Voice {
 
   finish(): void {
     this.#flush();
-    const { name = "", program, drumClef, drumChannel } = this.settings;
+    const { name = "", program } = this.settings;
     for (const { staff } of this.#layers) {
-      Object.assign(staff, { name, drums: !!(drumClef || drumChannel) });
+      staff.name = name;
       if (program !== undefined) staff.program = program;
     }
   }
@@ -199,6 +256,7 @@ export class Voice {
     if (!(this.#time > (this.barlines.at(-1)?.time ?? 0))) return;
     this.#score.countMark();
     this.barlines.push({ time: this.#time, bars });
+    this.#barStarts.push({ time: this.#time, note: this.#layers[0]!.staff.written.length });
     this.lyrics.addBarline();
   }
 
@@ -206,7 +264,7 @@ export class Voice {
   #begin(length: string): void {
     this.#length = this.settings.unit! * multipleOf(length) * this.#nextFactor;
     this.#nextFactor = 1;
-    this.#allTied = false;
+    this.#allTied = this.#isHidden = false;
     if (!this.#tuplets.length) return;
     for (const { factor } of this.#tuplets) this.#length *= factor;
     this.#tuplets = this.#tuplets.filter((tuplet) => --tuplet.notesLeft > 0);
@@ -216,13 +274,15 @@ export class Voice {
     if (!this.#length && !this.#heads.length) return;
     const { staff, tied } = this.#layers[this.#layer]!;
     if (tied.size) tied.clear();
+    const into = this.#drums ? this.#score.drumsOf(staff) : staff;
     for (const head of this.#heads) {
       const tiedOn = head.tiedOn || this.#allTied;
       if (tiedOn) tied.set(head.step, head.alteration);
-      this.#score.addNote(staff, this.#time, this.#length, head.pitch, tiedOn);
+      this.#score.addNote(into, this.#time, this.#length, head.pitch, tiedOn);
     }
     if (this.#heads.length && this.#layer === 0) this.lyrics.addNote(this.#time);
     this.#time += this.#length;
+    if (!this.#isHidden) this.#printedUntil = Math.max(this.#printedUntil, this.#time);
     this.#length = 0;
     this.#heads = [];
   }

@@ -7,6 +7,7 @@ export interface Sound {
   /** A rest has none, even where letters give its place on the staff. */
   readonly pitch: number | undefined;
   readonly tiedOn: boolean;
+  readonly tiedFrom: boolean;
   readonly grace: boolean;
 }
 
@@ -50,6 +51,7 @@ export function soundsOf(token: string): readonly Sound[] {
     length: lengthOf(each),
     pitch: pitchOf(each),
     tiedOn: each.includes("[") || each.includes("_"),
+    tiedFrom: each.includes("]") || each.includes("_"),
     grace: each.includes("q") || each.includes("Q"),
   }));
   if (known.size === MOST_KNOWN) known.clear();

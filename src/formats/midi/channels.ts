@@ -30,16 +30,16 @@ const isExpressive = (parts: Part[]): boolean =>
       channel !== 0 && program === parts[0]!.program && bends >= notes.length,
   );
 
-/** A track's parts, with the channels of one instrument as one. */
-export function joinChannels(parts: Part[]): Part[] {
-  if (parts.length < LEAST_CHANNELS) return parts;
+/** Those of a track's parts that one instrument plays, if there are several. */
+export function channelsOfOneInstrument(parts: Part[]): Part[] {
+  if (parts.length < LEAST_CHANNELS) return [];
   const joined = isExpressive(parts) ? parts : tunedChannels(parts);
-  if (joined.length < LEAST_CHANNELS) return parts;
-  const rows = joined.flatMap(({ notes: { onset, duration, pitch, velocity } }) =>
+  return joined.length < LEAST_CHANNELS ? [] : joined;
+}
+
+export function joinChannels(parts: Part[]): Part {
+  const rows = parts.flatMap(({ notes: { onset, duration, pitch, velocity } }) =>
     Array.from(onset, (time, i) => [time, duration[i]!, pitch[i]!, velocity[i]!] as const),
   );
-  return [
-    { ...joined[0]!, drums: false, notes: notesFrom(rows) },
-    ...parts.filter((part) => !joined.includes(part)),
-  ];
+  return { ...parts[0]!, notes: notesFrom(rows) };
 }

@@ -1,44 +1,9 @@
-import { countUpTo } from "../../base/arithmetic.ts";
-import { inTimeOrder } from "../timeline.ts";
+import { type Channel, Settings } from "./settings.ts";
+import { channelOfGsPart } from "./tuning.ts";
 
 export const DRUM_CHANNEL = 9;
 
-/** A channel across ports: port × 16 + channel. */
-type Channel = number;
-
-interface Change<T> {
-  readonly time: number;
-  readonly value: T;
-}
-
 const BANK = { gm2Drums: 120, gm2Melodic: 121, xgEffects: 126, xgDrums: 127 } as const;
-
-/** The value that each channel's changes give it at a tick, whichever track holds them. */
-class Settings<T> {
-  #changes = new Map<Channel, Change<T>[]>();
-  #sorted = new Map<Channel, { times: number[]; values: T[] }>();
-
-  add(channel: Channel, time: number, value: T): void {
-    if (!this.#changes.get(channel)?.push({ time, value })) {
-      this.#changes.set(channel, [{ time, value }]);
-    }
-  }
-
-  has(channel: Channel): boolean {
-    return this.#changes.has(channel);
-  }
-
-  /** Only once every change has been added. */
-  at(channel: Channel, tick: number): T | undefined {
-    let sorted = this.#sorted.get(channel);
-    if (!sorted) {
-      const changes = inTimeOrder(this.#changes.get(channel) ?? []);
-      sorted = { times: changes.map((c) => c.time), values: changes.map((c) => c.value) };
-      this.#sorted.set(channel, sorted);
-    }
-    return sorted.values[countUpTo(sorted.times, tick) - 1];
-  }
-}
 
 /** What each channel plays, by General MIDI and its GS, XG and GM2 extensions. */
 export class Instruments {
@@ -56,10 +21,9 @@ export class Instruments {
 
   addSystemExclusive(port: number, tick: number, data: Uint8Array): void {
     if (data[0] === 0x41 && data[2] === 0x42 && data[3] === 0x12 && data[4] === 0x40) {
-      // GS "use for rhythm part". Its parts are numbered 10, 1 to 9, 11 to 16.
+      // GS "use for rhythm part".
       if (data[5]! >> 4 !== 1 || data[6] !== 0x15) return;
-      const part = data[5]! & 15;
-      const channel = part === 0 ? DRUM_CHANNEL : part <= 9 ? part - 1 : part;
+      const channel = channelOfGsPart(data[5]! & 15);
       this.#drumModes.add(port * 16 + channel, tick, data[7] !== 0);
     } else if (data[0] === 0x43 && data[2] === 0x4c) {
       this.#xg = true;
@@ -71,6 +35,11 @@ export class Instruments {
   /** Whether any message could turn the channel to drums or away from them. */
   mayChangeKind(channel: Channel): boolean {
     return this.#drumModes.has(channel) || (this.#anyDrumBank && this.#banks.has(channel));
+  }
+
+  /** Whether a message, and not the channel's number alone, has made its notes drums or pitches. */
+  isDeclared(channel: Channel, drums: boolean): boolean {
+    return drums !== (channel % 16 === DRUM_CHANNEL) || (drums && this.mayChangeKind(channel));
   }
 
   isDrums(channel: Channel, tick: number): boolean {

@@ -9,12 +9,13 @@ import { allocateNotes, type Notes, type Quarters } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, type Part, type Piece } from "../../music/piece.ts";
 import { findTag, hasTag } from "../bytes.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
-import { distinctTimes, inTimeOrder } from "../timeline.ts";
-import { joinChannels } from "./channels.ts";
+import { distinctTimes, inTimeOrder, textsOf } from "../timeline.ts";
 import { HEADER_BYTES, HEADER_TAG, readChunks } from "./chunks.ts";
+import { asHeard } from "./heard.ts";
 import { DRUM_CHANNEL } from "./instruments.ts";
 import { NoteTable } from "./notes.ts";
 import { Sequence } from "./sequence.ts";
+import { syllablesOf } from "./words.ts";
 
 type Clock = (tick: number) => Quarters;
 
@@ -46,18 +47,20 @@ function readFirst(bytes: Uint8Array): [piece: Piece, end: number] {
 
   const parts: Part[] = [];
   sequence.tracks.forEach((_, track) => {
-    parts.push(...joinChannels(partsOf(sequence, track, clock)));
+    parts.push(...asHeard(partsOf(sequence, track, clock), sequence, clock));
     checkLimit("parts", parts.length);
   });
   // The first track's name is the title, unless that track is one instrument among several.
   const firstIsPart = format === 1 && sequence.tracks.length > 1 && parts[0]?.track === 0;
+  const sung = syllablesOf(sequence.words, clock);
   const piece: Piece = {
     format: "midi",
     title: sequence.karaokeTitle || (firstIsPart ? "" : sequence.tracks[0]!.name),
     parts,
     meters: inQuarters(sequence.meters),
     tempos: inQuarters(sequence.tempos),
-    syllables: distinctTimes(sequence.syllables).map(clock),
+    syllables: distinctTimes(sung.map(({ time }) => time)),
+    ...textsOf([sung], inQuarters(sequence.chords), inQuarters(sequence.sections)),
     repairs: [...sequence.repairs],
   };
   return [piece, end];
@@ -89,7 +92,7 @@ function clockOf(division: number, sequence: Sequence): Clock {
 function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
   const { name, instrument, port, firstNote, endNote, bends } = sequence.tracks[track]!;
   if (firstNote === endNote) return [];
-  const { instruments } = sequence;
+  const { instruments, tuning } = sequence;
   const { start, end, key, velocity } = sequence.notes;
 
   // A slot is channel × 2, plus 1 for drums. The pitch is all that later steps need of the key.
@@ -120,6 +123,10 @@ function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
     notes.onset[row] = onset;
     notes.duration[row] = Math.min(clock(end[note]!) - onset, LIMITS.quarters);
     notes.pitch[row] = key[note]! & 127;
+    if (tuning.isChanged && slot % 2 === 0) {
+      const pitch = tuning.pitchOf(key[note]! & 127, port * 16 + (slot >> 1), start[note]!);
+      notes.pitch[row] = Math.min(Math.max(pitch, 0), 127);
+    }
     notes.velocity[row] = velocity[note]!;
     if (row === notes.length >> 1) middleTicks[slot] = start[note]!;
   }
@@ -135,7 +142,7 @@ function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
       drums: slot % 2 === 1,
       program,
       volume,
-      bends: bends[channel],
+      bends: (bends[channel]?.length ?? 0) / 2,
       track,
       channel,
     };

@@ -1,8 +1,11 @@
-import type { Meter, Tempo } from "../../music/piece.ts";
+import type { ChordSymbol, Meter, Part, Section, Tempo } from "../../music/piece.ts";
 import { cleanName, hasTag, textOf } from "../bytes.ts";
+import { typedChord } from "../chords.ts";
 import { checkLimit } from "../limits.ts";
 import { Instruments } from "./instruments.ts";
 import type { NoteTable } from "./notes.ts";
+import { Tuning } from "./tuning.ts";
+import { hasLetters, type TextEvent } from "./words.ts";
 
 export interface Track {
   name: string;
@@ -13,8 +16,10 @@ export interface Track {
   readonly firstNote: number;
   endNote: number;
   endTick: number;
-  /** Pitch-bend events on each channel. */
-  readonly bends: number[];
+  /** For each channel that has any: the tick and the value, within ±8,192, of each pitch bend in turn. */
+  readonly bends: (number[] | undefined)[];
+  /** Likewise, the ticks at which the sustain pedal goes down and up in turn. */
+  readonly pedals: (number[] | undefined)[];
 }
 
 const META = {
@@ -22,6 +27,7 @@ const META = {
   trackName: 0x03,
   instrumentName: 0x04,
   lyric: 0x05,
+  marker: 0x06,
   port: 0x21,
   tempo: 0x51,
   meter: 0x58,
@@ -29,21 +35,23 @@ const META = {
 
 const SHORTEST_BEAT_POWER = 6;
 
-/** Letters in any encoding, as against the line breaks and hyphens that lyric events also hold. */
-const hasLetters = (text: Uint8Array): boolean =>
-  text.some((byte) => byte > 127 || ((byte | 32) >= 97 && (byte | 32) <= 122));
-
 /** All that a file's tracks say. Times are in ticks. */
 export class Sequence {
   readonly notes: NoteTable;
   readonly tracks: Track[] = [];
   readonly instruments = new Instruments();
+  readonly tuning = new Tuning();
+  readonly sections: Section[] = [];
+  readonly chords: ChordSymbol[] = [];
   readonly meters: Meter[] = [];
   readonly tempos: Tempo[] = [];
   readonly repairs = new Set<string>();
   karaokeTitle = "";
-  #lyrics: number[] = [];
-  #texts: number[] = [];
+  /** How many notes bends have added. */
+  bentNotes = 0;
+  #noteless: Track[] | undefined;
+  #lyrics: TextEvent[] = [];
+  #texts: TextEvent[] = [];
   #karaoke = false;
   #marks = 0;
 
@@ -52,8 +60,20 @@ export class Sequence {
   }
 
   /** Karaoke files keep their words in text events, under headers that begin with "@". */
-  get syllables(): number[] {
-    return this.#karaoke && this.#texts.length > this.#lyrics.length ? this.#texts : this.#lyrics;
+  get words(): TextEvent[] {
+    const count = (events: TextEvent[]) => events.filter(({ data }) => hasLetters(data)).length;
+    return this.#karaoke && count(this.#texts) > count(this.#lyrics) ? this.#texts : this.#lyrics;
+  }
+
+  /**
+   * A part's bends or pedal: its own track's, or those of a track without notes. Other tracks may
+   * share its channel only because a DAW has put them all on the first.
+   */
+  controlsOf({ track, channel }: Part, kind: "bends" | "pedals"): number[] | undefined {
+    const own = this.tracks[track!]!;
+    const has = (each: Track) => each.port === own.port && each[kind][channel!]?.length;
+    this.#noteless ??= this.tracks.filter(({ firstNote, endNote }) => firstNote === endNote);
+    return (has(own) ? own : this.#noteless.find(has))?.[kind][channel!];
   }
 
   /** Counts an event other than a note that may have to be kept. */
@@ -74,7 +94,11 @@ export class Sequence {
         break;
       case META.lyric:
         // Some sequencers keep chord names in lyric events, after a "%".
-        if (hasLetters(data) && !hasTag(data, 0, "%")) this.#lyrics.push(time);
+        if (hasTag(data, 0, "%")) this.#addChord(textOf(data.subarray(1)), time);
+        else if (data.length) this.#lyrics.push({ time, data });
+        break;
+      case META.marker:
+        this.sections.push({ time, name: textOf(data) });
         break;
       case META.port:
         track.port = data[0] ?? 0;
@@ -99,6 +123,11 @@ export class Sequence {
     if (hasTag(data, 0, "@")) {
       this.#karaoke ||= hasTag(data, 1, "K") || hasTag(data, 1, "T");
       if (hasTag(data, 1, "T")) this.karaokeTitle ||= cleanName(textOf(data.subarray(2)));
-    } else if (hasLetters(data)) this.#texts.push(time);
+    } else if (data.length) this.#texts.push({ time, data });
+  }
+
+  #addChord(text: string, time: number): void {
+    const symbol = typedChord(text);
+    if (symbol) this.chords.push({ time, symbol });
   }
 }

@@ -1,8 +1,11 @@
 import type { Sequence, Track } from "./sequence.ts";
+import { isTuningControl } from "./tuning.ts";
 
 const BANK_SELECT = 0;
 const VOLUME = 7;
+const PEDAL = 64;
 const ALL_SOUND_OFF = 120;
+const RESET_CONTROLLERS = 121;
 const ALL_NOTES_OFF = 123;
 const END_OF_TRACK = 0x2f;
 
@@ -28,7 +31,8 @@ export function readTrack(
     firstNote: notes.length,
     endNote: 0,
     endTick: 0,
-    bends: new Array(16).fill(0),
+    bends: [],
+    pedals: [],
   };
   notes.beginTrack();
   let at = from;
@@ -70,7 +74,10 @@ export function readTrack(
       const data = bytes.subarray(at, at + length);
       sequence.countMark();
       if (status === 0xff) sequence.addMeta(track, type, data, tick);
-      else instruments.addSystemExclusive(track.port, tick, data);
+      else {
+        instruments.addSystemExclusive(track.port, tick, data);
+        sequence.tuning.addSystemExclusive(track.port, tick, data);
+      }
       at += length;
       continue;
     }
@@ -99,13 +106,11 @@ export function readTrack(
     else if (kind === 0xc) {
       sequence.countMark();
       instruments.programs.add(track.port * 16 + channel, tick, first);
-    } else if (kind === 0xe) track.bends[channel]!++;
-    else if (kind === 0xb) {
-      if (first === BANK_SELECT || first === VOLUME) sequence.countMark();
-      if (first === BANK_SELECT) instruments.selectBank(track.port * 16 + channel, tick, second);
-      if (first === VOLUME) instruments.volumes.add(track.port * 16 + channel, tick, second);
-      if (first === ALL_NOTES_OFF || first === ALL_SOUND_OFF) notes.releaseChannel(channel, tick);
-    }
+    } else if (kind === 0xe) {
+      sequence.countMark();
+      track.bends[channel] ??= [];
+      track.bends[channel].push(tick, ((second << 7) | first) - 8192);
+    } else if (kind === 0xb) control(sequence, track, channel, tick, first, second);
   }
 
   if (notes.endTrack(tick)) {
@@ -115,4 +120,29 @@ export function readTrack(
   track.endTick = tick;
   sequence.tracks.push(track);
   return end;
+}
+
+function control(
+  sequence: Sequence,
+  track: Track,
+  channel: number,
+  tick: number,
+  kind: number,
+  value: number,
+): void {
+  const { instruments, notes, tuning } = sequence;
+  const onPort = track.port * 16 + channel;
+  if (kind === BANK_SELECT) instruments.selectBank(onPort, tick, value);
+  else if (kind === VOLUME) instruments.volumes.add(onPort, tick, value);
+  else if (kind === PEDAL || kind === RESET_CONTROLLERS) {
+    track.pedals[channel] ??= [];
+    const changes = track.pedals[channel];
+    if ((kind === PEDAL && value >= 64) !== (changes.length % 2 === 1)) changes.push(tick);
+    if (kind === RESET_CONTROLLERS) track.bends[channel]?.push(tick, 0);
+  } else if (isTuningControl(kind)) tuning.control(onPort, tick, kind, value);
+  else {
+    if (kind === ALL_NOTES_OFF || kind === ALL_SOUND_OFF) notes.releaseChannel(channel, tick);
+    return;
+  }
+  sequence.countMark();
 }

@@ -15,11 +15,12 @@ const DEEPEST = 64;
 /** More than any name or number needs. */
 const LONGEST_TEXT = 2000;
 
-export function readElements(xml: string, listener: Listener): void {
+export function readElements(xml: string, listener: Listener, format = "MusicXML"): void {
   const parser = new Parser();
   const path: string[] = [];
   let text = "";
-  const damaged = (cause: string) => new DamagedXmlError(`it is a damaged MusicXML file: ${cause}`);
+  const damaged = (cause: string) =>
+    new DamagedXmlError(`it is a damaged ${format} file: ${cause}`);
   parser
     .on("openTag", (name, attributes) => {
       if (path.push(name) > DEEPEST) throw damaged(`<${path.at(-2)}> is never closed`);
@@ -40,7 +41,7 @@ export function readElements(xml: string, listener: Listener): void {
     })
     .on("error", ({ message }, place) => {
       throw /^(unclosed|unexpected end)/.test(message)
-        ? new InputError("it is a MusicXML file that is cut off before its end")
+        ? new InputError(`it is a ${format} file that is cut off before its end`)
         : damaged(`${message} on line ${place().line + 1}`);
     })
     .parse(xml);

@@ -1,10 +1,11 @@
 // MusicXML, whether its parts hold bars (partwise) or its bars hold parts (timewise).
 import type { Attributes } from "saxen";
 import type { Piece } from "../../music/piece.ts";
+import { Bar, layOut } from "../bars.ts";
 import { checkLimit } from "../limits.ts";
 import { Score } from "../score.ts";
 import { DamagedXmlError, type Listener, readElements } from "./elements.ts";
-import { type Bar, PartReader } from "./part.ts";
+import { PartReader } from "./part.ts";
 
 /** An entry of the part list. */
 interface Listed {
@@ -12,13 +13,11 @@ interface Listed {
   program?: number;
 }
 
-/** What MuseScore and music21 call a score that was never given a name. */
-const NO_TITLE = /^(Untitled score|Title|Music21 Fragment)$/;
-
 class ScoreReader implements Listener {
   readonly score = new Score();
-  readonly #titles = { "work-title": "", "movement-title": "", credit: "" };
   #creditType = "";
+  /** The type of the creator, or the name of the free field, that is being read. */
+  #field = "";
   readonly #listed = new Map<string, Listed>();
   #listing: Listed = {};
   readonly #bars: Bar[] = [];
@@ -37,6 +36,8 @@ class ScoreReader implements Listener {
     else if (name === "part") this.#openPart(attributes().id);
     else if (name === "score-timewise") this.#isTimewise = true;
     else if (name === "credit") this.#creditType = "";
+    else if (name === "creator") this.#field = attributes().type ?? "";
+    else if (name === "miscellaneous-field") this.#field = attributes().name ?? "";
     else if (name === "score-part") {
       this.#listing = {};
       checkLimit("parts", this.#listed.set(attributes().id ?? "", this.#listing).size);
@@ -44,26 +45,32 @@ class ScoreReader implements Listener {
   }
 
   close(name: string, parent: string, text: string): void {
-    if (name === "measure" || name === "part") this.#inside = undefined;
-    else if (this.#inside) this.#inside.close(name, parent, text);
-    else if (name === "work-title" || name === "movement-title") this.#titles[name] = text.trim();
-    else if (name === "credit-type") this.#creditType = text.trim();
-    else if (name === "credit-words" && this.#creditType === "title") this.#titles.credit ||= text;
+    if (name === "measure" || name === "part") {
+      this.#inside?.endBar();
+      this.#inside = undefined;
+    } else if (this.#inside) this.#inside.close(name, parent, text);
     else if (name === "part-name") this.#listing.name = text;
     else if (name === "midi-program" && Number(text) >= 1)
       this.#listing.program ??= (Number(text) - 1) & 127;
+    else this.#credit(name, text);
+  }
+
+  #credit(name: string, text: string): void {
+    const { credits } = this.score;
+    if (name === "work-title") credits.title = text;
+    else if (name === "movement-title") credits.movement = text;
+    else if (name === "creator" && /^(composer|artist)$/i.test(this.#field))
+      credits.addComposer(text);
+    else if (name === "miscellaneous-field") credits.addField(this.#field, text);
+    else if (name === "credit-type") this.#creditType = text.trim();
+    else if (name === "credit-words" && this.#creditType === "title") credits.printedTitle ||= text;
+    else if (name === "credit-words" && this.#creditType === "composer")
+      credits.addComposer(text, true);
   }
 
   piece(): Piece {
-    const { score } = this;
-    score.title = Object.values(this.#titles).find((each) => each && !NO_TITLE.test(each)) ?? "";
-    let start = 0;
-    for (const { length, restLength, events } of this.#bars) {
-      for (const add of events.splice(0)) add(start);
-      start += length || restLength || score.barLength;
-      score.addBarline(start);
-    }
-    return score.piece("musicxml");
+    layOut(this.#bars, this.score);
+    return this.score.piece("musicxml");
   }
 
   /** A part without an id is the next one in the list. */
@@ -81,8 +88,7 @@ class ScoreReader implements Listener {
   }
 
   #enter(): void {
-    while (this.#bars.length < this.#barsRead)
-      this.#bars.push({ length: 0, restLength: 0, events: [] });
+    while (this.#bars.length < this.#barsRead) this.#bars.push(new Bar());
     this.#inside = this.#part;
     this.#inside?.beginBar(this.#bars[this.#barsRead - 1]!);
   }

@@ -1,6 +1,9 @@
 // Whether two lines hold the same music, in any order and however often its sections are repeated.
+import { asPlayed } from "../../music/played.ts";
+import type { Song } from "../../music/song.ts";
+import { lineFeatures } from "../prepare/line-features.ts";
 import type { QuantisedLine } from "../prepare/quantise.ts";
-import { paceTo } from "../prepare/quantise.ts";
+import { paceTo, quantise } from "../prepare/quantise.ts";
 
 /** Two lines are the same when this share of each one's notes is found in the other. */
 export const SAME_SHARE = 0.8;
@@ -34,4 +37,21 @@ function shareIn(ours: string[], theirs: Set<string>): number {
 export function sharedThroughout(a: QuantisedLine, b: QuantisedLine): number {
   const [ours, theirs] = [runsOf(a), runsOf(b)];
   return Math.min(shareIn(ours, new Set(theirs)), shareIn(theirs, new Set(ours)));
+}
+
+const NO_BARS = { downbeats: Float64Array.of(0), origin: "file" } as const;
+
+/** A melody as written, and as its repeats and endings have it played. */
+function formsOf({ piece, melody, grid }: Song): QuantisedLine[] {
+  const { notes } = melody.lines[0]!;
+  const written = lineFeatures(notes, grid).quantised;
+  return piece.played ? [written, quantise(asPlayed(notes, piece.played), NO_BARS)] : [written];
+}
+
+/** `sharedThroughout` for two songs' melodies, in whichever forms agree best. */
+export function tunesShared(a: Song, b: Song): number {
+  const theirs = formsOf(b);
+  return Math.max(
+    ...formsOf(a).flatMap((ours) => theirs.map((each) => sharedThroughout(ours, each))),
+  );
 }

@@ -9,7 +9,8 @@ export function partLabel({ parts }: Piece, index: number): string {
 
 const folded = (name: string): string => name.trim().normalize("NFC").toLowerCase();
 
-/** The index of the pitched part with this number, counted from 1, or this name in any case. */
+/** The index of the part with this number, counted from 1, or this name in any case. It may be one
+ * that was taken for drums. */
 export function selectPart(piece: Piece, selector: string): number {
   const { parts } = piece;
   const wanted = folded(selector);
@@ -20,13 +21,11 @@ export function selectPart(piece: Piece, selector: string): number {
   const list = (indices: number[]) =>
     indices.map((i) => `${partLabel(piece, i)}, ${noteCount([parts[i]!])} notes`).join("; ");
   const pitched = matches.filter((i) => !parts[i]!.drums);
-  if (pitched.length === 1) return pitched[0]!;
-  if (pitched.length) {
-    throw new InputError(`several parts are named "${selector}"; give a number: ${list(pitched)}`);
-  }
-  const fault = matches.length
-    ? `${partLabel(piece, matches[0]!)} is drums, which have no pitch`
-    : `it has no part "${selector}"`;
-  const choices = [...parts.keys()].filter((i) => !parts[i]!.drums);
-  throw new InputError(`${fault}; choose from: ${list(choices)}`);
+  const named = pitched.length ? pitched : matches;
+  if (named.length === 1) return named[0]!;
+  throw new InputError(
+    named.length
+      ? `several parts are named "${selector}"; give a number: ${list(named)}`
+      : `it has no part "${selector}"; choose from: ${list([...parts.keys()])}`,
+  );
 }

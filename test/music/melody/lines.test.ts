@@ -239,8 +239,8 @@ describe("a part that is asked for", () => {
     expect(() => select(selector)).toThrow(/part 1 \(Flute\).*part 2 \(Bass\).*part 4 \(Piano\)/);
   });
 
-  test("drums and an ambiguous name are refused", () => {
-    expect(() => select("3")).toThrow(/is drums/);
+  test("drums can be chosen, but an ambiguous name is refused", () => {
+    expect(select("3").lines[0].parts).toEqual([2]);
     expect(() => select("sax", piece({ Sax: tune, SAX: riff }))).toThrow(/give a number/);
   });
 });
