@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parquetWriteFile } from "hyparquet-writer";
-import type { Indexed } from "../../src/commands/index/files.ts";
+import type { Indexed } from "../../src/api/index.ts";
 import { count } from "../../src/report/text.ts";
 import { command } from "../support/catalogues.ts";
 import { filesIn, pop909 } from "../support/data.ts";

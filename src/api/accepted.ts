@@ -52,6 +52,7 @@ const TRAINING = {
 export const COMPARE: Accepted<ComparisonReportOptions> = {
   ...MATCHING,
   ...rules("sourceBars", "sourcePart", "priorArt"),
+  in: anySources,
 };
 
 export const SCAN: Accepted<ScanOptions> = {
@@ -70,7 +71,7 @@ export const AUDIT: Accepted<AuditOptions> = {
 
 export const INDEX: Accepted<IndexOptions> = {
   ...RUN,
-  ...rules("to", "metadata", "method", "model"),
+  ...rules("to", "metadata", "join", "method", "model"),
 };
 
 export const REMOVE = { ...RUN, ...rules("from") };

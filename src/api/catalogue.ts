@@ -2,9 +2,9 @@
 
 import type { RunOptions } from "../base/run.ts";
 import type { DedupeOptions, Duplicates } from "../commands/dedupe/index.ts";
-import type { Indexed } from "../commands/index/files.ts";
 import type { IndexOptions } from "../commands/index/index.ts";
 import type { Listed, Removed } from "../commands/index/list-remove.ts";
+import type { Indexed } from "../commands/index/placing.ts";
 import type { RunningWorker, WorkerOptions } from "../commands/worker.ts";
 import { DEDUPE, INDEX, REMOVE, WORKER } from "./accepted.ts";
 import { check } from "./options.ts";

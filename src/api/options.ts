@@ -95,6 +95,7 @@ export const RULES = {
   reference: path,
   perplexity: path,
   metadata: path,
+  join: text("a column's name"),
   model: path,
   catalogue: path,
   to: path,

@@ -3,6 +3,7 @@ import type { Audit } from "../commands/audit/result.ts";
 import * as duplicates from "../report/html/build/duplicates.ts";
 import * as matches from "../report/html/build/matches.ts";
 import * as originality from "../report/html/build/originality.ts";
+import { withIndexedNames } from "../report/html/build/places.ts";
 import type { ReportOptions } from "../report/html/build/provenance.ts";
 import type { AuditReport } from "../report/html/model.ts";
 import { AUDIT, COMPARE, DEDUPE, REPORTED, SCAN } from "./accepted.ts";
@@ -18,13 +19,13 @@ export type { Report } from "../report/html/model.ts";
 /** The evidence for a comparison. */
 export const comparisonReport: typeof matches.comparisonReport = async (result, options) => {
   check({}, options, COMPARE);
-  return matches.comparisonReport(result, options);
+  return withIndexedNames(await matches.comparisonReport(result, options), options);
 };
 
 /** The evidence for a scan. */
 export const scanReport: typeof matches.scanReport = async (scans, queries, options) => {
   check({ queries, in: options?.in }, options, SCAN);
-  return matches.scanReport(scans, queries, options);
+  return withIndexedNames(await matches.scanReport(scans, queries, options), options);
 };
 
 /** The evidence for an audit. */
@@ -35,17 +36,17 @@ export async function auditReport(
 ): Promise<AuditReport> {
   const [generated, options] = named(pieces, given);
   check({ generated, train: options.train }, options, AUDIT);
-  return originality.auditReport(result, generated, options);
+  return withIndexedNames(await originality.auditReport(result, generated, options), options);
 }
 
 /** The structure of each song. */
 export const motifsReport: typeof originality.motifsReport = async (results, sources, options) => {
   check({ sources }, options, REPORTED);
-  return originality.motifsReport(results, sources, options);
+  return withIndexedNames(await originality.motifsReport(results, sources, options), options);
 };
 
 /** The groups of versions. */
 export const dedupeReport: typeof duplicates.dedupeReport = async (result, sources, options) => {
   check({ sources }, options, DEDUPE);
-  return duplicates.dedupeReport(result, sources, options);
+  return withIndexedNames(await duplicates.dedupeReport(result, sources, options), options);
 };

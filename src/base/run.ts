@@ -19,6 +19,8 @@ export interface Progress {
 export interface Skipped {
   readonly work: string;
   readonly reason: string;
+  /** It was a query of a scan, which has therefore not checked it. */
+  readonly query?: true;
 }
 
 /** What every library function that reads a SOURCE takes. */

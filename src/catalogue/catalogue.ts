@@ -1,6 +1,8 @@
 // A saved catalogue as a collection. Opening one reads its segments' heads; the rest is read on demand.
 
+import { pieceNumber, splitId } from "../base/work-id.ts";
 import type { Collection, Label } from "./collection.ts";
+import { metadataOf, type Values } from "./metadata.ts";
 import { unpackSong } from "./record.ts";
 import { GONE, headIn, type Segment } from "./segment.ts";
 import {
@@ -9,8 +11,10 @@ import {
   type FileEntry,
   KEY,
   type SegmentEntry,
+  type StoredLabel,
   type Tables,
 } from "./tables.ts";
+import { variantPath, withoutMark } from "./variants.ts";
 import { OF_FORMAT_1 } from "./versions.ts";
 
 /** Keys are compared in runs of this many, and a stretch that one catalogue lacks is leapt over. */
@@ -21,6 +25,11 @@ export class Catalogue implements Collection {
   protected readonly tables: Tables;
   readonly #segments = new Map<number, Segment>();
   readonly #leftOut = new Set<number>();
+  readonly #amended = new Map<number, StoredLabel>();
+  /** The paths by which files are known here, where another catalogue has other music at theirs. */
+  readonly #variants = new Map<string, string>();
+  /** The files that are left, where only some works were asked for. */
+  #only?: Map<string, FileEntry>;
 
   constructor(tables: Tables) {
     this.tables = tables;
@@ -31,8 +40,23 @@ export class Catalogue implements Collection {
     return this.contents.segments.map((entry) => this.segment(entry));
   }
 
+  get fileCount(): number {
+    return this.#only?.size ?? this.contents.files;
+  }
+
+  storedLabel(work: number): StoredLabel {
+    const { metadata, ...label }: StoredLabel & { metadata?: Values } =
+      this.#amended.get(work) ?? this.tables.json(KEY.label(work));
+    // Format 1 kept what sheets had said as one, without their names.
+    const said = metadata && { statements: [{ sheet: "", time: 0, values: metadata }] };
+    const file = this.#variants.get(label.file) ?? label.file;
+    return { ...label, ...said, file, id: file + label.id.slice(label.file.length) };
+  }
+
   label(work: number): Label {
-    return this.tables.json(KEY.label(work));
+    const { id, file, ...description } = this.storedLabel(work);
+    const metadata = metadataOf(description);
+    return { id, file, ...(metadata && { metadata }) };
   }
 
   record(work: number): Uint8Array {
@@ -54,7 +78,27 @@ export class Catalogue implements Collection {
 
   /** In the order in which a folder would be walked. */
   *files(): Generator<FileEntry> {
-    for (const { value } of this.tables.range(FILE_KEYS)) yield this.#fileFrom(value);
+    if (this.#only) for (const entry of this.#only.values()) yield this.#asSeen(entry);
+    else for (const { value } of this.tables.range(FILE_KEYS)) yield this.#fileFrom(value);
+  }
+
+  /** The file of the work with this id, with that work alone; or the file with this path. */
+  withId(id: string): FileEntry | undefined {
+    for (const path of new Set([id, splitId(id).path])) {
+      const plain = withoutMark(path);
+      const entry = this.file(path) ?? (plain === path ? undefined : this.file(plain));
+      if (!entry) continue;
+      if (entry.file !== path && variantPath(plain, entry.sha256) !== path) continue;
+      if (entry.file !== path) this.setApart(entry);
+      if (path === id) return { ...entry, file: path };
+      const number = splitId(id).number!;
+      const isIt = (work?: number) =>
+        work !== undefined && pieceNumber(this.storedLabel(work)) === number;
+      const inPlace = entry.works[number - 1];
+      const work = isIt(inPlace) ? inPlace : entry.works.find(isIt);
+      if (work !== undefined) return { ...entry, file: path, works: [work] };
+    }
+    return undefined;
   }
 
   /** Both catalogues' entries for each path that they share. */
@@ -83,6 +127,30 @@ export class Catalogue implements Collection {
     this.#leftOut.add(work);
   }
 
+  /** Like `leaveOut`, for all works but these. */
+  keepOnly(kept: readonly FileEntry[]): void {
+    const works = new Set(kept.flatMap((entry) => entry.works));
+    const files = [...new Set(kept.map(({ file }) => file))].map((file) => this.withId(file)!);
+    for (const entry of files)
+      for (const work of entry.works) if (!works.has(work)) this.#leftOut.add(work);
+    for (const { first, sizes } of this.segments) {
+      for (let i = 0; i < sizes.length; i++) if (!works.has(first + i)) sizes[i] = GONE;
+    }
+    this.#only = new Map(files.map((entry) => [entry.file, entry]));
+  }
+
+  /** From now on, the work has this label. The catalogue is not changed. */
+  amend(work: number, label: StoredLabel): void {
+    const segment = this.segment(this.segmentOf(work));
+    segment.years[work - segment.first] = metadataOf(label)?.year ?? 0;
+    this.#amended.set(work, label);
+  }
+
+  /** From now on, the file's works are known by its `variantPath`. The catalogue is not changed. */
+  setApart({ file, sha256 }: FileEntry): void {
+    this.#variants.set(file, variantPath(file, sha256));
+  }
+
   #fileFrom(value: Buffer): FileEntry {
     let entry: FileEntry = JSON.parse(value.toString());
     if (entry.format === undefined) {
@@ -94,8 +162,20 @@ export class Catalogue implements Collection {
         reader: OF_FORMAT_1.readers[format]!,
       };
     }
-    if (!this.#leftOut.size) return entry;
-    return { ...entry, works: entry.works.filter((work) => !this.#leftOut.has(work)) };
+    const isAskedFor = this.#only?.has(entry.file) ?? true;
+    return this.#asSeen(isAskedFor ? entry : { ...entry, works: [] });
+  }
+
+  #asSeen(entry: FileEntry): FileEntry {
+    if (!this.#leftOut.size && !this.#variants.size) return entry;
+    const works = entry.works.filter((work) => !this.#leftOut.has(work));
+    const isPart = works.length < entry.works.length;
+    return {
+      ...entry,
+      file: this.#variants.get(entry.file) ?? entry.file,
+      pieces: isPart ? works.map((work) => pieceNumber(this.storedLabel(work))) : entry.pieces,
+      works,
+    };
   }
 
   protected segmentOf(work: number): SegmentEntry {

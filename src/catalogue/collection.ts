@@ -1,11 +1,13 @@
 // Works that are ready to be searched: a saved catalogue, or a folder that was read into memory.
 import type { Segment } from "./segment.ts";
 
-/** What a catalogue's owner has said about a work. */
+/** What a catalogue's owner has said about a work or, where they have not, what its file says. */
 export interface Metadata {
   readonly title?: string;
   readonly artist?: string;
   readonly year?: number;
+  /** The other columns of its row in a metadata sheet, such as a publisher. */
+  readonly other?: Readonly<Record<string, string>>;
 }
 
 export interface Label {

@@ -133,6 +133,7 @@ async function create(path: string, barlines: Barlines): Promise<void> {
     nextWork: 0,
     nextSegment: 0,
     segments: [],
+    hasContentKeys: true,
   };
   try {
     database.transactionSync(() => new Tables(path, database).putJson(KEY.contents, contents));

@@ -6,6 +6,7 @@ import type { Barlines } from "../base/run.ts";
 import { sha256Of } from "../files/hash.ts";
 import type { Database } from "./database.ts";
 import { damaged } from "./folder.ts";
+import type { Description } from "./metadata.ts";
 import type { CommonVersions, Versions } from "./versions.ts";
 
 export interface SegmentEntry {
@@ -26,16 +27,27 @@ export interface Contents extends CommonVersions {
   nextSegment: number;
   /** In the order of their works. */
   segments: SegmentEntry[];
+  /** Every file has its `KEY.content`. Format 1 had none. */
+  hasContentKeys?: true;
 }
 
 export interface FileEntry extends Versions {
   readonly file: string;
+  /** Its path from the folder that was indexed, which is all that a report shows. */
+  readonly name?: string;
   /** Changes whenever the file does. */
   readonly stamp: string;
   readonly sha256: string;
   /** The pieces that were asked for, if not all. */
   readonly pieces?: number[];
   readonly works: number[];
+}
+
+export interface StoredLabel extends Description {
+  readonly id: string;
+  readonly file: string;
+  /** The end of its id, "" or "#3", when a sheet last named it, if that has changed since. */
+  readonly formerly?: string;
 }
 
 function numbered(table: string, first: number, second?: number): Buffer {
@@ -47,7 +59,7 @@ function numbered(table: string, first: number, second?: number): Buffer {
 }
 
 /** LMDB's keys are short, so a path longer than this ends in its hash. */
-const PATH_CHARACTERS = 500;
+export const PATH_CHARACTERS = 500;
 
 export const KEY = {
   contents: Buffer.from("c"),
@@ -58,6 +70,10 @@ export const KEY = {
       `f${path.slice(0, PATH_CHARACTERS).replace(/[\\/]/g, (slash) => (slash === "/" ? "\x01" : "\x02"))}${rest}`,
     );
   },
+  /** A file's path, by its hash. Without a path, the key before all those of that hash. */
+  content: (sha256: string, path?: string) =>
+    Buffer.from(`64${sha256.slice(0, 32)}${path ? sha256Of(path).slice(0, 32) : ""}`, "hex"),
+  /** A `StoredLabel`. */
   label: (work: number) => numbered("l", work),
   song: (work: number) => numbered("s", work),
   /** What a method prepared of a work. */

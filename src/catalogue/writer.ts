@@ -2,13 +2,21 @@
 // searchable together or not at all.
 
 import { Catalogue } from "./catalogue.ts";
-import type { Label, Metadata } from "./collection.ts";
 import type { Database } from "./database.ts";
 import { markFormat, stampOf } from "./folder.ts";
 import { seal } from "./integrity.ts";
+import { metadataOf } from "./metadata.ts";
+import { SeedIndex } from "./seed-index.ts";
 import type { Seeds } from "./seeds.ts";
 import { GONE, SEGMENT_POSTINGS, SEGMENT_WORKS, type Segment, SegmentBuilder } from "./segment.ts";
-import { type FileEntry, KEY, type SegmentEntry, type Tables } from "./tables.ts";
+import {
+  type FileEntry,
+  KEY,
+  PATH_CHARACTERS,
+  type SegmentEntry,
+  type StoredLabel,
+  type Tables,
+} from "./tables.ts";
 import { ANALYSIS, type Format, MIXED, READERS } from "./versions.ts";
 
 /** More small segments than this, at the end, are made into one. */
@@ -22,6 +30,7 @@ export class Writer extends Catalogue {
   /** What the next commit will write. */
   #writes: (() => void)[] = [];
   readonly #changedHeads = new Set<SegmentEntry>();
+  readonly #changedFiles = new Set<string>();
   /** Works and bytes that wait for the next commit. */
   pending = { works: 0, bytes: 0 };
 
@@ -37,10 +46,10 @@ export class Writer extends Catalogue {
   }
 
   /** Gives the work's number. The file that lists it must be put before the next commit. */
-  addWork(label: Label, record: Uint8Array, seeds: Seeds): number {
+  addWork(label: StoredLabel, record: Uint8Array, seeds: Seeds): number {
     const work = this.contents.nextWork++;
     if (!this.hasRoomFor([{ seeds }])) this.#closeSegment();
-    this.#builder.add(seeds, label.metadata?.year);
+    this.#builder.add(seeds, metadataOf(label)?.year);
     this.contents.works++;
     this.pending.works++;
     this.pending.bytes += record.length;
@@ -61,12 +70,51 @@ export class Writer extends Catalogue {
     });
   }
 
-  describe(work: number, metadata: Metadata): void {
+  putLabel(work: number, label: StoredLabel): void {
     const segment = this.#changing(work);
-    segment.years[work - segment.first] = metadata.year ?? 0;
-    this.#writes.push(() =>
-      this.tables.putJson(KEY.label(work), { ...this.label(work), metadata }),
-    );
+    segment.years[work - segment.first] = metadataOf(label)?.year ?? 0;
+    this.#writes.push(() => this.tables.putJson(KEY.label(work), label));
+  }
+
+  /** The committed works from this number on. */
+  worksFrom(first: number): Uint32Array {
+    return new SeedIndex(this.segments).numbers().filter((work) => work >= first);
+  }
+
+  /** Like `file`, but it first commits a change of that file. */
+  currentFile(path: string): FileEntry | undefined {
+    if (this.#changedFiles.has(path)) this.commit();
+    return this.file(path);
+  }
+
+  /** The committed files in a folder or an archive. */
+  *filesBelow(folder: string): Generator<FileEntry> {
+    // A key's separators are its least bytes, and a long path's key has only its start.
+    const start = KEY.file(folder.slice(0, PATH_CHARACTERS - 1));
+    const end = Buffer.concat([start, Buffer.from([folder.length < PATH_CHARACTERS ? 3 : 255])]);
+    for (const { value } of this.tables.range({ start, end })) {
+      const { file }: FileEntry = JSON.parse(value.toString());
+      if (file.startsWith(folder)) yield this.file(file)!;
+    }
+  }
+
+  /** The paths of the committed files with this hash. */
+  pathsWith(sha256: string): string[] {
+    const start = KEY.content(sha256);
+    const end = Buffer.concat([start, Buffer.alloc(start.length, 255)]);
+    return Array.from(this.tables.range({ start, end }), ({ value }) => value.toString());
+  }
+
+  /** Gives a catalogue of format 1 what `pathsWith` needs. */
+  addContentKeys(): void {
+    if (this.contents.hasContentKeys) return;
+    this.contents.hasContentKeys = true;
+    const files = Array.from(this.files(), ({ file, sha256 }) => ({ file, sha256 }));
+    this.#writes.push(() => {
+      for (const { file, sha256 } of files)
+        this.tables.put(KEY.content(sha256, file), Buffer.from(file));
+    });
+    this.commit();
   }
 
   keepPrepared(method: string, work: number, prepared: Uint8Array): void {
@@ -98,18 +146,21 @@ export class Writer extends Catalogue {
   }
 
   /** A file without works is forgotten. */
-  putFile(entry: FileEntry, isNew: boolean): void {
+  putFile(entry: FileEntry, before: FileEntry | undefined): void {
     const { analysis, format, reader } = entry;
     const { readers } = this.contents;
     if (analysis !== this.contents.analysis) this.contents.analysis = MIXED;
     if (reader !== readers[format]) {
       this.contents.readers = { ...readers, [format]: format in readers ? MIXED : reader };
     }
-    this.contents.files += +!!entry.works.length - +!isNew;
+    this.contents.files += +!!entry.works.length - +!!before;
+    this.#changedFiles.add(entry.file);
     this.#writes.push(() => {
       const key = KEY.file(entry.file);
-      if (entry.works.length) this.tables.putJson(key, entry);
-      else this.tables.remove(key);
+      if (before) this.tables.remove(KEY.content(before.sha256, before.file));
+      if (!entry.works.length) return this.tables.remove(key);
+      this.tables.putJson(key, entry);
+      this.tables.put(KEY.content(entry.sha256, entry.file), Buffer.from(entry.file));
     });
   }
 
@@ -127,6 +178,7 @@ export class Writer extends Catalogue {
     });
     this.#writes = [];
     this.#changedHeads.clear();
+    this.#changedFiles.clear();
     this.pending = { works: 0, bytes: 0 };
     seal(tables.path, { stamp: stampOf(tables.path), commits: contents.commits });
   }

@@ -11,6 +11,7 @@ interface Flags extends MatchFlags {
   sourceBars?: BarRange;
   sourcePart?: string;
   priorArt?: string[];
+  in?: string[];
 }
 
 /**
@@ -29,6 +30,7 @@ export function compareCommand(program: Command): void {
     .argument("<B>", "the source")
     .option("--source-bars <from-to>", "only these bars of B", parserOf(RULES.sourceBars))
     .option("--source-part <P>", "only this part of B")
+    .addOption(sourceFlag("in", "a catalogue that holds A or B, where its file is gone"))
     .addOption(
       sourceFlag("prior-art", "for --html: where to look for other works with the passages"),
     )
@@ -41,7 +43,7 @@ export function compareCommand(program: Command): void {
       await optimiseLate();
       const { sourceBars, sourcePart, priorArt } = flags;
       if (priorArt && !flags.html) throw new InputError("--prior-art is shown only with --html");
-      const options = { ...matchOptions(flags), sourceBars, sourcePart };
+      const options = { ...matchOptions(flags), sourceBars, sourcePart, in: flags.in };
       const result = await compare(a, b, options);
       if (flags.json) printJson(result);
       else print((await import("../report/compare.ts")).comparisonText(result, stdoutPaint()));

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../base/errors.ts";
+import { workText } from "../report/metadata.ts";
 import { count, plural, printable } from "../report/text.ts";
 import { barlinesFlag, type CommonFlags, jsonFlag, runOptions, threadsFlag } from "./flags.ts";
 import { print, printJson } from "./output.ts";
@@ -7,6 +8,7 @@ import { print, printJson } from "./output.ts";
 interface Flags extends CommonFlags {
   to: string;
   metadata?: string;
+  join?: string;
   method?: "siamese";
   model?: string;
   list?: boolean;
@@ -18,10 +20,8 @@ const api = () => import("../api/catalogue.ts");
 async function list(sources: string[], { to, json }: Flags): Promise<void> {
   if (sources.length) throw new InputError("--list takes no SOURCE");
   for (const listed of await (await api()).listWorks(to)) {
-    const { work, title, artist, year } = listed;
-    const known = [title, artist, year].filter(Boolean).join(", ");
     if (json) printJson(listed);
-    else print(printable(known ? `${work} (${known})` : work));
+    else print(printable(workText(listed.work, listed, true)));
   }
 }
 
@@ -33,11 +33,12 @@ async function remove(paths: string[], flags: Flags): Promise<void> {
 }
 
 async function add(sources: string[], flags: Flags): Promise<void> {
-  const { to, metadata, method, model } = flags;
+  const { to, metadata, join, method, model } = flags;
   const result = await (await api()).index(sources, {
     ...runOptions(flags),
     to,
     metadata,
+    join,
     method,
     model,
   });
@@ -57,7 +58,11 @@ export function indexCommand(program: Command): void {
     .description("save works in a catalogue that scans search quickly, or bring one up to date")
     .argument("[source...]", "files, folders, archives, tables, catalogues, @lists or URLs")
     .requiredOption("--to <catalogue>", "the catalogue's folder; it is made if it does not exist")
-    .option("--metadata <csv>", "a table with the columns file, title, artist and year")
+    .option(
+      "--metadata <csv>",
+      "a sheet with a column file, and others such as title, artist and year",
+    )
+    .option("--join <column>", "for --metadata: the column that names the works, if not file")
     .addOption(
       new Option("--method <M>", "also keep this method's embeddings").choices(["siamese"]),
     )
@@ -66,6 +71,7 @@ export function indexCommand(program: Command): void {
       new Option("--list", "list the catalogue's works").conflicts([
         "remove",
         "metadata",
+        "join",
         "method",
         "model",
       ]),
@@ -73,6 +79,7 @@ export function indexCommand(program: Command): void {
     .addOption(
       new Option("--remove", "remove these works from the catalogue; their files stay").conflicts([
         "metadata",
+        "join",
         "method",
         "model",
       ]),

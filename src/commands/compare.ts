@@ -1,5 +1,6 @@
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
+import { splitAddress } from "../catalogue/address.ts";
 import { type Comparison, comparePair, type PairSelection } from "../match/compare.ts";
 import { loadMethod } from "../match/methods.ts";
 import type { Selection } from "../match/query.ts";
@@ -11,14 +12,21 @@ export interface MatchOptions extends RunOptions, Selection, MethodChoice {
   readonly ignore?: readonly string[];
 }
 
-export interface CompareOptions extends MatchOptions, PairSelection {}
+export interface CompareOptions extends MatchOptions, PairSelection {
+  /** Catalogues that hold the works whose files are gone. */
+  readonly in?: readonly string[];
+}
 
 export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>
   options.ignore?.length ? loadWorks(options.ignore, options) : [];
 
-async function oneWork(source: string, options: RunOptions): Promise<Work> {
+async function oneWork(typed: string, options: CompareOptions): Promise<Work> {
+  const source = options.in?.length
+    ? await (await import("../sources/locate.ts")).locate(typed, options.in)
+    : typed;
   const works = await loadWorks([source], options);
-  if (works.length === 1) return works[0]!;
+  // The result names a catalogue's work by its address, which leads to it again.
+  if (works.length === 1) return splitAddress(source) ? { ...works[0]!, id: source } : works[0]!;
   throw new InputError(
     `${source} holds ${works.length} works. Name one, such as "${works[0]!.id}", or use scan.`,
   );

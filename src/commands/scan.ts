@@ -142,7 +142,10 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
   const { top = DEFAULT_TOP, all, exhaustive, before } = options;
   const method = await chosenMethod(options);
   const { name, background } = await loadMethod(method);
-  const works = await loadWorks(sources, options);
+  const works = await loadWorks(sources, {
+    ...options,
+    onSkip: (skipped) => options.onSkip?.({ ...skipped, query: true }),
+  });
   const songs = works.map((work) => select(work, options, options));
   const asked = discount(songs, await freeWorks(options));
   const queries = asked.map(({ query }) => query);

@@ -6,6 +6,7 @@ import type { Duplicates } from "../commands/dedupe/index.ts";
 import type { Motifs } from "../commands/motifs.ts";
 import type { Hit, Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
+import { otherText } from "./metadata.ts";
 import { printable } from "./text.ts";
 
 type Cell = string | number | boolean | undefined;
@@ -57,6 +58,7 @@ const MATCH: Record<string, (match: Match) => Cell> = {
   equalRhythms: ({ passage }) => passage?.equalRhythms,
   ignored: ({ passage }) => passage?.ignored,
   others: ({ passage }) => passage?.others,
+  otherMetadata: ({ hit }) => otherText(hit?.metadata),
 };
 
 const matchTable = (matches: readonly Match[]) =>

@@ -1,4 +1,5 @@
 import type { Hit, Scan } from "../commands/scan.ts";
+import { workText } from "./metadata.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
 import { table } from "./table.ts";
@@ -18,11 +19,6 @@ import {
 const HITS_IN_FULL = 3;
 const PASSAGES_IN_FULL = 3;
 
-function nameOf({ work, metadata }: Hit): string {
-  const known = [metadata?.title, metadata?.artist, metadata?.year].filter(Boolean).join(", ");
-  return known ? `${work} (${known})` : work;
-}
-
 function ranking(hits: readonly Hit[], paint: Paint): string {
   const rows = hits.map((hit, i) => {
     const [best] = hit.passages;
@@ -35,7 +31,7 @@ function ranking(hits: readonly Hit[], paint: Paint): string {
       expectText(hit.expect),
       ...where,
       exact,
-      nameOf(hit),
+      workText(hit.work, hit.metadata),
     ];
   });
   const head = [
@@ -65,7 +61,7 @@ function detail(hit: Hit, paint: Paint): string {
     .map((passage, i) => passageLines(passage, paint, i === 0));
   const more = hit.passages.length - blocks.length;
   return [
-    `B  ${paint("bold", printable(nameOf(hit)))}: ${paintLevel(paint, hit.level)}`,
+    `B  ${paint("bold", printable(workText(hit.work, hit.metadata, true)))}: ${paintLevel(paint, hit.level)}`,
     `   ${searchOdds(hit.expect)}`,
     numbered(blocks, "   "),
     more > 0 ? `   And ${plural(more, "more passage")}; compare lists them.` : "",

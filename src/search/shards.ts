@@ -94,7 +94,11 @@ export async function searchShards(shards: readonly Shard[], search: Search): Pr
     const matches = all
       .map((match) => ({ ...match, expect: expectOf(match) }))
       .sort((a, b) => isChance(a) - isChance(b) || b.score - a.score || byPath(a.work, b.work))
-      .filter(({ work }) => !seen.has(identityOf(work)) && seen.add(identityOf(work)));
+      // Workers' shards may hold different music at one path, which scores differently.
+      .filter(({ work, score }) => {
+        const key = `${identityOf(work)} ${score}`;
+        return !seen.has(key) && seen.add(key);
+      });
     return { searched, matches };
   });
   return { results, undated: answer.undated };

@@ -5,6 +5,7 @@ import { audit, compare, dedupe, inspect, motifs, type RunOptions, scan } from "
 import * as reports from "../api/reports.ts";
 import { InputError } from "../base/errors.ts";
 import { joinId } from "../base/work-id.ts";
+import { withShortSources } from "../report/html/build/places.ts";
 import { preview } from "../report/html/build/preview.ts";
 import type { Command, Settings, Sources } from "./requests.ts";
 
@@ -100,6 +101,6 @@ export async function perform(
   if (format === "json") return json(result);
   if (!(report && csv)) throw new InputError(`${command} gives only JSON`);
   if (format === "csv") return csv(JSON.parse(json(result)));
-  const shown = json(await report());
-  return format === "report" ? shown : reports.reportHtml(JSON.parse(shown));
+  const shown = JSON.parse(json(await report()));
+  return format === "report" ? JSON.stringify(withShortSources(shown)) : reports.reportHtml(shown);
 }

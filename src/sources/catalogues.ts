@@ -1,11 +1,37 @@
 // Entries with each catalogue replaced by its files, which are read only when their turn comes.
 
+import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
+import { splitId } from "../base/work-id.ts";
+import { splitAddress } from "../catalogue/address.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { FileEntry } from "../catalogue/tables.ts";
 import { hasOtherAnalysis, hasOtherReaders } from "../catalogue/versions.ts";
 import type { Jobs } from "../threads/task.ts";
 import type { Entry } from "./entry.ts";
+
+/** The works or files that an end of their id names. `name` begins with a separator. */
+export function namedBy(catalogue: Catalogue, name: string): FileEntry[] {
+  const whole = catalogue.withId(name) ?? catalogue.withId(name.slice(1));
+  if (whole) return [whole];
+  const ends = [name, splitId(name).path];
+  const found: FileEntry[] = [];
+  for (const { file } of catalogue.files()) {
+    const end = ends.find((each) => file.endsWith(each));
+    const entry = end && catalogue.withId(file + name.slice(end.length));
+    if (entry) found.push(entry);
+  }
+  return found;
+}
+
+function named(catalogue: Catalogue, path: string, name: string): FileEntry {
+  const found = namedBy(catalogue, name);
+  if (found.length === 1) return found[0]!;
+  const fault = found.length
+    ? `it names several works, such as ${found[0]!.file} and ${found[1]!.file}`
+    : "the catalogue holds no such work";
+  throw new InputError(`${path}${name}: ${fault}`);
+}
 
 /** Opens the catalogues among some entries for as long as `use` runs. LMDB is loaded only if there is one. */
 export async function withCatalogues<T>(
@@ -14,8 +40,11 @@ export async function withCatalogues<T>(
 ): Promise<T> {
   const opened = [];
   try {
-    for (const { id, catalogue } of listed) {
-      if (catalogue) opened.push(await (await import("../catalogue/open.ts")).openCatalogue(id));
+    for (const { id, catalogue, only } of listed) {
+      if (!catalogue) continue;
+      const each = await (await import("../catalogue/open.ts")).openCatalogue(id);
+      opened.push(each);
+      if (only) each.catalogue.keepOnly(only.map((name) => named(each.catalogue, id, name)));
     }
     return await use(opened.map(({ catalogue }) => catalogue));
   } finally {
@@ -37,11 +66,11 @@ export const withDistinct = <T>(
 export function storedEntry(
   catalogue: Catalogue,
   source: string,
-  { file, sha256, works, analysis, format, reader }: FileEntry,
+  { file, name, sha256, pieces, works, analysis, format, reader }: FileEntry,
 ): Entry {
   const { barlines } = catalogue.contents;
   const stored = works.map((work) => ({
-    ...catalogue.label(work),
+    ...catalogue.storedLabel(work),
     record: catalogue.record(work),
   }));
   return {
@@ -49,8 +78,28 @@ export function storedEntry(
     file,
     source,
     named: true,
-    stored: { sha256, barlines, analysis, format, reader, works: stored },
+    pieces,
+    stored: { name, sha256, barlines, analysis, format, reader, works: stored },
   };
+}
+
+/** The entries of the works with these ids. A work that is named by its address gets that as its id. */
+export async function storedEntriesOf(listed: readonly Entry[], ids: readonly string[]) {
+  const paths = listed.filter(({ catalogue }) => catalogue).map(({ id }) => id);
+  const addresses = paths.length ? ids.map(splitAddress) : [];
+  return withDistinct(listed, async (catalogues) =>
+    catalogues.flatMap((catalogue, i) =>
+      ids.flatMap((id, n): Entry[] => {
+        const address = addresses[n];
+        const isHere = address?.catalogue === paths[i];
+        const [file] = isHere ? namedBy(catalogue, address!.name) : [catalogue.withId(id)];
+        if (!file) return [];
+        const { stored, ...entry } = storedEntry(catalogue, id, file);
+        const works = stored!.works.map((work) => (isHere ? { ...work, id } : work));
+        return [{ ...entry, stored: { ...stored!, works } }];
+      }),
+    ),
+  );
 }
 
 function* expanded(listed: readonly Entry[], catalogues: readonly Catalogue[]): Generator<Entry> {
@@ -110,10 +159,7 @@ function withStored<T>(
     for (const [i, entry] of listed.filter(({ catalogue }) => catalogue).entries()) {
       noticeIfOutdated(entry, catalogues[i]!, options);
     }
-    const length = catalogues.reduce(
-      (sum, { contents }) => sum + contents.files - 1,
-      listed.length,
-    );
+    const length = catalogues.reduce((sum, { fileCount }) => sum + fileCount - 1, listed.length);
     const entries = expanded(listed, catalogues);
     try {
       return await use({ length, at: () => entries.next().value });

@@ -1,5 +1,7 @@
 import type { Barlines } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
+import type { Description } from "../catalogue/metadata.ts";
+import type { StoredLabel } from "../catalogue/tables.ts";
 import type { Versions } from "../catalogue/versions.ts";
 import type { Member } from "../formats/archive.ts";
 
@@ -37,19 +39,17 @@ export interface Entry {
   /** What its row says of it. */
   readonly described?: Metadata;
   /** What a catalogue that also holds the file knows, by the end of each work's id: "" or "#3". */
-  metadata?: Record<string, Metadata | undefined>;
+  metadata?: Record<string, Description | undefined>;
   /** It is a saved catalogue, which `withEntries` replaces by `stored` entries. */
   readonly catalogue?: true;
+  /** Of a catalogue: only the works and files that these ends of ids name. */
+  only?: string[];
   /** Of a catalogue or a container: the files to leave out. */
   readonly without?: readonly string[];
   readonly stored?: Versions & {
     readonly sha256: string;
     readonly barlines: Barlines;
-    readonly works: readonly {
-      id: string;
-      file: string;
-      metadata?: Metadata;
-      record: Uint8Array;
-    }[];
+    readonly name?: string;
+    readonly works: readonly (StoredLabel & { record: Uint8Array })[];
   };
 }

@@ -5,6 +5,7 @@ import { dirname, join, sep } from "node:path";
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
 import { splitId, stepsTo } from "../base/work-id.ts";
+import { splitAddress } from "../catalogue/address.ts";
 import { isCatalogue, marksCatalogue } from "../catalogue/folder.ts";
 import { naming, reasonFor } from "../files/disk-errors.ts";
 import { archiveAbove, isFile, isList, pathsIn } from "../files/paths.ts";
@@ -91,6 +92,13 @@ class Listing {
       : ([splitId(id).path].find(isFile) ?? archiveAbove(id));
     if (outer && this.#addContainer(outer, realpathSync.native(outer), typed.slice(outer.length)))
       return;
+    const address = existsSync(id) ? undefined : splitAddress(typed);
+    if (address) {
+      const { catalogue: id, name } = address;
+      const file = realpathSync.native(id);
+      this.#add({ id, file, source: this.#source, named: true, catalogue: true, only: [name] });
+      return;
+    }
     const piped = pipedFrom(id, this.#options);
     if (piped) {
       const entry = { id, file: id, source: this.#source, named: true, piped };
@@ -207,6 +215,8 @@ class Listing {
     earlier.named ||= entry.named;
     if (entry.container?.only) earlier.container?.only?.push(...entry.container.only);
     else if (earlier.container) earlier.container.only = undefined;
+    if (entry.only) earlier.only?.push(...entry.only);
+    else if (earlier.only) earlier.only = undefined;
     if (entry.pieces) earlier.pieces?.push(...entry.pieces);
     else earlier.pieces = undefined;
   }

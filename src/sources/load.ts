@@ -4,6 +4,7 @@ import { InputError } from "../base/errors.ts";
 import type { Barlines, Loading, Skipped } from "../base/run.ts";
 import { joinId } from "../base/work-id.ts";
 import type { Metadata } from "../catalogue/collection.ts";
+import { metadataOf, ownMetadata, statementsOn } from "../catalogue/metadata.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
 import { readPieces } from "../formats/index.ts";
@@ -31,9 +32,16 @@ export interface Loaded<T> {
 async function loadStored(stored: NonNullable<Entry["stored"]>, barlines: Barlines = "auto") {
   const { unpackSong } = await import("../catalogue/record.ts");
   const stands = stored.barlines === barlines && !hasOtherAnalysis(stored);
-  return stored.works.map(({ record, ...label }): Work => {
+  return stored.works.map(({ id, file, record, own, statements }): Work => {
     const song = unpackSong(record);
-    return { ...label, song: stands ? song : analyseAgain(song, barlines) };
+    // Format 1 did not label works with what their files say.
+    const metadata = metadataOf({ own: stands ? own : ownMetadata(song.piece), statements });
+    return {
+      id,
+      file,
+      song: stands ? song : analyseAgain(song, barlines),
+      ...(metadata && { metadata }),
+    };
   });
 }
 
@@ -82,7 +90,9 @@ export async function loadEntry(
         else {
           const song =
             (drumsAlone && drumTrack(piece)) || analyse(piece, { barlines, beatAnnotation });
-          const metadata = entry.metadata?.[id.slice(entry.id.length)];
+          const own = ownMetadata(piece);
+          const statements = statementsOn(id.slice(entry.id.length), own, entry.metadata);
+          const metadata = metadataOf({ own, statements });
           works.push({ id, file: entry.file, song, ...(metadata && { metadata }) });
         }
       } catch (error) {

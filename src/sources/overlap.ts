@@ -2,19 +2,23 @@
 
 import { pieceNumber, stepsTo } from "../base/work-id.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
+import { combined } from "../catalogue/metadata.ts";
 import { Selection } from "./containers/selection.ts";
 import type { Entry } from "./entry.ts";
 
 const labelled = (catalogue: Catalogue, works: readonly number[]) =>
-  works.map((work) => ({ work, ...catalogue.label(work) }));
+  works.map((work) => ({ work, ...catalogue.storedLabel(work) }));
 
 /** The file on disk may be newer, so it is the one that is read, with the catalogue's metadata. */
 function yieldToFile(catalogue: Catalogue, entry: Entry): void {
-  for (const { work, id, metadata } of labelled(catalogue, catalogue.worksOfFile(entry.file))) {
+  for (const { work, id, own, statements } of labelled(
+    catalogue,
+    catalogue.worksOfFile(entry.file),
+  )) {
     const end = id.slice(entry.file.length);
     if (entry.pieces && !entry.pieces.includes(pieceNumber({ id, file: entry.file }))) continue;
     catalogue.leaveOut(work);
-    if (metadata) entry.metadata = { [end]: metadata, ...entry.metadata };
+    if (statements) entry.metadata = { [end]: { own, statements }, ...entry.metadata };
   }
 }
 
@@ -30,13 +34,16 @@ function yieldToContainers(catalogue: Catalogue, entries: readonly Entry[]): voi
     const outer = stepsTo(file).find((step) => containers.has(step));
     if (!outer) continue;
     const { container, selection } = containers.get(outer)!;
-    for (const { work, id, metadata } of labelled(catalogue, works)) {
+    for (const { work, id, own, statements } of labelled(catalogue, works)) {
       if (!selection.covers(id.slice(outer.length))) continue;
       catalogue.leaveOut(work);
-      if (!metadata) continue;
+      if (!statements) continue;
       const end = file.slice(outer.length);
       container.metadata ??= {};
-      container.metadata[end] = { [id.slice(file.length)]: metadata, ...container.metadata[end] };
+      container.metadata[end] = {
+        [id.slice(file.length)]: { own, statements },
+        ...container.metadata[end],
+      };
     }
   }
 }
@@ -44,12 +51,18 @@ function yieldToContainers(catalogue: Catalogue, entries: readonly Entry[]): voi
 /** Catalogues from two machines may have different music at one path, and then both stay. */
 function yieldToEarlier(catalogue: Catalogue, earlier: Catalogue): void {
   for (const [ours, theirs] of catalogue.filesAlsoIn(earlier)) {
-    if (ours.sha256 !== theirs.sha256) continue;
-    const held = new Map(labelled(earlier, theirs.works).map((each) => [each.id, each]));
-    for (const { work, id, metadata } of labelled(catalogue, ours.works)) {
-      const twin = held.get(id);
-      if (twin && metadata && !twin.metadata) earlier.leaveOut(twin.work);
-      else if (twin) catalogue.leaveOut(work);
+    if (ours.sha256 !== theirs.sha256) {
+      if (ours.works.length && theirs.works.length) catalogue.setApart(ours);
+      continue;
+    }
+    const held = new Map(labelled(earlier, theirs.works).map((each) => [pieceNumber(each), each]));
+    for (const { work, ...label } of labelled(catalogue, ours.works)) {
+      const twin = held.get(pieceNumber(label));
+      if (!twin) continue;
+      catalogue.leaveOut(work);
+      if (!label.statements) continue;
+      const { work: kept, ...itsLabel } = twin;
+      earlier.amend(kept, { ...itsLabel, statements: combined(twin.statements, label.statements) });
     }
   }
 }

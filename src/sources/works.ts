@@ -4,7 +4,7 @@ import type { Loading, RunOptions } from "../base/run.ts";
 import { endBelow, splitId } from "../base/work-id.ts";
 import { type PoolOptions, runOnThreads } from "../threads/pool.ts";
 import { mapJobs, nameOf, type Task } from "../threads/task.ts";
-import { storedEntry, withCatalogues, withEntries } from "./catalogues.ts";
+import { storedEntriesOf, withEntries } from "./catalogues.ts";
 import type { Entry } from "./entry.ts";
 import { listSources } from "./listing.ts";
 import { eachWork, loadEntry, type Work } from "./load.ts";
@@ -106,17 +106,10 @@ export async function worksById(
     const only = ids.flatMap((each) => endBelow(id, each) ?? []);
     return only.length ? [{ ...entry, container: { ...container, only } }] : [];
   });
-  await withCatalogues(listed, async (catalogues) => {
-    for (const catalogue of catalogues) {
-      for (const path of files) {
-        const file = catalogue.file(path);
-        if (file) entries.push(storedEntry(catalogue, path, file));
-      }
-    }
-  });
+  const stored = await storedEntriesOf(listed, [...new Set(ids)]);
   const wanted = new Set(ids);
   const works = new Map<string, Work>();
-  for await (const entry of filesIn(entries)) {
+  for await (const entry of filesIn([...entries, ...stored])) {
     for (const work of (await loadEntry(entry, { barlines, drumsAlone: true })).works) {
       if (wanted.has(work.id)) works.set(work.id, work);
     }

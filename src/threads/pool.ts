@@ -16,7 +16,7 @@ export type Reply =
   | { readonly inputError: string }
   | { readonly first: number; readonly results: unknown[] };
 
-export interface PoolOptions extends Pick<RunOptions, "threads" | "onProgress"> {
+export interface PoolOptions extends Pick<RunOptions, "threads" | "onProgress" | "onNotice"> {
   /** Names the work in progress reports. */
   readonly stage?: string;
   /** The least that all the jobs will take. Where each is long, threads then start before the first. */
@@ -70,7 +70,7 @@ export async function runOnThreads<Job, Result>(
   run: (job: Job) => Result | Promise<Result>,
   jobs: Jobs<Job>,
   take: (result: Result, index: number) => unknown,
-  { threads, onProgress, stage = "Working", leastMs = 0 }: PoolOptions,
+  { threads, onProgress, onNotice, stage = "Working", leastMs = 0 }: PoolOptions,
 ): Promise<void> {
   const finished = new Map<number, unknown>();
   const workers: Worker[] = [];
@@ -154,6 +154,7 @@ export async function runOnThreads<Job, Result>(
     const isTrial = ownJobs > 0 && ownMs < TRIAL_MS && !idleThreads();
     if (isTrial || worthwhile() <= workers.length) return;
     threads ??= (await import("node:os")).availableParallelism();
+    if (threads > 1) threads = (await import("./room.ts")).threadsThatFit(threads, onNotice);
     while (workers.length < Math.min(worthwhile(), threads - 1)) {
       feed(await startWorker(spec));
     }

@@ -8,7 +8,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { index } from "../../src/api/index.ts";
 import { CLI } from "../support/cli.ts";
 import { borrowing, midi, tunes } from "../support/collections.ts";
-import { tempFolder } from "../support/folders.ts";
+import { tempFolder, writeFiles } from "../support/folders.ts";
 
 const cwd = tempFolder({ ...tunes("songs", 0, 9), "new.mid": midi(borrowing(500, 7)) });
 beforeAll(() => index([join(cwd, "songs")], { to: join(cwd, "saved"), threads: 1 }));
@@ -49,6 +49,15 @@ describe.skipIf(process.platform !== "linux")("on Linux", () => {
     );
     expect(stderr).toBe("");
     expect(stdout).toMatch(/7\.mid[\s\S]*1 added/);
+  });
+
+  test("no more threads start than fit there", () => {
+    writeFiles(cwd, tunes("many", 100, 900));
+    const { stdout, stderr } = shell(
+      `ulimit -v ${64 * 2 ** 20}; reprise index many --to many.reprise --threads 16`,
+    );
+    expect(stdout).toMatch(/^800 added, .* 0 skipped/);
+    expect(stderr).toMatch(/^(Threads that fit within ulimit -v: 2\..*\n)?$/);
   });
 
   test("a copy whose check is killed is not called damaged", () => {

@@ -1,12 +1,11 @@
 import { cpSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { zipSync } from "fflate";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import {
   audit,
   compare,
   dedupe,
-  index,
   inspect,
   listWorks,
   motifs,
@@ -17,23 +16,12 @@ import { openCatalogue } from "../../src/catalogue/open.ts";
 import { unpackSong } from "../../src/catalogue/record.ts";
 import { seedsOf } from "../../src/catalogue/seeds.ts";
 import { postingsOf } from "../../src/catalogue/segment.ts";
+import { book, setUp } from "../support/catalogues.ts";
 import { reprise } from "../support/cli.ts";
 import { borrowing, midi, moved, tune, tunes } from "../support/collections.ts";
-import { tempFolder, writeFiles } from "../support/folders.ts";
+import { writeFiles } from "../support/folders.ts";
 
-const book = (...bodies) =>
-  bodies.map((body, i) => `X:${i + 1}\nM:4/4\nL:1/4\nK:C\n${body}\n`).join("\n");
 const [FIRST, SECOND, THIRD] = ["CEGc|BAGE|", "DFAd|cAFD|", "EGBe|dBGE|"];
-
-function setUp(files) {
-  const root = tempFolder(files);
-  const at = (path) => join(root, path);
-  const update = (options = {}, sources = ["songs"]) =>
-    index(sources.map(at), { to: at("saved"), threads: 1, ...options });
-  const listed = async () =>
-    (await listWorks(at("saved"))).map(({ work }) => work.slice(root.length + 1));
-  return { root, at, update, listed };
-}
 
 test("indexing adds, replaces and leaves alone, and removes nothing", async () => {
   const { root, at, update, listed } = setUp({
@@ -144,70 +132,6 @@ test("every command gives a folder's results from its catalogue, with the files 
     expect([status, stderr]).toEqual([0, expect.stringContaining("Wrote report.html")]);
     expect(readFileSync(at("report.html")).length).toBeGreaterThan(10_000);
   }
-});
-
-describe("metadata", () => {
-  const expected = { title: "Für Élise; no. 1", artist: "Trad.", year: 1867 };
-  const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
-  test.each([
-    ["commas", 'file,title,artist,year\nsongs/0.mid,"Für Élise; no. 1",Trad.,1867\n'],
-    [
-      "semicolons, a mark and capitals",
-      '\ufeffFile;TITLE;Artist;Year\r\n0.mid;"Für Élise; no. 1";Trad.;1867\r\n;;;\r\n',
-    ],
-    [
-      "tabs, in UTF-16",
-      utf16(
-        "Year\tFile name\tTitle\tArtist\r\n01/05/1867\tsongs\\0.mid\tFür Élise; no. 1\tTrad.\r\n",
-      ),
-    ],
-    [
-      "a line that names the delimiter",
-      'sep=;\nnotes, mine;path;title;artist;year\n;0;"Für Élise; no. 1"; Trad. ;1867.0',
-    ],
-  ])("is read with %s", async (_, csv) => {
-    const { at, update } = setUp({ ...tunes("songs", 0, 2), "songs.csv": csv });
-    await update({ metadata: at("songs.csv") });
-    expect((await listWorks(at("saved"))).map(({ work, sha256, ...rest }) => rest)).toEqual([
-      expected,
-      {},
-    ]);
-  });
-
-  test("is added later, outlasts a change of its file, and shows on hits", async () => {
-    const { root, at, update } = setUp({
-      ...tunes("songs", 0, 9),
-      "a.csv": "file,title,year\n7.mid,Seventh,1950",
-      "new.mid": midi(borrowing(500, 7)),
-    });
-    await update();
-    expect(await update({ metadata: at("a.csv") })).toMatchObject({ updated: 1, unchanged: 8 });
-    writeFiles(root, { "songs/7.mid": midi(tune(7, 20)) });
-    await update();
-    expect(
-      reprise(["scan", "new.mid", "--in", "saved", "--before", "1951"], { cwd: root }).stdout,
-    ).toContain("7.mid (Seventh, 1950)");
-  });
-
-  test("that fits no file or several is reported, and a bad file is refused first", async () => {
-    const { at, update } = setUp({
-      ...tunes("songs/a", 0, 1),
-      ...tunes("songs/b", 0, 1),
-      "a.csv": "file,year\n0.mid,1950\n9.mid,1960\na/0.mid,soon",
-      "b.csv": "song,when\n",
-      "c.csv": Buffer.from("file,title\n0.mid,Für", "latin1"),
-    });
-    await expect(update({ metadata: at("b.csv") })).rejects.toThrow(
-      /b\.csv: its first line must name/,
-    );
-    await expect(update({ metadata: at("c.csv") })).rejects.toThrow(/c\.csv: it is not UTF-8/);
-    const notices = [];
-    await update({ metadata: at("a.csv"), onNotice: (text) => notices.push(text) });
-    expect(notices.join("\n")).toMatch(
-      /"soon" is not a year[\s\S]*no work.*"9\.mid"[\s\S]*several files.*"0\.mid"/,
-    );
-    expect((await listWorks(at("saved"))).map(({ year }) => year)).toEqual([undefined, undefined]);
-  });
 });
 
 test("the command adds, lists and removes", () => {

@@ -30,11 +30,11 @@ const madeBy = (path, versions, change) =>
       const works = file.works.map((work) => {
         const song = change(unpackSong(writer.record(work)));
         writer.removeWork(work);
-        const successor = writer.addWork(writer.label(work), packSong(song), seedsOf(song));
+        const successor = writer.addWork(writer.storedLabel(work), packSong(song), seedsOf(song));
         writer.handOnPrepared(work, successor);
         return successor;
       });
-      writer.putFile({ ...file, ...versions, works }, false);
+      writer.putFile({ ...file, ...versions, works }, file);
     }
     writer.finish();
   });

@@ -114,7 +114,9 @@ describe("--html", () => {
     const result = await compare(at("later.mid"), at("earlier.mid"));
     const report = { ...(await comparisonReport(result)), title: MARKUP, finding: MARKUP };
     const html = reportHtml(report);
-    expect(decode(html.match(/type="text\/plain">([^<]*)/)[1])).toEqual(report);
+    expect(decode(html.match(/type="text\/plain">([^<]*)/)[1])).toEqual(
+      JSON.parse(JSON.stringify(report).replaceAll(`${at("")}/`, "")),
+    );
     expect(html).not.toContain("<img");
     expect(html.match(/<\/script|<!--/gi)).toEqual(["</script", "</script"]);
   });

@@ -49,7 +49,12 @@ test("different music that lay at one path is searched twice", async () => {
     writeFileSync(path, midi(tune(number)));
     await make(`held-${number}`, ["changing.mid"]);
   }
-  expect(await search(["held-3", "held-7"])).toMatchObject({ searched: 2, hits: [{ work: path }] });
+  const { searched, hits } = await search(["held-3", "held-7"]);
+  expect([searched, hits[0].level, hits[0].work]).toEqual([
+    2,
+    "strong",
+    expect.stringContaining(`${path}~`),
+  ]);
 });
 
 test("shared files are found among more keys than are compared at once", async () => {

@@ -2,6 +2,7 @@ import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
 import { groupVersions } from "../../search/versions/index.ts";
 import { type Fingerprint, fingerprintWork } from "../../search/versions/tasks.ts";
+import { addressesOf } from "../../sources/locate.ts";
 import { mapWorks } from "../../sources/works.ts";
 import { type SplitList, type SplitOptions, splitFiles, writeSplit } from "./split.ts";
 
@@ -55,10 +56,13 @@ export async function dedupe(
   ];
 
   if (!against.length) {
+    const all = files ? groups.map(ids) : [];
+    const addresses = files && (await addressesOf(all.flat(), sources, options));
+    const listed = all.map((group) => group.map((id) => addresses?.get(id) ?? id));
     return {
       groups: groups.filter(({ length }) => length > 1).map(ids),
       works: ours.length,
-      split: files && writeSplit(groups.map(ids), files, options),
+      split: files && writeSplit(listed, files, options),
     };
   }
   const crossing = groups.filter(

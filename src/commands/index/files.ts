@@ -1,6 +1,5 @@
 // Reads files into a catalogue, each in place of the works that it gave before.
 import type { RunOptions } from "../../base/run.ts";
-import { holdsSameSong } from "../../catalogue/record.ts";
 import type { FileEntry } from "../../catalogue/tables.ts";
 import { hasOtherAnalysis, hasOtherReader } from "../../catalogue/versions.ts";
 import type { Writer } from "../../catalogue/writer.ts";
@@ -9,17 +8,8 @@ import type { Entry } from "../../sources/entry.ts";
 import { SkipLog } from "../../sources/skip-log.ts";
 import { streamJobs } from "../../threads/pool.ts";
 import { type Jobs, mapJobs } from "../../threads/task.ts";
+import { type Indexed, nameOf, Placing } from "./placing.ts";
 import { type ReadFile, readForIndex, stampOfEntry } from "./read-for-index.ts";
-
-/** Counts of works, but for `skipped`, which also counts files. */
-export interface Indexed {
-  added: number;
-  updated: number;
-  unchanged: number;
-  skipped: number;
-  /** The catalogue's total. */
-  works: number;
-}
 
 /** Commits double in size from this many works, so a killed run loses at most half of what it did. */
 const FIRST_COMMIT_WORKS = 256;
@@ -46,36 +36,6 @@ function toRead({ entry, known }: Pending): Entry {
   return { ...entry, id: entry.file, pieces };
 }
 
-function replaceFile(writer: Writer, pending: Pending, read: ReadFile, counts: Indexed): void {
-  const { entry, stamp, known } = pending;
-  const { works, sha256, versions } = read;
-  const old = new Map(known?.works.map((work) => [writer.label(work).id, work]));
-  const numbers = works.map(({ label, record, seeds }) => {
-    const before = old.get(label.id);
-    if (before === undefined) {
-      counts.added++;
-      return writer.addWork(label, record, seeds);
-    }
-    const isSame =
-      (sha256 === known!.sha256 || works.length > 1) &&
-      holdsSameSong(record, writer.record(before));
-    // Another analysis may have given the same song other seeds.
-    if (isSame && !hasOtherAnalysis(known!)) {
-      counts.unchanged++;
-      old.delete(label.id);
-      return before;
-    }
-    counts.updated++;
-    const metadata = label.metadata ?? writer.label(before).metadata;
-    const work = writer.addWork({ ...label, metadata }, record, seeds);
-    if (isSame) writer.handOnPrepared(before, work);
-    return work;
-  });
-  for (const work of old.values()) writer.removeWork(work);
-  const { pieces } = toRead(pending);
-  writer.putFile({ file: entry.file, stamp, sha256, ...versions, pieces, works: numbers }, !known);
-}
-
 /** Reads files on all threads, and commits as it goes those that `accept` passes. */
 export async function replaceFiles(
   writer: Writer,
@@ -85,6 +45,7 @@ export async function replaceFiles(
   options: RunOptions & { readonly stage: string },
 ): Promise<void> {
   const start = writer.contents.nextWork;
+  const placing = new Placing(writer, counts);
   const underWay = new Map<number, Pending>();
   const entries = mapJobs(files, (pending, i) => toRead(underWay.set(i, pending).get(i)!));
   const take = (read: ReadFile, i: number) => {
@@ -93,14 +54,14 @@ export async function replaceFiles(
     // A file that can no longer be read keeps the works that it had.
     if (!accept(pending, read) || !read.works.length) return;
     if (!writer.hasRoomFor(read.works)) writer.commit();
-    replaceFile(writer, pending, read, counts);
+    placing.put({ ...pending.entry, pieces: toRead(pending).pieces }, pending.stamp, read);
     const { works, bytes } = writer.pending;
     const committed = writer.contents.nextWork - start - works;
     if (works >= Math.max(FIRST_COMMIT_WORKS, committed) || bytes > MOST_COMMIT_BYTES)
       writer.commit();
   };
   await streamJobs(readForIndex, writer.contents.barlines, entries, take, options);
-  writer.commit();
+  placing.finish(options);
 }
 
 /** Reads those of the listed files that are new, or have changed. */
@@ -110,6 +71,7 @@ export async function addFiles(
   counts: Indexed,
   options: RunOptions,
 ): Promise<void> {
+  writer.addContentKeys();
   const skips = new SkipLog(listed, options);
   const look = (entry: Entry): Pending => ({
     entry,
@@ -120,7 +82,10 @@ export async function addFiles(
     if (entry.catalogue || entry.container) return true;
     const pending = look(entry);
     if (!isCurrent(pending)) return true;
-    counts.unchanged += skips.count(entry, { works: pending.known!.works, skipped: [] }).length;
+    const known = pending.known!;
+    const name = known.name ?? nameOf(entry);
+    if (name !== known.name) writer.putFile({ ...known, name }, known);
+    counts.unchanged += skips.count(entry, { works: known.works, skipped: [] }).length;
     return false;
   };
   const replace = (entries: Jobs<Entry>) =>

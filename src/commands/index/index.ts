@@ -2,54 +2,48 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { serialize } from "node:v8";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
-import type { Label } from "../../catalogue/collection.ts";
 import { withWriter } from "../../catalogue/open.ts";
 import { unpackSong } from "../../catalogue/record.ts";
-import { SeedIndex } from "../../catalogue/seed-index.ts";
 import type { Writer } from "../../catalogue/writer.ts";
 import { isUrl } from "../../files/disk-errors.ts";
 import type { Method } from "../../match/method.ts";
 import { listSources } from "../../sources/listing.ts";
 import { chosenMethod } from "../method.ts";
-import { addFiles, type Indexed } from "./files.ts";
-import type { MetadataRow } from "./metadata.ts";
+import { addFiles } from "./files.ts";
+import type { Indexed } from "./placing.ts";
 import { bringUpToDate } from "./update.ts";
 
 export interface IndexOptions extends RunOptions {
   /** The catalogue's folder. It is made if it does not exist. */
   readonly to: string;
-  /** A CSV file with a column `file`, and any of `title`, `artist` and `year`. */
+  /** A CSV file with a column `file`, and others such as `title`, `artist` and `year`. */
   readonly metadata?: string;
+  /** The column of `metadata` that names the works, where it has no column `file`. */
+  readonly join?: string;
   /** Also keep what this method prepares of each work, so that scans with it need not. */
   readonly method?: "siamese" | Method;
   /** For `siamese`: a file that `train siamese` wrote, in place of the model that ships. */
   readonly model?: string;
 }
 
-/** Gives the works whose metadata changed. */
-async function describeWorks(writer: Writer, rows: MetadataRow[], options: RunOptions) {
-  const { matchRows } = await import("./metadata.ts");
-  function* labels(): Generator<[number, Label]> {
-    for (const work of new SeedIndex(writer.segments).numbers()) yield [work, writer.label(work)];
+async function sheetOf({ metadata, join: key }: IndexOptions, options: RunOptions) {
+  if (metadata === undefined) {
+    if (key !== undefined) throw new InputError("--join goes with --metadata");
+    return undefined;
   }
-  return [...matchRows(rows, labels(), options)].flatMap(([work, given]) => {
-    const { metadata = {} } = writer.label(work);
-    if (isDeepStrictEqual(metadata, { ...metadata, ...given })) return [];
-    writer.describe(work, { ...metadata, ...given });
-    return work;
-  });
+  const { complaining, describeWorks, readSheet } = await import("./metadata.ts");
+  const complain = complaining(metadata, options);
+  const sheet = readSheet(metadata, key, complain);
+  return (writer: Writer) => describeWorks(writer, sheet, complain);
 }
 
 const PREPARED_A_COMMIT = 1000;
 
 async function keepPrepared(writer: Writer, method: Method, { onProgress }: RunOptions) {
-  const works = new SeedIndex(writer.segments)
-    .numbers()
-    .filter((work) => !writer.prepared(method.key!, work));
+  const works = writer.worksFrom(0).filter((work) => !writer.prepared(method.key!, work));
   for (const [i, work] of works.entries()) {
     writer.keepPrepared(
       method.key!,
@@ -86,8 +80,7 @@ export async function index(sources: readonly string[], given: IndexOptions): Pr
       given.onSkip?.(skipped);
     },
   };
-  const rows =
-    given.metadata && (await import("./metadata.ts")).readMetadata(given.metadata, options);
+  const describe = await sheetOf(given, options);
   // A catalogue whose files are gone can still be described and brought up to date.
   const paths = sources.some(isUrl) ? await downloaded(sources, to, options) : sources;
   const listed = paths.length || !existsSync(to) ? listSources(paths, options) : [];
@@ -103,7 +96,7 @@ export async function index(sources: readonly string[], given: IndexOptions): Pr
     const firstNew = writer.contents.nextWork;
     if (listed.length) await addFiles(writer, listed, counts, options);
     await bringUpToDate(writer, counts, options);
-    const described = rows ? await describeWorks(writer, rows, options) : [];
+    const described = describe?.(writer) ?? [];
     const relabelled = described.filter((work) => work < firstNew).length;
     if (method) await keepPrepared(writer, method, options);
     writer.finish();

@@ -67,7 +67,7 @@ export function removeWorks(
       const works = new Set(kept.map(({ work }) => work));
       for (const work of entry.works) if (!works.has(work)) writer.removeWork(work);
       const pieces = kept.map(({ id }) => pieceNumber({ id, file: entry.file }));
-      writer.putFile({ ...entry, pieces, works: [...works] }, false);
+      writer.putFile({ ...entry, pieces, works: [...works] }, entry);
     }
     for (const name of unused) {
       throw new InputError(

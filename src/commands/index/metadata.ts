@@ -1,117 +1,175 @@
-// Titles, artists and years from a CSV file, as spreadsheets save it.
+// Joins a sheet's rows to a catalogue's works.
 
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { CsvError, parse } from "csv-parse/sync";
-import { InputError } from "../../base/errors.ts";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../../base/group.ts";
 import type { RunOptions } from "../../base/run.ts";
 import { joinId, splitId } from "../../base/work-id.ts";
-import type { Label, Metadata } from "../../catalogue/collection.ts";
-import { naming } from "../../files/disk-errors.ts";
-import { textOf } from "../../formats/bytes.ts";
-import { dialectOf } from "../../sources/tables/csv-dialect.ts";
+import { combined, metadataOf, type Values } from "../../catalogue/metadata.ts";
+import type { StoredLabel } from "../../catalogue/tables.ts";
+import type { Writer } from "../../catalogue/writer.ts";
+import type { Complain, Row, Sheet } from "./sheet.ts";
 
-export interface MetadataRow {
-  /** The file or the work, as the row names it. */
-  readonly name: string;
-  /** Its real path, where the name leads to a file from the CSV's folder or the current one. */
-  readonly path?: string;
-  readonly metadata: Metadata;
+export { readSheet } from "./sheet.ts";
+
+const MOST_ROWS_NAMED = 5;
+
+export const complaining =
+  (file: string, { onNotice }: RunOptions): Complain =>
+  (what, rows) => {
+    if (!rows.length) return;
+    const named = rows.slice(0, MOST_ROWS_NAMED).map(({ number, name }) => `${number} ("${name}")`);
+    const more = rows.length - named.length;
+    onNotice?.(
+      `${file}: rows that ${what}: ${named.join(", ")}${more ? ` and ${more} more` : ""}.`,
+    );
+  };
+
+/** How a row names a work. The closer way has the last word. */
+interface Fit {
+  readonly work: number;
+  readonly label: StoredLabel;
+  /** It names the work itself, and not the file that holds it among others. */
+  readonly alone: boolean;
+  /** 0 by its real path, 1 by an end of its path, and 2 by a value that it has. */
+  readonly by: number;
+  /** It names the work as it was numbered before its file changed. */
+  readonly former?: boolean;
 }
 
-const NAME_COLUMNS = ["file", "path", "work", "filename", "filepath", "id"];
+const plain = (path: string) => path.normalize().replaceAll("\\", "/").replace(/^\.\//, "");
+const loose = (text: string) => text.normalize().toLowerCase().replace(/\s+/g, " ");
 
-const columnName = (cell: string) => cell.toLowerCase().replace(/[\s_"-]/g, "");
-
-function cellsOf(file: string): string[][] {
-  const text = textOf(readFileSync(file)).trimStart();
-  if (text.includes("\ufffd")) throw new InputError('it is not UTF-8; save it as "CSV UTF-8"');
-  try {
-    return parse(text, { ...dialectOf(text), trim: true });
-  } catch (error) {
-    throw error instanceof CsvError ? new InputError(error.message) : error;
-  }
-}
-
+/** Where the name leads to a file, from the sheet's folder or the current one. */
 function realPathOf(name: string, folder: string): string | undefined {
   const { path: file, number } = splitId(name);
   const path = [resolve(folder, file), resolve(file)].find((each) => existsSync(each));
   return path && joinId(realpathSync.native(path), number);
 }
 
-export function readMetadata(file: string, { onNotice }: RunOptions): MetadataRow[] {
-  return naming(file, () => {
-    const [header = [], ...rows] = cellsOf(file);
-    const columns = header.map(columnName);
-    const nameColumn = NAME_COLUMNS.find((name) => columns.includes(name));
-    if (!nameColumn || !["title", "artist", "year"].some((name) => columns.includes(name))) {
-      throw new InputError("its first line must name a column file, and title, artist or year");
+/** Every end of a path, with and without its extension. */
+function endsOf(file: string): string[] {
+  const path = plain(file);
+  const ends = Array.from(path.matchAll(/^|\//g), ({ index, 0: slash }) =>
+    path.slice(index + slash.length),
+  );
+  const all = path.startsWith("/") ? [...ends, path.slice(1)] : ends;
+  return [...all, ...all.map((end) => end.replace(/\.\w+$/, ""))];
+}
+
+function fitsOf({ file, join, rows }: Sheet, writer: Writer): Map<Row, Fit[]> {
+  const byPath = groupBy(rows, ({ name }) => realPathOf(name, dirname(file)));
+  const byName = groupBy(rows, ({ name }) => plain(name));
+  const byValue = groupBy(join ? rows : [], ({ name }) => loose(name));
+  const fits = new Map(rows.map((row) => [row, [] as Fit[]]));
+  for (const work of writer.worksFrom(0)) {
+    const label = writer.storedLabel(work);
+    const add = (found: Row[] = [], fit: Omit<Fit, "work" | "label">) => {
+      for (const row of found) fits.get(row)!.push({ work, label, ...fit });
+    };
+    const ends = endsOf(label.file);
+    const addNamed = (end: string, how: Pick<Fit, "alone" | "former">) => {
+      add(byPath.get(label.file + end), { ...how, by: 0 });
+      for (const name of ends) add(byName.get(name + end), { ...how, by: 1 });
+    };
+    const end = label.id.slice(label.file.length);
+    addNamed(end, { alone: true });
+    if (end) addNamed("", { alone: false });
+    if (label.formerly !== undefined) addNamed(label.formerly, { alone: true, former: true });
+    if (!join) continue;
+    const { title, other = {} } = metadataOf(label) ?? {};
+    const [, value] = Object.entries(other).find(([name]) => loose(name) === loose(join)) ?? [];
+    const stem = basename(label.file).replace(/\.\w+$/, "");
+    for (const text of [value, title, label.own?.title, !end && stem])
+      if (text) add(byValue.get(loose(text)), { alone: true, by: 2 });
+  }
+  for (const [row, all] of fits) {
+    const best = all.reduce((least, { by }) => Math.min(least, by), Infinity);
+    fits.set(
+      row,
+      all.filter(({ by }) => by === best),
+    );
+  }
+  return fits;
+}
+
+/** Whether a row says what sheets have already said of a work. */
+function agrees({ values }: Row, { statements }: StoredLabel): boolean {
+  const said = Object.assign({}, ...(statements ?? []).map((each) => each.values));
+  if (values.title && said.title) return values.title === said.title;
+  const given = Object.entries(values).filter(([, value]) => value);
+  return given.length > 0 && given.every(([name, value]) => said[name] === value);
+}
+
+/** The files whose tunes have shifted, and which the sheet still numbers as they were. */
+function numberedAsBefore(fits: Map<Row, Fit[]>): Set<string> {
+  const votes = new Map<string, number>();
+  for (const [row, all] of fits) {
+    for (const { label, alone, former } of all) {
+      if (!alone || label.formerly === undefined || !agrees(row, label)) continue;
+      votes.set(label.file, (votes.get(label.file) ?? 0) + (former ? 1 : -1));
     }
-    return rows.flatMap((cells, r) => {
-      const cell = (column: string) => cells[columns.indexOf(column)] || undefined;
-      const name = cell(nameColumn);
-      if (!name) return [];
-      // A year alone, or in a date of any order.
-      const year = Number(cell("year")?.match(/(?<!\d)[12]\d{3}(?!\d)/)?.[0]) || undefined;
-      if (cell("year") && !year)
-        onNotice?.(`${file}, row ${r + 2}: "${cell("year")}" is not a year.`);
-      const given = Object.entries({ title: cell("title"), artist: cell("artist"), year });
-      const metadata = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-      return { name, path: realPathOf(name, dirname(file)), metadata };
-    });
+  }
+  return new Set([...votes].flatMap(([file, lead]) => (lead > 0 ? file : [])));
+}
+
+/** The rows that name each work. A row that fits no work, or several, is reported and not used. */
+function rowsOfWorks(sheet: Sheet, writer: Writer, complain: Complain) {
+  const fits = fitsOf(sheet, writer);
+  const stale = numberedAsBefore(fits);
+  const [unknown, ambiguous, shifted]: [Row[], Row[], Row[]] = [[], [], []];
+  const used = [...fits].flatMap(([row, all]) => {
+    const formerly = all.filter(({ former, label }) => former && stale.has(label.file));
+    const isCurrent = ({ former, label, alone }: Fit) =>
+      !former && !(alone && stale.has(label.file) && label.formerly !== undefined);
+    const found = formerly.length ? formerly : all.filter(isCurrent);
+    const named = new Set(found.map(({ work, label, alone }) => (alone ? work : label.file)));
+    if (named.size !== 1) (named.size ? ambiguous : unknown).push(row);
+    else if (formerly.length) shifted.push(row);
+    return named.size === 1 ? found.map((fit) => ({ row, ...fit })) : [];
   });
+  complain("name no work in the catalogue", unknown);
+  complain("name several files, and were not used", ambiguous);
+  complain("number a tune as it was before its file changed, and went to that tune", shifted);
+  return groupBy(used, ({ work }) => work);
 }
 
-const plain = (path: string) => path.normalize().replaceAll("\\", "/").replace(/^\.\//, "");
-
-/** The ways in which a row may name a work: by any end of its path, with or without the extension. */
-function* namesOf({ id, file }: Label): Generator<string> {
-  for (const whole of new Set([id, file, file.replace(/\.\w+$/, "")])) {
-    const path = plain(whole);
-    yield path;
-    for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1))
-      yield path.slice(at + 1);
+/** Gives the works whose metadata changed. */
+export function describeWorks(writer: Writer, sheet: Sheet, complain: Complain): number[] {
+  const [name, time] = [basename(sheet.file), Date.now()];
+  const [clashing, idle] = [new Set<Row>(), new Set<Row>()];
+  const changed: number[] = [];
+  for (const [work, fits] of rowsOfWorks(sheet, writer, complain)) {
+    // A row that names a tune has the last word over one that names its tunebook.
+    const used = [false, true].flatMap((alone) => {
+      const level = fits.filter((fit) => fit.alone === alone);
+      if (level.every(({ row }) => isDeepStrictEqual(row.values, level[0]!.row.values)))
+        return level.slice(0, 1);
+      for (const { row } of level) clashing.add(row);
+      return [];
+    });
+    if (!used.length) continue;
+    const { label } = used[0]!;
+    const earlier = label.statements?.find((each) => each.sheet === name)?.values ?? {};
+    const all = used.flatMap(({ row }) => Object.entries(row.values));
+    const values: Values = Object.fromEntries([
+      ...all.filter(([column, value]) => value === "" && Object.hasOwn(earlier, column)),
+      ...all.filter(([, value]) => value !== ""),
+    ]);
+    const statements = combined(label.statements, [{ sheet: name, time, values }]);
+    const last = used.at(-1)!;
+    const formerly = last.alone && !last.former ? undefined : label.formerly;
+    const described = { ...label, statements, formerly };
+    const isChanged = !isDeepStrictEqual(metadataOf(label), metadataOf(described));
+    const isNews = !isDeepStrictEqual(earlier, { ...earlier, ...values });
+    if (isChanged || isNews || formerly !== label.formerly) writer.putLabel(work, described);
+    if (isChanged) changed.push(work);
+    const isBlank = last.row.values.year === "" && !values.year;
+    if (isBlank && metadataOf({ statements })?.year) idle.add(last.row);
   }
-}
-
-/** What the rows say of each work. A row that fits no file, or several, is reported and not used. */
-export function matchRows(
-  rows: readonly MetadataRow[],
-  works: Iterable<[work: number, label: Label]>,
-  { onNotice }: RunOptions,
-): Map<number, Metadata> {
-  const byName = new Map(rows.map((row) => [plain(row.name), row]));
-  const byPath = new Map([...byName.values()].map((row) => [row.path, row]));
-  const fits = new Map<
-    MetadataRow,
-    { work: number; file: string; exact: boolean; rank: number }[]
-  >();
-  for (const [work, label] of works) {
-    const exact = [label.id, label.file].map((path) => byPath.get(path));
-    const named = Array.from(namesOf(label), (name) => byName.get(name));
-    for (const [rank, row] of [...new Set([...exact, ...named])].entries()) {
-      const fit = { work, file: label.file, exact: exact.includes(row), rank };
-      if (row && !fits.get(row)?.push(fit)) fits.set(row, [fit]);
-    }
-  }
-  const said: { work: number; rank: number; row: MetadataRow }[] = [];
-  const unused = { "no work in the catalogue": [] as string[], "several files": [] as string[] };
-  for (const row of byName.values()) {
-    const all = fits.get(row) ?? [];
-    const found = all.some(({ exact }) => exact) ? all.filter(({ exact }) => exact) : all;
-    if (!found.length) unused["no work in the catalogue"].push(row.name);
-    else if (found.some(({ file }) => file !== found[0]!.file))
-      unused["several files"].push(row.name);
-    else for (const { work, rank } of found) said.push({ work, rank, row });
-  }
-  for (const [what, names] of Object.entries(unused)) {
-    if (names.length)
-      onNotice?.(`Metadata rows that name ${what}: ${names.length}, such as "${names[0]}".`);
-  }
-  // A row that names a tune has the last word over one that names its tunebook.
-  const described = new Map<number, Metadata>();
-  for (const { work, row } of said.sort((a, b) => b.rank - a.rank)) {
-    described.set(work, { ...described.get(work), ...row.metadata });
-  }
-  return described;
+  const inOrder = (rows: Set<Row>) => [...rows].sort((a, b) => a.number - b.number);
+  complain("say different things of one file, and were not used", inOrder(clashing));
+  complain("have no year, and leave that of another sheet (write - to clear it)", inOrder(idle));
+  return changed;
 }

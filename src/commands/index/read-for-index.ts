@@ -3,6 +3,7 @@
 import { statSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import type { Barlines } from "../../base/run.ts";
+import { ownMetadata } from "../../catalogue/metadata.ts";
 import { ANALYSIS, type Format, READERS } from "../../catalogue/versions.ts";
 import { reasonFor } from "../../files/disk-errors.ts";
 import { sha256Of } from "../../files/hash.ts";
@@ -40,7 +41,8 @@ export function readForIndex(barlines: Barlines | undefined) {
   const index = indexWork(false);
   const reduce = (work: Work) => {
     format = work.song.piece.format;
-    return index(work);
+    const { record, seeds } = index(work);
+    return { id: work.id, own: ownMetadata(work.song.piece), record, seeds };
   };
   const load = eachWork(reduce, { barlines }, (bytes) => {
     sha256 = sha256Of(bytes);

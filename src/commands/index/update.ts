@@ -8,7 +8,8 @@ import { storedEntry, withEntries } from "../../sources/catalogues.ts";
 import type { Entry } from "../../sources/entry.ts";
 import { listRemaining } from "../../sources/listing.ts";
 import { type Jobs, mapJobs } from "../../threads/task.ts";
-import { type Indexed, type Pending, replaceFiles } from "./files.ts";
+import { type Pending, replaceFiles } from "./files.ts";
+import type { Indexed } from "./placing.ts";
 import { stampOfEntry } from "./read-for-index.ts";
 
 function filesWhere(writer: Writer, test: (file: FileEntry) => boolean): FileEntry[] {
@@ -48,7 +49,7 @@ async function analyseAgain(writer: Writer, counts: Indexed, options: RunOptions
   const outdated = filesWhere(writer, hasOtherAnalysis);
   const at = (i: number): Pending => {
     const known = outdated[i]!;
-    const entry = { ...storedEntry(writer, known.file, known), pieces: known.pieces };
+    const entry = storedEntry(writer, known.file, known);
     return { entry, stamp: known.stamp, known };
   };
   await replaceFiles(writer, { length: outdated.length, at }, () => true, counts, {

@@ -10,6 +10,7 @@ import { type Note, type Notes, notesFrom } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, pitchedParts } from "../../music/piece.ts";
 import type { Song } from "../../music/song.ts";
 import type { Work } from "../../sources/load.ts";
+import { otherText } from "../metadata.ts";
 import { fileName } from "../words.ts";
 import {
   type Named,
@@ -63,7 +64,7 @@ export function namedOf({ id, song: { piece }, metadata }: Work): Named {
   const title = piece.title.trim();
   // What passes for a MIDI file's title is often a track's name or a sequencer's advertisement.
   const name = metadata?.title || (piece.format !== "midi" && title) || fileName(id);
-  const about = [title !== name && title, metadata?.artist, metadata?.year];
+  const about = [title !== name && title, metadata?.artist, metadata?.year, otherText(metadata)];
   return { work: id, name, about: about.filter(Boolean).join(", "), year: metadata?.year };
 }
 

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Report } from "../model.ts";
 import { page, type Viewer } from "../page.ts";
+import { withShortSources } from "./places.ts";
 
 let viewer: Viewer | undefined;
 
@@ -15,6 +16,6 @@ function builtViewer(): Viewer {
 }
 
 /** A report as one page that opens offline and loads nothing. */
-export const reportHtml = (report: Report): string => page(builtViewer(), report);
+export const reportHtml = (report: Report): string => page(builtViewer(), withShortSources(report));
 
 export const appHtml = (): string => page(builtViewer());
