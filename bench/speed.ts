@@ -14,6 +14,7 @@ await runSections(
   {
     datasets: () => import("./speed/datasets.ts"),
     commands: () => import("./speed/commands.ts"),
+    soak: () => import("./speed/soak.ts"),
     "catalogue-100k": () => only(import("./speed/catalogue.ts"), "hundredThousand"),
     "catalogue-1m": () => only(import("./speed/catalogue.ts"), "million"),
     dedupe: () => only(import("./speed/catalogue.ts"), "duplicates"),

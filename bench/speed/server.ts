@@ -1,11 +1,10 @@
 // The API against the library, and under load. The server is started here, on loopback.
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type * as Library from "../../src/index.ts";
 import { pop909 } from "../support/data.ts";
-import { withServer } from "../support/process.ts";
+import { megabytes, post, withServer } from "../support/process.ts";
 import type { Row, Section } from "../support/section.ts";
 
 const built = (name: string) => new URL(`../../dist/${name}`, import.meta.url);
@@ -13,20 +12,6 @@ const SCANS = 3;
 const CLIENTS = 50;
 const LOAD_MS = 60_000;
 const SAMPLES = 12;
-
-function post(url: string, files: Record<string, File>): Promise<Response> {
-  const body = new FormData();
-  for (const [field, file] of Object.entries(files)) body.append(field, file);
-  return fetch(url, { method: "POST", body });
-}
-
-/** The resident memory of a process and its children, in megabytes. */
-const megabytes = (pid: number): number =>
-  execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" })
-    .split("\n")
-    .map((line) => line.trim().split(/\s+/).map(Number))
-    .filter(([own, parent]) => own === pid || parent === pid)
-    .reduce((sum, row) => sum + row[2]! / 1024, 0);
 
 async function scanTimes(
   url: string,

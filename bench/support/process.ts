@@ -1,5 +1,5 @@
 // Timing whole processes, as a user meets them.
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -53,6 +53,20 @@ export async function withServer<T>(
     server.kill();
   }
 }
+
+export function post(url: string, files: Record<string, File>): Promise<Response> {
+  const body = new FormData();
+  for (const [field, file] of Object.entries(files)) body.append(field, file);
+  return fetch(url, { method: "POST", body });
+}
+
+/** The resident memory of a process and its children, in megabytes. */
+export const megabytes = (pid: number): number =>
+  execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" })
+    .split("\n")
+    .map((line) => line.trim().split(/\s+/).map(Number))
+    .filter(([own, parent]) => own === pid || parent === pid)
+    .reduce((sum, row) => sum + row[2]! / 1024, 0);
 
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "reprise-bench-"));
