@@ -24,6 +24,7 @@ import {
   GENERATE_RULES,
   RULES,
   type Rule,
+  SIAMESE_PRESET,
 } from "./options.ts";
 
 const rules = <Name extends keyof typeof RULES>(...names: Name[]) =>
@@ -109,7 +110,11 @@ export const GENERATE: Accepted<GenerateOptions> = {
 
 export const PERPLEXITY: Accepted<PerplexityOptions> = { ...RUN, ...rules("model") };
 
-export const TRAIN_SIAMESE: Accepted<TrainSiameseOptions> = { ...TRAINING, ...rules("backbone") };
+export const TRAIN_SIAMESE: Accepted<TrainSiameseOptions> = {
+  ...TRAINING,
+  ...rules("backbone"),
+  preset: SIAMESE_PRESET,
+};
 
 export const TRAIN_COMPOSER: Accepted<TrainComposerOptions> = {
   ...TRAINING,
@@ -117,7 +122,11 @@ export const TRAIN_COMPOSER: Accepted<TrainComposerOptions> = {
   transpose: flag,
 };
 
-export const REPRODUCE_MPDS: Accepted<MpdsOptions> = { ...TRAINING, ...rules("data", "test") };
+export const REPRODUCE_MPDS: Accepted<MpdsOptions> = {
+  ...TRAINING,
+  ...rules("data", "test"),
+  preset: SIAMESE_PRESET,
+};
 
 export const REPRODUCE_MOTIFS: Accepted<MotifsOptions> = {
   ...TRAINING,

@@ -172,6 +172,7 @@ export const RULES = {
   maxRequests: whole(1),
 } satisfies Record<string, Rule>;
 
+export const SIAMESE_PRESET = oneOf(["tiny", "small", "paper-narrow", "paper"]);
 export const AUDIT_RULES = { ...RULES, top: whole(0) };
 export const GENERATE_RULES = { ...RULES, bars: whole(1, 2000), promptBars: whole(1) };
 

@@ -13,19 +13,22 @@ import {
 } from "./flags.ts";
 import { notice, showProgress } from "./output.ts";
 
-export interface TrainingFlags extends CommonFlags {
-  preset: "tiny" | "small" | "paper";
+export interface TrainingFlags<Preset = "tiny" | "small" | "paper"> extends CommonFlags {
+  preset: Preset;
   steps?: number;
   device: "auto" | "cpu" | "gpu";
   overwrite?: boolean;
   seed: number;
 }
 
-export const withTrainingFlags = (command: Command): Command =>
+export const withTrainingFlags = (
+  command: Command,
+  presets: readonly string[] = RULES.preset.choices,
+): Command =>
   command
     .addOption(
       new Option("--preset <size>", "tiny takes seconds, small suits a laptop, paper needs a GPU")
-        .choices(RULES.preset.choices)
+        .choices(presets)
         .default("small"),
     )
     .option("--steps <N>", "training steps, in place of the preset's", parserOf(RULES.steps))
@@ -47,7 +50,7 @@ const STATUS_AFTER = { SIGINT: 130, SIGTERM: 143 };
  * The library's options for those flags. While a network trains, Ctrl-C or SIGTERM stops it with a
  * checkpoint; at any other time, or a second time, it ends the process at once.
  */
-export function trainingOptions(flags: TrainingFlags) {
+export function trainingOptions<Preset>(flags: TrainingFlags<Preset>) {
   const { preset, steps, device, overwrite, seed } = flags;
   const stopper = new AbortController();
   const stop = (signal: keyof typeof STATUS_AFTER) => {

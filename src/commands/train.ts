@@ -41,7 +41,7 @@ export async function trainSiamese(
     device: plan.device.name,
     songs: songCounts(split),
     ...summary,
-    ...(summary.finished && { test: await testModel(options.out, split.test) }),
+    ...(summary.finished && { test: await testModel(options.out, plan.preset, split.test) }),
   };
 }
 

@@ -8,7 +8,9 @@ import { writeWhole } from "../files/write.ts";
 import { type HostTensors, sizeOf } from "./tensor.ts";
 
 /** Raised whenever a file's tensors or settings change their meaning. */
-const FORMAT_VERSION = "1";
+const FORMAT_VERSION = "2";
+/** Format 2 only adds forms of the Siamese network. */
+const FORMATS_READ = ["1", FORMAT_VERSION];
 const MAX_HEADER_BYTES = 100_000_000;
 const MAX_READ_BYTES = 2 ** 30;
 
@@ -96,8 +98,10 @@ export function readTensorFile<About>(
 function checkKind({ reprise, version }: Header["metadata"], kind: string): void {
   if (!reprise) throw new InputError(`it holds another program's weights, not a ${kind}`);
   if (reprise !== kind) throw new InputError(`it is a ${reprise}, not a ${kind}`);
-  if (version !== FORMAT_VERSION) {
-    throw new InputError(`it has format ${version}, and this release reads ${FORMAT_VERSION}`);
+  if (!FORMATS_READ.includes(String(version))) {
+    throw new InputError(
+      `it has format ${version}, and this release reads ${FORMATS_READ.join(" and ")}`,
+    );
   }
 }
 

@@ -24,8 +24,8 @@ export function siameseText(summary: TrainingSummary & { test?: Accuracy }): str
 const SIZES: Record<MpdsTables["preset"], string> = {
   tiny: "The tiny preset only shows that the steps work; its figures say nothing of the paper's.",
   small: "These are narrow forms of the paper's networks, trained by a contrastive loss.",
-  paper:
-    "These are the networks at the paper's size, ranked by its score and by their embeddings' plain distance.",
+  "paper-narrow": "These have the paper's images, score, loss and optimiser, with fewer channels.",
+  paper: "These are the networks at the paper's size.",
 };
 
 const HEADINGS = ["Paper", "Ours", "Ours, no twins"];
@@ -63,6 +63,9 @@ export function mpdsText({ table3, table4, table5, notRun, songs, ...run }: Mpds
       SIZES[run.preset],
       "Each figure is the % of copies, a quarter of their notes changed, whose own original ranks first.",
       `Our pool has ${count(unfiltered.pool)} windows, or ${count(twinFree.pool)} without near twins. The paper's has about 1,769, from Lakh.`,
+      ...(unfiltered.copies < unfiltered.pool
+        ? [`At most ${count(unfiltered.copies)} windows of a pool are copied.`]
+        : []),
     ].join("\n"),
     `Table 3: backbones\n${table([["", ...HEADINGS, "Parameters", "Steps"], ...backbones], "lrrrrr")}`,
     `Table 4: other methods\n${table([["", ...HEADINGS], ...methods], "lrrr")}`,

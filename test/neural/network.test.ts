@@ -18,9 +18,9 @@ import { tempFolder } from "../support/folders.ts";
 import { madeUp } from "./songs.ts";
 
 test("SimpleCNN has the shapes and parameter counts of the paper's Table 2", () => {
-  const { encoder, parameters } = buildNetwork({ backbone: "simple", form: "full" });
+  const { encoder, head } = buildNetwork({ backbone: "simple", form: "paper" });
   const leaves = (layer) => (layer.steps ? Object.values(layer.steps).flatMap(leaves) : [layer]);
-  const layers = leaves(encoder).filter((layer) => layer.parameters.length);
+  const layers = [encoder, head].flatMap(leaves).filter((layer) => layer.parameters.length);
   expect(layers.map((layer) => [layer.output, parameterCount(layer.parameters)])).toEqual([
     [[63, 159, 16], 144],
     [[63, 159, 16], 32],
@@ -36,8 +36,19 @@ test("SimpleCNN has the shapes and parameter counts of the paper's Table 2", () 
     [[4096], 8192],
     [[512], 2_097_152],
     [[512], 1024],
+    [[1], 512],
   ]);
-  expect(parameterCount(parameters) - parameterCount(encoder.parameters)).toBe(512);
+});
+
+test("a `paper` model of format 1 is read by the names and shapes that it was saved with", () => {
+  const { parameters } = buildNetwork({ backbone: "simple", form: "full" });
+  const shapes = Object.fromEntries(parameters.map(({ name, shape }) => [name, shape]));
+  expect(shapes).toMatchObject({
+    "backbone.layer5.conv.weight": [9, 128, 256],
+    "head.linear1.weight": [98_560, 4096],
+    "head.linear2.weight": [4096, 512],
+    "head.norm2.variance": [512],
+  });
 });
 
 // The totals are torchvision's, for three colours and a classifier of 1,000 classes.
@@ -46,7 +57,7 @@ test.each([
   ["resnext", 25_028_904, 2048],
   ["efficientnet", 5_288_548, 1280],
 ])("the full %s has the published number of parameters", (backbone, total, features) => {
-  const layer = backbones[backbone]("full")([224, 224, 3], "");
+  const layer = backbones[backbone]("paper")([224, 224, 3], "");
   expect(layer.output).toEqual([1, 1, features]);
   expect(parameterCount(layer.parameters) + 1000 * (features + 1)).toBe(total);
 });
@@ -126,7 +137,7 @@ describe("a file of weights", () => {
     ["it is damaged: its checksum is wrong", replace(":1}", ":2}")],
     ["it is damaged: its header is not JSON", replace('"a":', '"a";')],
     ["it is damaged: its header contradicts itself", replace("[2,2]", "[9,2]")],
-    ["it has format 9", replace('"version":"1"', '"version":"9"')],
+    ["it has format 9", replace('"version":"2"', '"version":"9"')],
     ["it is a another model, not a siamese model", replace("siamese", "another")],
     ["it holds another program's weights", replace("reprise", "pytorch")],
   ])("is refused by name when %s", (reason, damage) => {

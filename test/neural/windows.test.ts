@@ -11,7 +11,7 @@ import {
   transposed,
 } from "../../src/neural/siamese/copies.ts";
 import { splitSongs } from "../../src/neural/siamese/corpus.ts";
-import { pairScorer } from "../../src/neural/siamese/distance.ts";
+import { distanceScorer } from "../../src/neural/siamese/distance.ts";
 import { draw, litPixels } from "../../src/neural/siamese/image.ts";
 import { distinctWindows } from "../../src/neural/siamese/songs.ts";
 import { withoutTwins } from "../../src/neural/siamese/twins.ts";
@@ -184,7 +184,7 @@ test("the distance kernel agrees with plain loops", () => {
   const slopes = new Float32Array(512).map(() => random() - 0.7);
   const [queries, sources] = [3, 200].map((n) => new Uint8Array(512 * n).map(() => 256 * random()));
   expect.assertions(600);
-  pairScorer(slopes, 2)(queries, sources, (logits, q) => {
+  distanceScorer(slopes, 2).eachQuery(queries, sources, (logits, q) => {
     for (const [s, logit] of logits.entries()) {
       const gap = (k) => Math.abs(queries[512 * q + k] - sources[512 * s + k]) / 32;
       expect(logit).toBeCloseTo(

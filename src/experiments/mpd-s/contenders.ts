@@ -7,8 +7,8 @@ import { IMAGE, litPixels } from "../../neural/siamese/image.ts";
 import { BAR_QUARTERS, type Window } from "../../neural/siamese/windows.ts";
 import type { Contender } from "./trial.ts";
 
-const ranksFirst = (scores: Float64Array, own: number): boolean =>
-  scores.every((score, i) => i === own || score < scores[own]!);
+const ranksFirst = (scores: ArrayLike<number>, own: number): boolean =>
+  Array.from(scores).every((score, i) => i === own || score < scores[own]!);
 
 export const networkContender =
   (embedder: Embedder): Contender =>
@@ -16,7 +16,7 @@ export const networkContender =
     const originals = await embedder.embed(pool);
     return async (copies) => {
       const hits: boolean[] = [];
-      embedder.eachQuery(await embedder.embed(copies), originals, (logits, own) => {
+      await embedder.eachQueryAwaited(await embedder.embed(copies), originals, (logits, own) => {
         hits.push(ranksFirst(logits, own));
       });
       return hits;

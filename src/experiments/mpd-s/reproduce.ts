@@ -72,43 +72,47 @@ export interface MpdsTables {
 /** A run that was stopped gives no tables. The same call resumes it. */
 export type MpdsResult = MpdsTables | { readonly finished: false; readonly folder: string };
 
-const POOL_SIZE: Record<Preset, number> = { tiny: 100, small: PAPER_POOL, paper: PAPER_POOL };
+/** The originals in a pool, and how many of them are copied. The paper's forms score a pair slowly. */
+const SIZES: Record<Preset, { pool: number; copies?: number }> = {
+  tiny: { pool: 100 },
+  small: { pool: PAPER_POOL },
+  "paper-narrow": { pool: PAPER_POOL, copies: 400 },
+  paper: { pool: PAPER_POOL, copies: 400 },
+};
 
-/** The scores that a preset's networks are ranked by, and what each adds to a row's name. */
-const scoresOf = (preset: Preset) => [
-  { ownScore: true, suffix: "" },
-  ...(preset === "paper" ? [{ ownScore: false, suffix: ", by plain distance" }] : []),
-];
+type Drawing = { seed: number; copies?: number };
 
-async function withNetwork<T>(
-  path: string,
-  use: (network: Contender) => Promise<T>,
-  ownScore?: boolean,
-): Promise<T> {
-  const embedder = await embedderOf(readSiameseModel(path), ownScore);
+async function withNetwork<T>(path: string, use: (network: Contender) => Promise<T>): Promise<T> {
+  const embedder = await embedderOf(readSiameseModel(path));
   return use(networkContender(embedder)).finally(embedder.dispose);
 }
 
 /** A model's headline accuracy on some songs. */
-export async function testModel(path: string, songs: readonly Melody[]): Promise<Accuracy> {
+export async function testModel(
+  path: string,
+  preset: Preset,
+  songs: readonly Melody[],
+): Promise<Accuracy> {
   const pool = poolsOf(songs, 1).twinFree;
-  return withNetwork(path, async (network) => trial(await network(pool), pool, "headline"));
+  return withNetwork(path, async (network) =>
+    trial(await network(pool), pool, "headline", SIZES[preset]),
+  );
 }
 
-async function measure(contender: Contender, { unfiltered, twinFree }: Pools, seed: number) {
+async function measure(contender: Contender, { unfiltered, twinFree }: Pools, drawing: Drawing) {
   const rank = await contender(twinFree);
-  const inCondition = (name: ConditionName) => trial(rank, twinFree, name, { seed });
+  const inCondition = (name: ConditionName) => trial(rank, twinFree, name, drawing);
   return {
     figures: {
-      unfiltered: await trial(await contender(unfiltered), unfiltered, "headline", { seed }),
+      unfiltered: await trial(await contender(unfiltered), unfiltered, "headline", drawing),
       twinFree: await inCondition("headline"),
     },
     inCondition,
   };
 }
 
-async function inEveryCondition(contender: Contender, pools: Pools, seed: number) {
-  const { figures, inCondition } = await measure(contender, pools, seed);
+async function inEveryCondition(contender: Contender, pools: Pools, drawing: Drawing) {
+  const { figures, inCondition } = await measure(contender, pools, drawing);
   const conditions = { headline: figures.twinFree.top1 } as Record<ConditionName, number>;
   for (const name of Object.keys(CONDITIONS) as ConditionName[]) {
     conditions[name] ??= (await inCondition(name)).top1;
@@ -175,37 +179,38 @@ export async function reproduceMpds(options: MpdsOptions): Promise<MpdsResult> {
   others.push(["Reprise's default", undefined, methodContender(await loadMethod())]);
 
   let done = 0;
-  const scores = scoresOf(preset);
-  const total = scores.length * (runs.length + sets.length) + others.length;
+  const total = runs.length + sets.length + others.length;
   const advance = () => options.onProgress?.({ stage: "Measuring", done: ++done, total });
-  const pools = poolsOf(split.test, seed, POOL_SIZE[preset]);
+  const { pool, copies } = SIZES[preset];
+  const drawing = { seed, copies };
+  const pools = poolsOf(split.test, seed, pool);
   const table3: MpdsTables["table3"] = [];
   for (const [i, { model, parameters, steps }] of runs.entries()) {
     const { name, accuracy: paper } = PAPER_BACKBONES[BACKBONES[i]!];
-    for (const { ownScore, suffix } of scores) {
-      const examine = (network: Contender) => inEveryCondition(network, pools, seed);
-      const figures = await withNetwork(model, examine, ownScore);
-      table3.push({ name: name + suffix, paper, ...figures, model, parameters, steps });
-      advance();
-    }
+    const figures = await withNetwork(model, (network) =>
+      inEveryCondition(network, pools, drawing),
+    );
+    table3.push({ name, paper, ...figures, model, parameters, steps });
+    advance();
   }
   const table4: ContenderRow[] = [];
   for (const [name, paper, contender] of others) {
-    table4.push({ name, paper, ...(await inEveryCondition(contender, pools, seed)) });
+    table4.push({ name, paper, ...(await inEveryCondition(contender, pools, drawing)) });
     advance();
   }
   const table5: Row[] = [];
-  for (const { ownScore, suffix } of scores) {
-    const examine = async (network: Contender) => {
-      for (const { source, songs } of sets) {
-        const { figures } = await measure(network, poolsOf(songs, seed, POOL_SIZE[preset]), seed);
-        const paper = PAPER_SETS.find(({ pattern }) => pattern.test(source))?.accuracy;
-        table5.push({ name: source + suffix, paper, ...figures });
-        advance();
-      }
-    };
-    await withNetwork(runs[0]!.model, examine, ownScore);
-  }
+  await withNetwork(runs[0]!.model, async (network) => {
+    for (const { source, songs } of sets) {
+      // The first set is Table 3's.
+      const { unfiltered, twinFree } =
+        songs === split.test
+          ? table3[0]!
+          : (await measure(network, poolsOf(songs, seed, pool), drawing)).figures;
+      const paper = PAPER_SETS.find(({ pattern }) => pattern.test(source))?.accuracy;
+      table5.push({ name: source, paper, unfiltered, twinFree });
+      advance();
+    }
+  });
   const notRun = PAPER_SETS.filter(
     ({ pattern }) => !sets.some(({ source }) => pattern.test(source)),
   );

@@ -1,7 +1,7 @@
 // The four networks that MPD-S compares, each from an image to a smaller one of features.
 //
-// Full forms are as published. A narrow form keeps its family's blocks, with fewer channels and
-// repeats, and shrinks the image less, since it is handed a smaller one.
+// The `paper` forms are as published. The others keep their family's blocks, with fewer channels and
+// repeats. Our own shrink the image less, since they are handed a smaller one.
 import { convolution, maxPool, meanPool } from "../convolution.ts";
 import {
   batchNorm,
@@ -14,7 +14,9 @@ import {
   sigmoid,
   silu,
 } from "../layers.ts";
-import type { Backbone, Form } from "./presets.ts";
+import { type Backbone, isPaperForm, type OwnForm, type PaperForm } from "./presets.ts";
+
+type Form = PaperForm | OwnForm;
 
 type ConvolutionOptions = Parameters<typeof convolution>[1];
 
@@ -30,12 +32,19 @@ const stage = (repeats: number, stride: number, block: (stride: number) => Desig
 
 /** Channels, stride and kernel size of each convolution. */
 const SIMPLE: Record<Form, readonly (readonly [number, number, number])[]> = {
-  full: [
+  paper: [
     [16, 2, 3],
     [64, 2, 3],
     [128, 2, 3],
     [128, 1, 3],
     [256, 1, 3],
+  ],
+  "paper-narrow": [
+    [4, 2, 3],
+    [8, 2, 3],
+    [16, 2, 3],
+    [16, 1, 3],
+    [8, 1, 3],
   ],
   narrow: [
     [32, 1, 1],
@@ -46,7 +55,7 @@ const SIMPLE: Record<Form, readonly (readonly [number, number, number])[]> = {
 };
 
 function simple(form: Form): Design {
-  const padding = form === "full" ? 0 : undefined;
+  const padding = isPaperForm(form) ? 0 : undefined;
   const units = SIMPLE[form].map(([channels, stride, size]) =>
     unit(channels, { stride, padding, size }),
   );
@@ -69,11 +78,16 @@ export const bottleneck =
 
 /** Repeats, inner channels and stride of each stage. */
 const RESIDUAL: Record<Form, readonly (readonly [number, number, number])[]> = {
-  full: [
+  paper: [
     [3, 64, 1],
     [4, 128, 2],
     [6, 256, 2],
     [3, 512, 2],
+  ],
+  "paper-narrow": [
+    [1, 4, 2],
+    [1, 8, 2],
+    [1, 32, 2],
   ],
   narrow: [
     [1, 24, 2],
@@ -83,22 +97,24 @@ const RESIDUAL: Record<Form, readonly (readonly [number, number, number])[]> = {
 };
 
 function residual(form: Form, grouped: boolean): Design {
-  const full = form === "full";
+  const full = form === "paper";
   const groups = grouped ? (full ? 32 : 2) : 1;
   const blocks = RESIDUAL[form].flatMap(([repeats, inner, stride]) =>
     stage(repeats, stride, (own) => bottleneck(inner * (grouped ? 2 : 1), 4 * inner, own, groups)),
   );
   return sequence({
     stem: full ? unit(64, { size: 7, stride: 2 }) : stem(form, relu),
-    ...(full && { maxPool }),
+    ...(isPaperForm(form) && { maxPool }),
     ...numbered("block", blocks),
-    ...(full && { meanPool }),
+    ...(isPaperForm(form) && { meanPool }),
   });
 }
 
 /** The centred roll's pixels already hold a block of the image each. */
 const stem = (form: Form, activation: Design) =>
-  unit(form === "tiny" ? 16 : 32, { size: 1 }, activation);
+  form === "paper-narrow"
+    ? unit(4, { stride: 2 }, activation)
+    : unit(form === "tiny" ? 16 : 32, { size: 1 }, activation);
 
 /** Tan and Le's inverted block, with squeeze and excitation. */
 export const mobileBlock =
@@ -125,7 +141,7 @@ export const mobileBlock =
 
 /** Repeats, expansion, channels, kernel size and stride of each stage. */
 const EFFICIENT: Record<Form, readonly (readonly [number, number, number, number, number])[]> = {
-  full: [
+  paper: [
     [1, 1, 16, 3, 1],
     [2, 6, 24, 3, 2],
     [2, 6, 40, 5, 2],
@@ -133,6 +149,12 @@ const EFFICIENT: Record<Form, readonly (readonly [number, number, number, number
     [3, 6, 112, 5, 1],
     [4, 6, 192, 5, 2],
     [1, 6, 320, 3, 1],
+  ],
+  "paper-narrow": [
+    [1, 1, 8, 3, 2],
+    [1, 2, 12, 3, 2],
+    [1, 2, 16, 3, 2],
+    [1, 4, 32, 3, 2],
   ],
   narrow: [
     [1, 2, 48, 3, 2],
@@ -146,9 +168,12 @@ function efficient(form: Form): Design {
     stage(repeats, stride, (own) => mobileBlock(expansion, channels, size, own)),
   );
   return sequence({
-    stem: form === "full" ? unit(32, { stride: 2 }, silu) : stem(form, silu),
+    stem: form === "paper" ? unit(32, { stride: 2 }, silu) : stem(form, silu),
     ...numbered("block", blocks),
-    ...(form === "full" && { top: unit(1280, { size: 1 }, silu), meanPool }),
+    ...(isPaperForm(form) && {
+      top: unit(form === "paper" ? 1280 : 128, { size: 1 }, silu),
+      meanPool,
+    }),
   });
 }
 

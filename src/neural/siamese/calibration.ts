@@ -10,7 +10,7 @@ import {
 } from "../../match/score/chance-curve.ts";
 import type { Melody } from "./corpus.ts";
 import type { Embedder } from "./embedder.ts";
-import { bestMatches, type Embedded, embedMelody } from "./songs.ts";
+import { type Embedded, embedMelody, keepBest, type WindowMatch } from "./songs.ts";
 import { barIndex } from "./windows.ts";
 
 /** The shares of unrelated pairs at which the curve is measured. */
@@ -78,8 +78,14 @@ export async function unrelatedSamples(
     ];
     for (const ours of forms) {
       for (const theirs of earlier) {
-        const { evidence } = bestMatches(embedder, ours, theirs)[0]!;
-        samples.push({ statistic: evidence, traits: traitsOf(ours, theirs) });
+        const matches: WindowMatch[] = [];
+        await embedder.eachQueryAwaited(
+          ours.embeddings,
+          theirs.embeddings,
+          keepBest(ours, theirs, matches),
+        );
+        const statistic = Math.max(...matches.map(({ evidence }) => evidence));
+        samples.push({ statistic, traits: traitsOf(ours, theirs) });
       }
     }
     earlier.push(...forms);

@@ -9,25 +9,28 @@ const STEP = 1 / 32;
 /** The steepest slope as a whole number. 512 of them times 255 stay within 32 bits. */
 const STEEPEST = 8191;
 
-export const toBytes = (values: ArrayLike<number>): Uint8Array =>
+const toBytes = (values: ArrayLike<number>): Uint8Array =>
   new Uint8Array(Uint8ClampedArray.from(values, (value) => 128 + value / STEP).buffer);
 
-/** Hands `take` one query's logits against all the sources. The array is reused for the next. */
-export type EachQuery = (
-  queries: Uint8Array,
-  sources: Uint8Array,
-  take: (logits: Float64Array, query: number) => void,
-) => void;
+/** Is handed one query's logits against all the sources. The array is reused for the next. */
+export type TakeLogits = (logits: ArrayLike<number>, query: number) => void;
+
+export interface Scorer {
+  toBytes(values: Float32Array): Uint8Array;
+  /** On a CPU only, since a GPU's results have to be awaited. */
+  eachQuery(queries: Uint8Array, sources: Uint8Array, take: TakeLogits): void;
+  eachQueryAwaited(queries: Uint8Array, sources: Uint8Array, take: TakeLogits): Promise<void>;
+}
 
 /** The logit of embeddings a and b is bias + Σ slope × |a − b|. */
-export function pairScorer(slopes: Float32Array, bias: number): EachQuery {
+export function distanceScorer(slopes: Float32Array, bias: number): Scorer {
   const kernel = newKernel();
   const width = slopes.length;
   const unit = Math.max(...slopes.map(Math.abs)) / STEEPEST;
   const [queryAt, sourcesAt] = [2 * width, 3 * width];
   reserve(kernel.memory, sourcesAt);
   new Int16Array(kernel.memory.buffer).set(slopes.map((slope) => Math.round(slope / unit)));
-  return (queries, sources, take) => {
+  const eachQuery: Scorer["eachQuery"] = (queries, sources, take) => {
     const count = sources.length / width;
     const sumsAt = sourcesAt + sources.length;
     reserve(kernel.memory, sumsAt + 4 * count);
@@ -42,4 +45,5 @@ export function pairScorer(slopes: Float32Array, bias: number): EachQuery {
       take(logits, query);
     }
   };
+  return { toBytes, eachQuery, eachQueryAwaited: async (...given) => eachQuery(...given) };
 }

@@ -8,14 +8,7 @@ import type { Split } from "./corpus.ts";
 import { embedderOf } from "./embedder.ts";
 import { readSiameseModel, writeSiameseModel } from "./model.ts";
 import { buildNetwork } from "./network.ts";
-import {
-  BACKBONES,
-  type Backbone,
-  type Form,
-  PRESETS,
-  type Preset,
-  type SiameseSettings,
-} from "./presets.ts";
+import { BACKBONES, type Backbone, PRESETS, type Preset, type SiameseSettings } from "./presets.ts";
 import { objectiveOf, siameseTask } from "./task.ts";
 
 export interface FitOptions extends RuntimeOptions {
@@ -37,7 +30,13 @@ export interface Plan {
 /** A short run is still validated often enough to draw a curve. */
 const LEAST_VALIDATIONS = 4;
 
-const CALIBRATION_SONGS: Record<Form, number> = { tiny: 30, narrow: 100, full: 100 };
+/** Every pair of their windows is scored, which is dear in the paper's forms. */
+const CALIBRATION_SONGS: Record<Preset, number> = {
+  tiny: 30,
+  small: 100,
+  "paper-narrow": 12,
+  paper: 12,
+};
 
 /** Starts the runtime, and refuses what cannot be trained before any song is read. */
 export async function planFit(options: FitOptions): Promise<Plan> {
@@ -56,14 +55,14 @@ export async function planFit(options: FitOptions): Promise<Plan> {
 
 /** Trains or resumes. A finished model then learns how unrelated songs score with it. */
 export async function fit(
-  { settings }: Plan,
+  { preset, settings }: Plan,
   split: Split,
   options: TrainingOptions,
 ): Promise<TrainingSummary> {
   const summary = await train(siameseTask({ ...settings, songs: split.hash }, split), options);
   const model = summary.finished ? readSiameseModel(options.out) : undefined;
   if (!model || model.calibration) return summary;
-  const most = CALIBRATION_SONGS[settings.form];
+  const most = CALIBRATION_SONGS[preset];
   const songs = [...split.validation, ...split.test, ...split.training].slice(0, most);
   const embedder = await embedderOf(model);
   const chance = fitChance(await unrelatedSamples(embedder, songs, seededRandom(settings.seed)));

@@ -10,14 +10,12 @@ const surprise = (x: Tensor): Tensor =>
   jax.nn.relu(x.ref.neg()).add(np.log(np.exp(np.abs(x).neg()).add(1)));
 
 /** Binary cross-entropy. The rows are originals, then their copies, then unrelated windows. */
-export function pairLoss(embeddings: Tensor, { slopes, bias }: Score): Tensor {
-  const [originals, copies, others] = np.split(embeddings, 3) as [Tensor, Tensor, Tensor];
-  const logits = (rows: Tensor) =>
-    np.abs(rows.sub(originals.ref)).mul(slopes.ref).sum(1).add(bias.ref);
-  return surprise(logits(copies))
-    .add(surprise(logits(others).neg()))
-    .mean()
-    .div(2);
+export function pairLoss(features: Tensor, head: (distances: Tensor) => Tensor): Tensor {
+  const [originals, copies, others] = np.split(features, 3) as [Tensor, Tensor, Tensor];
+  // Both kinds of pair go through together, since the head's batch norm would hide what parts them.
+  const distances = np.abs(np.concatenate([copies.sub(originals.ref), others.sub(originals)]));
+  const [ofCopies, ofOthers] = np.split(head(distances), 2) as [Tensor, Tensor];
+  return surprise(ofCopies).add(surprise(ofOthers.neg())).mean().div(2);
 }
 
 /**

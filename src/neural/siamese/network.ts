@@ -1,28 +1,34 @@
-// The Siamese network: one encoder for both images, and a score from the L1 distance of its outputs.
+// The Siamese network: one encoder for both images, and a score from the distance of its outputs.
 import {
   batchNorm,
-  type Design,
   flatten,
   type Layer,
   linear,
   operation,
   type Parameter,
-  productWeights,
   relu,
   sequence,
 } from "../layers.ts";
 import { np, type Tensor, type Tensors } from "../runtime.ts";
 import { backbones } from "./backbones.ts";
 import { VIEW_SHAPES, type View } from "./image.ts";
-import type { Architecture, Form } from "./presets.ts";
+import { type Architecture, type Backbone, isPaperForm, type PaperForm } from "./presets.ts";
 
-export interface SiameseNetwork {
+interface Encoding {
   readonly view: View;
   readonly encoder: Layer;
   /** The encoder's and the score's. */
   readonly parameters: readonly Parameter[];
-  /** The score of embeddings a and b is sigmoid(bias + Σ slope × |a − b|). */
+}
+
+/** The logit of embeddings a and b is bias + Σ slope × |a − b|, so a pair costs very little. */
+export interface DistanceNetwork extends Encoding {
   score(weights: Tensors): { slopes: Tensor; bias: Tensor };
+}
+
+/** The paper's: every pair's |a − b| passes through the fully connected `head`, which gives its logit. */
+export interface PairNetwork extends Encoding {
+  readonly head: Layer;
 }
 
 /** Without it, a window of few notes would lie near the origin, and so near every other. */
@@ -39,48 +45,52 @@ const foldHalves = operation(
 const ownHead = (width: number) =>
   sequence({ foldHalves, flatten, linear: linear(width), norm: batchNorm(), unitPower });
 
-const HEADS: Record<Form, Design> = {
-  full: sequence({
-    flatten,
-    linear1: linear(4096),
-    norm1: batchNorm(),
-    relu,
-    linear2: linear(512),
-    norm2: batchNorm(),
-  }),
-  narrow: ownHead(256),
-  tiny: ownHead(64),
-};
+const OWN_WIDTHS = { narrow: 256, tiny: 64 };
+
+/** It has no bias, for which the batch norms' shifts stand in. */
+const fullyConnected = (first: number, second: number) => ({
+  linear1: linear(first),
+  norm1: batchNorm(),
+  relu,
+  linear2: linear(second),
+  norm2: batchNorm(),
+});
+const PAPER_LAYERS = { paper: fullyConnected(4096, 512), "paper-narrow": fullyConnected(128, 64) };
 
 /** The logit of unrelated windows starts about this far below that of equal ones. */
 const FIRST_RANGE = 24;
 const FIRST_BIAS = 0.75 * FIRST_RANGE;
 
-/**
- * A score in which all features count alike. The paper's gives equal images a logit of 0, so it can
- * tell a copy only by slopes that rise with distance, and then a stranger outranks the original.
- */
-export const plainDistance = (width: number) => ({
-  slopes: np.full([width], -FIRST_RANGE / width),
-  bias: np.full([1], FIRST_BIAS),
-});
+function pairNetwork(backbone: Backbone, form: PaperForm): PairNetwork {
+  const encoder = sequence({ backbone: backbones[backbone](form), flatten })(VIEW_SHAPES.paper, "");
+  const head = sequence({ ...PAPER_LAYERS[form], relu2: relu, score: linear(1) })(
+    encoder.output,
+    "head",
+  );
+  return { view: "paper", encoder, head, parameters: [...encoder.parameters, ...head.parameters] };
+}
 
-export function buildNetwork({ backbone, form }: Architecture): SiameseNetwork {
-  const view = form === "full" ? "paper" : "centred";
-  const design = sequence({ backbone: backbones[backbone](form), head: HEADS[form] });
-  const encoder = design(VIEW_SHAPES[view], "");
+/** It was always scored by plain distance, in which all features count alike. */
+function fullOfFormat1(backbone: Backbone): DistanceNetwork {
+  const head = sequence({ flatten, ...PAPER_LAYERS.paper });
+  const encoder = sequence({ backbone: backbones[backbone]("paper"), head })(VIEW_SHAPES.paper, "");
   const width = encoder.output[0]!;
-  if (form === "full") {
-    return {
-      view,
-      encoder,
-      parameters: [...encoder.parameters, productWeights("score.weight", [width], width)],
-      score: (weights) => ({ slopes: weights["score.weight"]!.ref, bias: np.zeros([1]) }),
-    };
-  }
+  const score = () => ({
+    slopes: np.full([width], -FIRST_RANGE / width),
+    bias: np.full([1], FIRST_BIAS),
+  });
+  return { view: "paper", encoder, parameters: encoder.parameters, score };
+}
+
+export function buildNetwork({ backbone, form }: Architecture): DistanceNetwork | PairNetwork {
+  if (form === "full") return fullOfFormat1(backbone);
+  if (isPaperForm(form)) return pairNetwork(backbone, form);
+  const width = OWN_WIDTHS[form];
+  const design = sequence({ backbone: backbones[backbone](form), head: ownHead(width) });
+  const encoder = design(VIEW_SHAPES.centred, "");
   // No slope can be positive, so nothing scores higher than a window does with itself.
   return {
-    view,
+    view: "centred",
     encoder,
     parameters: [
       ...encoder.parameters,

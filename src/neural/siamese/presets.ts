@@ -3,8 +3,14 @@ import type { TrainingSettings } from "../train.ts";
 export const BACKBONES = ["simple", "resnet", "resnext", "efficientnet"] as const;
 export type Backbone = (typeof BACKBONES)[number];
 
-/** `full` is the paper's design and way of training. The others are ours, in two sizes. */
-export type Form = "full" | "narrow" | "tiny";
+/** The paper's design and way of training: at its own size, and with fewer channels. */
+export type PaperForm = "paper" | "paper-narrow";
+/** Ours, in two sizes. */
+export type OwnForm = "narrow" | "tiny";
+/** `full` is only read. It is the `paper` preset of model format 1, which embeds each image on its own. */
+export type Form = PaperForm | OwnForm | "full";
+
+export const isPaperForm = (form: Form): form is PaperForm => form.startsWith("paper");
 
 export interface Architecture {
   readonly backbone: Backbone;
@@ -19,6 +25,8 @@ export interface SiameseSettings extends Architecture, TrainingSettings {
 }
 
 type Recipe = Omit<SiameseSettings, "backbone" | "seed" | "songs">;
+
+const PAPER = { pairs: 16, learningRate: 3e-4, weightDecay: 6e-5 };
 
 export const PRESETS = {
   tiny: {
@@ -39,14 +47,8 @@ export const PRESETS = {
     warmUp: 30,
     cosine: true,
   },
-  paper: {
-    form: "full",
-    pairs: 16,
-    steps: 20_000,
-    validateEvery: 1000,
-    learningRate: 3e-4,
-    weightDecay: 6e-5,
-  },
+  "paper-narrow": { ...PAPER, form: "paper-narrow", steps: 600, validateEvery: 100 },
+  paper: { ...PAPER, form: "paper", steps: 20_000, validateEvery: 1000 },
 } as const satisfies Record<string, Recipe>;
 
 export type Preset = keyof typeof PRESETS;

@@ -1,4 +1,5 @@
 // Whole melodies compared by their most alike windows.
+import type { TakeLogits } from "./distance.ts";
 import type { Embedder } from "./embedder.ts";
 import {
   allWindows,
@@ -71,11 +72,9 @@ export async function embedMelody(
   };
 }
 
-/** Each query window's best source window, the best of all first. */
-export function bestMatches(embedder: Embedder, ours: Embedded, theirs: Embedded): WindowMatch[] {
-  const matches: WindowMatch[] = [];
-  if (!theirs.moves.length) return matches;
-  embedder.eachQuery(ours.embeddings, theirs.embeddings, (logits, query) => {
+/** Adds each query window's best source window to `matches`. */
+export function keepBest(ours: Embedded, theirs: Embedded, matches: WindowMatch[]): TakeLogits {
+  return (logits, query) => {
     let [source, evidence] = [0, -Infinity];
     for (let i = 0; i < logits.length; i++) {
       // Either window's want of a tune counts, but a plain rhythm only if they share it.
@@ -90,6 +89,13 @@ export function bestMatches(embedder: Embedder, ours: Embedded, theirs: Embedded
       evidence = value;
     }
     matches.push({ query, source, evidence });
-  });
+  };
+}
+
+/** Each query window's best source window, the best of all first. */
+export function bestMatches(embedder: Embedder, ours: Embedded, theirs: Embedded): WindowMatch[] {
+  const matches: WindowMatch[] = [];
+  if (theirs.moves.length)
+    embedder.eachQuery(ours.embeddings, theirs.embeddings, keepBest(ours, theirs, matches));
   return matches.sort((a, b) => b.evidence - a.evidence);
 }

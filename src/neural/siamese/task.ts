@@ -8,14 +8,14 @@ import { contrastiveExamples, paperExamples } from "./examples.ts";
 import { draw } from "./image.ts";
 import { contrastiveLoss, pairLoss } from "./losses.ts";
 import { buildNetwork } from "./network.ts";
-import type { Form, SiameseSettings } from "./presets.ts";
+import { type Form, isPaperForm, type SiameseSettings } from "./presets.ts";
 import { studyWindows, WINDOW_STRIDE, type Window } from "./windows.ts";
 
 /** How a form learns. A window at every bar gives ours four times the paper's examples. */
 export const objectiveOf = (form: Form) =>
-  form === "full"
-    ? { examples: paperExamples, loss: pairLoss, imagesInPair: 3, stride: WINDOW_STRIDE }
-    : { examples: contrastiveExamples, loss: contrastiveLoss, imagesInPair: 2, stride: 1 };
+  isPaperForm(form)
+    ? { examples: paperExamples, imagesInPair: 3, stride: WINDOW_STRIDE }
+    : { examples: contrastiveExamples, imagesInPair: 2, stride: 1 };
 
 /** Validating takes a twentieth as many batches as training does. */
 const STEPS_PER_VALIDATION_BATCH = 20;
@@ -31,8 +31,12 @@ export function siameseTask(
   const batchOf = (windows: readonly Window[], random: Random) => ({
     images: draw(objective.examples(windows, settings.pairs, random), network.view),
   });
-  const loss = (batch: Tensors, pass: Pass) =>
-    objective.loss(network.encoder.apply(batch.images!, pass), network.score(pass.weights));
+  function loss(batch: Tensors, pass: Pass) {
+    const features = network.encoder.apply(batch.images!, pass);
+    return "head" in network
+      ? pairLoss(features, (distances) => network.head.apply(distances, pass))
+      : contrastiveLoss(features, network.score(pass.weights));
+  }
   const measure = jax.jit((weights: Tensors, batch: Tensors) => loss(batch, { weights }));
   return {
     network: "siamese",
