@@ -130,3 +130,23 @@ test("rows are joined by a column that holds a file's name, a title or a known v
   ]);
   expect(notices).toEqual([expect.stringMatching(/several files.*"Reel"/)]);
 });
+
+test("a file's own credits fill a sheet's gaps, in a folder as in a catalogue", async () => {
+  const kern = (records) => `${records}\n**kern\n*M4/4\n4c\n4e\n4g\n4cc\n=2\n4b\n4a\n2g\n*-\n`;
+  const { root, at, update, described } = setUp({
+    "songs/dated.krn": kern("!!!OTL: The Mill\n!!!COM: Trad.\n!!!ODT: 1850"),
+    "songs/encoded.krn": kern("!!!OTL: The Well\n!!!END: 1994/01/02"),
+    "new.mid": midi(tune(1)),
+    "a.csv": "file,title,year\ndated,The Old Mill,",
+  });
+  await update({ metadata: at("a.csv") });
+  expect(await described()).toEqual({
+    "songs/dated.krn": { title: "The Old Mill", artist: "Trad.", year: 1850 },
+    "songs/encoded.krn": { title: "The Well" },
+  });
+  const dated = (source) => scan([at("new.mid")], { in: [at(source)], before: 2000 });
+  for (const source of ["songs", "saved"]) expect((await dated(source))[0].searched).toBe(1);
+  writeFiles(root, { "a.csv": "file,year\ndated,-" });
+  await update({ metadata: at("a.csv") });
+  await expect(dated("saved")).rejects.toThrow(/2 have no year/);
+});
