@@ -8,9 +8,13 @@ const SETTINGS = {
   tune: whole(1),
   sourceTune: whole(1),
   priorArt: flag,
+  column: {
+    expected: "a column's name",
+    parse: (name: string): readonly string[] | undefined => (name ? [name] : undefined),
+  },
 };
 
-type SettingName = "format" | "barlines" | (typeof ROUTES)[Command]["settings"][number];
+type SettingName = "format" | "barlines" | "column" | (typeof ROUTES)[Command]["settings"][number];
 export type Settings = { [Name in SettingName]?: ReturnType<(typeof SETTINGS)[Name]["parse"]> };
 
 export type FileField =
@@ -62,7 +66,7 @@ export const fileFields = (command: Command): FileField[] => [
 
 /** A name that the route does not know is refused, since a misspelt one would change the result. */
 export function settingsOf(command: Command, given: Iterable<[string, string]>): Settings {
-  const known: SettingName[] = ["format", "barlines", ...ROUTES[command].settings];
+  const known: SettingName[] = ["format", "barlines", "column", ...ROUTES[command].settings];
   const parsed = [...given].map(([name, text]) => {
     if (fileFields(command).some((field) => field === name)) {
       throw new Refusal(400, `"${name}" must be an uploaded file. The server reads no paths.`);

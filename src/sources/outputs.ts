@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { InputError, NotMusicError } from "../base/errors.ts";
 import { isCatalogue } from "../catalogue/folder.ts";
 import { naming } from "../files/disk-errors.ts";
+import { containerOf } from "../formats/containers.ts";
 import { formatOf } from "../formats/index.ts";
 import { headOf } from "./bytes.ts";
 
@@ -27,6 +28,18 @@ export async function refuseMusic(path: string): Promise<void> {
     (error) => !(error instanceof NotMusicError),
   );
   if (isMusic) throw refusal("a music file");
+  if (await holdsMusic(path)) throw refusal("a data set");
+}
+
+/** Whether a table or an archive has a work, as a report's own CSV has not. */
+async function holdsMusic(path: string): Promise<boolean> {
+  if (!containerOf(headOf(path), path)) return false;
+  const { Walk } = await import("./containers/walk.ts");
+  const entry = { id: path, file: path, source: path, named: false, container: {} };
+  for await (const { unpacked, fault } of new Walk(entry).entries()) {
+    if (unpacked || fault?.includes("--column")) return true;
+  }
+  return false;
 }
 
 /** Throws if `writeWhole` would, so that no work is done whose result cannot be kept. */

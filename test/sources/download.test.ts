@@ -52,7 +52,8 @@ test.each([
     site.body = body;
     expect(await index([`${origin}/moved`], options)).toMatchObject({ added: 3, works: 3 });
     const [first] = await listWorks(options.to);
-    expect(await inspect([first.work])).toMatchObject([{ title: "Tune 1", notes: 12 }]);
+    expect(first).toMatchObject({ title: "Tune 1", artist: "Made Up" });
+    expect(await inspect([first.work])).toMatchObject([{ notes: 12 }]);
     expect(await index([`${origin}/moved`], options)).toMatchObject({ added: 0, unchanged: 3 });
     expect(site.answers).toEqual([200, 304]);
   },

@@ -5,6 +5,7 @@ import lz4 from "lz4js";
 import { hasTag } from "../../formats/bytes.ts";
 import { checkLimit } from "../../formats/limits.ts";
 import { ByteReader, type Content, joined } from "../containers/content.ts";
+import { parseMessage } from "./arrow-message.ts";
 import { type Cells, flatten } from "./cells.ts";
 import type { Needs, Row } from "./music-column.ts";
 
@@ -25,21 +26,6 @@ setCompressionCodec(
   decoding((bytes, size) => decompressZstd(bytes, new Uint8Array(size))),
 );
 
-const RECORD_BATCH = 3;
-
-/** Two fields of the FlatBuffers table `Message` in Arrow's Message.fbs: `header_type` and `bodyLength`. */
-function parseMessage(bytes: Uint8Array): { type: number; bodyBytes: number } {
-  const view = new DataView(bytes.buffer);
-  const table = view.getUint32(0, true);
-  const vtable = table - view.getInt32(table, true);
-  const offsetOf = (field: number) =>
-    4 + 2 * field < view.getUint16(vtable, true) ? view.getUint16(vtable + 4 + 2 * field, true) : 0;
-  return {
-    type: view.getUint8(table + offsetOf(1)),
-    bodyBytes: offsetOf(3) && Number(view.getBigUint64(table + offsetOf(3), true)),
-  };
-}
-
 async function* messagesIn({ head, chunks }: Content) {
   const reader = new ByteReader(chunks);
   const take = async (length: number) => {
@@ -58,16 +44,16 @@ async function* messagesIn({ head, chunks }: Content) {
     const length = prefix.length && new DataView(prefix.buffer).getUint32(4, true);
     if (!length) return;
     const metadata = await take(length);
-    const { type, bodyBytes } = parseMessage(metadata);
-    yield { type, bytes: joined([prefix, metadata, await take(bodyBytes)]) };
+    const { hasRows, bodyBytes } = parseMessage(metadata);
+    yield { hasRows, bytes: joined([prefix, metadata, await take(bodyBytes)]) };
   }
 }
 
 export async function* arrowRows(content: Content, needs: Needs): AsyncGenerator<Row> {
   const schemaAndDictionaries: Uint8Array[] = [];
   let number = 0;
-  for await (const { type, bytes } of messagesIn(content)) {
-    if (type !== RECORD_BATCH) {
+  for await (const { hasRows, bytes } of messagesIn(content)) {
+    if (!hasRows) {
       schemaAndDictionaries.push(bytes);
       continue;
     }
@@ -75,6 +61,7 @@ export async function* arrowRows(content: Content, needs: Needs): AsyncGenerator
       useBigInt: true,
       useDate: true,
     });
+    checkLimit("members", number + table.numRows);
     const columns = table.names.map((name, i) => [String(name), table.getChildAt(i)] as const);
     for (let i = 0; i < table.numRows; i++) {
       if (!needs.rows(++number, number)) continue;

@@ -96,6 +96,10 @@ function abcIn(cell: string, cells: Cells): string {
   return meter && key && hasBars ? `X:1\nM:${meter}\nL:1/8\nK:${key}\n${text}` : text;
 }
 
+/** A quick test, which names and numbers fail. */
+export const mayBeFile = (value: unknown): boolean =>
+  typeof value !== "string" || /[\n\r|<{]|\\n/.test(value) || value.startsWith(MIDI_IN_BASE64);
+
 /** The file that a cell would be, if it holds anything that could be one. */
 export function fileIn(cells: Cells, column: string): Uint8Array | undefined {
   const value = cells[column];

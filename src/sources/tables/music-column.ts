@@ -5,7 +5,7 @@ import { HEAD_BYTES } from "../../formats/bytes.ts";
 import { DECODE_TOKENS } from "../../formats/foreign.ts";
 import { formatOf } from "../../formats/index.ts";
 import type { Content } from "../containers/content.ts";
-import { type Cells, describes, fileIn, holdsNumbers, metadataIn } from "./cells.ts";
+import { type Cells, describes, fileIn, holdsNumbers, mayBeFile, metadataIn } from "./cells.ts";
 
 export interface Row {
   /** From 1. */
@@ -54,11 +54,9 @@ class Sample {
   async add(row: Row): Promise<void> {
     this.rows.push(row);
     for (const column of Object.keys(row.cells)) {
-      const file = fileIn(row.cells, column);
+      const file = mayBeFile(row.cells[column]) ? fileIn(row.cells, column) : undefined;
       this.#bytes += file?.length ?? 0;
-      const isMusic = await (file &&
-        file.length > 8 &&
-        formatOf(file.subarray(0, HEAD_BYTES)).catch(() => false));
+      const isMusic = file && (await formatOf(file.subarray(0, HEAD_BYTES)).catch(() => false));
       this.#pieces.set(column, (this.#pieces.get(column) ?? 0) + (isMusic ? 1 : 0));
       if (holdsNumbers(row.cells[column])) this.#numbers.add(column);
     }
@@ -115,7 +113,11 @@ export async function* musicIn(
   const rows = table(content, {
     name: request.name,
     column: (name) => !music || describes(name) || `${music}.`.startsWith(`${name}.`),
-    rows: (from, to) => !music || (request.rows?.some((row) => row >= from && row <= to) ?? true),
+    rows: (from, to) =>
+      !music ||
+      !wanted ||
+      wanted.has(from) ||
+      (from < to && request.rows!.some((row) => row > from && row <= to)),
   })[Symbol.asyncIterator]();
   try {
     const sample = new Sample();

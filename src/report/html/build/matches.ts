@@ -53,8 +53,8 @@ async function findPriorArt(
   [query, source]: Work[],
   options: ComparisonReportOptions,
 ) {
-  const { priorArt = [], barlines, threads, part, onProgress, pipes } = options;
-  const common = { in: priorArt, barlines, threads, part, onProgress, pipes };
+  const { priorArt = [], barlines, column, threads, part, onProgress, pipes } = options;
+  const common = { in: priorArt, barlines, column, threads, part, onProgress, pipes };
   const spans = result.passages.slice(0, PASSAGES_SEARCHED).map(({ query }) => query);
   const found = new Map<string, Hit>();
   let searched = 0;
