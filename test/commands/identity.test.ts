@@ -49,6 +49,7 @@ describe("metadata follows the music", () => {
       "one.abc#1": 1700,
       "own.abc": 1850,
     });
+    expect(notices.at(-1)).toMatch(/has gone, with its metadata: 1, such as songs.book\.abc#3/);
   });
 
   test("as files are renumbered", async () => {
@@ -61,6 +62,12 @@ describe("metadata follows the music", () => {
     writeFiles(root, { "songs/0.mid": first, "songs/1.mid": second, "songs/2.mid": third });
     await update();
     expect(years(await described())).toEqual({ "1.mid": 1950, "2.mid": 1951 });
+
+    renameSync(at("songs/2.mid"), at("songs/3.mid"));
+    renameSync(at("songs/1.mid"), at("songs/2.mid"));
+    renameSync(at("songs/0.mid"), at("songs/1.mid"));
+    expect(await update()).toMatchObject({ works: 3 });
+    expect(years(await described())).toEqual({ "2.mid": 1950, "3.mid": 1951 });
   });
 
   test("as a folder is renamed, though a copy is a work of its own", async () => {

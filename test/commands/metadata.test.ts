@@ -150,3 +150,17 @@ test("a file's own credits fill a sheet's gaps, in a folder as in a catalogue", 
   await update({ metadata: at("a.csv") });
   await expect(dated("saved")).rejects.toThrow(/2 have no year/);
 });
+
+test("a name may leave out two extensions, unless a file has it with one", async () => {
+  const files = ["a.v2.mid", "b.mid", "b.1.mid"].map((name, i) => [`songs/${name}`, midi(tune(i))]);
+  const { at, update, described } = setUp({
+    ...Object.fromEntries(files),
+    "a.csv": "file,year\na,1950\nb,1951",
+  });
+  await update({ metadata: at("a.csv") });
+  expect(await described()).toEqual({
+    "songs/a.v2.mid": { year: 1950 },
+    "songs/b.1.mid": {},
+    "songs/b.mid": { year: 1951 },
+  });
+});

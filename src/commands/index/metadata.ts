@@ -32,7 +32,7 @@ interface Fit {
   readonly label: StoredLabel;
   /** It names the work itself, and not the file that holds it among others. */
   readonly alone: boolean;
-  /** 0 by its real path, 1 by an end of its path, and 2 by a value that it has. */
+  /** 0 by its real path, 1 by an end of its path, 2 by one without two extensions, and 3 by a value. */
   readonly by: number;
   /** It names the work as it was numbered before its file changed. */
   readonly former?: boolean;
@@ -69,9 +69,12 @@ function fitsOf({ file, join, rows }: Sheet, writer: Writer): Map<Row, Fit[]> {
       for (const row of found) fits.get(row)!.push({ work, label, ...fit });
     };
     const ends = endsOf(label.file);
+    // As in `song.mid.gz`, or CoCoPops' `song.varms.hum`.
+    const stems = /(\.\w+){2}$/.test(label.file) ? endsOf(label.file.replace(/\.\w+$/, "")) : [];
     const addNamed = (end: string, how: Pick<Fit, "alone" | "former">) => {
       add(byPath.get(label.file + end), { ...how, by: 0 });
       for (const name of ends) add(byName.get(name + end), { ...how, by: 1 });
+      for (const name of stems) add(byName.get(name + end), { ...how, by: 2 });
     };
     const end = label.id.slice(label.file.length);
     addNamed(end, { alone: true });
@@ -82,7 +85,7 @@ function fitsOf({ file, join, rows }: Sheet, writer: Writer): Map<Row, Fit[]> {
     const [, value] = Object.entries(other).find(([name]) => loose(name) === loose(join)) ?? [];
     const stem = basename(label.file).replace(/\.\w+$/, "");
     for (const text of [value, title, label.own?.title, !end && stem])
-      if (text) add(byValue.get(loose(text)), { alone: true, by: 2 });
+      if (text) add(byValue.get(loose(text)), { alone: true, by: 3 });
   }
   for (const [row, all] of fits) {
     const best = all.reduce((least, { by }) => Math.min(least, by), Infinity);

@@ -41,8 +41,8 @@ export class Moves {
   }
 
   /** The vanished file with this content. Of several, the one whose path ends most like the new one. */
-  originOf(file: string, sha256: string): FileEntry | undefined {
-    this.#new.add(file);
+  originOf(file: string, sha256: string, isNew: boolean): FileEntry | undefined {
+    if (isNew) this.#new.add(file);
     if (!this.#vanished.has(sha256)) {
       const paths = this.#writer.pathsWith(sha256);
       if (!paths.length) return undefined;
@@ -60,7 +60,7 @@ export class Moves {
     this.#taken.add(origin);
     this.#new.delete(file);
     this.count++;
-    return this.#writer.file(origin);
+    return this.#writer.currentFile(origin);
   }
 
   /** The files that moved with their folder, and were changed too. */

@@ -89,8 +89,10 @@ export class Placing {
     const [writer, counts] = [this.#writer, this.#counts];
     const file = this.#pathFor(entry, sha256);
     const known = writer.currentFile(file);
-    const mayHaveMoved = !known && !entry.stored && !entry.pieces && this.#firstNew > 0;
-    const former = mayHaveMoved ? this.#moves.originOf(file, sha256) : known;
+    const mayHaveMoved =
+      known?.sha256 !== sha256 && !entry.stored && !entry.pieces && this.#firstNew > 0;
+    const origin = mayHaveMoved ? this.#moves.originOf(file, sha256, !known) : undefined;
+    const former = origin ?? known;
     const isSameFile = sha256 === former?.sha256;
     const olds = this.#heldIn(former);
     const tunes = works.map((each) => ({ ...each, end: each.id.slice(entry.file.length) }));
@@ -125,7 +127,8 @@ export class Placing {
     });
 
     const followed = new Set(before);
-    for (const old of olds.filter((each) => !followed.has(each))) {
+    const overwritten = origin ? this.#heldIn(known) : [];
+    for (const old of [...olds.filter((each) => !followed.has(each)), ...overwritten]) {
       // Another catalogue may hold fewer of the same file's tunes.
       if (entry.stored) numbers.push(old.work);
       else {
@@ -133,7 +136,7 @@ export class Placing {
         writer.removeWork(old.work);
       }
     }
-    if (former && !known) writer.putFile({ ...former, works: [] }, former);
+    if (origin) writer.putFile({ ...origin, works: [] }, origin);
     const name = known?.name ?? nameOf(entry);
     const { pieces } = entry;
     writer.putFile({ file, name, stamp, sha256, ...versions, pieces, works: numbers }, known);
@@ -157,26 +160,38 @@ export class Placing {
   }
 
   /** Files may have swapped their names, or a tune may have gone to another book. */
-  #followDeparted(): void {
+  #followDeparted({ onNotice }: RunOptions): void {
     const writer = this.#writer;
+    const lost = new Set(
+      [...this.#departed.values()].flatMap((each) =>
+        each.successor === undefined ? each.label : [],
+      ),
+    );
     const statements = new Map<number, StoredLabel["statements"]>();
     for (const work of writer.worksFrom(this.#firstNew)) {
       const { label, successor } = this.#departed.get(songKey(writer.record(work))) ?? {};
       if (!label) continue;
+      lost.delete(label);
       if (successor !== undefined && !statements.has(successor))
         statements.set(successor, undefined);
       statements.set(work, label.statements);
     }
     for (const [work, said] of statements)
       writer.putLabel(work, { ...writer.storedLabel(work), statements: said });
+    const [first] = lost;
+    if (first)
+      onNotice?.(
+        `Works whose music has gone, with its metadata: ${lost.size}, such as ${first.id}`,
+      );
   }
 
   /** Commits, and settles what could not be known before all files were read. */
-  finish({ onNotice }: RunOptions): void {
+  finish(options: RunOptions): void {
+    const { onNotice } = options;
     this.#writer.commit();
     for (const [before, after] of this.#moves.changedOnTheWay()) this.#joinChanged(before, after);
     this.#writer.commit();
-    if (this.#departed.size) this.#followDeparted();
+    if (this.#departed.size) this.#followDeparted(options);
     this.#writer.commit();
     if (this.#moves.count) onNotice?.(`Files that have moved: ${this.#moves.count}.`);
     if (this.#variants.length) {
