@@ -44,14 +44,18 @@ export function Form({ inputs, catalogue, onChange }: Props) {
       "collection",
       title,
       catalogue.length
-        ? `Using ${catalogue.join(", ")}. Drop a folder or a zip here to use that instead.`
-        : "Drop a folder or a zip of songs here.",
+        ? `Using ${catalogue.join(", ")}. Drop a folder, an archive or a table here to use that instead.`
+        : "Drop a folder, an archive or a table of songs here.",
     );
   const slots = {
     compare: [song("a", "The new song"), song("b", "The earlier song")],
     scan: [song("a", "The new song"), collection("Where to search")],
     audit: [
-      files("generated", "What the model wrote", "Drop a folder or a zip of its pieces here."),
+      files(
+        "generated",
+        "What the model wrote",
+        "Drop a folder, an archive or a table of its pieces here.",
+      ),
       collection("What it was trained on"),
       files("human", "Human music (optional)", "Songs that it was not trained on, as a yardstick."),
     ],
