@@ -99,7 +99,7 @@ async function agreement(title: string, pairs: AsyncIterable<Pair>): Promise<Row
   for await (const [name, score, midi] of pairs) {
     const [a, b] = [analyse(score), analyse(midi)];
     const similarity = reprise.score(reprise.prepare(a), reprise.prepare(b));
-    const { level } = await verdictOn(reprise, a, b, similarity, 1);
+    const { level } = await verdictOn(reprise, a, b, similarity, similarity.chance);
     const played = new Set(figuresOf(midi));
     const written = figuresOf(score);
     const found = written.filter((figure) => played.has(figure));

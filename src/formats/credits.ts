@@ -13,7 +13,7 @@ const OTHER_DATE =
 const YEAR_FIELD =
   /^(year|composed|(year|date).?(of)?.?compos(ed|ition)|composition.?(year|date))$/i;
 
-const given = (text: string): string => cleanName(text).replace(PLACEHOLDER, "");
+const given = (text: string): string => text && cleanName(text).replace(PLACEHOLDER, "");
 
 export class Credits {
   title = "";
@@ -52,7 +52,7 @@ export class Credits {
     const both = !work || work.includes(movement) ? work || movement : `${work}: ${movement}`;
     const artist = this.#composer || this.#printedComposer;
     return {
-      title: cleanName(both) || given(this.printedTitle),
+      title: (both === work ? work : cleanName(both)) || given(this.printedTitle),
       ...(artist && { artist }),
       ...(this.#year && { year: this.#year }),
     };

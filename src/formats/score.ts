@@ -197,6 +197,8 @@ export class Score {
     const verses = [...this.#lyrics.values()].flatMap((each) =>
       [...each].sort(([a], [b]) => a - b).map(([, verse]) => verse),
     );
+    const sung: Quarters[] = [];
+    for (const verse of verses) for (const { time } of verse) sung.push(time);
     const end = exact(Math.max(this.#end, this.#barlines.at(-1) ?? 0));
     const played = this.played ?? playedOrder(this.#repeatSigns, end);
     const meters = inTimeOrder(this.#meters).filter(
@@ -211,7 +213,7 @@ export class Score {
       tempos: inTimeOrder(this.#tempos),
       downbeats: downbeatsOf(this.#barlines, meters, last),
       ...(played && { played }),
-      syllables: distinctTimes(verses.flatMap((verse) => verse.map(({ time }) => time))),
+      syllables: distinctTimes(sung),
       ...textsOf(verses, this.#chords, this.#sections),
       repairs: [...this.repairs],
     };

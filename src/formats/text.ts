@@ -6,7 +6,7 @@ const CHARSET =
 
 /** In the character set that XML or ABC declares, unless a byte-order mark says otherwise. */
 export function declaredText(bytes: Uint8Array): string {
-  const [, xml, charset = xml] = CHARSET.exec(textOf(bytes.subarray(0, HEAD_BYTES / 8))) ?? [];
+  const [, xml, charset = xml] = CHARSET.exec(textOf(bytes.subarray(0, HEAD_BYTES / 16))) ?? [];
   if (!charset || /^utf/i.test(charset) || bytes[0]! >= 0xef) return textOf(bytes);
   try {
     return new TextDecoder(charset).decode(bytes);
@@ -22,9 +22,11 @@ export function* linesOf(
 ): Generator<[line: string, blanksBefore: number, number: number]> {
   // A file that has passed through Windows twice ends its lines with CR CR LF.
   const lineEnd = /\r\r?\n|[\r\n]/g;
+  const hasReturns = text.includes("\r");
   let blanks = 0;
   for (let at = 0, number = 1; at < text.length; number++) {
-    const end = lineEnd.test(text) ? lineEnd.lastIndex : text.length;
+    const found = hasReturns ? lineEnd.test(text) && lineEnd.lastIndex : text.indexOf("\n", at) + 1;
+    const end = found || text.length;
     const line = text.slice(at, end).trimEnd();
     at = end;
     if (line) yield [line, blanks, number];

@@ -10,16 +10,28 @@ export function inTimeOrder<T extends { readonly time: Quarters }>(changes: read
     .filter((change, i, sorted) => change.time !== sorted[i + 1]?.time);
 }
 
-export const distinctTimes = (times: readonly Quarters[]): Quarters[] =>
-  times.toSorted((a, b) => a - b).filter((time, i, sorted) => time !== sorted[i - 1]);
+export function distinctTimes(times: readonly Quarters[]): Quarters[] {
+  const ascends = times.every((time, i) => !i || time >= times[i - 1]!);
+  const sorted = ascends ? times : times.toSorted((a, b) => a - b);
+  return sorted.filter((time, i) => !i || time !== sorted[i - 1]);
+}
+
+const sortedByTime = <T extends { readonly time: Quarters }>(items: readonly T[]): readonly T[] =>
+  items.every(({ time }, i) => !i || time >= items[i - 1]!.time)
+    ? items
+    : items.toSorted((a, b) => a.time - b.time);
 
 const firstAtEachTime = (chords: readonly ChordSymbol[]): ChordSymbol[] =>
-  chords
-    .toSorted((a, b) => a.time - b.time)
-    .filter(({ time }, i, all) => time !== all[i - 1]?.time);
+  sortedByTime(chords).filter(({ time }, i, all) => !i || time !== all[i - 1]!.time);
 
 /** Most words need no cleaning, which would cost more than reading them. */
-const isClean = (text: string): boolean => text.length < 50 && !/[\0- \x7f-\xa0]/.test(text);
+function isClean(text: string): boolean {
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code <= 32 || (code >= 127 && code <= 160) || code >= 0x1680) return false;
+  }
+  return text.length < 50;
+}
 
 /** A piece's words, chords and sections, each in time order and only if it has any. */
 export function textsOf(
@@ -30,9 +42,9 @@ export function textsOf(
   const lyrics = verses
     .filter((verse) => verse.length)
     .map((verse) =>
-      verse
-        .map((each) => (isClean(each.text) ? each : { ...each, text: cleanName(each.text) }))
-        .sort((a, b) => a.time - b.time),
+      sortedByTime(verse).map((each) =>
+        isClean(each.text) ? each : { ...each, text: cleanName(each.text) },
+      ),
     );
   const sections = inTimeOrder(
     marks.map(({ time, name }) => ({ time, name: cleanName(name) })).filter(({ name }) => name),

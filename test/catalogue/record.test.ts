@@ -34,6 +34,10 @@ test("songs of each format come back whole", async () => {
       { Voice: tune(1), Bass: moved(tune(2), { semitones: -24, later: 1 / 3 }) },
       {
         syllables: [0, 1.5],
+        played: [
+          [0, 1.5],
+          [0, 4],
+        ],
         lyrics: [[{ time: 0, text: "Fü-" }]],
         chords: [{ time: 1, symbol: "Am" }],
         sections: [{ time: 0, name: "A" }],

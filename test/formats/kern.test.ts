@@ -54,3 +54,59 @@ test("files joined end to end keep their titles", async () => {
   const text = "!!!OTL: Gr&uuml;n\n**kern\n4c\n*-\n!!!OTL: Two\n**kern\n4d\n*-\n";
   expect((await readPieces(bytesOf(text))).map(({ title }) => title)).toEqual(["Grün", "Two"]);
 });
+
+test("chords, words, sections, seconds and credits are kept", async () => {
+  const lines = [
+    "!!!COC: The Band",
+    "!!!RDT: 2017/01/12",
+    "**harm|**harte|**kern|**silbe|**timestamp",
+    "*>Letter>A|*>Letter>A|*>Letter>A|*>Letter>A|*>Letter>A",
+    "*>Label>Verse|*>Label>Verse|*>Label>Verse|*>Label>Verse|*>Label>Verse",
+    "2I|B-:maj|1d|mor-|1.5",
+    "2vi7|G:min7/b3|.|.|.",
+    "=2|=2|=2|=2|=2",
+    "1r|N|1c|-ning|4.5",
+    "*-|*-|*-|*-|*-",
+    "!!!RRD: 1967/",
+    "!!!END: 1950",
+  ];
+  expect(await read(lines.join("\n").replaceAll("|", "\t"))).toMatchObject({
+    artist: "The Band",
+    year: 1967,
+    chords: [
+      { time: 0, symbol: "Bb" },
+      { time: 2, symbol: "Gm7/Bb" },
+      { time: 4, symbol: "N.C." },
+    ],
+    lyrics: [
+      [
+        { time: 0, text: "mor-" },
+        { time: 4, text: "ning" },
+      ],
+    ],
+    sections: [{ time: 0, name: "Verse" }],
+    tempos: [{ time: 0, quartersPerMinute: 80 }],
+  });
+});
+
+test.each([
+  ["harm", "*g:", "i VI V7b viio V/V -VII", "Gm Eb D7/F# F#dim A F"],
+  ["mxhm", "*", "B-·minor-seventh/F C·major", "Bbm7/F C"],
+  ["harte", "*", "A:hdim7 E:(1,b3,5,b7) D:7(#9)", "Am7b5 Em7 D7(#9)"],
+])("a **%s spine gives chord symbols", async (kind, key, tokens, symbols) => {
+  const lines = tokens.split(" ").map((token) => `4c\t${token.replace("·", " ")}\n`);
+  const { chords } = await read(`**kern\t**${kind}\n*\t${key}\n${lines.join("")}*-\t*-\n`);
+  expect(chords.map(({ symbol }) => symbol).join(" ")).toBe(symbols);
+});
+
+test("a list of sections gives the order of play, and a clef changes to drums", async () => {
+  const piece = await read("**kern\n*>[A,A,B]\n*>A\n4c\n*>B\n*clefX\n4d\n*-\n");
+  expect([piece.played, piece.parts.map(({ drums }) => drums)]).toEqual([
+    [
+      [0, 1],
+      [0, 1],
+      [1, 2],
+    ],
+    [false, true],
+  ]);
+});

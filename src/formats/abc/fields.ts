@@ -1,6 +1,7 @@
 // The values of ABC's information fields, by sections 3.1, 4.6 and 7.1 of the standard, version 2.1.
 import type { Quarters } from "../../music/notes.ts";
 import { cleanName } from "../bytes.ts";
+import { memoised } from "../memoised.ts";
 import { SEMITONES } from "../score.ts";
 import { sumOf, withAccents } from "../text.ts";
 
@@ -39,11 +40,10 @@ export const ALTERATIONS: Readonly<Record<string, number>> = {
 };
 
 /** A length as a multiple of the unit: "3", "3/2", "/4", or "//" for a quarter. */
-export function multipleOf(length: string): number {
-  if (!length) return 1;
+export const multipleOf = memoised((length) => {
   const [times, ...divisors] = length.split("/", 12);
   return divisors.reduce((value, each) => value / Number(each || 2), Number(times || 1));
-}
+});
 
 const FIFTHS = "FCGDAEB";
 /** Sharps, against the major key on the same note. */

@@ -3,7 +3,7 @@ import { typedChord } from "../chords.ts";
 
 const SIGN = new RegExp(
   [
-    /[A-Ga-g](?:[,']*#)?[,']*[\d/]*|[xzXZ][\d/]*/, // a note or a rest
+    /[xzXZ][\d/]*/, // a rest
     /(?::{0,4}\[?\|[|\]]*:*|::+)(?:\d[\d,-]*)?|\[\d[\d,-]*/, // a barline, or an ending's number
     /\^\^|__|[_^][\d/]*|=/, // an accidental
     /\[[A-Za-z]:(?![|:])[^\]]*\]?/, // a field
@@ -67,15 +67,42 @@ function decorationAt(line: string, at: number): string {
   return isMusic ? "" : whole;
 }
 
+/** Past a note's octave marks, a mistaken "#", and its length. */
+function noteEnd(line: string, start: number): number {
+  let at = start + 1;
+  for (
+    let hasSharp = false;
+    line[at] === "," || line[at] === "'" || (line[at] === "#" && !hasSharp);
+    at++
+  ) {
+    hasSharp ||= line[at] === "#";
+  }
+  // "/" comes just before the digits.
+  while (at < line.length && line[at]! >= "/" && line[at]! <= "9") at++;
+  return at;
+}
+
+function hasOddQuotes(line: string): boolean {
+  let isOdd = false;
+  for (let at = line.indexOf('"'); at >= 0; at = line.indexOf('"', at + 1)) {
+    if (!at || line[at - 1] !== "\\") isOdd = !isOdd;
+  }
+  return isOdd;
+}
+
 export function readSigns(line: string, reader: Reader): void {
   const mayHaveWords = /[h-tw][A-Za-z]{0,20}[h-tw]/.test(line);
-  let isOdd = line.includes('"') && line.replace(/\\"|[^"]/g, "").length % 2 === 1;
+  let isOdd = hasOddQuotes(line);
   for (let at = 0; at < line.length; ) {
     const char = line[at]!;
     if (char === "%") return;
+    const isNote = (char >= "A" && char <= "G") || (char >= "a" && char <= "g");
     let sign = mayHaveWords ? matchAt(WORD, line, at) : "";
     if (sign) reader.repair(at, `the word "${sign.slice(0, 30)}" was passed over`);
-    else if (char === '"') {
+    else if (isNote) {
+      sign = line.slice(at, noteEnd(line, at));
+      reader.take(sign, at);
+    } else if (char === '"') {
       sign = quotedAt(line, at, isOdd);
       if (sign) reader.take(sign, at);
       else {

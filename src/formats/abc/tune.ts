@@ -2,6 +2,7 @@
 import type { Piece } from "../../music/piece.ts";
 import { typedChord } from "../chords.ts";
 import { checkLimit } from "../limits.ts";
+import { memoised } from "../memoised.ts";
 import { Score } from "../score.ts";
 import { withAccents } from "../text.ts";
 import { changesBy, LONGEST_FIELD, multipleOf, type Settings, tempoOf } from "./fields.ts";
@@ -15,6 +16,8 @@ const SPACED_LENGTH = /([A-Ga-gz][,']*|(?<!\|)\]) ([\d/]+)/g;
 /** As a tune's history or notes may begin. */
 const WRITTEN_IN =
   /^(?:composed|written|first published)(?: by [^.,;\d]{1,60})?(?: in)? (\d{4})\b/i;
+
+const quotedChord = memoised((quoted) => typedChord(quoted.slice(1, -1)) ?? "");
 
 /** Those after these are only counted. */
 const MOST_REPAIRS = 20;
@@ -133,7 +136,11 @@ export class Tune {
     }
     this.#voice ??= this.#voiceNamed(this.#declared.keys().next().value ?? "1");
     const voice = this.#voice;
-    if (first === '"') this.score.addChord(voice.time, typedChord(sign.slice(1, -1), voice.shift));
+    if (first === '"')
+      this.score.addChord(
+        voice.time,
+        voice.shift ? typedChord(sign.slice(1, -1), voice.shift) : quotedChord(sign),
+      );
     else if (sign.length > 1 && sign.includes("#")) {
       this.repair(`"${first}#" was read as "^${first}"`, column);
       voice.accidental("^");

@@ -1,5 +1,6 @@
 // The spines that hold chords, each in its own spelling.
 import { chordSymbol, fifthsOf, KINDS, NO_CHORD, sharpsIn, typedChord } from "../chords.ts";
+import { memoised } from "../memoised.ts";
 
 export interface Key {
   /** On the line of fifths. */
@@ -88,7 +89,7 @@ const jazz = (token: string): string | undefined =>
 
 /** Where a file has several, the earliest in this list gives the chords. */
 export const HARMONY_SPINES = new Map<string, (token: string, key?: Key) => string | undefined>([
-  ["**harte", harte],
+  ["**harte", memoised(harte)],
   ["**mxhm", kinds],
   ["**jazz", jazz],
   ["**chords", jazz],

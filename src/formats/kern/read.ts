@@ -3,6 +3,7 @@ import { InputError } from "../../base/errors.ts";
 import type { Quarters } from "../../music/notes.ts";
 import type { Piece } from "../../music/piece.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
+import { memoised } from "../memoised.ts";
 import { Score, type Staff } from "../score.ts";
 import { linesOf, sumOf, withAccents } from "../text.ts";
 import { HARMONY_SPINES, type Key, keyIn } from "./harmony.ts";
@@ -14,6 +15,7 @@ interface Spine {
   /** Its heading, such as "**text". */
   readonly kind: string;
   readonly sung: boolean;
+  readonly isHarmony: boolean;
   /** Under a percussion clef. */
   drums?: boolean;
   /** Its key's place on the line of fifths, and whether it is minor. */
@@ -30,14 +32,16 @@ const LONGEST_HELD: Quarters = 2;
 /** With more tokens than this missing from its lines, a file is not worth reading on. */
 const MOST_MISSING = 100_000;
 
+const chordLength = memoised((token) => lengthOf(/^[\d%.]+/.exec(token)![0])!);
 const LONGEST_CHORD = 60;
 const MOST_RECORDS = 100;
 
-/** "-ing" only says that a word has gone on. */
-function syllableIn(token: string): string {
+/** Empty where it has no letters. "-ing" only says that a word has gone on. */
+const syllableIn = memoised((token) => {
+  if (!/\p{L}/u.test(token)) return "";
   const text = token[0] === "-" ? token.slice(1) : token;
   return /[\\&]/.test(text) ? withAccents(text) : text;
-}
+});
 
 /**
  * Reference records for the composer or artist, and for when the music was written, first
@@ -71,7 +75,7 @@ class Reader {
 
   read(line: string): void {
     if (line.startsWith("!")) return;
-    const tokens = line.includes("\t") ? line.split(/\t+/, LIMITS.parts + 1) : [line];
+    const tokens = line.split(line.includes("\t\t") ? /\t+/ : "\t", LIMITS.parts + 1);
     checkLimit("parts", Math.max(tokens.length, this.#spines.length));
     this.#missing += Math.max(this.#spines.length - tokens.length, 0);
     if (this.#missing > MOST_MISSING)
@@ -125,7 +129,14 @@ class Reader {
 
   #open(kind: string): Spine {
     const staff = kind.trim() === "**kern" ? this.score.addStaff() : undefined;
-    return { staff, kind: kind.trim(), sung: SUNG.test(kind), busyUntil: 0, held: [] };
+    return {
+      staff,
+      kind: kind.trim(),
+      isHarmony: HARMONY_SPINES.has(kind.trim()),
+      sung: SUNG.test(kind),
+      busyUntil: 0,
+      held: [],
+    };
   }
 
   #mark(spine: Spine, token: string): void {
@@ -179,12 +190,13 @@ class Reader {
       const spine = this.#spines[i]!;
       const token = tokens[i] ?? ".";
       if (token === "." || spine.staff) continue;
-      if (spine.sung && /\p{L}/u.test(token)) {
-        this.score.addSyllable(this.#time, syllableIn(token), spine);
+      if (spine.sung) {
+        const syllable = syllableIn(token);
+        if (syllable) this.score.addSyllable(this.#time, syllable, spine);
       } else if (spine.kind === "**timestamp") this.#addStamp(time, Number(token));
-      else if (!hasLength && HARMONY_SPINES.has(spine.kind) && /^\d/.test(token)) {
+      else if (!hasLength && token[0]! >= "0" && token[0]! <= "9" && spine.isHarmony) {
         hasLength = true;
-        this.#chordEnd = time + lengthOf(/^[\d%.]+/.exec(token)![0])!;
+        this.#chordEnd = time + chordLength(token);
       }
       if (spine === this.#harmony && token.length < LONGEST_CHORD) {
         const chord = token.replace(/^[\d%.]+/, "");

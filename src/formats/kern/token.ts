@@ -1,4 +1,5 @@
 import type { Quarters } from "../../music/notes.ts";
+import { memoised } from "../memoised.ts";
 import { SEMITONES } from "../score.ts";
 
 /** One note or rest of a **kern spine. */
@@ -36,25 +37,15 @@ function pitchOf(token: string): number | undefined {
   return 12 * (octave + 1) + SEMITONES[name]! + occurrences(token, "#") - occurrences(token, "-");
 }
 
-/** A whole collection is spelt with a few thousand tokens, so each is worked out once. */
-const known = new Map<string, readonly Sound[]>();
-const MOST_KNOWN = 20_000;
-/** A longer one is seldom met twice, and as a slice of its file's text would keep all that alive. */
-const LONGEST_KNOWN = 12;
 const LARGEST_CHORD = 128;
 
 /** The notes of a chord, or one note or rest. */
-export function soundsOf(token: string): readonly Sound[] {
-  let sounds = known.get(token);
-  if (sounds) return sounds;
-  sounds = token.split(" ", LARGEST_CHORD).map((each) => ({
+export const soundsOf = memoised((token): readonly Sound[] =>
+  token.split(" ", LARGEST_CHORD).map((each) => ({
     length: lengthOf(each),
     pitch: pitchOf(each),
     tiedOn: each.includes("[") || each.includes("_"),
     tiedFrom: each.includes("]") || each.includes("_"),
     grace: each.includes("q") || each.includes("Q"),
-  }));
-  if (known.size === MOST_KNOWN) known.clear();
-  if (token.length <= LONGEST_KNOWN) known.set(token, sounds);
-  return sounds;
-}
+  })),
+);

@@ -1,5 +1,5 @@
 // A bend that rests on another semitone is a note. Vibrato, scoops and falls are not.
-import { type Note, type Notes, notesFrom, type Quarters } from "../../music/notes.ts";
+import { allocateNotes, type Notes, pickNotes, type Quarters } from "../../music/notes.ts";
 import { checkLimit } from "../limits.ts";
 
 /** A channel's bends, in time order. */
@@ -28,13 +28,16 @@ function staysOf({ times, semitones }: Bends): Stay[] {
   const stays: Stay[] = [{ from: -Infinity, shift: 0 }];
   for (let first = 0, end = 1; first < times.length; first = end++) {
     const shift = Math.round(semitones[first]!);
-    const isNear = (i: number) => Math.abs(semitones[i]! - shift) <= IN_TUNE;
     let rests = false;
-    if (isNear(first)) {
-      while (end < times.length && isNear(end)) end++;
-      for (let i = first; i < end; i++) rests ||= !(times[i + 1]! - times[i]! < SHORTEST);
+    if (Math.abs(semitones[first]! - shift) <= IN_TUNE) {
+      while (end < times.length && Math.abs(semitones[end]! - shift) <= IN_TUNE) end++;
+      for (let i = first; i < end; i++)
+        rests ||= i + 1 === times.length || times[i + 1]! - times[i]! >= SHORTEST;
       // A slow glide enters on one side of a semitone and leaves on the other.
-      const crosses = (semitones[first - 1]! - shift) * (semitones[end]! - shift) < 0;
+      const crosses =
+        first > 0 &&
+        end < times.length &&
+        (semitones[first - 1]! - shift) * (semitones[end]! - shift) < 0;
       rests ||= end - first < 3 || !crosses;
     }
     const next = rests ? shift : Number.NaN;
@@ -77,22 +80,34 @@ function hear(
 /** The notes that are heard. The same columns where no bend makes a difference. */
 export function withBends(notes: Notes, bends: Bends): Notes {
   const stays = staysOf(bends);
-  const isGlide = (at: number) => Number.isNaN(stays[at]?.shift);
+  const isGlide = (at: number) => at >= 0 && at < stays.length && Number.isNaN(stays[at]!.shift);
   const finely = (at: number) => (isGlide(at - 1) || isGlide(at + 1) ? SHORTEST : SHORTEST_STEP);
-  const shifts = new Set<number>();
-  let heard = 0;
-  hear(notes, stays, finely, (_note, _from, _to, shift) => {
+  let [heard, sounding, bent] = [0, 0, 0];
+  if (!stays.some(({ shift }) => shift)) return notes;
+  hear(notes, stays, finely, (_note, from, to, shift) => {
     heard++;
-    if (shift) shifts.add(shift);
+    sounding += to - from;
+    if (shift) bent += to - from;
   });
-  if (!shifts.size) return notes;
-  // Ornaments keep within a tone or so of their keys, and leave most keys a note each.
-  const isWide = shifts.size >= 4 && Math.max(...shifts) - Math.min(...shifts) > 6;
-  const carriesTune = heard >= (isWide ? 1.2 : 1.6) * notes.length;
-  const rows: Note[] = [];
+  if (!bent) return notes;
+  // Ornaments leave most keys a note each, and most of the time at the key's own pitch.
+  const carriesTune = heard >= 1.2 * notes.length && bent >= 0.35 * sounding;
+  checkLimit("notes", heard);
+  // Longer stays make fewer notes.
+  const all = allocateNotes(heard);
+  let length = 0;
+  let isInOrder = true;
   hear(notes, stays, carriesTune ? finely : () => LONGEST_ORNAMENT, (note, from, to, shift) => {
-    const pitch = Math.min(Math.max(notes.pitch[note]! + shift, 0), 127);
-    checkLimit("notes", rows.push([from, to - from, pitch, notes.velocity[note]!]));
+    isInOrder &&= !length || from >= all.onset[length - 1]!;
+    all.onset[length] = from;
+    all.duration[length] = to - from;
+    all.pitch[length] = Math.min(Math.max(notes.pitch[note]! + shift, 0), 127);
+    all.velocity[length++] = notes.velocity[note]!;
   });
-  return notesFrom(rows);
+  const order = new Int32Array(length);
+  for (let i = 0; i < length; i++) order[i] = i;
+  return pickNotes(
+    all,
+    isInOrder ? order : order.sort((a, b) => all.onset[a]! - all.onset[b]! || a - b),
+  );
 }

@@ -1,6 +1,7 @@
 // A DAW exports tracks on any channel, so the tenth does not settle what is drums.
 import type { Notes } from "../../music/notes.ts";
 import type { Part } from "../../music/piece.ts";
+import { memoised } from "../memoised.ts";
 
 // The patterns see names in lower case, with a space where a capital began a word.
 const DRUM_NAME =
@@ -10,6 +11,16 @@ const TUNED_NAME =
   /steel|melod|tuned|pitched|chromatic|mallet|timp|kettle|org|bell(?<!cowbell)|(&|and|n|\+) ?bass/;
 const PITCHED_NAME =
   /lead|melod|vo[cixz]|sing|pian|keys|synth|pad|string|viol|cell|guit|gtr|bass(?! ?dr)|flut|oboe|clar|sax|horn|trump|tromb|brass|organ|harp|choir|chord/;
+
+/** Most names recur throughout a collection. */
+const meaningOf = memoised((name) => {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
+  return {
+    isNamedDrums: DRUM_NAME.test(words) && !TUNED_NAME.test(words),
+    isNamedPitched: PITCHED_NAME.test(words),
+  };
+});
+
 /** The programs at which GS and XG have drum kits. */
 const KITS = new Set([0, 1, 8, 16, 24, 25, 32, 40, 48, 56, 127]);
 const FIRST_UNPITCHED_PROGRAM = 115;
@@ -20,17 +31,17 @@ const CYMBALS = [42, 44, 46, 51];
 const STAPLES = [...KICKS, ...SNARES, ...CYMBALS];
 const MAJOR_SCALE = [0, 2, 4, 5, 7, 9, 11];
 
-const counts = new Int32Array(128);
-function countKeys({ length, pitch }: Notes): void {
-  counts.fill(0);
-  for (let i = 0; i < length; i++) counts[pitch[i]!]!++;
-}
-const countOf = (keys: readonly number[]): number =>
+const countOf = (counts: Int32Array, keys: readonly number[]): number =>
   keys.reduce((sum, key) => sum + counts[key]!, 0);
 
 /** Kick, snare and cymbals struck together: as pitches, low clusters that no one would play. */
-function isBeat({ length, onset, pitch }: Notes): boolean {
-  const [kicks, snares, cymbals] = [countOf(KICKS), countOf(SNARES), countOf(CYMBALS)];
+function isBeat({ length, onset, pitch }: Notes, counts: Int32Array): boolean {
+  if (!counts[35] && !counts[36]) return false;
+  const [kicks, snares, cymbals] = [
+    countOf(counts, KICKS),
+    countOf(counts, SNARES),
+    countOf(counts, CYMBALS),
+  ];
   if (Math.min(kicks, snares, cymbals / 2) < 0.05 * length) return false;
   if (length < 16 || kicks + snares + cymbals < 0.75 * length) return false;
   let together = 0;
@@ -50,9 +61,10 @@ const TONAL = [
 ] as const;
 
 /** Many keys of one scale, none of which takes over, and few of them a kit's staples. */
-function isTonal({ length }: Notes, signs: number): boolean {
+function isTonal({ length }: Notes, counts: Int32Array, signs: number): boolean {
   const least = TONAL[signs - 1];
-  if (!least || length < least.notes || countOf(STAPLES) > least.staples * length) return false;
+  if (!least || length < least.notes || countOf(counts, STAPLES) > least.staples * length)
+    return false;
   const played = counts.filter((count) => count > length / 100).sort();
   if (played.length < least.keys) return false;
   if (signs < 3 && played.at(-1)! + played.at(-2)! > 0.65 * length) return false;
@@ -72,16 +84,21 @@ function isSustained({ length, onset, duration }: Notes): boolean {
   return held > length / 2;
 }
 
-/** Whether a part is drums, by its name, its program and its notes, where only its channel said so. */
-export function soundsAsDrums({ name, notes, drums, program }: Part): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
-  const isNamedDrums = DRUM_NAME.test(words) && !TUNED_NAME.test(words);
+/** Whether a part is drums, by its name, its program and its notes, where only its channel said so.
+ * `counts` are its notes on each key. */
+export function soundsAsDrums({ name, notes, drums, program }: Part, counts: Int32Array): boolean {
+  const { isNamedDrums, isNamedPitched } = meaningOf(name);
   if (drums && isNamedDrums) return true;
-  countKeys(notes);
   const isKit = KITS.has(program ?? 0);
-  if (!drums && !isNamedDrums) return isKit && isBeat(notes) && !isSustained(notes);
+  if (!drums && !isNamedDrums) return isKit && isBeat(notes, counts) && !isSustained(notes);
   const hasPitchedProgram = !isKit && (drums || program! < FIRST_UNPITCHED_PROGRAM);
-  const signs = +PITCHED_NAME.test(words) + +hasPitchedProgram + +isSustained(notes);
+  if (
+    drums &&
+    countOf(counts, STAPLES) > notes.length / 2 &&
+    !(isNamedPitched && hasPitchedProgram)
+  )
+    return true;
+  const signs = +isNamedPitched + +hasPitchedProgram + +isSustained(notes);
   // A track may bear a song's title, such as "Drums of the North".
-  return !isTonal(notes, !drums && hasPitchedProgram ? Math.max(signs, 2) : signs);
+  return !isTonal(notes, counts, !drums && hasPitchedProgram ? Math.max(signs, 2) : signs);
 }

@@ -1,11 +1,12 @@
 // A sample library changes its sound at keys outside the instrument's range. These are not music.
-import { countUpTo, median } from "../../base/arithmetic.ts";
-import { type Notes, notesWhere, type Quarters } from "../../music/notes.ts";
+import { countUpTo } from "../../base/arithmetic.ts";
+import { type Notes, pickNotes, type Quarters } from "../../music/notes.ts";
 import type { Part } from "../../music/piece.ts";
 
 const [LOWEST_KEY, HIGHEST_KEY] = [21, 108];
-/** Keyswitches lie below the cello or above the flute, unless they are plainly taps. */
+/** Keyswitches lie below the cello or above the flute, unless they are plainly taps; and never about middle C. */
 const [LOWEST_TUNE, HIGHEST_TUNE] = [36, 95];
+const [LOWEST_TAPPED, HIGHEST_TAPPED] = [50, 70];
 /** Semitones between them and the music: at least, and where that alone is telling. */
 const [LEAST_GAP, WIDE_GAP] = [10, 19];
 /** Fewer notes do not show the range of an instrument. */
@@ -29,7 +30,7 @@ function areSwitches(keys: Notes, music: Notes, gap: number, { name }: Part): bo
   const most = (test: (i: number) => boolean) =>
     keys.onset.filter((_, i) => test(i)).length >= 0.8 * keys.length;
   const isOutside = high < LOWEST_TUNE || low > HIGHEST_TUNE;
-  const usual = median([...music.duration])!;
+  const usual = music.duration.reduce((sum, length) => sum + length) / music.length;
   const areTaps = most((i) => keys.duration[i]! <= Math.min(TAP, usual / 3));
   /** How long before a note of the music each key is struck. */
   const leads = keys.onset.map(
@@ -48,31 +49,26 @@ function areSwitches(keys: Notes, music: Notes, gap: number, { name }: Part): bo
   return isLine && isWide && (isSolo || (high > low && high - low <= 4));
 }
 
-const used = new Uint8Array(128);
-
-/** The part without its keyswitches; the same part if it has none. */
-export function withoutKeyswitches(part: Part): Part {
+/** The part without its keyswitches; the same part if it has none. `counts` are its notes on each key. */
+export function withoutKeyswitches(part: Part, counts: Int32Array): Part {
   let { notes } = part;
-  used.fill(0);
-  for (let i = 0; i < notes.length; i++) used[notes.pitch[i]!] = 1;
-  for (const step of [1, -1]) {
+  for (let step = 1; step >= -1; step -= 2) {
     // From the lowest or the highest key to the first wide gap.
-    let edge = step > 0 ? used.indexOf(1) : used.lastIndexOf(1);
-    let key = edge + step;
-    for (
-      ;
-      key >= 0 && key < 128 && !(used[key] && Math.abs(key - edge) >= LEAST_GAP);
-      key += step
-    ) {
-      if (used[key]) edge = key;
+    let [edge, beyond] = [0, 0];
+    let key = step > 0 ? 0 : 127;
+    for (; key >= 0 && key < 128; key += step) {
+      if (!counts[key]) continue;
+      if (beyond && Math.abs(key - edge) >= LEAST_GAP) break;
+      edge = key;
+      beyond += counts[key]!;
     }
-    if (!used[key]) continue;
     const { pitch } = notes;
     const isBeyond = (i: number) => step * pitch[i]! <= step * edge;
-    const beyond = pitch.reduce((count, _, i) => count + +isBeyond(i), 0);
     if (notes.length - beyond < Math.max(beyond, FEWEST_NOTES)) continue;
-    const keys = notesWhere(notes, (_, i) => isBeyond(i));
-    const music = notesWhere(notes, (_, i) => !isBeyond(i));
+    if (edge >= LOWEST_TAPPED && edge <= HIGHEST_TAPPED) continue;
+    const [switches, others]: [number[], number[]] = [[], []];
+    for (let i = 0; i < notes.length; i++) (isBeyond(i) ? switches : others).push(i);
+    const [keys, music] = [pickNotes(notes, switches), pickNotes(notes, others)];
     if (areSwitches(keys, music, Math.abs(key - edge), part)) notes = music;
   }
   return notes === part.notes ? part : { ...part, notes };

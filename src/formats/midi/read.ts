@@ -113,6 +113,7 @@ function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
   }
 
   const columns: (Notes | undefined)[] = counts.map((n) => (n ? allocateNotes(n) : undefined));
+  const isRetuned = tuning.isChanged;
   const middleTicks: number[] = [];
   counts.fill(0);
   for (let note = firstNote; note < endNote; note++) {
@@ -123,7 +124,7 @@ function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
     notes.onset[row] = onset;
     notes.duration[row] = Math.min(clock(end[note]!) - onset, LIMITS.quarters);
     notes.pitch[row] = key[note]! & 127;
-    if (tuning.isChanged && slot % 2 === 0) {
+    if (isRetuned && slot % 2 === 0) {
       const pitch = tuning.pitchOf(key[note]! & 127, port * 16 + (slot >> 1), start[note]!);
       notes.pitch[row] = Math.min(Math.max(pitch, 0), 127);
     }

@@ -4,7 +4,7 @@ import { inTimeOrder } from "../timeline.ts";
 /** A channel across ports: port × 16 + channel. */
 export type Channel = number;
 
-interface Change<T> {
+export interface Change<T> {
   readonly time: number;
   readonly value: T;
 }
@@ -24,11 +24,15 @@ export class Settings<T> {
     return this.#changes.has(channel);
   }
 
+  changes(channel: Channel): Change<T>[] {
+    return inTimeOrder(this.#changes.get(channel) ?? []);
+  }
+
   /** Only once every change has been added. */
   at(channel: Channel, tick: number): T | undefined {
     let sorted = this.#sorted.get(channel);
     if (!sorted) {
-      const changes = inTimeOrder(this.#changes.get(channel) ?? []);
+      const changes = this.changes(channel);
       sorted = { times: changes.map((c) => c.time), values: changes.map((c) => c.value) };
       this.#sorted.set(channel, sorted);
     }

@@ -1,5 +1,5 @@
 // The messages that make a key sound at another pitch, by General MIDI, its tuning standard, GS and XG.
-import { type Channel, Settings } from "./settings.ts";
+import { type Change, type Channel, Settings } from "./settings.ts";
 
 const CONTROL = { data: 6, otherFine: 98, otherCoarse: 99, fine: 100, coarse: 101 } as const;
 const PARAMETER = { bendRange: 0, coarseTuning: 2, mpeZone: 6, none: 0x3fff } as const;
@@ -51,9 +51,9 @@ export class Tuning {
     }
   }
 
-  /** In semitones, for a bend as far as it goes. */
-  bendRange(channel: Channel, tick: number): number {
-    return this.#ranges.at(channel, tick) ?? DEFAULT_BEND_RANGE;
+  /** In semitones, for a bend as far as it goes; in time order, from before the start. */
+  bendRanges(channel: Channel): Change<number>[] {
+    return [{ time: -1, value: DEFAULT_BEND_RANGE }, ...this.#ranges.changes(channel)];
   }
 
   pitchOf(key: number, channel: Channel, tick: number): number {

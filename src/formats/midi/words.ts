@@ -37,8 +37,8 @@ export function syllablesOf(
   events: readonly TextEvent[],
   clock: (tick: number) => number,
 ): Syllable[] {
-  const spaced = events.filter(({ data }) => data[0] === 32 || data[data.length - 1] === 32);
-  const marksWords = spaced.length > events.length / 4;
+  const spaced = events.filter(({ data }) => isBreak(data[0]) || data[data.length - 1] === 32);
+  const marksWords = spaced.length > events.length / 3;
   const syllables: Syllable[] = [];
   for (const [i, { time, data }] of events.entries()) {
     if (!hasLetters(data)) continue;

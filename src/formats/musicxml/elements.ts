@@ -19,16 +19,18 @@ export function readElements(xml: string, listener: Listener, format = "MusicXML
   const parser = new Parser();
   const path: string[] = [];
   let text = "";
+  let isLeaf = false;
   const damaged = (cause: string) =>
     new DamagedXmlError(`it is a damaged ${format} file: ${cause}`);
   parser
     .on("openTag", (name, attributes) => {
       if (path.push(name) > DEEPEST) throw damaged(`<${path.at(-2)}> is never closed`);
       text = "";
+      isLeaf = true;
       listener.open(name, attributes);
     })
     .on("text", (more) => {
-      if (text.length < LONGEST_TEXT) text += decode(more.slice(0, LONGEST_TEXT));
+      if (isLeaf && text.length < LONGEST_TEXT) text += decode(more.slice(0, LONGEST_TEXT));
     })
     .on("cdata", (more) => {
       if (text.length < LONGEST_TEXT) text += more;
@@ -37,6 +39,7 @@ export function readElements(xml: string, listener: Listener, format = "MusicXML
       path.pop();
       listener.close(name, path[path.length - 1] ?? "", text);
       text = "";
+      isLeaf = false;
       if (!path.length) parser.stop();
     })
     .on("error", ({ message }, place) => {

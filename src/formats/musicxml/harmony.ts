@@ -23,16 +23,20 @@ export class HarmonyReader {
   symbol(semitones: number): string | undefined {
     const kind = this.#texts.get("kind") ?? "";
     if (kind === "none") return NO_CHORD;
-    const root = this.#note("root");
-    const quality = [KINDS.get(kind) ?? "", ...this.#degrees].join("");
+    const root = this.#note("root-step", "root-alter");
+    const plain = KINDS.get(kind) ?? "";
     // "Cb9" would be another chord than "C(b9)".
-    const spelt = quality.replace(/^[#b].*/, "($&)").replace(/^(sus[24])add7/, "7$1");
-    return root === undefined ? root : chordSymbol(root, spelt, this.#note("bass"), semitones);
+    const spelt = this.#degrees.length
+      ? (plain + this.#degrees.join("")).replace(/^[#b].*/, "($&)").replace(/^(sus[24])add7/, "7$1")
+      : plain;
+    return root === undefined
+      ? root
+      : chordSymbol(root, spelt, this.#note("bass-step", "bass-alter"), semitones);
   }
 
-  #note(role: string): number | undefined {
-    const step = this.#texts.get(`${role}-step`) ?? "";
-    const sharps = Number(this.#texts.get(`${role}-alter`) ?? 0);
+  #note(stepName: string, alterName: string): number | undefined {
+    const step = this.#texts.get(stepName) ?? "";
+    const sharps = Number(this.#texts.get(alterName) ?? 0);
     return /^[A-G]$/.test(step) && Math.abs(sharps) <= 2 ? fifthsOf(step, sharps) : undefined;
   }
 

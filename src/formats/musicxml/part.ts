@@ -2,6 +2,7 @@
 import type { Attributes } from "saxen";
 import type { Quarters } from "../../music/notes.ts";
 import type { Bar } from "../bars.ts";
+import { memoised } from "../memoised.ts";
 import { passesIn } from "../repeats.ts";
 import { type Score, SEMITONES, type Staff } from "../score.ts";
 import { hyphenated, NOTE_VALUES, sumOf } from "../text.ts";
@@ -10,6 +11,9 @@ import { HarmonyReader } from "./harmony.ts";
 
 /** General MIDI's snare drum stands for every unpitched note. */
 const UNPITCHED = 38;
+
+/** Sibelius numbers a verse "part1verse2". */
+const verseOf = memoised((number) => Number(/\d{1,3}$/.exec(number)?.[0] ?? 1));
 
 const blankNote = () => ({
   step: "",
@@ -35,6 +39,7 @@ const blankNote = () => ({
 export class PartReader implements Listener {
   readonly #score: Score;
   readonly #pitched: Staff;
+  readonly #mayHide: boolean;
   #bar!: Bar;
   #now: Quarters = 0;
   /** How far the file's rounded lengths have run ahead of the true ones, since the last backup. */
@@ -64,7 +69,9 @@ export class PartReader implements Listener {
   #meter = { beats: 0, unit: 0, numerator: 0 };
   #beat: Quarters = 0;
 
-  constructor(score: Score, staff: Staff) {
+  /** Without `mayHide`, no note is hidden, and the time to parse its attributes is saved. */
+  constructor(score: Score, staff: Staff, mayHide: boolean) {
+    this.#mayHide = mayHide;
     this.#score = score;
     this.#pitched = staff;
   }
@@ -100,7 +107,7 @@ export class PartReader implements Listener {
       case "note":
         this.#note = blankNote();
         this.#length = 0;
-        this.#isHidden = attributes()["print-object"] === "no";
+        this.#isHidden = this.#mayHide && attributes()["print-object"] === "no";
         break;
       case "backup":
       case "forward":
@@ -117,8 +124,7 @@ export class PartReader implements Listener {
         break;
       }
       case "lyric": {
-        // Sibelius numbers a verse "part1verse2".
-        const verse = Number(/\d{1,3}$/.exec(attributes().number ?? "")?.[0] ?? 1);
+        const verse = verseOf(attributes().number ?? "");
         this.#note.lyrics ??= [];
         this.#score.countMark();
         this.#note.lyrics.push({ verse, text: "", goesOn: false });
@@ -183,7 +189,8 @@ export class PartReader implements Listener {
     const lyric = this.#note.lyrics?.at(-1);
     if (!lyric) return;
     // Two syllables may be elided on one note.
-    if (name === "text") lyric.text = `${lyric.text} ${text}`.slice(0, 200).trim();
+    if (name === "text")
+      lyric.text = (lyric.text ? `${lyric.text.slice(0, 200)} ${text}` : text).trim();
     else if (name === "syllabic") lyric.goesOn = /begin|middle/.test(text);
   }
 

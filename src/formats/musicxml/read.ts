@@ -15,6 +15,7 @@ interface Listed {
 
 class ScoreReader implements Listener {
   readonly score = new Score();
+  hidesNotes = false;
   #creditType = "";
   /** The type of the creator, or the name of the free field, that is being read. */
   #field = "";
@@ -80,7 +81,7 @@ class ScoreReader implements Listener {
       const { name, program } = this.#listed.get(id) ?? {};
       const staff = this.score.addStaff(name);
       if (program !== undefined) staff.program = program;
-      this.#part = new PartReader(this.score, staff);
+      this.#part = new PartReader(this.score, staff, this.hidesNotes);
       this.#parts.set(id, this.#part);
     }
     if (!this.#isTimewise) this.#barsRead = 0;
@@ -108,6 +109,7 @@ function withBarsClosed(xml: string): string {
 
 function read(xml: string, repair?: string): Piece {
   const reader = new ScoreReader();
+  reader.hidesNotes = /<note\s[^<>]*print-object\s*=\s*.no/.test(xml);
   if (repair) reader.score.repairs.add(repair);
   readElements(xml, reader);
   return reader.piece();

@@ -6,6 +6,7 @@
 import { type ConvolutionalNetwork, loadNetwork } from "../network.ts";
 import { type Notes, pickNotes } from "../notes.ts";
 import { bestOfChords, DRAFT_INPUTS, describeDraft } from "./draft.ts";
+import { louderLine } from "./louder.ts";
 import fitted from "./network.table.json" with { type: "json" };
 import { poolRepeats } from "./repeats.ts";
 import { describeNotes, TEXTURE_INPUTS } from "./texture.ts";
@@ -16,8 +17,7 @@ const IN_TUNE = -0.15;
 
 let networks: [ConvolutionalNetwork, ConvolutionalNetwork] | undefined;
 
-/** `seconds` is the length of a quarter. The result may have no notes. */
-export function separateTune(notes: Notes, seconds: number): Voice {
+function likelyNotes(notes: Notes, seconds: number): ArrayLike<number> {
   networks ??= [
     loadNetwork(TEXTURE_INPUTS, fitted.first),
     loadNetwork(DRAFT_INPUTS, fitted.second),
@@ -26,7 +26,12 @@ export function separateTune(notes: Notes, seconds: number): Voice {
   const texture = describeNotes(notes, seconds);
   const draft = describeDraft(notes, seconds, texture, first.odds(texture.inputs));
   const odds = poolRepeats(notes, draft, second.odds(draft.inputs));
-  const tune = bestOfChords(draft.chord, odds, IN_TUNE).map((entry) => draft.note[entry]!);
+  return bestOfChords(draft.chord, odds, IN_TUNE).map((entry) => draft.note[entry]!);
+}
+
+/** `seconds` is the length of a quarter. The result may have no notes. */
+export function separateTune(notes: Notes, seconds: number): Voice {
+  const tune = louderLine(notes) ?? likelyNotes(notes, seconds);
   return {
     notes: pickNotes(notes, tune),
     stack: new Uint8Array(tune.length).fill(1),
