@@ -12,6 +12,7 @@ const homes: Record<string, () => Promise<Record<string, unknown>>> = {
   composeBatch: () => import("./neural/composer/compose.ts"),
   scoreTile: () => import("./neural/composer/perplexity.ts"),
   exampleGradients: () => import("./neural/composer/cpu/gradient-workers.ts"),
+  wholeWork: () => import("./sources/works.ts"),
   indexWork: () => import("./search/in-memory.ts"),
   readForIndex: () => import("./commands/index/read-for-index.ts"),
   fingerprintWork: () => import("./search/versions/tasks.ts"),

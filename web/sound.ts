@@ -8,6 +8,14 @@ export interface Voice {
   readonly pan: number;
 }
 
+/** Recorded sound, which begins at a time of the notes. */
+export interface Sample {
+  readonly time: number;
+  readonly rate: number;
+  readonly samples: Float32Array<ArrayBuffer>;
+  readonly pan: number;
+}
+
 export interface Playing {
   /** Where it has got to, in the notes' quarters; undefined once it is over. */
   readonly position: () => number | undefined;
@@ -45,14 +53,25 @@ const thickness = (notes: readonly Note[]) =>
     return Math.max(most, held.length);
   }, 2);
 
-export function play(voices: readonly Voice[], quartersPerMinute: number): Playing {
+export function play(
+  voices: readonly Voice[],
+  quartersPerMinute: number,
+  samples: readonly Sample[] = [],
+): Playing {
   current?.stop();
   context ??= new AudioContext();
   const audio = context;
   if (audio.state === "suspended") void audio.resume();
   const all = voices.flatMap(({ notes }) => notes);
-  const first = Math.min(...all.map(({ time }) => time));
-  const last = Math.max(...all.map(({ time, length }) => time + length));
+  const spans = [
+    ...all,
+    ...samples.map(({ time, rate, samples }) => ({
+      time,
+      length: (samples.length / rate) * (quartersPerMinute / 60),
+    })),
+  ];
+  const first = Math.min(...spans.map(({ time }) => time));
+  const last = Math.max(...spans.map(({ time, length }) => time + length));
   const began = audio.currentTime + LEAD_IN;
   const seconds = (time: number) => began + ((time - first) * 60) / quartersPerMinute;
 
@@ -66,6 +85,17 @@ export function play(voices: readonly Voice[], quartersPerMinute: number): Playi
       const from = seconds(time);
       sound(side, wave, pitch, from, Math.max(seconds(time + length), from + SHORTEST));
     }
+  }
+
+  for (const { time, rate, samples: values, pan } of samples) {
+    const buffer = new AudioBuffer({ length: values.length, sampleRate: rate });
+    buffer.copyToChannel(values, 0);
+    const source = new AudioBufferSourceNode(audio, { buffer });
+    source
+      .connect(new GainNode(audio, { gain: thickness(all) }))
+      .connect(new StereoPannerNode(audio, { pan }))
+      .connect(output);
+    source.start(seconds(time));
   }
 
   let stopped = false;

@@ -1,5 +1,5 @@
 import { seededRandom, shuffled } from "../../src/base/random.ts";
-import type { Span } from "../../src/match/explain/passage.ts";
+import type { WorkSpan } from "../../src/match/explain/passage.ts";
 import { levelOf } from "../../src/match/score/significance.ts";
 import { percent } from "../support/figures.ts";
 import type { Section } from "../support/section.ts";
@@ -17,8 +17,10 @@ const DISGUISES: [name: string, Disguise][] = [
   ["8 bars, major turned to minor", { bars: 8, varied: 0, slowed: 0, minor: true }],
 ];
 
-const near = (spans: readonly Span[], [first, last]: readonly [number, number]) =>
-  spans.some(({ fromBar, toBar }) => Math.abs(fromBar - first) <= 1 && Math.abs(toBar - last) <= 1);
+const near = (spans: readonly WorkSpan[], [first, last]: readonly [number, number]) =>
+  spans.some(
+    ({ fromBar, toBar }) => Math.abs(fromBar! - first) <= 1 && Math.abs(toBar! - last) <= 1,
+  );
 
 // Sources and hosts are held-out songs, and no host is in the pool; fitted songs only fill it up.
 const planted: Section = async (data) => {

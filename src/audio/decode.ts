@@ -75,15 +75,26 @@ async function* converted(file: SoundFile, kind: string, rate: number) {
   }
 }
 
-function mixed(channels: readonly Float32Array[]): Float32Array {
-  const mono = new Float32Array(channels[0]!.length);
-  for (const channel of channels) {
-    for (let i = 0; i < mono.length; i++) {
-      // A damaged file of floats may hold anything.
-      if (Math.abs(channel[i]!) < 1e6) mono[i]! += channel[i]! / channels.length;
+/** A damaged file of floats may hold anything. */
+const sane = (sample: number) => (Math.abs(sample) < 1e6 ? sample : 0);
+
+/** Mixes channels to one. A channel that was wired the wrong way round, and would cancel the first, is turned. */
+function mixer() {
+  const agreement: number[] = [];
+  return (channels: readonly Float32Array[]): Float32Array => {
+    const first = channels[0]!;
+    const mono = new Float32Array(first.length);
+    for (const [c, channel] of channels.entries()) {
+      let sum = 0;
+      // Only a channel that is nearly the first's opposite counts against it.
+      for (let i = 0; i < mono.length; i += 8)
+        sum += sane(first[i]!) * sane(channel[i]! + first[i]! / 2);
+      agreement[c] = (agreement[c] ?? 0) + sum;
+      const gain = (agreement[c]! < 0 ? -1 : 1) / channels.length;
+      for (let i = 0; i < mono.length; i++) mono[i]! += gain * sane(channel[i]!);
     }
-  }
-  return mono;
+    return mono;
+  };
 }
 
 /**
@@ -96,6 +107,7 @@ export async function decode(file: SoundFile, rate: number, sink: Sink, hasEnoug
   const kind = soundKindOf(head) ?? "MP3";
   const codec = codecOf(kind, head);
   const decoder: Decoder = await (await decoders[codec ?? "wav"]()).decoder();
+  const mixed = mixer();
   let seconds = 0;
   let current: { rate: number; sink: Sink } | undefined;
   function pour({ channelData, sampleRate }: Decoded): void {
@@ -123,7 +135,8 @@ export async function decode(file: SoundFile, rate: number, sink: Sink, hasEnoug
   }
   try {
     for await (const chunk of codec ? chunksOf(file, start) : converted(file, kind, rate)) {
-      const decoded = attempt(() => decoder.decode(chunk));
+      // The decoders count on `slice` to copy, which a Buffer's does not.
+      const decoded = attempt(() => decoder.decode(new Uint8Array(chunk)));
       if (decoded) pour(decoded);
       if (!decoded || hasEnough()) break;
     }

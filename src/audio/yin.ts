@@ -6,8 +6,8 @@ import { type Sink, sliding } from "./windows.ts";
 export const YIN_RATE = 11_025;
 export const YIN_HOP = 256;
 const TAPS = 320;
-/** Periods in samples: from a whistle at 2,750 Hz to a bass at 62 Hz. */
-const LAGS = { least: 4, most: 180 };
+/** Periods in samples: from a whistle at 2,750 Hz to a bass at 66 Hz. */
+const LAGS = { least: 4, most: 168 };
 const CANDIDATES = 4;
 
 export interface Periods {
@@ -19,6 +19,30 @@ export interface Periods {
 
 /** A period's multiples dip as deep as it does, so each octave down costs this much. */
 const LOWER_COST = 0.03;
+
+const RUMBLE_HERTZ = 100;
+
+/** A Butterworth high-pass filter, against mains hum. A low voice is still known by its harmonics. */
+function withoutRumble(sink: Sink): Sink {
+  const k = Math.tan((Math.PI * RUMBLE_HERTZ) / YIN_RATE);
+  const gain = 1 / (1 + Math.SQRT2 * k + k * k);
+  const [first, second] = [2 * (k * k - 1) * gain, (1 - Math.SQRT2 * k + k * k) * gain];
+  const state = new Float64Array(2);
+  return {
+    push(samples) {
+      const filtered = new Float32Array(samples.length);
+      for (let i = 0; i < samples.length; i++) {
+        // The offset keeps the state of a silence out of the slow, subnormal numbers.
+        const inner = samples[i]! + 1e-12 - first * state[0]! - second * state[1]!;
+        filtered[i] = gain * (inner - 2 * state[0]! + state[1]!);
+        state[1] = state[0]!;
+        state[0] = inner;
+      }
+      sink.push(filtered);
+    },
+    end: sink.end,
+  };
+}
 
 export function findingPeriods(): Sink & Periods {
   const reach = (TAPS + LAGS.most) / 2 + 2;
@@ -38,7 +62,8 @@ export function findingPeriods(): Sink & Periods {
       const [before, at, after] = [dips[lag - 1]!, dips[lag]!, dips[lag + 1]!];
       if (at >= before || at > after || at > 0.7) continue;
       const shift = (before - after) / (2 * (before - 2 * at + after));
-      const depth = Math.max(at - ((before - after) * shift) / 4, 0);
+      // The dip of a short period is narrower than the parabola through it.
+      const depth = Math.max(at - ((before - after) * shift) / 4 - 5 / lag ** 2, 0);
       candidates.push({ lag: lag + shift, depth, cost: depth + LOWER_COST * Math.log2(lag) });
     }
     candidates.sort((a, b) => a.cost - b.cost);
@@ -48,17 +73,27 @@ export function findingPeriods(): Sink & Periods {
       found.aperiodicity.push(depth);
     }
   });
-  return { ...sink, ...found };
+  return { ...withoutRumble(withoutRumble(sink)), ...found };
 }
 
 /** What a frame costs as silence; to begin or end a note; and a semitone of movement, up to the most. */
 const COST = { silence: 0.42, change: 0.25, semitone: 0.06, leap: 0.7, lower: 0.08 };
 /** Frames this far below the loud ones, in power, are silent. */
 const QUIET = 10 ** -3.2;
-const SILENT = 1e-9;
+/** A power of −90 dB. */
+export const SILENT = 1e-9;
 
 export function loudPower(power: readonly number[]): number {
-  return Float64Array.from(power).sort()[Math.floor(0.95 * (power.length - 1))] ?? 0;
+  // A short phrase may lie in a long silence, so at most five seconds are louder.
+  const louder = Math.min(
+    Math.ceil(0.05 * (power.length - 1)),
+    Math.round((5 * YIN_RATE) / YIN_HOP),
+  );
+  return (
+    Float64Array.from(power)
+      .sort()
+      .at(-1 - louder) ?? 0
+  );
 }
 
 /** Each frame's pitch as a MIDI number with a fraction, or 0, and how aperiodic the frame is. */

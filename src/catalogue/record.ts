@@ -6,6 +6,7 @@ import { allocateNotes, NO_NOTES, type Notes } from "../music/notes.ts";
 import type { Part, Piece, Stretch } from "../music/piece.ts";
 import type { Song } from "../music/song.ts";
 import { ColumnWriter, readTimes } from "./columns.ts";
+import { packRecording, type StoredRecording, unpackRecording } from "./recording.ts";
 
 type NotesAt = [length: number, onset: number, duration: number, pitch: number, velocity: number];
 type TimesAt = [length: number, offset: number];
@@ -45,11 +46,13 @@ interface Head {
     /** Where `Texts` lie as JSON, apart from the head, which every search parses. */
     readonly texts?: [length: number, offset: number];
     readonly repairs: readonly string[];
+    readonly recording?: StoredRecording;
   };
   readonly grid: {
     readonly downbeats: TimesAt;
     readonly origin: "file" | "annotation" | "notes";
     readonly pulse?: TimesAt;
+    readonly barless?: true;
   };
 }
 
@@ -106,19 +109,19 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
           }) satisfies AllOf<Part>,
       ),
       meters: piece.meters.map(({ time, beats, unit }) => ({ time, beats, unit })),
-      tempos: linesOnly
-        ? []
-        : piece.tempos.map(({ time, quartersPerMinute }) => ({ time, quartersPerMinute })),
+      tempos: piece.tempos.map(({ time, quartersPerMinute }) => ({ time, quartersPerMinute })),
       downbeats: piece.downbeats && times(piece.downbeats),
       played: piece.played && times(piece.played.flat()),
       syllables: times(piece.syllables),
       texts: texts(piece),
       repairs: piece.repairs,
+      recording: piece.recording && packRecording(piece.recording, columns),
     } satisfies AllOf<Omit<Piece, keyof Texts> & { texts: Texts }>,
     grid: {
       downbeats: times(grid.downbeats),
       origin: grid.origin,
       pulse: grid.pulse && times(grid.pulse),
+      barless: grid.barless,
     } satisfies AllOf<Grid>,
   };
   const head = Buffer.from(JSON.stringify(fields));
@@ -151,16 +154,21 @@ export function unpackSong(record: Uint8Array): Song {
   const textsAt = ([length, offset]: [number, number]): Texts =>
     JSON.parse(buffer.toString("utf8", headEnd + offset, headEnd + offset + length));
   let whole: Piece | undefined;
+  let parts: Part[] | undefined;
   return {
     grid: { ...grid, downbeats: times(grid.downbeats), pulse: grid.pulse && times(grid.pulse) },
     melody: { ...melody, lines: melody.lines.map(withNotes) },
     get piece() {
-      const { texts, played, ...rest } = piece;
+      const { texts, played, recording, ...rest } = piece;
       whole ??= {
         ...rest,
         ...(texts && textsAt(texts)),
         ...(played && { played: inPairs(times(played)) }),
-        parts: piece.parts.map(withNotes),
+        ...(recording && { recording: unpackRecording(recording, record.subarray(headEnd)) }),
+        get parts() {
+          parts ??= piece.parts.map(withNotes);
+          return parts;
+        },
         downbeats: piece.downbeats && [...times(piece.downbeats)],
         syllables: [...times(piece.syllables)],
       };

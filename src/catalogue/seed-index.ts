@@ -58,6 +58,16 @@ export class SeedIndex {
     }
   }
 
+  /** The works that have a seed, in ascending order. */
+  worksWith(hash: number): Uint32Array {
+    const works = this.segments.flatMap((segment) =>
+      Array.from(postingsOf(segment, hash), (posting) => posting >>> 16)
+        .filter((place) => segment.sizes[place] !== GONE)
+        .map((place) => segment.first + place),
+    );
+    return Uint32Array.from(works).sort();
+  }
+
   holdersOf(hash: number): number {
     let holders = 0;
     for (let s = 0; s < this.segments.length; s++) {

@@ -116,12 +116,19 @@ function addLine(quantised: QuantisedLine, first: number, ignored?: ReadonlySet<
   }
 }
 
+/** A recording has this seed and no other, so that an index lists its recordings. It is of no kind. */
+export const RECORDING_SEED = KIND_BITS + 1;
+
 /** In the order of their places. Notes that a query ignores give none. */
 export function seedsOf({
   melody,
   grid,
   ignored,
 }: Pick<Query, "melody" | "grid" | "ignored">): Seeds {
+  if (grid.barless) {
+    const motion = new Uint8Array(MOTION.length);
+    return { hashes: Uint32Array.of(RECORDING_SEED), places: Uint16Array.of(0), motion };
+  }
   begin(notesIn(melody));
   let first = 0;
   let motion: number[] | undefined;

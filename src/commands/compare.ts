@@ -18,13 +18,13 @@ export interface CompareOptions extends MatchOptions, PairSelection {
 }
 
 export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>
-  options.ignore?.length ? loadWorks(options.ignore, options) : [];
+  options.ignore?.length ? loadWorks(options.ignore, { ...options, recordings: true }) : [];
 
 async function oneWork(typed: string, options: CompareOptions): Promise<Work> {
   const source = options.in?.length
     ? await (await import("../sources/locate.ts")).locate(typed, options.in)
     : typed;
-  const works = await loadWorks([source], options);
+  const works = await loadWorks([source], { ...options, recordings: true });
   // The result names a catalogue's work by its address, which leads to it again.
   if (works.length === 1) return splitAddress(source) ? { ...works[0]!, id: source } : works[0]!;
   throw new InputError(

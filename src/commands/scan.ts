@@ -1,7 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
-import { isDefault, loadMethod, threadsFor } from "../match/methods.ts";
+import { isDefault, loadMethod, methodFor, threadsFor } from "../match/methods.ts";
 import { discount, type Ignored, isNarrowed, type Selection, select } from "../match/query.ts";
 import { LEVELS, levelOf } from "../match/score/significance.ts";
 import type { Verdict } from "../match/verdict.ts";
@@ -32,7 +32,7 @@ export interface Hit extends Verdict {
   readonly metadata?: Metadata;
   /**
    * `others` counts the other works that hold the passage, versions of one song once. It is
-   * given for the leading passages of hits that are `strong` or `possible`.
+   * given for the leading passages of hits that are `strong` or `possible`, between written works.
    */
   readonly passages: (Verdict["passages"][number] & { readonly others?: number })[];
 }
@@ -107,9 +107,9 @@ async function findHits(
     found.map(({ work, rank: _, ...rest }) => ({ ...rest, record: work.record })),
     { ...options, stage: "Finding passages", threads: threadsFor(method, options) },
   );
-  const shared = found.flatMap(({ query, work, rank }, h) => {
+  const shared = found.flatMap(({ query, work, rank, byEar }, h) => {
     const { level, passages } = verdicts[h]!;
-    if (!isDefault(method) || level === "chance" || level === "same") return [];
+    if (!isDefault(method) || byEar || level === "chance" || level === "same") return [];
     return passages.slice(0, Math.floor(COUNTED_RANKS / (rank + 1))).map((passage) => ({
       query: queries[query]!,
       own: works[query]!,
@@ -141,13 +141,15 @@ async function findHits(
 export async function scan(sources: readonly string[], options: ScanOptions): Promise<Scan[]> {
   const { top = DEFAULT_TOP, all, exhaustive, before } = options;
   const method = await chosenMethod(options);
-  const { name, background } = await loadMethod(method);
+  const loaded = await loadMethod(method);
   const works = await loadWorks(sources, {
     ...options,
+    recordings: true,
     onSkip: (skipped) => options.onSkip?.({ ...skipped, query: true }),
   });
   const songs = works.map((work) => select(work, options, options));
-  const asked = discount(songs, await freeWorks(options));
+  const methods = await Promise.all(songs.map((song) => methodFor(loaded, [song])));
+  const asked = await discount(songs, await freeWorks(options));
   const queries = asked.map(({ query }) => query);
   const own = works.map(({ id, file }) => [{ id, file }]);
   const search = { method, queries, own, top, all, exhaustive, before };
@@ -158,8 +160,8 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
     query: works[q]!.id,
     ...found,
     ...(isNarrowed(options) && { selected: { bars: options.bars, part: options.part } }),
-    method: name,
-    background,
+    method: loaded.name,
+    background: methods[q]!.background,
     ignored: asked[q]!.ignored,
     tuneful: queries[q]!.melody.tuneful,
   }));

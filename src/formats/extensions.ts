@@ -8,3 +8,6 @@ export const isNamedAsData = (path: string): boolean =>
 
 /** A table as text, which may or may not hold music, or any gzipped file. */
 export const isNamedAsText = (path: string): boolean => /\.(jsonl?|ndjson|[ct]sv|gz)$/i.test(path);
+
+export const isNamedAsSound = (path: string): boolean =>
+  /\.(wav|mp3|flac|og[ag]|opus|m4a|aac|aiff?|caf|wma|amr|mp4)$/i.test(path);

@@ -3,8 +3,6 @@ import { NotMusicError, PlaceholderError } from "../base/errors.ts";
 import { hasTag } from "./bytes.ts";
 import { isLfsPointer } from "./containers.ts";
 
-const audio = (kind: string) =>
-  `it is audio (${kind}), and Reprise reads notes. Export MIDI from the song's project, or transcribe the recording to MIDI, for example with Basic Pitch`;
 const project = (program: string) =>
   `it is a project of ${program}. Open it there and export a MIDI file`;
 const score = (program: string) =>
@@ -16,20 +14,6 @@ export const DECODE_TOKENS =
   "token ids, which only their tokenizer can read; decode them to MIDI or ABC first";
 
 const SIGNATURES: [offset: number, tag: string, message: string][] = [
-  [8, "WAVE", audio("WAV")],
-  [8, "AIF", audio("AIFF")],
-  [0, "fLaC", audio("FLAC")],
-  [0, "OggS", audio("Ogg")],
-  [0, "ID3", audio("MP3")],
-  [0, "\xff\xfb", audio("MP3")],
-  [0, "\xff\xfa", audio("MP3")],
-  [0, "\xff\xf3", audio("MP3")],
-  [0, "\xff\xf1", audio("AAC")],
-  [0, "caff", audio("CAF")],
-  [0, "0&\xb2u", audio("WMA")],
-  [4, "ftypM4A", audio("M4A")],
-  [4, "ftypmp4", audio("MP4")],
-  [4, "ftypisom", audio("MP4")],
   [0, "SMF2CLIP", "it is a MIDI 2.0 clip. Export it as a standard MIDI file"],
   [0, "FLhd", project("FL Studio")],
   [0, "<REAPER_PROJECT", project("REAPER")],

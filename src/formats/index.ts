@@ -9,6 +9,7 @@ import { foreignBySignature, foreignByText, foreignInGzip, notMusic } from "./fo
 import { checkLimit, withinLimits } from "./limits.ts";
 import { findMidiHeader } from "./midi/chunks.ts";
 import { readMidi } from "./midi/read.ts";
+import { soundKindOf } from "./sound.ts";
 import { declaredText } from "./text.ts";
 
 type Reader = (bytes: Uint8Array) => Iterable<Piece> | Promise<Iterable<Piece>>;
@@ -32,12 +33,19 @@ const readers = {
     const { xml, style } = await (await import("./musicxml/compressed.ts")).scoreIn(bytes);
     return readXml(xml, style);
   },
+  // Sound is streamed, and may need ffmpeg, so it is heard where files are: see src/sources/load.ts.
+  audio: () => {
+    throw new InputError(
+      "it is a recording, which compare, scan, index and inspect take as a file",
+    );
+  },
 } satisfies Record<string, Reader>;
 
 /** The format that a file's first bytes show. Throws an `InputError` if it is none that is read. */
 export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> {
   if (hasTag(head, 0, "MThd")) return "midi";
   if (isZip(head)) return "mxl";
+  if (soundKindOf(head)) return "audio";
   const known = hasTag(head, 0, "\x1f\x8b") ? await foreignInGzip(head) : foreignBySignature(head);
   if (known) throw new InputError(known);
   const container = containerOf(head);

@@ -1,6 +1,7 @@
 // One comparison, of songs that are already read. `compare` and the browser's entry both end here.
 import type { BarRange } from "../music/excerpt.ts";
 import type { Method } from "./method.ts";
+import { methodFor } from "./methods.ts";
 import {
   discount,
   type Ignored,
@@ -45,7 +46,8 @@ export async function comparePair(
     source: { bars: options.sourceBars, part: options.sourcePart },
   };
   const source = select(theirs, selected.source, options);
-  const { query, ignored } = discount([song], free)[0]!;
+  method = await methodFor(method, [song, source]);
+  const { query, ignored } = (await discount([song], free))[0]!;
   const similarity = method.score(await method.prepare(query), await method.prepare(source));
   const always = Boolean(options.bars && options.sourceBars);
   return {

@@ -1,13 +1,13 @@
 // Material that is free to use, such as a traditional tune or a prompt.
 import { countUpTo } from "../base/arithmetic.ts";
 import type { Song } from "../music/song.ts";
-import type { Span } from "./explain/passage.ts";
+import type { WorkSpan } from "./explain/passage.ts";
 import type { Query } from "./method.ts";
 import { reprise } from "./reprise.ts";
 import { levelOf } from "./score/significance.ts";
 
 /** A stretch of a query's line that a free work holds too. */
-export interface FreeSpan extends Span {
+export interface FreeSpan extends WorkSpan {
   readonly line: number;
 }
 
@@ -47,7 +47,8 @@ export function ignoring(query: Song, spans: readonly FreeSpan[]): Query {
   const ignored = melody.lines.map(() => new Set<number>());
   for (const { line, from, to } of spans) {
     const { onset } = melody.lines[line]!.notes;
-    for (let i = countUpTo(onset, from) - 1; onset[i]! < to - 1e-6; i++) ignored[line]!.add(i);
+    for (let i = Math.max(countUpTo(onset, from) - 1, 0); onset[i]! < to - 1e-6; i++)
+      ignored[line]!.add(i);
   }
   return { piece, grid, melody, ignored };
 }

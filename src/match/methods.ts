@@ -1,4 +1,5 @@
 import { InputError } from "../base/errors.ts";
+import { isRecording, type Song } from "../music/song.ts";
 import type { Method } from "./method.ts";
 
 const baselines = () => import("./baselines/intervals.ts");
@@ -22,6 +23,17 @@ export async function loadMethod(method: MethodName | Method = "reprise"): Promi
     throw new InputError(`there is no method "${method}"; choose ${METHOD_NAMES.join(", ")}`);
   }
   return methods[method]();
+}
+
+export const loadByEar = () => import("./recording/method.ts");
+
+/** The method for some songs: the one that was asked for, or its form for recordings. */
+export async function methodFor(method: Method, songs: readonly Song[]): Promise<Method> {
+  if (!songs.some(isRecording)) return method;
+  if (method.name === "reprise") return (await loadByEar()).listening;
+  throw new InputError(
+    `the method ${method.name} needs written notes and bars, which a recording lacks`,
+  );
 }
 
 /** Only the default method is served by seeds, and needs nothing of a song but its lines. */

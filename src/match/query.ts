@@ -2,7 +2,7 @@
 import { InputError } from "../base/errors.ts";
 import { type BarRange, excerpt } from "../music/excerpt.ts";
 import { linesOfPart } from "../music/melody/index.ts";
-import type { Song } from "../music/song.ts";
+import { isRecording, type Song } from "../music/song.ts";
 import { type FreeSpan, freeSpans, ignoring } from "./ignore.ts";
 import type { Query } from "./method.ts";
 
@@ -26,8 +26,18 @@ export interface Notices {
   readonly onNotice?: (message: string) => void;
 }
 
+function wholeRecording({ id, song }: NamedSong, selection: Selection, options: Notices): Song {
+  if (selection.bars) throw new InputError("it is a recording, which has no bars to choose from");
+  if (selection.part !== undefined) throw new InputError(NO_PARTS);
+  if (!song.melody.tuneful) options.onNotice?.(`No tune is heard in ${id}: ${song.melody.reason}.`);
+  return song;
+}
+
+export const NO_PARTS = "it is a recording, which has no parts to choose from";
+
 export function select({ id, song }: NamedSong, { bars, part }: Selection, options: Notices): Song {
   try {
+    if (isRecording(song)) return wholeRecording({ id, song }, { bars, part }, options);
     const { piece, grid } = song;
     const melody = part === undefined ? song.melody : linesOfPart(piece, grid, part);
     if (!melody.tuneful) {
@@ -47,13 +57,24 @@ export interface Ignored extends FreeSpan {
 }
 
 /** Each song with whatever it shares with the free works discounted. */
-export function discount(
+export async function discount(
   songs: readonly Song[],
   works: readonly NamedSong[],
-): { query: Query; ignored: Ignored[] }[] {
-  const spansIn = works.length ? freeSpans(works.map(({ song }) => song)) : () => [];
+): Promise<{ query: Query; ignored: Ignored[] }[]> {
+  const free = works.map(({ song }) => song);
+  const written = works.filter(({ song }) => !isRecording(song));
+  const spansIn = written.length ? freeSpans(written.map(({ song }) => song)) : () => [];
+  const needsEar = free.length > 0 && [...songs, ...free].some(isRecording);
+  const byEar = needsEar ? await import("./recording/ignore.ts") : undefined;
+  const foundIn =
+    (among: readonly NamedSong[]) =>
+    ({ free, ...span }: FreeSpan & { free: number }) => ({ work: among[free]!.id, ...span });
   return songs.map((song) => {
-    const ignored = spansIn(song).map(({ free, ...span }) => ({ work: works[free]!.id, ...span }));
-    return { query: ignoring(song, ignored), ignored };
+    const ignored = [
+      ...(isRecording(song) ? [] : spansIn(song).map(foundIn(written))),
+      ...(byEar?.freeByEar(song, free).map(foundIn(works)) ?? []),
+    ];
+    const query = ignoring(song, ignored);
+    return { query: byEar?.withoutSpans(query, ignored) ?? query, ignored };
   });
 }

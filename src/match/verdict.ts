@@ -1,6 +1,7 @@
 import type { Song } from "../music/song.ts";
 import type { Passage } from "./explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
+import { methodFor } from "./methods.ts";
 import { type Level, levelOf, SLIGHT_CHANCE } from "./score/significance.ts";
 
 export interface Verdict {
@@ -21,6 +22,7 @@ export async function verdictOn(
   expect: number,
   options?: ExplainOptions,
 ): Promise<Verdict> {
+  method = await methodFor(method, [query, source]);
   const { passages, same, slight } = await method.explain(query, source, { ...options, scored });
   if (slight) expect = Math.max(expect, SLIGHT_CHANCE);
   return { score: scored.score, expect, level: levelOf(expect, same), passages };

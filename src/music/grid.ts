@@ -12,6 +12,8 @@ export interface Grid {
    * file's own quarters are not the music's, as in a performance recorded without a click.
    */
   readonly pulse?: Float64Array;
+  /** It is a recording's: its one downbeat begins no bar, and must never be shown as one. */
+  readonly barless?: true;
 }
 
 /** A note this early, half a twelfth of a quarter, belongs to the coming bar. */

@@ -1,5 +1,6 @@
 import { InputError } from "../base/errors.ts";
 import type { Notes, Quarters } from "./notes.ts";
+import type { Recording } from "./recording.ts";
 
 export interface Part {
   /** As the file names it; empty when it does not. */
@@ -52,7 +53,7 @@ export type Stretch = readonly [from: Quarters, to: Quarters];
 
 /** One piece of music as its file gives it, whatever the format. */
 export interface Piece {
-  readonly format: "midi" | "musicxml" | "musescore" | "abc" | "kern";
+  readonly format: "midi" | "musicxml" | "musescore" | "abc" | "kern" | "audio";
   readonly title: string;
   /** Its composer or artist, where the file names one. */
   readonly artist?: string;
@@ -78,6 +79,8 @@ export interface Piece {
   readonly sections?: readonly Section[];
   /** What was wrong with the file and how it was read, in plain words. */
   readonly repairs: readonly string[];
+  /** What was heard, if the file holds sound. Its one part is then the melody. */
+  readonly recording?: Recording;
 }
 
 export const DEFAULT_QUARTERS_PER_MINUTE = 120;

@@ -6,7 +6,9 @@ import { type Grid, writtenGrid } from "./grid.ts";
 import type { Lines } from "./line.ts";
 import { findLines } from "./melody/index.ts";
 import type { Notes } from "./notes.ts";
+import { NO_NOTES } from "./notes.ts";
 import { type Piece, pitchedParts, plainPiece } from "./piece.ts";
+import { type Recording, TEXTURES } from "./recording.ts";
 
 /** A piece with its bars and its lines. */
 export interface Song {
@@ -24,12 +26,25 @@ export interface AnalysisOptions {
 /** The lines are found on first use, since a search of bars does not need them. */
 export function analyse(piece: Piece, options: AnalysisOptions = {}): Song {
   refuseUnknown(options, ["barlines", "beatAnnotation"]);
+  if (piece.recording) return heardSong(piece, piece.recording);
   if (!pitchedParts(piece).length) {
     throw new InputError(
       piece.parts.length ? "it has drums, but no pitched notes" : "it has no notes",
     );
   }
   return withGrid(piece, findGrid(piece, options.barlines ?? "auto", options.beatAnnotation));
+}
+
+export const isRecording = ({ grid }: Pick<Song, "grid">): boolean => grid.barless === true;
+
+function heardSong(piece: Piece, { texture }: Recording): Song {
+  const notes = piece.parts[0]?.notes ?? NO_NOTES;
+  const lines = [{ notes, role: "melody", parts: [...piece.parts.keys()] }] as const;
+  return {
+    piece,
+    grid: { downbeats: Float64Array.of(0), origin: "file", barless: true },
+    melody: { lines, reason: TEXTURES[texture], tuneful: notes.length > 0 },
+  };
 }
 
 /** A piece of drums alone, in its written bars; nothing for any other. */

@@ -9,7 +9,7 @@ import type { Comparison } from "../match/compare.ts";
 import { otherText } from "./metadata.ts";
 import { printable } from "./text.ts";
 
-type Cell = string | number | boolean | undefined;
+type Cell = string | number | boolean | null | undefined;
 
 /**
  * A spreadsheet runs a cell that begins with one of these as a formula. Where it splits lines at
@@ -58,6 +58,10 @@ const MATCH: Record<string, (match: Match) => Cell> = {
   equalRhythms: ({ passage }) => passage?.equalRhythms,
   ignored: ({ passage }) => passage?.ignored,
   others: ({ passage }) => passage?.others,
+  queryFromSeconds: ({ passage }) => passage?.query.fromSeconds,
+  queryToSeconds: ({ passage }) => passage?.query.toSeconds,
+  sourceFromSeconds: ({ passage }) => passage?.source.fromSeconds,
+  sourceToSeconds: ({ passage }) => passage?.source.toSeconds,
   otherMetadata: ({ hit }) => otherText(hit?.metadata),
 };
 

@@ -2,8 +2,10 @@ import type { Extent, InspectedPart, Inspection } from "../commands/inspect/desc
 import { usualBar } from "../music/barlines/reason.ts";
 import { table } from "./table.ts";
 import { count, plural, printable } from "./text.ts";
+import { clock } from "./words.ts";
 
 const FORMATS = {
+  audio: "sound",
   midi: "MIDI",
   musicxml: "MusicXML",
   musescore: "MuseScore",
@@ -11,6 +13,7 @@ const FORMATS = {
   kern: "Humdrum **kern",
 };
 const BARLINES = {
+  none: "none",
   file: "as the file gives them",
   annotation: "from the beat_midi.txt beside the file",
   notes: "found from the notes (--barlines file takes the file's own)",
@@ -24,10 +27,55 @@ const FAMILIES = (
 const MOST_METERS = 5;
 const OPENING_NOTES = 12;
 
+const openingOf = ({ melody }: Inspection) =>
+  `begins ${melody
+    .slice(0, OPENING_NOTES)
+    .map(([, , pitch]) => pitchName(pitch))
+    .join(" ")}`;
+
+function headed({ work, title }: Inspection, body: string): string {
+  return `${printable(title ? `${work}: ${title}` : work)}\n${body.replace(/^(?=.)/gm, "  ")}`;
+}
+
+function recordingText(
+  work: Inspection,
+  { container, seconds, texture, tuning }: NonNullable<Inspection["recording"]>,
+): string {
+  const [line] = work.lines;
+  const [first, last] = [work.melody[0]!, work.melody.at(-1)!];
+  const cents = Math.round(100 * tuning);
+  const heard = line
+    ? [
+        ["Sound", texture === "voice" ? "one voice or instrument" : "a mix"],
+        [
+          "Tuning",
+          cents
+            ? `${plural(Math.abs(cents), "cent")} ${cents > 0 ? "above" : "below"} A = 440 Hz`
+            : "A = 440 Hz",
+        ],
+        ...labelled("Melody", [
+          `${plural(line.notes, "note")}, ${rangeText(line)}, ${clock(first[0])}-${clock(last[0] + last[1])}`,
+          openingOf(work),
+          ...(texture === "mix"
+            ? ["the line that stands out; a score is matched against all that sounds"]
+            : []),
+        ]),
+      ]
+    : [["Melody", `none: ${work.reason}`]];
+  return headed(
+    work,
+    table([
+      ["File", `a recording (${container}) of ${clock(seconds)}`],
+      ...labelled("Repairs", work.repairs),
+      ...heard,
+    ]),
+  );
+}
+
 /** One work, for a person. */
 export function inspectionText(work: Inspection): string {
+  if (work.recording) return recordingText(work, work.recording);
   const [melody, ...others] = work.lines;
-  const opening = work.melody.slice(0, OPENING_NOTES).map(([, , pitch]) => pitchName(pitch));
   const ofParts = (parts: readonly number[]) => parts.map((n) => partName(work, n)).join(" and ");
   const facts = [
     ["File", summaryOf(work)],
@@ -36,11 +84,7 @@ export function inspectionText(work: Inspection): string {
     ["Bars", barsOf(work)],
     ...(work.barlinesReason ? [["", `moved because ${work.barlinesReason}`]] : []),
     ...labelled("Repairs", work.repairs),
-    ...labelled("Melody", [
-      extentText(melody!),
-      `begins ${opening.join(" ")}`,
-      `chosen because ${work.reason}`,
-    ]),
+    ...labelled("Melody", [extentText(melody!), openingOf(work), `chosen because ${work.reason}`]),
     ...labelled(
       "Other lines",
       others.map(
@@ -54,9 +98,7 @@ export function inspectionText(work: Inspection): string {
     : [
         "No part looks like a tune: the voice may be missing from this file. --part chooses a part.",
       ];
-  const heading = printable(work.title ? `${work.work}: ${work.title}` : work.work);
-  const body = [table(facts), partsTable(work), ...doubt].join("\n\n");
-  return `${heading}\n${body.replace(/^(?=.)/gm, "  ")}`;
+  return headed(work, [table(facts), partsTable(work), ...doubt].join("\n\n"));
 }
 
 const labelled = (label: string, lines: readonly string[]): string[][] =>

@@ -7,15 +7,16 @@ import { estimateKey, type Key, spell } from "./key.ts";
 import type { Paint } from "./paint.ts";
 import { SKETCH_LEGEND, sketch } from "./sketch.ts";
 import { printable } from "./text.ts";
-import { agreement, bars, CAUTION, commonness, place, recurrence, shift } from "./words.ts";
+import { agreement, bars, CAUTION, clock, commonness, place, recurrence, shift } from "./words.ts";
 
 function telling({ pairs }: Passage, key: Key): string[] {
-  const byBar = new Map<number, string[]>();
-  for (const { query, bar } of pairs.filter((pair) => pair.telling)) {
+  const byBar = new Map<string, string[]>();
+  for (const { query, bar: number } of pairs.filter((pair) => pair.telling)) {
     const { name, octave } = spell(query[2], key);
+    const bar = number === null ? clock(query[0]) : `bar ${number}`;
     byBar.set(bar, [...(byBar.get(bar) ?? []), name + octave]);
   }
-  const notes = [...byBar].map(([bar, names]) => `${names.join(" ")} (bar ${bar})`);
+  const notes = [...byBar].map(([bar, names]) => `${names.join(" ")} (${bar})`);
   return notes.length ? [`The notes of A that weigh most: ${notes.join(", ")}.`] : [];
 }
 

@@ -3,15 +3,26 @@
 import type { CopiedPiece } from "../commands/audit/passages.ts";
 import type { Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
-import type { Passage, Place, Span } from "../match/explain/passage.ts";
+import type { Passage, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Selection } from "../match/query.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { count, plural } from "./text.ts";
 
 export const fileName = (work: string): string => work.replace(/^.*[\\/](?=.)/s, "");
 
-export const bars = ({ fromBar, toBar }: Pick<Span, "fromBar" | "toBar">): string =>
-  fromBar === toBar ? `bar ${fromBar}` : `bars ${fromBar}–${toBar}`;
+/** Such as "1:05". */
+export function clock(seconds: number): string {
+  const whole = Math.round(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+type Where = Pick<WorkSpan, "fromBar" | "toBar" | "fromSeconds" | "toSeconds">;
+
+/** Such as "bars 9–16" or, in a recording, "0:45–1:10". */
+export function bars({ fromBar, toBar, fromSeconds = 0, toSeconds = 0 }: Where): string {
+  if (fromBar === null) return `${clock(fromSeconds)}–${clock(toSeconds)}`;
+  return fromBar === toBar ? `bar ${fromBar}` : `bars ${fromBar}–${toBar}`;
+}
 
 /** Rarer figures are far beyond what the fit has measured. */
 const RAREST = 1e-9;
@@ -37,11 +48,20 @@ export function expectText(expect: number): string {
   return expect < 0.001 ? expect.toExponential(0) : String(Number(expect.toPrecision(2)));
 }
 
-export function shift({ semitones, stretch = 1 }: { semitones: number; stretch?: number }): string {
+/** A tempo within this share of the other is the same to a listener. */
+const SAME_TEMPO = 0.04;
+
+export function shift({
+  semitones,
+  stretch = 1,
+  tempo = 1,
+}: Pick<Passage, "semitones"> & Partial<Pick<Passage, "stretch" | "tempo">>): string {
   const key =
     semitones === 0
       ? "at the same pitch"
       : `${plural(Math.abs(semitones), "semitone")} ${semitones > 0 ? "higher" : "lower"}`;
+  if (Math.abs(tempo - 1) > SAME_TEMPO)
+    return `${key}, ${Math.round(100 * Math.abs(tempo - 1))}% ${tempo > 1 ? "faster" : "slower"}`;
   if (stretch === 1) return key;
   const values = { 2: "doubled", 0.5: "halved" }[stretch] ?? (stretch > 1 ? "longer" : "shorter");
   return `${key}, note values ${values}`;
@@ -152,7 +172,7 @@ export function pairFinding(
   if (best.wholeTune) return `${both} resemble each other along the whole tune, ${how}.`;
   const verb = best.query.fromBar === best.query.toBar ? "resembles" : "resemble";
   const within = (at: Place, { part }: Selection = {}, song: string) =>
-    selection({ bars: [at.fromBar, at.toBar], part }, song);
+    `${bars(at)} of ${selection({ part }, song)}`;
   return `${capital(within(best.query, selected?.query, query))} ${verb} ${within(best.source, selected?.source, source)} ${how}.`;
 }
 

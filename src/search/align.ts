@@ -6,7 +6,7 @@ import type { RunOptions } from "../base/run.ts";
 import type { Collection } from "../catalogue/collection.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import type { Method, Query, Similarity } from "../match/method.ts";
-import { isDefault, loadMethod, type MethodName, threadsFor } from "../match/methods.ts";
+import { isDefault, loadByEar, loadMethod, type MethodName, threadsFor } from "../match/methods.ts";
 import { TAIL_LENGTH, type Tail } from "../match/score/chance.ts";
 import { streamJobs } from "../threads/pool.ts";
 
@@ -14,6 +14,13 @@ export interface Asked {
   readonly method?: MethodName | Method;
   readonly queries: readonly Query[];
 }
+
+interface Scoring extends Asked {
+  /** Every pair has a recording in it, and is scored in this way. */
+  readonly byEar?: "sweeping" | "listening";
+}
+
+const hasTail = ({ method, byEar }: Scoring) => isDefault(method) && !byEar;
 
 /** The default method also says how high unrelated pairs like this one score. */
 export interface Scored extends Similarity {
@@ -28,9 +35,11 @@ interface Block {
 }
 
 /** The task that gives the score and the chance of each pair in a block. */
-export async function scoreBlock(asked: Asked) {
-  const method = await loadMethod(asked.method);
-  const withTail = isDefault(asked.method);
+export async function scoreBlock(asked: Scoring) {
+  const method: Method = asked.byEar
+    ? (await loadByEar())[asked.byEar]
+    : await loadMethod(asked.method);
+  const withTail = hasTail(asked);
   const queries: unknown[] = [];
   return async ({ works, meetings }: Block): Promise<number[]> => {
     const sources: unknown[] = [];
@@ -55,11 +64,12 @@ const BLOCK = { pairs: 1000, least: 8, most: 64 };
 
 /** About what two short tunes take. */
 const PAIR_MS = 0.06;
+const LISTENING_MS = 0.5;
 
 /** `wanted` gives each query its works, in ascending order. */
 export async function scorePairs(
   collection: Collection,
-  asked: Asked,
+  asked: Scoring,
   wanted: readonly Uint32Array[],
   take: (query: number, work: number, scored: Scored) => void,
   options: RunOptions,
@@ -97,7 +107,7 @@ export async function scorePairs(
     return { works: stored, meetings };
   }
 
-  const stride = 2 + (isDefault(asked.method) ? TAIL_LENGTH : 0);
+  const stride = 2 + (hasTail(asked) ? TAIL_LENGTH : 0);
   function takeBlock(results: number[], block: number): void {
     const numbers = worksOf(block);
     let at = 0;
@@ -112,10 +122,16 @@ export async function scorePairs(
   }
 
   const jobs = { length: Math.ceil(works.length / size), at: blockAt };
-  await streamJobs(scoreBlock, { method: asked.method, queries: asked.queries }, jobs, takeBlock, {
-    ...options,
-    stage: "Searching",
-    leastMs: pairs * PAIR_MS,
-    threads: threadsFor(asked.method, options),
-  });
+  await streamJobs(
+    scoreBlock,
+    { method: asked.method, queries: asked.queries, byEar: asked.byEar },
+    jobs,
+    takeBlock,
+    {
+      ...options,
+      stage: "Searching",
+      leastMs: pairs * (asked.byEar === "listening" ? LISTENING_MS : PAIR_MS),
+      threads: threadsFor(asked.method, options),
+    },
+  );
 }

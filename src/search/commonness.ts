@@ -7,7 +7,7 @@ import type { Query } from "../match/method.ts";
 import { reprise } from "../match/reprise.ts";
 import { areVersions } from "../match/same-song/shared-seeds.ts";
 import { lineWhere } from "../music/excerpt.ts";
-import type { Song } from "../music/song.ts";
+import { isRecording, type Song } from "../music/song.ts";
 import type { Work } from "../sources/load.ts";
 import type { Search, StoredWork } from "./search.ts";
 import { type Shard, searchShards } from "./shards.ts";
@@ -41,8 +41,10 @@ function melodySeeds(song: Song): Set<number> {
 
 /** Tells whether two songs that both hold a passage of the query are versions of one song. */
 export function versionsHolding(query: Query, place: Place): (a: Song, b: Song) => boolean {
+  if (isRecording(query)) return () => false;
   const passage = new Set(seedsOf(passageAlone(query, place)).hashes);
-  return (a, b) => areVersions(melodySeeds(a), melodySeeds(b), passage);
+  return (a, b) =>
+    !isRecording(a) && !isRecording(b) && areVersions(melodySeeds(a), melodySeeds(b), passage);
 }
 
 /** For each passage, the other songs that hold it. Versions count once, and the query's and the hit's not at all. */

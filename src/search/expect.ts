@@ -35,14 +35,15 @@ function excessOf(sample: readonly Sampled[]): number {
   return ((high + TRUST) / (expected + TRUST)) ** GROWTH;
 }
 
-export type Expect = (similarity: Similarity) => number;
+export type Expect = (similarity: Similarity & { byEar?: true }) => number;
 
 /** Without a sample, as for the other methods, every work is taken to be like the one in hand. */
 export function expectAmong(searched: number, sampled: readonly Sampled[]): Expect {
   if (!sampled.length) return ({ chance }) => chance * searched;
   const sample = merged(sampled);
   const excess = excessOf(sample);
-  return ({ score }) => {
+  return ({ score, chance: own, byEar }) => {
+    if (byEar) return own * searched;
     const odds = logOddsOf(score);
     const sum = sample.reduce((total, { tail }) => total + chanceOf(odds, tail), 0);
     const chance = sum / sample.length;

@@ -60,6 +60,9 @@ export async function readCollection(
   options: RunOptions,
 ): Promise<Collection> {
   const builder = new CollectionBuilder();
-  await streamListed(listed, indexWork, linesOnly, (work) => builder.add(work), options);
+  await streamListed(listed, indexWork, linesOnly, (work) => builder.add(work), {
+    ...options,
+    recordings: true,
+  });
   return builder.build();
 }

@@ -5,10 +5,12 @@ import type { RunOptions } from "../base/run.ts";
 import { pieceNumber } from "../base/work-id.ts";
 import type { Collection, Label } from "../catalogue/collection.ts";
 import { SeedIndex } from "../catalogue/seed-index.ts";
+import { RECORDING_SEED } from "../catalogue/seeds.ts";
 import { GONE, type Segment } from "../catalogue/segment.ts";
 import type { Query, Similarity } from "../match/method.ts";
 import { isDefault } from "../match/methods.ts";
 import { POSSIBLE } from "../match/score/significance.ts";
+import { isRecording } from "../music/song.ts";
 import { type Asked, type Scored, scorePairs } from "./align.ts";
 import { SAMPLE_SIZE, type Sampled } from "./expect.ts";
 import { Leaders } from "./leaders.ts";
@@ -26,6 +28,8 @@ export interface StoredWork extends Label {
 }
 
 export interface Match extends Similarity {
+  /** The query or the work is a recording, so the sample of works says nothing of its chance. */
+  readonly byEar?: true;
   readonly work: StoredWork;
 }
 
@@ -62,40 +66,44 @@ function worksThatAre(collection: Collection, label: Label): number[] {
   return isIt(works[number - 1]) ? [works[number - 1]!] : works.filter(isIt);
 }
 
-export async function searchCollection(
+function without(works: Uint32Array, segment: Segment): Segment {
+  const sizes = segment.sizes.slice();
+  for (const work of works) if (work >= segment.first) sizes[work - segment.first] = GONE;
+  return { ...segment, sizes };
+}
+
+interface Seeking {
+  readonly query: Query;
+  readonly own: ReadonlySet<number>;
+  readonly searched: number;
+}
+
+/** Written queries against written works. A recording among the queries gets nothing. */
+async function searchNotes(
   collection: Collection,
+  index: SeedIndex,
+  seekings: readonly Seeking[],
   search: Search,
   options: RunOptions,
-): Promise<Searched> {
-  const { queries, top, before } = search;
-  const index = new SeedIndex(
-    before === undefined
-      ? collection.segments
-      : collection.segments.map((each) => datedBefore(before, each)),
-  );
+) {
   const breadth = { ...search, exhaustive: search.exhaustive || !isDefault(search.method) };
   const isSampled = isDefault(search.method) && !search.shortlist;
   const mostOwn = (search.own ?? []).reduce((most, { length }) => Math.max(most, length), 0);
   const drawn = isSampled ? index.sample(SAMPLE_SIZE + mostOwn) : [];
   const fingerprints = new Map(drawn.map(({ work, fingerprint }) => [work, fingerprint]));
-  const stateOf = (query: Query, q: number) => {
-    const own = new Set(
-      (search.own?.[q] ?? [])
-        .flatMap((label) => worksThatAre(collection, label))
-        .filter((work) => index.has(work)),
-    );
-    return {
-      own,
-      searched: index.works - own.size,
-      next: shortlistFor(query, own, index, breadth, [...fingerprints.keys()]),
-      leaders: new Leaders(top, collection),
-      sample: [] as Sampled[],
-    };
-  };
+  const stateOf = ({ query, own, searched }: Seeking) => ({
+    own,
+    searched,
+    next: isRecording(query)
+      ? () => NONE
+      : shortlistFor(query, own, index, breadth, [...fingerprints.keys()]),
+    leaders: new Leaders(search.top, collection),
+    sample: [] as Sampled[],
+  });
   const states: ReturnType<typeof stateOf>[] = [];
-  for (const [q, query] of queries.entries()) {
-    states.push(stateOf(query, q));
-    options.onProgress?.({ stage: "Seeding", done: q + 1, total: queries.length });
+  for (const [q, seeking] of seekings.entries()) {
+    states.push(stateOf(seeking));
+    options.onProgress?.({ stage: "Seeding", done: q + 1, total: seekings.length });
     // A queue's worker must keep up its pulse.
     await setImmediate();
   }
@@ -116,17 +124,70 @@ export async function searchCollection(
     await scorePairs(collection, search, wanted, take, options);
   }
 
+  return states;
+}
+
+const NONE = new Uint32Array(0);
+
+export async function searchCollection(
+  collection: Collection,
+  search: Search,
+  options: RunOptions,
+): Promise<Searched> {
+  const { queries, before } = search;
+  const all = new SeedIndex(
+    before === undefined
+      ? collection.segments
+      : collection.segments.map((each) => datedBefore(before, each)),
+  );
+  const recordings = all.worksWith(RECORDING_SEED);
+  const written = recordings.length
+    ? new SeedIndex(all.segments.map((each) => without(recordings, each)))
+    : all;
+  // A passage's commonness, and the other methods, are counted among written works alone.
+  const hears = isDefault(search.method) && !search.shortlist;
+  if (recordings.length && !isDefault(search.method)) {
+    options.onNotice?.(
+      `Recordings were not searched, since this method needs written notes: ${recordings.length}.`,
+    );
+  }
+  const index = hears ? all : written;
+  const seekings = queries.map((query, q): Seeking => {
+    const own = new Set(
+      (search.own?.[q] ?? [])
+        .flatMap((label) => worksThatAre(collection, label))
+        .filter((work) => index.has(work)),
+    );
+    return { query, own, searched: index.works - own.size };
+  });
+  const read = await searchNotes(collection, written, seekings, search, options);
+  const heard =
+    hears && (recordings.length || queries.some(isRecording))
+      ? await (await import("./recordings.ts")).searchByEar(
+          collection,
+          seekings.map((each) => ({
+            ...each,
+            works: isRecording(each.query) ? all.numbers() : recordings,
+          })),
+          search,
+          options,
+        )
+      : [];
+
   const fetched = new Map<number, StoredWork>();
   const stored = (work: number) =>
     fetched.get(work) ??
     fetched.set(work, { ...collection.label(work), record: collection.record(work) }).get(work)!;
+  const matchesOf = (leaders?: Leaders) =>
+    leaders?.best().map(({ score, chance, work }) => ({ score, chance, work: stored(work) })) ?? [];
   return {
-    results: states.map(({ searched, leaders, sample }) => ({
+    results: read.map(({ searched, leaders, sample }, q) => ({
       searched,
       sample,
-      matches: leaders
-        .best()
-        .map(({ score, chance, work }) => ({ score, chance, work: stored(work) })),
+      matches: [
+        ...matchesOf(leaders),
+        ...matchesOf(heard[q]).map((match): Match => ({ ...match, byEar: true })),
+      ],
     })),
     undated:
       before === undefined

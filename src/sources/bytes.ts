@@ -60,8 +60,14 @@ export function membersOf(path: string): Map<string, Member> | undefined {
   );
 }
 
-/** A large file is judged by its head first, so that a stray or oversized one is never read. */
-export async function bytesOf(entry: Entry): Promise<Uint8Array> {
+export const isOwnFile = ({ zipped, piped, unpacked }: Entry): boolean =>
+  !(zipped || piped || unpacked);
+
+/**
+ * A large file is judged by its head first, so that a stray or oversized one is never read. With
+ * `streamsSound`, the head is all that is read of a recording in a file of its own.
+ */
+export async function bytesOf(entry: Entry, streamsSound = false): Promise<Uint8Array> {
   const { file: path, zipped, piped, unpacked, fault } = entry;
   if (fault) throw new InputError(fault);
   if (unpacked) return unpacked.bytes;
@@ -70,9 +76,10 @@ export async function bytesOf(entry: Entry): Promise<Uint8Array> {
   try {
     const size = zipped?.member.bytes ?? file.size;
     if (size > HEAD_BYTES) {
-      await formatOf(
-        zipped ? await unpack(file, zipped.member, HEAD_BYTES) : file.read(0, HEAD_BYTES),
-      );
+      const head = zipped
+        ? await unpack(file, zipped.member, HEAD_BYTES)
+        : file.read(0, HEAD_BYTES);
+      if ((await formatOf(head)) === "audio" && streamsSound && !zipped) return head;
       checkLimit("fileBytes", size);
     }
     return zipped ? await unpack(file, zipped.member) : readFileSync(file.fd);

@@ -1,6 +1,11 @@
 // What lies among music, and is passed over without a word.
 import { NotMusicError, PlaceholderError } from "../base/errors.ts";
-import { isNamedAsData, isNamedAsMusic, isNamedAsText } from "../formats/extensions.ts";
+import {
+  isNamedAsData,
+  isNamedAsMusic,
+  isNamedAsSound,
+  isNamedAsText,
+} from "../formats/extensions.ts";
 import type { Entry } from "./entry.ts";
 
 export const BEATS_FILE = "beat_midi.txt";
@@ -13,7 +18,13 @@ export const isClutter = (name: string): boolean => name === BEATS_FILE || CLUTT
 
 /** A file that is not music is reported only if the user, or its own name, says that it should be. */
 export function isStray(error: unknown, { id, named }: Pick<Entry, "id" | "named">): boolean {
-  if (!(error instanceof NotMusicError) || named || isNamedAsMusic(id) || isNamedAsData(id))
+  if (
+    !(error instanceof NotMusicError) ||
+    named ||
+    isNamedAsMusic(id) ||
+    isNamedAsData(id) ||
+    isNamedAsSound(id)
+  )
     return false;
   return !(error instanceof PlaceholderError && isNamedAsText(id));
 }

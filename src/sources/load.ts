@@ -7,7 +7,9 @@ import type { Metadata } from "../catalogue/collection.ts";
 import { metadataOf, ownMetadata, statementsOn } from "../catalogue/metadata.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
+import { type ByteSource, inMemory } from "../formats/archive.ts";
 import { readPieces } from "../formats/index.ts";
+import { soundKindOf } from "../formats/sound.ts";
 import type { Piece } from "../music/piece.ts";
 import { analyse, analyseAgain, drumTrack, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
@@ -21,6 +23,8 @@ export interface Work {
   readonly file: string;
   readonly song: Song;
   readonly metadata?: Metadata;
+  /** Where its sound can be read again, if it is a recording that a report asked for. */
+  readonly entry?: Entry;
 }
 
 export interface Loaded<T> {
@@ -65,21 +69,34 @@ function described(pieces: Piece[], { member, described }: Entry): Piece[] {
   });
 }
 
-type OnBytes = (bytes: Uint8Array) => void;
+type OnBytes = (content: ByteSource) => void;
+
+const NEEDS_BARS =
+  "it is a recording, and motifs, dedupe, guard, disguise, train and generate need written bars; inspect --melody-out writes its melody as MIDI";
+
+async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Promise<Piece[]> {
+  const bytes = await bytesOf(entry, true);
+  if (!soundKindOf(bytes)) {
+    onBytes?.(inMemory(bytes));
+    return readPieces(bytes);
+  }
+  if (!recordings) throw new InputError(NEEDS_BARS);
+  return [await (await import("./recordings.ts")).hearEntry(entry, bytes, onBytes)];
+}
 
 /** An entry's works, and the reason for each that cannot be read. */
 export async function loadEntry(
   entry: Entry,
-  { barlines, drumsAlone }: Loading = {},
+  { barlines, drumsAlone, recordings }: Loading = {},
   onBytes?: OnBytes,
 ): Promise<Loaded<Work>> {
+  if (entry.stored?.format === "audio" && !recordings)
+    return { works: [], skipped: [{ work: entry.id, reason: NEEDS_BARS }] };
   if (entry.stored) return { works: await loadStored(entry.stored, barlines), skipped: [] };
   const works: Work[] = [];
   const skipped: Skipped[] = [];
   try {
-    const bytes = await bytesOf(entry);
-    onBytes?.(bytes);
-    const pieces = described(await readPieces(bytes), entry);
+    const pieces = described(await piecesOf(entry, recordings, onBytes), entry);
     const beatAnnotation = await beatsOf(entry);
     const wanted = entry.pieces ? new Set(entry.pieces) : pieces.map((_, i) => i + 1);
     for (const number of wanted) {

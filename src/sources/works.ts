@@ -2,6 +2,7 @@
 
 import type { Loading, RunOptions } from "../base/run.ts";
 import { endBelow, splitId } from "../base/work-id.ts";
+import { isNamedAsSound } from "../formats/extensions.ts";
 import { type PoolOptions, runOnThreads } from "../threads/pool.ts";
 import { mapJobs, nameOf, type Task } from "../threads/task.ts";
 import { storedEntriesOf, withEntries } from "./catalogues.ts";
@@ -12,14 +13,22 @@ import { SkipLog } from "./skip-log.ts";
 
 export type { Work } from "./load.ts";
 
-/** Every work, read on this thread: for queries and other small sets. */
+/** The task that gives a work as it is. */
+export const wholeWork = () => (work: Work) => work;
+
+/** Every work: for queries and other small sets. Only recordings are worth other threads. */
 export async function loadWorks(
   sources: readonly string[],
-  options: RunOptions = {},
+  options: RunOptions & Loading = {},
 ): Promise<Work[]> {
   const works: Work[] = [];
-  const take = (work: Work) => works.push(work);
-  await streamWorks(sources, () => (work) => work, undefined, take, { ...options, threads: 1 });
+  const listed = listSources(sources, options);
+  const hears = options.recordings && listed.some(({ id }) => isNamedAsSound(id));
+  const threads = hears ? options.threads : 1;
+  await streamListed(listed, wholeWork, undefined, (work) => works.push(work), {
+    ...options,
+    threads,
+  });
   return works;
 }
 
@@ -63,7 +72,8 @@ export async function streamListed<Setup, Result>(
   options: RunOptions & Loading & PoolOptions,
 ): Promise<void> {
   const skips = new SkipLog(listed, options);
-  const loading = { barlines: options.barlines, drumsAlone: options.drumsAlone };
+  const { barlines, drumsAlone, recordings } = options;
+  const loading = { barlines, drumsAlone, recordings };
   await withEntries(listed, options, async (entries) => {
     const underWay = new Map<number, Entry>();
     await runOnThreads(
@@ -110,8 +120,10 @@ export async function worksById(
   const wanted = new Set(ids);
   const works = new Map<string, Work>();
   for await (const entry of filesIn([...entries, ...stored])) {
-    for (const work of (await loadEntry(entry, { barlines, drumsAlone: true })).works) {
-      if (wanted.has(work.id)) works.set(work.id, work);
+    for (const work of (await loadEntry(entry, { barlines, drumsAlone: true, recordings: true }))
+      .works) {
+      if (wanted.has(work.id))
+        works.set(work.id, work.song.grid.barless ? { ...work, entry } : work);
     }
   }
   return works;

@@ -37,7 +37,7 @@ const filesOf = (path) =>
 const codeOf = (...paths) =>
   paths
     .flatMap(filesOf)
-    .filter((path) => !/(\.d|write)\.ts$/.test(path))
+    .filter((path) => !/(\.d|write|\.wasm|\.weights)\.ts$/.test(path))
     .map((path) => `${path} ${digest(logicOf(path))}\n`)
     .join("");
 
@@ -74,7 +74,10 @@ test.each(Object.entries(READERS))(
   "the %s reader's code is that of its number",
   async (format, reader) => {
     const printed = format === "midi" ? [] : ["src/formats/score.ts"];
-    const code = codeOf(`src/formats/${format}`, "src/formats/timeline.ts", ...printed);
+    const code =
+      format === "audio"
+        ? codeOf("src/audio", "kernels/audio")
+        : codeOf(`src/formats/${format}`, "src/formats/timeline.ts", ...printed);
     await expect(code).toMatchFileSnapshot(`versions/${format}-${reader}-code.txt`);
   },
 );

@@ -42,7 +42,9 @@ test.each(["songs", "songs.zip"])(
       ),
     );
     expect(lines[0].downbeats).toEqual([0.5, 3.5]);
-    expect(stderr.trim().split("\n")).toEqual([expect.stringMatching(/voice\.wav: it is audio/)]);
+    expect(stderr.trim().split("\n")).toEqual([
+      expect.stringMatching(/voice\.wav: it is WAV, but holds no sound/),
+    ]);
   },
 );
 

@@ -8,9 +8,9 @@ export interface Picked {
   readonly file: File;
 }
 
-/** Recordings and pictures that lie among the music would only use up the upload limit. */
+/** Films and pictures that lie among the music would only use up the upload limit. */
 const worthSending = ({ path, file }: Picked) =>
-  !path.includes("/") || !/^(audio|video|image)\/(?!.*mid)/.test(file.type);
+  !path.includes("/") || !/^(video|image)\//.test(file.type);
 
 export const chosen = (files: FileList | null): Picked[] =>
   [...(files ?? [])]

@@ -82,7 +82,7 @@ function Melody(props: Props & { input: SongInput; preview: Preview }) {
         <p class={tuneful ? "quiet" : "notices"}>Why this melody: {reason}.</p>
       )}
       {input.abc !== undefined && <TypedStaff preview={preview} />}
-      {!whole && (
+      {!whole && !preview.tune.recording && (
         <BarPicker
           song={song}
           tune={unpack(preview.tune)}
@@ -115,7 +115,7 @@ export function SongSlot(props: Props) {
     >
       {!input && (
         <>
-          <p class="quiet">Drop a MIDI, MusicXML, ABC or kern file here.</p>
+          <p class="quiet">Drop a MIDI file, a score or a recording here.</p>
           <div class="controls">
             <PickButton kind="file" onFiles={onFiles}>
               Choose a file

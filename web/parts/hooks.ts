@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Playing, play, type Voice } from "../sound.ts";
+import { type Playing, play, type Sample, type Voice } from "../sound.ts";
 
 /** Until an element is laid out, drawings take this width. */
 const ASSUMED_WIDTH = 720;
@@ -22,6 +22,7 @@ export function useWidth() {
 /** Something to hear. */
 export interface Take {
   readonly voices: readonly Voice[];
+  readonly samples?: readonly Sample[];
   readonly quartersPerMinute: number;
   /** Where the cursor stands at a time of the voices, if not at that very time. */
   readonly cursorAt?: (time: number) => number;
@@ -49,9 +50,9 @@ export function usePlayer(subject?: unknown): Player {
   useLayoutEffect(() => () => setNow(undefined), [subject]);
   return {
     now,
-    toggle(name, { voices, quartersPerMinute, cursorAt = (time) => time }) {
+    toggle(name, { voices, samples, quartersPerMinute, cursorAt = (time) => time }) {
       if (now?.name === name) return setNow(undefined);
-      const { position, stop } = play(voices, quartersPerMinute);
+      const { position, stop } = play(voices, quartersPerMinute, samples);
       const cursor = () => {
         const time = position();
         return time === undefined ? time : cursorAt(time);

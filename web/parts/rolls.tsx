@@ -22,7 +22,7 @@ export interface RollsProps {
 
 /** In pixels. */
 const GUTTER = 26;
-const NOTE_HEIGHT = 8;
+export const NOTE_HEIGHT = 8;
 const SEMITONE = 5;
 const TALLEST = 160;
 const HEADROOM = 40;
@@ -42,7 +42,12 @@ export function barsThatFit(layer: Layer, pixels: number, perNote: number): numb
   return Math.max(1, Math.floor((pixels * short * layer.bars.length) / perNote / (to - from)));
 }
 
-function Cursor(props: { playing?: Playing; from: number; to: number; x(t: number): number }) {
+export function Cursor(props: {
+  playing?: Playing;
+  from: number;
+  to: number;
+  x(t: number): number;
+}) {
   const position = usePosition(props.playing);
   const here = position !== undefined && position >= props.from && position < props.to;
   const line = useRef<SVGLineElement>(null);
@@ -52,7 +57,7 @@ function Cursor(props: { playing?: Playing; from: number; to: number; x(t: numbe
 }
 
 /** Equal notes are solid, and the others striped, hollow or dotted. */
-function NoteShape(props: { mark: Partial<Mark>; x: number; y: number; width: number }) {
+export function NoteShape(props: { mark: Partial<Mark>; x: number; y: number; width: number }) {
   const { mark, x, y, width } = props;
   const stripes = Array.from({ length: Math.max(1, Math.floor(width / 4) - 1) }, (_, i) => {
     return `M${x + 4 * i} ${y + NOTE_HEIGHT}l${Math.min(6, width)} ${-NOTE_HEIGHT}`;

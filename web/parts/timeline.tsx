@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import type { Span } from "../../src/match/explain/passage.ts";
 import type { ShownHit, ShownQuery } from "../../src/report/html/model.ts";
+import { clock } from "../../src/report/words.ts";
 import { barsOf, extent, soundingBars, type Tune, unpack } from "../music/tune.ts";
 import { useWidth } from "./hooks.ts";
 
@@ -36,10 +37,27 @@ interface StripProps {
   readonly children?: ComponentChildren;
 }
 
-export function Strip({ tune, x, numbersAbove, children }: StripProps) {
+const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300];
+
+/** As many bar numbers as fit or, for a recording, times. */
+function ticksOf(tune: Tune, width: number): { label: string | number; from: number }[] {
+  if (tune.recording) {
+    const { seconds } = tune.recording;
+    const every = TICK_SECONDS.find((each) => each * width >= NUMBER_SPACING * seconds) ?? 600;
+    return Array.from({ length: Math.ceil(seconds / every) }, (_, i) => ({
+      label: clock(i * every),
+      from: i * every,
+    }));
+  }
   const bars = soundingBars(tune);
-  const width = x(Infinity);
   const every = 2 ** Math.max(0, Math.ceil(Math.log2((NUMBER_SPACING * bars.length) / width)));
+  return bars
+    .filter(({ number }) => number && (number - 1) % every === 0)
+    .map(({ number, from }) => ({ label: number === 1 ? "bar 1" : number, from }));
+}
+
+export function Strip({ tune, x, numbersAbove, children }: StripProps) {
+  const width = x(Infinity);
   const melody = tune.lines[0]!;
   const low = melody.reduce((least, { pitch }) => Math.min(least, pitch), 127);
   const high = melody.reduce((most, { pitch }) => Math.max(most, pitch), low + 12);
@@ -53,16 +71,16 @@ export function Strip({ tune, x, numbersAbove, children }: StripProps) {
       <rect class="lane" width={width} height={STRIP_HEIGHT} />
       {children}
       <path class="outline" d={outline.join("")} />
-      {bars
-        .filter(({ number, from }) => number && (number - 1) % every === 0 && x(from) < width - 24)
-        .map(({ number, from }) => (
+      {ticksOf(tune, width)
+        .filter(({ from }) => x(from) < width - 24)
+        .map(({ label, from }) => (
           <g
-            key={number}
+            key={label}
             transform={`translate(${x(from) + 0.5} ${numbersAbove ? -RULER : STRIP_HEIGHT})`}
           >
             <path class="barline" d={`M0 ${numbersAbove ? 4 : 0}v12`} />
             <text class="bar-number" x={3} y={12}>
-              {number === 1 ? "bar 1" : number}
+              {label}
             </text>
           </g>
         ))}

@@ -27,7 +27,10 @@ export function Commonness(props: PassageProps & { layer: Layer; musicKey: Key }
   const { query, hit, passage, others, layer, musicKey } = props;
   const { holders, shown, layers } = useMemo(() => {
     const holders = (others?.hits ?? [])
-      .filter((other) => other.tune.work !== hit.tune.work && other.level !== "chance")
+      .filter(
+        (other) =>
+          other.tune.work !== hit.tune.work && other.level !== "chance" && !other.tune.recording,
+      )
       .filter(({ song }) => song === undefined || (song !== 0 && song !== hit.song))
       .flatMap((other) => {
         const found = sharing(passage, other);

@@ -1,10 +1,12 @@
 // Two songs side by side: all of a comparison, or one hit of a scan.
 import { useState } from "preact/hooks";
+import { MOST_SOUND } from "../../src/report/html/heard.ts";
 import type { ComparisonReport, ShownHit, ShownQuery } from "../../src/report/html/model.ts";
 import { plural } from "../../src/report/text.ts";
 import { bars, fileName, pairOdds, pickedByEar } from "../../src/report/words.ts";
 import { Check, LevelBadge, SongName } from "../parts/small.tsx";
 import { Timeline } from "../parts/timeline.tsx";
+import { HeardPassageView } from "./heard-passage.tsx";
 import { BARS_AT_ONCE, PassageView } from "./passage.tsx";
 import type { Others } from "./passage-props.ts";
 
@@ -32,7 +34,10 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
     summary = "Where they come closest is shown, though chance explains it.";
   }
   const several = passages.length > 1;
-  const long = passages.some(({ query }) => query.toBar - query.fromBar >= BARS_AT_ONCE);
+  const long = passages.some(({ query, heard, ...rest }) => {
+    const { from, to } = heard?.along === "source" ? rest.source : query;
+    return heard ? to - from > MOST_SOUND.passage : query.toBar! - query.fromBar! >= BARS_AT_ONCE;
+  });
   return (
     <>
       <div class="overview">
@@ -75,9 +80,19 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
       )}
       {passages.map(
         (passage, i) =>
-          (whole || i === chosen) && (
+          (whole || i === chosen) &&
+          (passage.heard ? (
+            <HeardPassageView
+              key={i}
+              {...props}
+              passage={passage}
+              heard={passage.heard}
+              number={i + 1}
+              whole={whole}
+            />
+          ) : (
             <PassageView key={i} {...props} passage={passage} number={i + 1} whole={whole} />
-          ),
+          )),
       )}
     </>
   );

@@ -97,7 +97,10 @@ export function PassageView(props: PassageProps & { number: number }) {
   const { query, passage, number, whole } = props;
   const runs = useMemo(
     () =>
-      runsOf(barsOf(unpack(query.tune), passage.query.fromBar, passage.query.toBar), BARS_AT_ONCE),
+      runsOf(
+        barsOf(unpack(query.tune), passage.query.fromBar!, passage.query.toBar!),
+        BARS_AT_ONCE,
+      ),
     [query, passage],
   );
   const [wanted, setWanted] = useState(0);

@@ -1,3 +1,4 @@
+import type { Place } from "../../match/explain/passage.ts";
 import type { Query } from "../../match/method.ts";
 import { reaches, STRONG } from "../../match/score/significance.ts";
 import { lineWhere } from "../../music/excerpt.ts";
@@ -78,11 +79,11 @@ async function melodyCopied(
   });
   const [passage] = passages;
   if (!passage || !reaches(level, "strong")) return {};
-  const place = ({ from, to, fromBar, toBar, part }: CopyPlace) => ({
+  const place = ({ from, to, fromBar, toBar, part }: Place): CopyPlace => ({
     from,
     to,
-    fromBar,
-    toBar,
+    fromBar: fromBar!,
+    toBar: toBar!,
     part,
   });
   const named = { work: id, source: work.id };

@@ -6,7 +6,7 @@ import type { Barlines } from "../../base/run.ts";
 import { ownMetadata } from "../../catalogue/metadata.ts";
 import { ANALYSIS, type Format, READERS } from "../../catalogue/versions.ts";
 import { reasonFor } from "../../files/disk-errors.ts";
-import { sha256Of } from "../../files/hash.ts";
+import { sha256OfSource } from "../../files/hash.ts";
 import { indexWork } from "../../search/in-memory.ts";
 import type { Entry } from "../../sources/entry.ts";
 import { eachWork, type Work } from "../../sources/load.ts";
@@ -44,8 +44,8 @@ export function readForIndex(barlines: Barlines | undefined) {
     const { record, seeds } = index(work);
     return { id: work.id, own: ownMetadata(work.song.piece), record, seeds };
   };
-  const load = eachWork(reduce, { barlines }, (bytes) => {
-    sha256 = sha256Of(bytes);
+  const load = eachWork(reduce, { barlines, recordings: true }, (content) => {
+    sha256 = sha256OfSource(content);
   });
   return async (entry: Entry) => ({
     ...(await load(entry)),

@@ -1,12 +1,15 @@
 // The task that describes one work, so that `inspect` can spread over threads.
 
+import { InputError } from "../../base/errors.ts";
 import type { Metadata } from "../../catalogue/collection.ts";
+import { NO_PARTS } from "../../match/query.ts";
 import { whyMoved } from "../../music/barlines/reason.ts";
 import { barAt, type Grid } from "../../music/grid.ts";
 import type { Line } from "../../music/line.ts";
 import { linesOfPart } from "../../music/melody/index.ts";
 import { type Notes, noteRows, type Quarters } from "../../music/notes.ts";
 import { type Meter, noteCount, type Piece, type Tempo } from "../../music/piece.ts";
+import type { Recording } from "../../music/recording.ts";
 import type { Work } from "../../sources/load.ts";
 
 /** How many notes, their lowest and highest pitch, and the bars of the first and the last. */
@@ -14,8 +17,9 @@ export interface Extent {
   readonly notes: number;
   readonly lowest: number;
   readonly highest: number;
-  readonly fromBar: number;
-  readonly toBar: number;
+  /** Null in a recording. */
+  readonly fromBar: number | null;
+  readonly toBar: number | null;
 }
 
 export interface InspectedPart extends Extent {
@@ -56,9 +60,11 @@ export interface Inspection {
   readonly lines: readonly InspectedLine[];
   readonly downbeats: readonly Quarters[];
   /** Where the downbeats came from. */
-  readonly barlines: Grid["origin"];
+  readonly barlines: Grid["origin"] | "none";
   /** Why they are not the file's own, where the notes overruled those. */
   readonly barlinesReason?: string;
+  /** Of a recording, whose times are seconds. */
+  readonly recording?: Pick<Recording, "container" | "seconds" | "texture" | "tuning">;
 }
 
 export interface Inspected {
@@ -76,6 +82,10 @@ export async function inspectWork(setup: { part?: string; withMidi: boolean; wit
   const writer = withMidi ? await import("../../formats/midi/write.ts") : undefined;
   return ({ id, file, song, metadata }: Work): Inspected => {
     const { piece, grid } = song;
+    const { recording } = piece;
+    if (recording && part !== undefined) throw new InputError(NO_PARTS);
+    if (recording && withTune)
+      throw new InputError("it is a recording, and --images needs written bars");
     const { lines, reason, tuneful } =
       part === undefined ? song.melody : linesOfPart(piece, grid, part);
     const melody = lines[0]!.notes;
@@ -100,19 +110,30 @@ export async function inspectWork(setup: { part?: string; withMidi: boolean; wit
       melody: noteRows(melody),
       reason,
       tuneful,
-      lines: lines.map(({ role, parts, notes }) => ({
-        role,
-        parts: parts.map((index) => index + 1),
-        ...extentOf(notes, grid),
-      })),
-      downbeats: Array.from(grid.downbeats),
-      barlines: grid.origin,
-      barlinesReason: whyMoved(piece, grid),
+      lines: lines
+        .filter(({ notes }) => !recording || notes.length)
+        .map(({ role, parts, notes }) => ({
+          role,
+          parts: parts.map((index) => index + 1),
+          ...extentOf(notes, grid),
+        })),
+      downbeats: recording ? [] : Array.from(grid.downbeats),
+      barlines: recording ? "none" : grid.origin,
+      barlinesReason: recording ? undefined : whyMoved(piece, grid),
+      ...(recording && {
+        recording: {
+          container: recording.container,
+          seconds: recording.seconds,
+          texture: recording.texture,
+          tuning: recording.tuning,
+        },
+      }),
     };
-    const { program } = piece.parts[lines[0]!.parts[0]!]!;
+    const program = piece.parts[lines[0]!.parts[0]!]?.program;
     const parts = [{ name: "Melody", notes: melody, drums: false, program }];
     const tune = withTune ? { notes: melody, grid } : undefined;
-    return { inspection, file, midi: writer?.writeMidi({ ...piece, parts }), tune };
+    const midi = melody.length ? writer?.writeMidi({ ...piece, parts }) : undefined;
+    return { inspection, file, midi, tune };
   };
 }
 
@@ -123,6 +144,7 @@ function extentOf({ length, onset, pitch }: Notes, grid: Grid): Extent {
     lowest = Math.min(lowest, pitch[i]!);
     highest = Math.max(highest, pitch[i]!);
   }
+  if (grid.barless) return { notes: length, lowest, highest, fromBar: null, toBar: null };
   const [fromBar, toBar] = [barAt(grid, onset[0]!), barAt(grid, onset[length - 1]!)];
   return { notes: length, lowest, highest, fromBar, toBar };
 }

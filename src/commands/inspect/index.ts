@@ -48,10 +48,11 @@ export async function inspectEach(
     inspectWork,
     { part, withMidi, withTune: Boolean(writeImages) },
     handOn,
-    options,
+    { ...options, recordings: true },
   );
   if (writeImages) options.onNotice?.(`Wrote the images to ${images}`);
   if (!withMidi) return;
+  if (!melodies.length) throw new InputError(`no tune was heard, so ${melodyOut} was not written`);
   writeMelodies(melodies, toFolder ? pathsIn(melodyOut, melodies) : [melodyOut], overwrite);
   options.onNotice?.(`Wrote the ${melodies.length > 1 ? "melodies" : "melody"} to ${melodyOut}`);
 }

@@ -14,15 +14,24 @@ export interface Span {
   readonly toBar: number;
 }
 
+/** A span of a work that may be a recording. Its times are then seconds, and its bars null. */
+export interface WorkSpan extends Pick<Span, "from" | "to"> {
+  readonly fromBar: number | null;
+  readonly toBar: number | null;
+  /** Given in both works where either is a recording. */
+  readonly fromSeconds?: number;
+  readonly toSeconds?: number;
+}
+
 /** Where a passage lies in one of the two songs. */
-export interface Place extends Span {
+export interface Place extends WorkSpan {
   /** Which of the song's lines; 0 is the melody. */
   readonly line: number;
   readonly role: Line["role"];
   /** The name of the part that plays it, or its number from 1. */
   readonly part: string;
   /** The song's other statements of the passage. */
-  readonly repeats: readonly Span[];
+  readonly repeats: readonly WorkSpan[];
   /** Whether it involves a phrase that keeps coming back in this song, such as a hook. */
   readonly recurring: boolean;
 }
@@ -33,8 +42,8 @@ type Heard = readonly [onset: Quarters, duration: Quarters, pitch: number];
 export interface NotePair {
   readonly query: Heard;
   readonly source: Heard;
-  /** The bar of the query's note. */
-  readonly bar: number;
+  /** The bar of the query's note; null in a recording. */
+  readonly bar: number | null;
   /** Equal after the shift, octaves aside. */
   readonly equalPitch: boolean;
   /** Equal time since the pair before, after the change of speed. */
@@ -52,6 +61,8 @@ export interface Passage {
   readonly semitones: number;
   /** The query's note values over the source's: 2 when they are doubled. */
   readonly stretch: number;
+  /** Where either work is a recording: the query's tempo over the source's. */
+  readonly tempo?: number;
   /** How many notes were aligned. */
   readonly notes: number;
   readonly equalPitches: number;
@@ -134,6 +145,15 @@ const STRETCHES = [1, 1.25, 1.5, 1.75, 2, 2.5, 3, 3.5, 4];
 const TELLING_SHARE = 0.2;
 const MOST_TELLING = 8;
 
+/** The pairs that weigh most, by their places. */
+export const tellingAmong = (weights: readonly number[], equalPitch: readonly boolean[]) =>
+  new Set(
+    [...weights.keys()]
+      .filter((k) => equalPitch[k] && weights[k]! > 0)
+      .sort((a, b) => weights[b]! - weights[a]!)
+      .slice(0, Math.min(MOST_TELLING, Math.ceil(TELLING_SHARE * weights.length))),
+  );
+
 function exactRunOf({ adjacent, equalPitch, equalRhythm }: Finding, distances: number[]): number {
   let [run, longest] = [0, 0];
   for (const [k, distance] of distances.entries()) {
@@ -148,12 +168,7 @@ export function passageOf(query: Song, source: Song, finding: Finding): Passage 
   const { weights, equalPitch, equalRhythm, speed } = finding;
   const ours = heard(query, finding.query);
   const theirs = heard(source, finding.source);
-  const telling = new Set(
-    [...weights.keys()]
-      .filter((k) => equalPitch[k] && weights[k]! > 0)
-      .sort((a, b) => weights[b]! - weights[a]!)
-      .slice(0, Math.min(MOST_TELLING, Math.ceil(TELLING_SHARE * weights.length))),
-  );
+  const telling = tellingAmong(weights, equalPitch);
   const distances = ours.map((note, k) => note[2] - theirs[k]![2]);
   return {
     query: placeOf(query, finding.query),

@@ -4,9 +4,10 @@ import type { CopiedPiece } from "../../commands/audit/passages.ts";
 import type { Copy } from "../../commands/audit/summary.ts";
 import type { Motifs } from "../../commands/motifs.ts";
 import type { Hit } from "../../commands/scan.ts";
-import type { Span } from "../../match/explain/passage.ts";
+import type { WorkSpan } from "../../match/explain/passage.ts";
 import type { Level } from "../../match/score/significance.ts";
 import type { Figures } from "../../originality/figures.ts";
+import type { HeardPassage, ShownRecording } from "./heard.ts";
 
 /** Times are stored in whole ticks, this many to a quarter note. */
 export const TICKS = 48;
@@ -38,6 +39,8 @@ export interface PackedTune extends Named {
   readonly barlines: readonly number[];
   /** By line number. A line that the report does not use is null. */
   readonly lines: readonly (PackedNotes | null)[];
+  /** A recording's quarters are seconds, and its one bar is no bar. */
+  readonly recording?: ShownRecording;
 }
 
 /** The bits of a pair's `traits`. */
@@ -46,6 +49,8 @@ export const PAIR = { equalPitch: 1, equalRhythm: 2, telling: 4 } as const;
 export interface ShownPassage extends Omit<Hit["passages"][number], "pairs"> {
   /** The aligned notes by their places in their lines, each as the step from the pair before. */
   readonly pairs: Readonly<Record<"query" | "source" | "traits", readonly number[]>>;
+  /** Where either work is a recording, this stands in for the pairs. */
+  readonly heard?: HeardPassage;
 }
 
 export interface ShownHit {
@@ -62,7 +67,7 @@ export interface ShownHit {
 
 export interface ShownQuery {
   readonly tune: PackedTune;
-  readonly ignored: readonly (Span & { readonly work: string; readonly line: number })[];
+  readonly ignored: readonly (WorkSpan & { readonly work: string; readonly line: number })[];
   /** Only these bars were checked. */
   readonly bars?: readonly [from: number, to: number];
   readonly part?: string;

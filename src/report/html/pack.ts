@@ -2,16 +2,17 @@
 
 import { countUpTo } from "../../base/arithmetic.ts";
 import type { Hit } from "../../commands/scan.ts";
-import type { Passage, Place, Span } from "../../match/explain/passage.ts";
+import type { Passage, Place, WorkSpan } from "../../match/explain/passage.ts";
 import type { Verdict } from "../../match/verdict.ts";
 import { excerpt } from "../../music/excerpt.ts";
 import { barAt, type Grid, musicalTime } from "../../music/grid.ts";
 import { type Note, type Notes, notesFrom } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, pitchedParts } from "../../music/piece.ts";
-import type { Song } from "../../music/song.ts";
+import { isRecording, type Song } from "../../music/song.ts";
 import type { Work } from "../../sources/load.ts";
 import { otherText } from "../metadata.ts";
 import { fileName } from "../words.ts";
+import { heardPassage } from "./heard-passage.ts";
 import {
   type Named,
   PAIR,
@@ -83,6 +84,19 @@ function packBars(work: Work, lines: (Notes | undefined)[], from = 0, to = Infin
 
 /** A work's melody, and those of its other lines that `places` lie in. */
 export function packTune(work: Work, places: readonly { line: number }[] = []): PackedTune {
+  const { recording } = work.song.piece;
+  if (recording) {
+    const { seconds, texture, tuning } = recording;
+    return {
+      ...namedOf(work),
+      quartersPerMinute: 60,
+      compound: false,
+      firstBar: 1,
+      barlines: [0, Math.ceil(TICKS * seconds)],
+      lines: [packNotes(work.song.grid, work.song.melody.lines[0]!.notes)],
+      recording: { seconds, texture, tuning, frames: [], clips: [] },
+    };
+  }
   const used = new Set([0, ...places.map(({ line }) => line)]);
   return packBars(
     work,
@@ -125,7 +139,7 @@ export function packOpening(work: Work): PackedTune {
 }
 
 /** A span in musical time. */
-export const packSpan = <T extends Span>({ grid }: Song, span: T): T => ({
+export const packSpan = <T extends WorkSpan>({ grid }: Song, span: T): T => ({
   ...span,
   from: ticks(grid, span.from) / TICKS,
   to: ticks(grid, span.to) / TICKS,
@@ -140,10 +154,17 @@ function packPassage(query: Song, source: Song, passage: Passage): ShownPassage 
     const { onset } = song.melody.lines[passage[side].line]!.notes;
     return steps(passage.pairs.map((pair) => countUpTo(onset, pair[side][0]) - 1));
   };
-  return {
+  const placed = {
     ...passage,
     query: place(query, passage.query),
     source: place(source, passage.source),
+  };
+  if (isRecording(query) || isRecording(source)) {
+    const pairs = { query: [], source: [], traits: [] };
+    return { ...placed, pairs, heard: heardPassage(query, source, passage) };
+  }
+  return {
+    ...placed,
     pairs: {
       query: indices(query, "query"),
       source: indices(source, "source"),

@@ -56,7 +56,12 @@ class Sample {
     for (const column of Object.keys(row.cells)) {
       const file = mayBeFile(row.cells[column]) ? fileIn(row.cells, column) : undefined;
       this.#bytes += file?.length ?? 0;
-      const isMusic = file && (await formatOf(file.subarray(0, HEAD_BYTES)).catch(() => false));
+      const isMusic =
+        file &&
+        (await formatOf(file.subarray(0, HEAD_BYTES)).then(
+          (format) => format !== "audio",
+          () => false,
+        ));
       this.#pieces.set(column, (this.#pieces.get(column) ?? 0) + (isMusic ? 1 : 0));
       if (holdsNumbers(row.cells[column])) this.#numbers.add(column);
     }

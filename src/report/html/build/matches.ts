@@ -15,6 +15,7 @@ import { pairFinding, scanFinding, selection } from "../../words.ts";
 import type { ComparisonReport, ScanReport, ShownQuery } from "../model.ts";
 import { namedOf, packHit, packSpan, packTune } from "../pack.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
+import { addRecordings } from "./recordings.ts";
 import { withPart, worksOf } from "./works.ts";
 
 export interface ComparisonReportOptions extends CompareOptions, ReportOptions {
@@ -58,7 +59,12 @@ async function findPriorArt(
   const spans = result.passages.slice(0, PASSAGES_SEARCHED).map(({ query }) => query);
   const found = new Map<string, Hit>();
   let searched = 0;
-  for (const bars of [...spans.map((at) => [at.fromBar, at.toBar] as const), options.bars]) {
+  for (const bars of [
+    ...spans.flatMap(({ fromBar, toBar }) =>
+      fromBar === null ? [] : [[fromBar, toBar!] as const],
+    ),
+    options.bars,
+  ]) {
     const [search] = await scan([result.query], { ...common, bars });
     searched = search!.searched;
     for (const hit of search!.hits) {
@@ -96,7 +102,7 @@ export async function comparisonReport(
   const prior = wanted ? await findPriorArt(result, [query!, source!], options) : undefined;
   const [a, b] = [namedOf(query!).name, namedOf(source!).name];
   const settings = { "Bars of B": options.sourceBars, "Part of B": options.sourcePart };
-  return {
+  const report: ComparisonReport = {
     kind: "compare",
     title: `Comparison of ${a} with ${b}`,
     finding:
@@ -127,6 +133,10 @@ export async function comparisonReport(
       options,
     ),
   };
+  await addRecordings([
+    { query: query!, source: source!, tune: report.query.tune, hit: report.source },
+  ]);
+  return report;
 }
 
 function headline(scans: readonly Scan[], nameOf: (id: string) => string): string {
@@ -178,7 +188,7 @@ export async function scanReport(
   const found = scans.flatMap(({ hits, nearest }) => [...hits, ...nearest].map(({ work }) => work));
   const sourceOf = await worksOf(options.in, found, options);
   const nameOf = (id: string) => namedOf(id === scans[0]!.query ? queryOf(id) : sourceOf(id)).name;
-  return {
+  const report: ScanReport = {
     kind: "scan",
     title: `Scan of ${scans.length > 1 ? plural(scans.length, "song") : nameOf(scans[0]!.query)}`,
     finding: headline(scans, nameOf),
@@ -212,4 +222,15 @@ export async function scanReport(
       options,
     ),
   };
+  await addRecordings(
+    report.scans.flatMap(({ query: { tune }, hits, nearest }) =>
+      [...hits, ...nearest].map((hit) => ({
+        query: queryOf(tune.work),
+        source: sourceOf(hit.tune.work),
+        tune,
+        hit,
+      })),
+    ),
+  );
+  return report;
 }

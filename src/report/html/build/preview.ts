@@ -11,7 +11,7 @@ export async function preview(
   source: string,
   options: RunOptions & { tune?: number; part?: string },
 ): Promise<Preview> {
-  const works = await loadWorks([source], options);
+  const works = await loadWorks([source], { ...options, recordings: true });
   const { tune, part } = options;
   const work =
     tune && works.length > 1 ? works.find(({ id }) => id === joinId(source, tune)) : works[0];

@@ -1,0 +1,126 @@
+// A sound file as a piece: what kind of sound it is, its pitch, and the notes of its melody.
+
+import type { Piece } from "../music/piece.ts";
+import { FRAMES_PER_SECOND, type Recording, type Texture } from "../music/recording.ts";
+import { CONTOUR_BINS, contouring, RATE } from "./basic-pitch.ts";
+import { decode, type SoundFile } from "./decode.ts";
+import { curveOf, lineIn, mapOf } from "./mix.ts";
+import { type Held, heldIn, inTune, notesOf, tuningOf } from "./notes.ts";
+import { resampling } from "./resample.ts";
+import { isSung, periodicityOf, SURELY_ONE, textureOf } from "./texture.ts";
+import { voiceOf } from "./voice.ts";
+import type { Sink } from "./windows.ts";
+import { findingPeriods, type Periods, SILENT, YIN_RATE } from "./yin.ts";
+
+/** A sound up to this long is kept for the second pass, and a longer one is decoded again. */
+const KEPT_SAMPLES = 6 * 60 * RATE;
+/** Basic Pitch's frames to one of a recording. */
+const POOLED = 4;
+/** A tune has at least so many notes, on so many pitches. */
+const LEAST = { notes: 4, pitches: 2 };
+
+type Heard = Omit<Recording, "container" | "seconds"> & { readonly held: readonly Held[] };
+
+const NONE = new Uint8Array(0);
+const tuneless = (texture: Texture): Heard => ({
+  texture,
+  tuning: 0,
+  cents: new Uint16Array(0),
+  attacks: NONE,
+  map: NONE,
+  held: [],
+});
+
+const orTuneless = (heard: Heard): Heard =>
+  heard.held.length >= LEAST.notes &&
+  new Set(heard.held.map(({ pitch }) => pitch)).size >= LEAST.pitches
+    ? heard
+    : tuneless("unpitched");
+
+/** What the two analyses make of a sound. The second takes far longer, and is asked for only where needed. */
+export async function interpret(
+  periods: Periods,
+  contours: () => Promise<Uint8Array>,
+): Promise<Heard> {
+  const voice = voiceOf(periods);
+  if (voice.loud < SILENT) return tuneless("silence");
+  const periodicity = periodicityOf(voice);
+  if (periodicity.clear < SURELY_ONE) {
+    const strengths = await contours();
+    const { map, tuning, inTune } = mapOf(strengths);
+    const texture = textureOf(voice, periodicity, map, inTune);
+    if (texture === "unpitched") return tuneless(texture);
+    if (texture === "mix") {
+      const held = lineIn(map);
+      return orTuneless({
+        texture,
+        tuning,
+        cents: curveOf(held, strengths, tuning),
+        attacks: NONE,
+        map,
+        held,
+      });
+    }
+  }
+  const { cents, attacks } = voice;
+  const held = heldIn(cents, attacks);
+  if (!isSung(voice, held, periodicity)) return tuneless("speech");
+  return orTuneless({
+    texture: "voice",
+    tuning: tuningOf(held),
+    cents,
+    attacks,
+    map: NONE,
+    held: inTune(held),
+  });
+}
+
+/** Basic Pitch's strengths, to 255, for each frame of the sound that `pour` gives. */
+async function contoursOf(seconds: number, pour: (sink: Sink) => unknown): Promise<Uint8Array> {
+  const contours = new Uint8Array(CONTOUR_BINS * Math.floor(seconds * FRAMES_PER_SECOND));
+  const sums = new Float32Array(CONTOUR_BINS);
+  let frames = 0;
+  await pour(
+    contouring((strengths) => {
+      for (let bin = 0; bin < CONTOUR_BINS; bin++) sums[bin]! += strengths[bin]!;
+      if (++frames % POOLED) return;
+      const first = (frames / POOLED - 1) * CONTOUR_BINS;
+      for (let bin = 0; bin < CONTOUR_BINS; bin++)
+        contours[first + bin] = (255 / POOLED) * sums[bin]! + 0.5;
+      sums.fill(0);
+    }),
+  );
+  return contours;
+}
+
+export async function hear(file: SoundFile): Promise<Piece> {
+  const periods = findingPeriods();
+  const slower = resampling(RATE, YIN_RATE, periods);
+  const kept: Float32Array[] = [];
+  let samples = 0;
+  const { kind, seconds, isDamaged } = await decode(file, RATE, {
+    push(stretch) {
+      slower.push(stretch);
+      samples += stretch.length;
+      if (samples <= KEPT_SAMPLES) kept.push(stretch.slice());
+      else kept.length = 0;
+    },
+    end: slower.end,
+  });
+  function pourAgain(sink: Sink) {
+    if (samples > KEPT_SAMPLES) return decode(file, RATE, sink);
+    for (const stretch of kept) sink.push(stretch);
+    sink.end();
+  }
+  const { held, ...heard } = await interpret(periods, () => contoursOf(seconds, pourAgain));
+  return {
+    format: "audio",
+    title: "",
+    parts: held.length ? [{ name: "Heard", notes: notesOf(held), drums: false }] : [],
+    meters: [],
+    tempos: [{ time: 0, quartersPerMinute: 60 }],
+    syllables: [],
+    repairs: isDamaged ? ["The sound is damaged; what comes before the damage was read."] : [],
+    recording: { container: kind, seconds, ...heard },
+  };
+}

@@ -1,0 +1,45 @@
+// What a record keeps of a recording, so that its sound is analysed once.
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import type { Recording, Texture } from "../music/recording.ts";
+import type { ColumnWriter } from "./columns.ts";
+
+type DeflatedAt = [bytes: number, offset: number];
+
+/** A change to these fields is a change of the catalogue's format. */
+export interface StoredRecording extends Record<keyof Recording, unknown> {
+  readonly container: string;
+  readonly seconds: number;
+  readonly texture: Texture;
+  readonly tuning: number;
+  readonly cents: DeflatedAt;
+  readonly attacks: DeflatedAt;
+  readonly map: DeflatedAt;
+}
+
+export function packRecording(recording: Recording, columns: ColumnWriter): StoredRecording {
+  const { container, seconds, texture, tuning, cents, attacks, map } = recording;
+  const deflated = (values: Uint8Array | Uint16Array): DeflatedAt => {
+    const bytes = deflateRawSync(values);
+    return [bytes.length, columns.bytes(bytes)];
+  };
+  return {
+    container,
+    seconds,
+    texture,
+    tuning,
+    cents: deflated(cents),
+    attacks: deflated(attacks),
+    map: deflated(map),
+  };
+}
+
+export function unpackRecording(stored: StoredRecording, columns: Uint8Array): Recording {
+  const inflated = ([bytes, offset]: DeflatedAt) =>
+    new Uint8Array(inflateRawSync(columns.subarray(offset, offset + bytes)));
+  return {
+    ...stored,
+    cents: new Uint16Array(inflated(stored.cents).buffer),
+    attacks: inflated(stored.attacks),
+    map: inflated(stored.map),
+  };
+}

@@ -1,0 +1,54 @@
+// How often an unrelated pair scores as high. The tail of chance scores is a generalised Pareto,
+// whose place and scale follow from how well decoys fit the recording, and from the tune's length.
+// bench/fit/recordings-chance.ts fits the table.
+import { mean } from "../../base/arithmetic.ts";
+import type { Similarity } from "../method.ts";
+import { scoreOf } from "../score/chance.ts";
+import table from "./chance.table.json" with { type: "json" };
+import type { Baseline } from "./listener.ts";
+import settings from "./settings.table.json" with { type: "json" };
+import type { Direction, PairKind } from "./side.ts";
+
+export const BACKGROUND = "recordings-1 (hums and records, against pop songs and folk tunes)";
+
+export const NOTHING: Similarity = { score: 0, chance: 1 };
+
+export type Tail = (typeof table)[PairKind];
+
+/** What a pair's chance scores depend on. `size` is the log of the tune's seconds. */
+export interface Odds extends Baseline {
+  readonly size: number;
+}
+
+const sizeOf = ({ melody }: Direction) =>
+  Math.log(melody.tune.seconds.reduce((sum, each) => sum + each, 1));
+
+export const oddsOf = (directions: readonly Direction[]): Odds => ({
+  usual: mean(directions.map(({ listener }) => listener.baseline.usual)),
+  high: mean(directions.map(({ listener }) => listener.baseline.high)),
+  size: mean(directions.map(sizeOf)),
+});
+
+/** Minus the log of the chance of a score, where that is small. */
+export function surpriseOf(tail: Tail, score: number, { usual, high, size }: Odds): number {
+  const scale = tail.scale * (high + 2) ** tail.growth;
+  const excess =
+    (score - tail.usual * usual - tail.high * high) / scale - tail.size * size + tail.offset;
+  return excess > 0 ? Math.log1p(tail.shape * excess) / tail.shape : excess;
+}
+
+export function similarityOf(
+  kind: PairKind,
+  directions: readonly Direction[],
+  scores: readonly number[],
+): Similarity {
+  if (!directions.length) return NOTHING;
+  const surprise = surpriseOf(table[kind], mean(scores), oddsOf(directions));
+  return { score: scoreOf(surprise), chance: 1 / (1 + Math.exp(surprise)) };
+}
+
+/** Orders the works of one search by the sweep's scores. */
+export function roughScore(direction: Direction, swept: number): number {
+  const { profile, roughBaseline } = direction.listener;
+  return (swept - settings[profile.kind].sweepSize * (sizeOf(direction) - 3)) / (roughBaseline + 1);
+}

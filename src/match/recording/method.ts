@@ -1,0 +1,131 @@
+// The default method where one work or both are recordings.
+import type { Song } from "../../music/song.ts";
+import type { Explanation } from "../explain/passage.ts";
+import type { ExplainOptions, Method, Query, Similarity } from "../method.ts";
+import { firstOccurrences } from "../prepare/line-features.ts";
+import { SAME_SHARE } from "../same-song/same-melody.ts";
+import { POSSIBLE, SLIGHT_CHANCE, STRONG } from "../score/significance.ts";
+import { bestAttempt } from "./attempts.ts";
+import { BACKGROUND, NOTHING, roughScore, similarityOf } from "./chance.ts";
+import { trace } from "./follow.ts";
+import { Listener } from "./listener.ts";
+import { type Finding, passageOf, soundedOn, spanInSound } from "./passages.ts";
+import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
+import { silenced } from "./silence.ts";
+import { sweep } from "./sweep.ts";
+
+function score(query: Side, source: Side): Similarity {
+  const { kind, directions } = directionsOf(query, source);
+  const scores = directions.map(({ listener, melody }) => bestAttempt(listener, melody.tune).score);
+  return similarityOf(kind, directions, scores);
+}
+
+const MOST_FINDINGS = 12;
+/** A passage after the first must be this unlikely on its own. */
+const FURTHER_CHANCE = STRONG / 3;
+/** Fewer pitches than this agree between almost any two tunes. */
+const LEAST_PITCHES = 6;
+
+/** The best path, then the best in the rest of the sound, and so on. */
+function findingsOf(kind: PairKind, direction: Direction): Finding[] {
+  const { tune } = direction.melody;
+  const findings: Finding[] = [];
+  for (let { listener } = direction; findings.length < MOST_FINDINGS; ) {
+    const best = bestAttempt(listener, tune);
+    const { chance } = similarityOf(kind, [direction], [best.score]);
+    if (findings.length && chance > FURTHER_CHANCE) break;
+    // A passage that is worth showing is followed to both of its ends.
+    const whole = chance > POSSIBLE ? best : { ...best, from: 0, to: tune.pitch.length };
+    const sounded = soundedOn(trace(listener.evidence, tune, whole), direction);
+    if (!sounded.length) break;
+    findings.push({ sounded, chance, repeats: [] });
+    if (chance > FURTHER_CHANCE) break;
+    listener = new Listener(silenced(listener.recording, [spanInSound(sounded)]));
+  }
+  return findings;
+}
+
+/** A finding whose notes an earlier one holds is a repeat of it. */
+function withRepeats(findings: readonly Finding[]): Finding[] {
+  const kept: Finding[] = [];
+  for (const finding of findings) {
+    const [first, last] = [finding.sounded[0]!.note, finding.sounded.at(-1)!.note];
+    const earlier = kept.find(({ sounded }) => {
+      const [from, to] = [sounded[0]!.note, sounded.at(-1)!.note];
+      return Math.min(last, to) - Math.max(first, from) >= 0.75 * Math.max(last - first, to - from);
+    });
+    if (!earlier) kept.push(finding);
+    earlier?.repeats.push(spanInSound(finding.sounded));
+    earlier?.repeats.sort((a, b) => a.from - b.from);
+  }
+  return kept;
+}
+
+/** The line that stands out in a mix also runs through its introduction and its solos. */
+const SAME_SHARE_OF_MIX = 0.6;
+const RUN_STEPS = 5;
+
+/** Whether the findings cover both melodies. A run of notes that is found once is found wherever it recurs. */
+function isThroughout(
+  findings: readonly Finding[],
+  { sound, listener, melody }: Direction,
+): boolean {
+  const { pitch } = melody.song.melody.lines[0]!.notes;
+  const runs = firstOccurrences(
+    Array.from(pitch, (each, i) => each - (pitch[i - 1] ?? 0) + 128),
+    RUN_STEPS,
+  );
+  const sounded = findings.flatMap((finding) => finding.sounded);
+  const found = new Set(sounded.flatMap(({ note, error }) => (error ? [] : runs[note]!)));
+  const spans = findings.map((finding) => spanInSound(finding.sounded));
+  const { onset } = sound.song.melody.lines[0]!.notes;
+  const heard = onset.filter((time) =>
+    spans.some(({ from, to }) => time > from - 0.2 && time < to),
+  );
+  return (
+    runs.filter((run) => found.has(run)).length >= SAME_SHARE * runs.length &&
+    heard.length >=
+      (listener.recording.texture === "mix" ? SAME_SHARE_OF_MIX : SAME_SHARE) * onset.length
+  );
+}
+
+function explain(query: Query, source: Song, { always, scored }: ExplainOptions = {}): Explanation {
+  // The two must be told apart even where a work is compared with itself.
+  const [ours, theirs] = [sideOf({ ...query }), sideOf(source)];
+  const { chance } = scored ?? score(ours, theirs);
+  const { kind, directions } = directionsOf(ours, theirs);
+  const [direction] = directions;
+  if (!direction || (chance > POSSIBLE && !always)) return { passages: [], same: false };
+  const findings = findingsOf(kind, direction);
+  const passages = withRepeats(findings).map((finding) => passageOf(finding, direction, ours.song));
+  const slight = passages.every(({ equalPitches }) => equalPitches < LEAST_PITCHES);
+  // One claim has one figure: the leading passage has the pair's, and no other a smaller one.
+  const least = slight ? Math.max(chance, SLIGHT_CHANCE) : chance;
+  return {
+    passages: (slight && !always ? [] : passages).map((passage, i) => ({
+      ...passage,
+      chance: i ? Math.max(passage.chance, least) : least,
+    })),
+    same: chance <= STRONG && isThroughout(findings, direction),
+    slight,
+  };
+}
+
+export const listening = {
+  name: "reprise",
+  background: BACKGROUND,
+  prepare: sideOf,
+  score,
+  explain,
+} satisfies Method<Side>;
+
+/** Some thirty times as quick, and good enough to choose the works for `listening`. */
+export const sweeping = {
+  ...listening,
+  score(query, source) {
+    const [direction] = directionsOf(query, source).directions;
+    if (!direction) return { ...NOTHING, score: -Infinity };
+    const swept = sweep(direction.listener.profile, direction.melody.tune);
+    return { ...NOTHING, score: roughScore(direction, swept) };
+  },
+} satisfies Method<Side>;
