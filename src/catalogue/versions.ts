@@ -5,7 +5,15 @@ import type { Piece } from "../music/piece.ts";
 export const ANALYSIS = 2;
 
 /** Each is raised whenever its reader gives another piece for any file. */
-export const READERS: Readers = { audio: 1, midi: 2, musicxml: 2, musescore: 1, abc: 2, kern: 2 };
+export const READERS: Readers = {
+  audio: 1,
+  midi: 2,
+  musicxml: 2,
+  musescore: 1,
+  abc: 2,
+  kern: 2,
+  muspy: 1,
+};
 
 export type Format = Piece["format"];
 export type Readers = Partial<Record<Format, number>>;

@@ -4,7 +4,7 @@ export const isNamedAsMusic = (path: string): boolean =>
 
 /** An archive, or a table that is likely to be a data set. */
 export const isNamedAsData = (path: string): boolean =>
-  /\.(zip|tar|tgz|tar\.\w+|7z|rar|parquet|arrow|feather)$/i.test(path);
+  /\.(zip|tar|tgz|tar\.(gz|bz2|xz|zst)|7z|rar|parquet|arrow|feather)$/i.test(path);
 
 /** A table as text, which may or may not hold music, or any gzipped file. */
 export const isNamedAsText = (path: string): boolean => /\.(jsonl?|ndjson|[ct]sv|gz)$/i.test(path);

@@ -4,7 +4,7 @@ import type { Piece } from "../music/piece.ts";
 import { isAbc } from "./abc/detect.ts";
 import { isZip } from "./archive.ts";
 import { HEAD_BYTES, hasTag, textOf } from "./bytes.ts";
-import { CONTAINERS, containerOf } from "./containers.ts";
+import { CONTAINERS, containerOf, isMusPy } from "./containers.ts";
 import { foreignBySignature, foreignByText, foreignInGzip, notMusic } from "./foreign.ts";
 import { checkLimit, withinLimits } from "./limits.ts";
 import { findMidiHeader } from "./midi/chunks.ts";
@@ -29,6 +29,7 @@ const readers = {
   musescore: readXml,
   kern: async (bytes) => (await import("./kern/read.ts")).readKern(textOf(bytes)),
   abc: async (bytes) => (await import("./abc/read.ts")).readAbc(declaredText(bytes)),
+  muspy: async (bytes) => [(await import("./muspy/read.ts")).readMusPy(textOf(bytes))],
   mxl: async (bytes) => {
     const { xml, style } = await (await import("./musicxml/compressed.ts")).scoreIn(bytes);
     return readXml(xml, style);
@@ -57,6 +58,7 @@ export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> 
     );
   }
   const text = textOf(head);
+  if (isMusPy(text)) return "muspy";
   const firstRecord = /^[ \t]*[^!\s].*/m.exec(text)?.[0].trim();
   if (firstRecord?.startsWith("**") && /(^|\s)\*\*kern(\s|$)/.test(firstRecord)) return "kern";
   if (/^\s*</.test(text) && /<score-(partwise|timewise)[\s>]/.test(text)) return "musicxml";

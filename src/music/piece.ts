@@ -53,7 +53,7 @@ export type Stretch = readonly [from: Quarters, to: Quarters];
 
 /** One piece of music as its file gives it, whatever the format. */
 export interface Piece {
-  readonly format: "midi" | "musicxml" | "musescore" | "abc" | "kern" | "audio";
+  readonly format: "midi" | "musicxml" | "musescore" | "abc" | "kern" | "muspy" | "audio";
   readonly title: string;
   /** Its composer or artist, where the file names one. */
   readonly artist?: string;

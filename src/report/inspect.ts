@@ -11,6 +11,7 @@ const FORMATS = {
   musescore: "MuseScore",
   abc: "ABC",
   kern: "Humdrum **kern",
+  muspy: "MusPy JSON",
 };
 const BARLINES = {
   none: "none",
