@@ -20,11 +20,12 @@ export interface CompareOptions extends MatchOptions, PairSelection {
 export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>
   options.ignore?.length ? loadWorks(options.ignore, { ...options, recordings: true }) : [];
 
-async function oneWork(typed: string, options: CompareOptions): Promise<Work> {
+/** A `part` that is asked for may be all the work has, and have been taken for drums. */
+async function oneWork(typed: string, options: CompareOptions, part?: string): Promise<Work> {
   const source = options.in?.length
     ? await (await import("../sources/locate.ts")).locate(typed, options.in)
     : typed;
-  const works = await loadWorks([source], { ...options, recordings: true });
+  const works = await loadWorks([source], { ...options, recordings: true, drumsAlone: !!part });
   // The result names a catalogue's work by its address, which leads to it again.
   if (works.length === 1) return splitAddress(source) ? { ...works[0]!, id: source } : works[0]!;
   throw new InputError(
@@ -39,6 +40,9 @@ export async function compare(
   options: CompareOptions = {},
 ): Promise<Comparison> {
   const method = await loadMethod(await chosenMethod(options));
-  const [ours, theirs] = [await oneWork(a, options), await oneWork(b, options)];
+  const [ours, theirs] = [
+    await oneWork(a, options, options.part),
+    await oneWork(b, options, options.sourcePart),
+  ];
   return comparePair(method, ours, theirs, await freeWorks(options), options);
 }

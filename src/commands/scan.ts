@@ -145,6 +145,7 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
   const works = await loadWorks(sources, {
     ...options,
     recordings: true,
+    drumsAlone: !!options.part,
     onSkip: (skipped) => options.onSkip?.({ ...skipped, query: true }),
   });
   const songs = works.map((work) => select(work, options, options));

@@ -77,5 +77,5 @@ export function notMusic(text: string): NotMusicError {
     return new PlaceholderError("it is a web page, as a failed download leaves");
   if (text.startsWith("NUMPY", 1) || /^(\d+[\s,]+){16}/.test(text.slice(0, 400)))
     return new NotMusicError(`it holds numbers, such as ${DECODE_TOKENS}`);
-  return new NotMusicError("it is not MIDI, MusicXML, ABC or Humdrum kern");
+  return new NotMusicError("it is not MIDI, MusicXML, MuseScore, ABC or Humdrum kern");
 }

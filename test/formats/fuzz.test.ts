@@ -58,6 +58,10 @@ const mxl = (xml) => zipSync({ "META-INF/container.xml": strToU8("a.xml"), "a.xm
 test.each([
   ["MIDI", writeMidi(piece({ Tune: "C4 D4 E4+G4:0.5 F4", drums: "C2 D2" }))],
   ["MusicXML", score],
+  [
+    "MuseScore",
+    '<museScore version="3.01"><Score><Part><Staff/></Part><Staff id="1"><Measure len="3/4"><voice><TimeSig><sigN>4</sigN><sigD>4</sigD></TimeSig><Harmony><root>14</root></Harmony><Tuplet><normalNotes>2</normalNotes><actualNotes>3</actualNotes></Tuplet><Chord><dots>1</dots><durationType>half</durationType><Note><pitch>60</pitch></Note></Chord><location><fractions>-1/4</fractions></location></voice></Measure><Measure><RepeatMeasure/></Measure></Staff></Score></museScore>',
+  ],
   ["mxl", mxl(strToU8(score))],
   ["ABC", "X:1\nM:6/8\nQ:3/8=90\nK:D\nV:1\nA|(3def [ce]2- c>B:|[M:2/4]Z2|\nw: la la\n"],
   [

@@ -48,7 +48,7 @@ export async function inspectEach(
     inspectWork,
     { part, withMidi, withTune: Boolean(writeImages) },
     handOn,
-    { ...options, recordings: true },
+    { ...options, recordings: true, drumsAlone: !!part },
   );
   if (writeImages) options.onNotice?.(`Wrote the images to ${images}`);
   if (!withMidi) return;

@@ -56,6 +56,19 @@ function credit({ credits }: Score, [, title, artist, value]: RegExpExecArray): 
   else credits.addDate(value!);
 }
 
+/** Several times faster than `split`. One more than the limit is enough to be refused. */
+function tokensOf(line: string): string[] {
+  let tab = line.indexOf("\t");
+  if (tab < 0) return [line];
+  const tokens = [line.slice(0, tab)];
+  while (tab >= 0 && tokens.length <= LIMITS.parts) {
+    const from = tab + 1;
+    tab = line.indexOf("\t", from);
+    if (tab !== from) tokens.push(line.slice(from, tab < 0 ? line.length : tab));
+  }
+  return tokens;
+}
+
 class Reader {
   readonly score = new Score();
   /** Whether every spine has been closed. */
@@ -75,7 +88,7 @@ class Reader {
 
   read(line: string): void {
     if (line.startsWith("!")) return;
-    const tokens = line.split(line.includes("\t\t") ? /\t+/ : "\t", LIMITS.parts + 1);
+    const tokens = tokensOf(line);
     checkLimit("parts", Math.max(tokens.length, this.#spines.length));
     this.#missing += Math.max(this.#spines.length - tokens.length, 0);
     if (this.#missing > MOST_MISSING)
@@ -260,7 +273,7 @@ export function* readKern(text: string): Generator<Piece> {
       if (isNext) for (const record of trailing) credit(reader.score, record);
       trailing = [];
     }
-    const record = line.startsWith("!!!") && REFERENCE.exec(line);
+    const record = line[0] === "!" && line.startsWith("!!!") && REFERENCE.exec(line);
     if (!record) reader.read(line);
     else if (!reader.ended) credit(reader.score, record);
     else if (trailing.length < MOST_RECORDS) trailing.push(record);

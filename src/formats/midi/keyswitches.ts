@@ -38,13 +38,15 @@ function areSwitches(keys: Notes, music: Notes, gap: number, { name }: Part): bo
   );
   // A switch goes with the note whose sound it chooses.
   if (!most((i) => leads[i]! <= LEAD || keys.onset[i]! < music.onset[0]!)) return false;
-  const areEarly = keys.length > 2 && most((i) => leads[i]! > TOGETHER || keys.onset[i] === 0);
-  if (most((i) => keys.velocity[i]! <= SILENT_VELOCITY)) return true;
+  const isFew = keys.length < 3;
+  const areEarly = !isFew && most((i) => leads[i]! > TOGETHER || keys.onset[i] === 0);
+  if (!isFew && most((i) => keys.velocity[i]! <= SILENT_VELOCITY)) return true;
   const chordNotes = music.onset.filter((time, i) => time - music.onset[i - 1]! < TOGETHER);
   const isLine = chordNotes.length < music.length / 10;
   const isWide = gap >= WIDE_GAP;
-  if (!isOutside) return isLine && areTaps && (areEarly || (isWide && keys.length > 2));
-  if (areEarly || (areTaps && (isWide || keys.length > 2))) return true;
+  if (!isOutside) return isLine && areTaps && (areEarly || (isWide && !isFew));
+  const signs = +areTaps + +areEarly + +isLine + +isWide;
+  if ((areTaps || areEarly) && signs >= (isFew ? 3 : 2)) return true;
   // Held switches are told from a bass by the instrument, or by lying on neighbouring keys.
   return isLine && isWide && (isSolo || (high > low && high - low <= 4));
 }

@@ -39,11 +39,12 @@ function readFirst(bytes: Uint8Array): [piece: Piece, end: number] {
   const sequence = new Sequence(table);
   const { format, division, end } = readChunks(bytes, sequence);
   const clock = clockOf(division, sequence);
-  // A stray event may come days after the last note.
-  const inQuarters = <T extends { time: number }>(changes: T[]): T[] =>
-    inTimeOrder(changes)
-      .map((change) => ({ ...change, time: clock(change.time) }))
-      .filter(({ time }) => time <= LIMITS.quarters);
+  // In place. A stray event may come days after the last note.
+  const inQuarters = <T extends { time: number }>(changes: T[]): T[] => {
+    const ordered = inTimeOrder(changes);
+    for (const change of ordered) change.time = clock(change.time);
+    return ordered.filter(({ time }) => time <= LIMITS.quarters);
+  };
 
   const parts: Part[] = [];
   sequence.tracks.forEach((_, track) => {

@@ -69,7 +69,7 @@ export class PartReader implements Listener {
   #meter = { beats: 0, unit: 0, numerator: 0 };
   #beat: Quarters = 0;
 
-  /** Without `mayHide`, no note is hidden, and the time to parse its attributes is saved. */
+  /** Without `mayHide`, no rest is hidden, and the time to parse its attributes is saved. */
   constructor(score: Score, staff: Staff, mayHide: boolean) {
     this.#mayHide = mayHide;
     this.#score = score;

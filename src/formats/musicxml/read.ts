@@ -109,7 +109,7 @@ function withBarsClosed(xml: string): string {
 
 function read(xml: string, repair?: string): Piece {
   const reader = new ScoreReader();
-  reader.hidesNotes = /<note\s[^<>]*print-object\s*=\s*.no/.test(xml);
+  reader.hidesNotes = /print-object\s*=\s*.no[^<>]*>\s*<(?:rest|cue)/.test(xml);
   if (repair) reader.score.repairs.add(repair);
   readElements(xml, reader);
   return reader.piece();
