@@ -1,10 +1,11 @@
 // The process that reads all of a catalogue's database. It prints a line as it begins, and then the
 // number of commits, or why the system would not let it read. On damage it fails or crashes.
+// With `--recount` it only opens the database, for a writer: see catalogue/writable.ts.
 import assert from "node:assert";
 import { writeSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { Catalogue } from "./catalogue/catalogue.ts";
-import { openDatabase, systemReason } from "./catalogue/database.ts";
+import { openDatabase, recount, systemReason } from "./catalogue/database.ts";
 import { SeedIndex } from "./catalogue/seed-index.ts";
 import { Tables } from "./catalogue/tables.ts";
 
@@ -13,6 +14,10 @@ const { ENOMEM, ENOSPC, EMFILE, ENFILE, ENOLCK, EACCES, EPERM, ENODEV } = consta
 const LIMITS = [ENOMEM, ENOSPC, EMFILE, ENFILE, ENOLCK, EACCES, EPERM, ENODEV];
 
 const path = process.argv[2]!;
+if (process.argv[3] === "--recount") {
+  recount(path);
+  process.exit();
+}
 writeSync(1, "begun\n");
 
 function openOrSayWhy() {

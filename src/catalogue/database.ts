@@ -34,10 +34,8 @@ function checkRoomForLock(path: string): void {
   rmSync(probe);
 }
 
-/** The library's `open` leaves the lock file held when it fails, which would shut all others out. */
-function openOnce(path: string, readOnly: boolean): Database {
-  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  const options = {
+const optionsFor = (path: string, readOnly: boolean) =>
+  ({
     path,
     noSubdir: true,
     readOnly,
@@ -46,12 +44,20 @@ function openOnce(path: string, readOnly: boolean): Database {
     overlappingSync: false,
     maxReaders: MOST_READERS,
     // Windows would make the file as large as the map.
-    ...(process.platform !== "win32" && { mapSize: size + SPARE_MAP_BYTES }),
-  } as const;
-  const Store = openAsClass(options) as unknown as {
-    new (name: null, options: object): Database;
-    prototype: Database;
-  };
+    ...(process.platform !== "win32" && {
+      mapSize: (statSync(path, { throwIfNoEntry: false })?.size ?? 0) + SPARE_MAP_BYTES,
+    }),
+  }) as const;
+
+interface Store {
+  new (name: null, options: object): Database;
+  prototype: Database;
+}
+
+/** The library's `open` leaves the lock file held when it fails, which would shut all others out. */
+function openOnce(path: string, readOnly: boolean): Database {
+  const options = optionsFor(path, readOnly);
+  const Store = openAsClass(options) as unknown as Store;
   const began = performance.now();
   try {
     // A place among the readers comes first, since a writer's start does not notice a failed lock.
@@ -83,6 +89,12 @@ export function openDatabase(path: string, readOnly: boolean): Database {
     }
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * most);
   }
+}
+
+/** Sets the lock file's count of commits right, as every opening does, and closes at once. */
+export function recount(path: string): void {
+  const Store = openAsClass(optionsFor(path, true)) as unknown as Store;
+  void Store.prototype.close.call({ isRoot: true });
 }
 
 const REASONS: Record<string, string> = {

@@ -33,6 +33,7 @@ import {
 import { checkIntegrity, seal } from "./integrity.ts";
 import { type Contents, KEY, Tables } from "./tables.ts";
 import { ANALYSIS } from "./versions.ts";
+import { WritableTables } from "./writable.ts";
 import { Writer } from "./writer.ts";
 
 /** An error of the disk or of LMDB, which numbers its codes, as one for the user. */
@@ -189,11 +190,13 @@ export async function withWriter<T>(
       if (!exists()) await create(path, options.barlines ?? "auto");
       while (readers.get(realpathSync.native(path))) await sleep(READERS_POLL_MS);
       const database = opened(path, FILES.database, false);
+      const tables = new WritableTables(path, database);
       try {
         writeFileSync(join(path, FILES.writer), JSON.stringify(ownMark()));
-        return await use(new Writer(new Tables(path, database), database));
+        return await use(new Writer(tables));
       } finally {
         rmSync(join(path, FILES.writer), { force: true });
+        tables.release();
         await database.close();
       }
     });

@@ -89,17 +89,17 @@ export const FILE_KEYS = { start: Buffer.from("f"), end: Buffer.from("g") };
 /** Reads a snapshot or, without one, the latest state. `path` names the catalogue in errors. */
 export class Tables {
   readonly path: string;
-  readonly #database: Database;
-  readonly #within: { transaction?: Transaction };
+  protected readonly database: Database;
+  protected readonly within: { transaction?: Transaction };
 
   constructor(path: string, database: Database, transaction?: Transaction) {
     this.path = path;
-    this.#database = database;
-    this.#within = { transaction };
+    this.database = database;
+    this.within = { transaction };
   }
 
   find(key: Buffer): Buffer | undefined {
-    const value = this.#database.get(key, this.#within);
+    const value = this.database.get(key, this.within);
     return value && this.#checked(value);
   }
 
@@ -116,11 +116,8 @@ export class Tables {
   /** Unchecked and not copied, and so valid only until the next read. */
   glance(key: Buffer): Uint32Array {
     // The library takes a transaction here too, though its types do not say so.
-    const read = this.#database.getBinaryFast as (
-      key: Buffer,
-      within: object,
-    ) => Buffer | undefined;
-    const value = read.call(this.#database, key, this.#within);
+    const read = this.database.getBinaryFast as (key: Buffer, within: object) => Buffer | undefined;
+    const value = read.call(this.database, key, this.within);
     if (!value) throw damaged(this.path, "a record is missing");
     const { buffer, byteOffset, length } = value;
     const words = (length >> 2) - 1;
@@ -130,14 +127,14 @@ export class Tables {
   }
 
   *range(keys: { start: Buffer; end?: Buffer }): Generator<{ key: Buffer; value: Buffer }> {
-    for (const { key, value } of this.#database.getRange({ ...keys, ...this.#within })) {
+    for (const { key, value } of this.database.getRange({ ...keys, ...this.within })) {
       yield { key, value: this.#checked(value) };
     }
   }
 
   /** As Latin-1 text, which sorts as the bytes do. */
   keys(range: { start: Buffer; end: Buffer; limit: number }): string[] {
-    const keys = this.#database.getKeys({ ...range, ...this.#within });
+    const keys = this.database.getKeys({ ...range, ...this.within });
     return Array.from(keys, (key) => key.toString("latin1"));
   }
 
@@ -147,7 +144,7 @@ export class Tables {
     );
     const value = Buffer.concat([...bytes, CRC_ROOM]);
     value.writeUInt32LE(crc32(value.subarray(0, -4)), value.length - 4);
-    this.#database.putSync(key, value);
+    this.database.putSync(key, value);
   }
 
   putJson(key: Buffer, value: object): void {
@@ -155,7 +152,7 @@ export class Tables {
   }
 
   remove(key: Buffer): void {
-    this.#database.removeSync(key);
+    this.database.removeSync(key);
   }
 
   #checked(value: Buffer): Buffer {

@@ -2,7 +2,6 @@
 // searchable together or not at all.
 
 import { Catalogue } from "./catalogue.ts";
-import type { Database } from "./database.ts";
 import { markFormat, stampOf } from "./folder.ts";
 import { seal } from "./integrity.ts";
 import { metadataOf } from "./metadata.ts";
@@ -15,9 +14,9 @@ import {
   PATH_CHARACTERS,
   type SegmentEntry,
   type StoredLabel,
-  type Tables,
 } from "./tables.ts";
 import { ANALYSIS, type Format, MIXED, READERS } from "./versions.ts";
+import type { WritableTables } from "./writable.ts";
 
 /** More small segments than this, at the end, are made into one. */
 const MOST_SMALL_SEGMENTS = 8;
@@ -25,7 +24,7 @@ const MOST_SMALL_SEGMENTS = 8;
 const SMALL = 4;
 
 export class Writer extends Catalogue {
-  readonly #database: Database;
+  declare protected readonly tables: WritableTables;
   #builder: SegmentBuilder;
   /** What the next commit will write. */
   #writes: (() => void)[] = [];
@@ -34,9 +33,10 @@ export class Writer extends Catalogue {
   /** Works and bytes that wait for the next commit. */
   pending = { works: 0, bytes: 0 };
 
-  constructor(tables: Tables, database: Database) {
+  constructor(tables: WritableTables) {
+    // Nothing is changed, but from here on reads are sure to see the latest commit.
+    tables.commit(() => {});
     super(tables);
-    this.#database = database;
     this.#builder = new SegmentBuilder(this.contents.nextWork);
   }
 
@@ -171,7 +171,7 @@ export class Writer extends Catalogue {
     const { contents, tables } = this;
     markFormat(tables.path);
     contents.commits++;
-    this.#database.transactionSync(() => {
+    tables.commit(() => {
       for (const write of this.#writes) write();
       for (const entry of this.#changedHeads) this.#putHead(entry, this.segment(entry));
       tables.putJson(KEY.contents, contents);

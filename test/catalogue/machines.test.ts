@@ -5,7 +5,8 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
-import { index } from "../../src/api/index.ts";
+import { index, listWorks } from "../../src/api/index.ts";
+import { withWriter } from "../../src/catalogue/open.ts";
 import { CLI } from "../support/cli.ts";
 import { borrowing, midi, tunes } from "../support/collections.ts";
 import { tempFolder, writeFiles } from "../support/folders.ts";
@@ -39,6 +40,28 @@ test("readers and writers come and go", async () => {
   const actions = ['listWorks("saved")', 'index([], { to: "saved" })'];
   const runs = [...actions, ...actions].map((each) => run(process.execPath, loop(each), { cwd }));
   expect(await Promise.all(runs)).toEqual(Array(4).fill({ stdout: "9\n", stderr: "" }));
+});
+
+test("no commit is lost to a reader that began to open the catalogue before it", async () => {
+  const to = join(tempFolder(), "saved");
+  await index([join(cwd, "songs")], { to, threads: 1 });
+  // Such a reader ends by writing the count of commits that it read into the lock file.
+  const lateReader = `const fs = require("node:fs"), file = fs.openSync(process.argv[1], "r+");
+    const count = new BigUint64Array(1);
+    fs.readSync(file, count, 0, 8, 8);
+    count[0]--;
+    fs.writeSync(file, count, 0, 8, 8);`;
+  await withWriter(to, {}, async (writer) => {
+    for (const work of [0, 1, 2]) {
+      const statements = [{ sheet: "a.csv", time: 0, values: { year: 1900 + work } }];
+      writer.putLabel(work, { ...writer.storedLabel(work), statements });
+      writer.commit();
+      await run(process.execPath, ["-e", lateReader, join(to, "works.mdb-lock")]);
+      expect(writer.label(work).metadata).toEqual({ year: 1900 + work });
+    }
+  });
+  const years = (await listWorks(to)).flatMap(({ year }) => year ?? []);
+  expect(years).toEqual([1900, 1901, 1902]);
 });
 
 describe.skipIf(process.platform !== "linux")("on Linux", () => {
