@@ -5,7 +5,7 @@ export const NO_CHORD = "N.C.";
 const FIFTHS = "FCGDAEB";
 
 /** A note's name from its place on the line of fifths, where C is 0 and G is 1. */
-export function noteName(fifths: number): string {
+function noteName(fifths: number): string {
   const sharps = Math.floor((fifths + 1) / 7);
   const signs = (sharps < 0 ? "b" : "#").repeat(Math.min(Math.abs(sharps), 2));
   return FIFTHS[fifths + 1 - 7 * sharps] + signs;

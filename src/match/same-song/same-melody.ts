@@ -34,7 +34,7 @@ function shareIn(ours: string[], theirs: Set<string>): number {
 }
 
 /** The lesser of the two lines' shares of notes that lie in runs which the other has exactly. */
-export function sharedThroughout(a: QuantisedLine, b: QuantisedLine): number {
+function sharedThroughout(a: QuantisedLine, b: QuantisedLine): number {
   const [ours, theirs] = [runsOf(a), runsOf(b)];
   return Math.min(shareIn(ours, new Set(theirs)), shareIn(theirs, new Set(ours)));
 }
