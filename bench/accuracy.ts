@@ -5,6 +5,7 @@ await runSections(
     audit: () => import("./accuracy/audit.ts"),
     "audit-verdicts": () => import("./accuracy/audit-verdicts.ts"),
     guard: () => import("./accuracy/guard.ts"),
+    chords: () => import("./accuracy/chords.ts"),
     opening: () => only(import("./accuracy/formats.ts"), "opening"),
     "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
     musescore: () => import("./accuracy/musescore.ts"),

@@ -12,7 +12,10 @@ import type { Song } from "./music/song.ts";
 
 export type { Barlines } from "./base/run.ts";
 export { writeMidi } from "./formats/midi/write.ts";
-export type { Explanation, NotePair, Passage, Place, Span } from "./match/explain/passage.ts";
+export type { PassageInFull as Passage, PlaceInFull as Place } from "./match/beside/in-full.ts";
+export type { SharedProgression } from "./match/beside/progressions.ts";
+export type { SharedPhrase } from "./match/beside/words.ts";
+export type { Explanation, NotePair, Span } from "./match/explain/passage.ts";
 export type {
   ExplainOptions,
   Method,
@@ -46,8 +49,10 @@ export async function readPieces(bytes: Uint8Array | ArrayBuffer): Promise<Piece
 
 const COMPARE_SONGS: Record<keyof CompareSongsOptions, true> = {
   bars: true,
+  time: true,
   part: true,
   sourceBars: true,
+  sourceTime: true,
   sourcePart: true,
   method: true,
   ignore: true,

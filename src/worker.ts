@@ -24,6 +24,8 @@ const homes: Record<string, () => Promise<Record<string, unknown>>> = {
   cutScored: () => import("./commands/audit/tasks.ts"),
   cutTraining: () => import("./commands/audit/tasks.ts"),
   nearestBars: () => import("./commands/audit/tasks.ts"),
+  findInWork: () => import("./commands/find/task.ts"),
+  chordsInWork: () => import("./search/figure.ts"),
   melodyOfWork: () => import("./neural/siamese/melodies.ts"),
 };
 

@@ -1,8 +1,10 @@
 // The options that each function takes. The types keep every list whole.
+
 import type { RunOptions } from "../base/run.ts";
 import type { AuditOptions } from "../commands/audit/index.ts";
 import type { DedupeOptions } from "../commands/dedupe/index.ts";
 import type { DisguiseOptions } from "../commands/disguise.ts";
+import type { FindOptions } from "../commands/find/index.ts";
 import type { GenerateOptions } from "../commands/generate.ts";
 import type { IndexOptions } from "../commands/index/index.ts";
 import type { InspectOptions } from "../commands/inspect/index.ts";
@@ -41,9 +43,12 @@ export const RUN: Accepted<RunOptions> = rules(
 );
 
 /** A run and its report may be given one object, so the run takes the report's options too. */
-export const REPORTED: Accepted<RunOptions & ReportOptions> = { ...RUN, ...rules("notices") };
+export const REPORTED: Accepted<RunOptions & ReportOptions> = {
+  ...RUN,
+  ...rules("notices", "title", "author"),
+};
 
-const MATCHING = { ...REPORTED, ...rules("method", "model", "bars", "part", "ignore") };
+const MATCHING = { ...REPORTED, ...rules("method", "model", "bars", "time", "part", "ignore") };
 const QUEUED = rules("queue", "queueTimeout");
 const TRAINING = {
   ...RUN,
@@ -52,7 +57,7 @@ const TRAINING = {
 
 export const COMPARE: Accepted<ComparisonReportOptions> = {
   ...MATCHING,
-  ...rules("sourceBars", "sourcePart", "priorArt"),
+  ...rules("sourceBars", "sourceTime", "sourcePart", "priorArt"),
   in: anySources,
 };
 
@@ -60,6 +65,11 @@ export const SCAN: Accepted<ScanOptions> = {
   ...MATCHING,
   ...QUEUED,
   ...rules("in", "top", "all", "exhaustive", "before"),
+};
+
+export const FIND: Accepted<FindOptions> = {
+  ...REPORTED,
+  ...rules("in", "isText", "rhythm", "chords", "before", "bars", "time", "part"),
 };
 
 export const AUDIT: Accepted<AuditOptions> = {

@@ -1,7 +1,8 @@
 import type { CompareOptions } from "../commands/compare.ts";
+import type { FindOptions, Found } from "../commands/find/index.ts";
 import type { Scan, ScanOptions } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
-import { COMPARE, SCAN } from "./accepted.ts";
+import { COMPARE, FIND, SCAN } from "./accepted.ts";
 import { check } from "./options.ts";
 
 /** Compares two works. `a` is the query: the song that may have borrowed. */
@@ -18,4 +19,10 @@ export async function compare(
 export async function scan(queries: readonly string[], options: ScanOptions): Promise<Scan[]> {
   check({ queries, in: options?.in }, options, SCAN);
   return (await import("../commands/scan.ts")).scan(queries, options);
+}
+
+/** Lists every work that has a figure, in any key. `pattern` is ABC notes such as "GGG_E2", or a music file. */
+export async function find(pattern: string, options: FindOptions): Promise<Found> {
+  check({ pattern, in: options?.in }, options, FIND);
+  return (await import("../commands/find/index.ts")).find(pattern, options);
 }

@@ -6,6 +6,7 @@ import { refuseUnknown } from "../base/options.ts";
 import type { QueueOptions } from "../base/run.ts";
 import { METHOD_NAMES } from "../commands/method.ts";
 import { type BarRange, parseBars } from "../music/excerpt.ts";
+import { parseTimes, type TimeRange } from "../music/seconds.ts";
 import { count } from "../report/text.ts";
 
 export interface Rule {
@@ -71,6 +72,18 @@ const bars = written<BarRange>(
   (value) => isList(value, whole(0), 2) && value.length === 2 && +value[0]! <= +value[1]!,
   parseBars,
 );
+const time = written<TimeRange>(
+  "two times in order, such as 0:45-1:10 or, in the library, [45, 70]",
+  (value) =>
+    isList(
+      value,
+      number("", (each) => each >= 0),
+      2,
+    ) &&
+    value.length === 2 &&
+    +value[0]! < +value[1]!,
+  parseTimes,
+);
 const proportion = number("above 0", (value) => value > 0);
 const methodName = oneOf(METHOD_NAMES);
 
@@ -125,7 +138,15 @@ export const RULES = {
   },
   bars,
   part,
+  time,
   sourceBars: bars,
+  sourceTime: time,
+  pattern: text("notes, chords or a path"),
+  isText: flag,
+  rhythm: flag,
+  chords: flag,
+  title: text("text"),
+  author: text("text"),
   sourcePart: part,
   top: whole(1),
   all: flag,

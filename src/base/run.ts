@@ -6,6 +6,8 @@ export interface Loading {
   readonly barlines?: Barlines;
   /** Take a piece that has only drums, and so no lines. */
   readonly drumsAlone?: boolean;
+  /** Take a chord chart that has no notes. */
+  readonly chordsAlone?: boolean;
   /** Hear recordings. A command that needs written bars skips them, and says why. */
   readonly recordings?: boolean;
 }

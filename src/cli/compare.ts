@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { RULES } from "../api/options.ts";
 import { InputError } from "../base/errors.ts";
 import type { BarRange } from "../music/excerpt.ts";
+import type { TimeRange } from "../music/seconds.ts";
 import { parserOf, sourceFlag } from "./flags.ts";
 import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
 import { print, printJson, stdoutPaint } from "./output.ts";
@@ -9,6 +10,7 @@ import { writeReports } from "./reports.ts";
 
 interface Flags extends MatchFlags {
   sourceBars?: BarRange;
+  sourceTime?: TimeRange;
   sourcePart?: string;
   priorArt?: string[];
   in?: string[];
@@ -29,6 +31,7 @@ export function compareCommand(program: Command): void {
     .argument("<A>", "the query: the song that may have borrowed")
     .argument("<B>", "the source")
     .option("--source-bars <from-to>", "only these bars of B", parserOf(RULES.sourceBars))
+    .option("--source-time <from-to>", "only this time of B", parserOf(RULES.sourceTime))
     .option("--source-part <P>", "only this part of B")
     .addOption(sourceFlag("in", "a catalogue that holds A or B, where its file is gone"))
     .addOption(
@@ -41,9 +44,9 @@ export function compareCommand(program: Command): void {
     .action(async (a: string, b: string, flags: Flags) => {
       const { compare } = await import("../api/match.ts");
       await optimiseLate();
-      const { sourceBars, sourcePart, priorArt } = flags;
+      const { sourceBars, sourceTime, sourcePart, priorArt } = flags;
       if (priorArt && !flags.html) throw new InputError("--prior-art is shown only with --html");
-      const options = { ...matchOptions(flags), sourceBars, sourcePart, in: flags.in };
+      const options = { ...matchOptions(flags), sourceBars, sourceTime, sourcePart, in: flags.in };
       const result = await compare(a, b, options);
       if (flags.json) printJson(result);
       else print((await import("../report/compare.ts")).comparisonText(result, stdoutPaint()));

@@ -5,7 +5,13 @@ import { RULES, type TextRule } from "../api/options.ts";
 import type { Barlines } from "../base/run.ts";
 import { QUEUE_TIMEOUT_SECONDS, type RunOptions } from "../base/run.ts";
 import { noteSkipped, notice, showProgress } from "./output.ts";
-import type { ReportFlags } from "./reports.ts";
+
+export interface ReportFlags {
+  html?: string;
+  csv?: string;
+  title?: string;
+  author?: string;
+}
 
 export interface CommonFlags {
   json?: boolean;
@@ -76,6 +82,6 @@ export const runOptions = ({ threads, barlines, column }: CommonFlags): RunOptio
 
 /** The flags as the library's options: without those that only say how to give the result. */
 export function libraryOptions<Flags extends CommonFlags & ReportFlags>(flags: Flags) {
-  const { json: _json, html: _html, csv: _csv, ...options } = flags;
+  const { json: _json, html: _html, csv: _csv, title: _title, author: _author, ...options } = flags;
   return { ...options, ...runOptions(flags) };
 }

@@ -1,10 +1,12 @@
 // What `compare` and `scan` share.
+
 import { type Command, Option } from "commander";
 import { RULES } from "../api/options.ts";
 import type { MatchOptions } from "../commands/compare.ts";
 import type { MethodName } from "../commands/method.ts";
 import { LEVELS, type Level, reaches } from "../match/score/significance.ts";
 import type { BarRange } from "../music/excerpt.ts";
+import type { TimeRange } from "../music/seconds.ts";
 import {
   barlinesFlag,
   type CommonFlags,
@@ -20,15 +22,20 @@ export interface MatchFlags extends CommonFlags, ReportFlags {
   method: MethodName;
   model?: string;
   bars?: BarRange;
+  time?: TimeRange;
   part?: string;
   ignore?: string[];
   failOn?: Level;
 }
 
+export const withSelectionFlags = (command: Command, of: string): Command =>
+  command
+    .option("--bars <from-to>", `only these bars of ${of}`, parserOf(RULES.bars))
+    .option("--time <from-to>", `only this time of ${of}, such as 0:45-1:10`, parserOf(RULES.time))
+    .option("--part <P>", `only this part of ${of}: its number or name, as inspect lists them`);
+
 export const withMatchFlags = (command: Command): Command =>
-  withReportFlags(command)
-    .option("--bars <from-to>", "only these bars of the query", parserOf(RULES.bars))
-    .option("--part <P>", "only this part of the query: its number or name, as inspect lists them")
+  withSelectionFlags(withReportFlags(command), "the query")
     .addOption(sourceFlag("ignore", "music that is free to use: shown, but not counted"))
     .addOption(
       new Option("--method <M>", "how to measure likeness")
@@ -47,8 +54,8 @@ export const withMatchFlags = (command: Command): Command =>
     .addOption(jsonFlag());
 
 export function matchOptions(flags: MatchFlags): MatchOptions {
-  const { method, model, bars, part, ignore } = flags;
-  return { ...runOptions(flags), method, model, bars, part, ignore };
+  const { method, model, bars, time, part, ignore } = flags;
+  return { ...runOptions(flags), method, model, bars, time, part, ignore };
 }
 
 export function failOn({ failOn }: MatchFlags, findings: readonly { level: Level }[]): void {

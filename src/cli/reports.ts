@@ -2,19 +2,20 @@
 
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { RULES } from "../api/options.ts";
 import type { Report, ReportOptions } from "../api/reports.ts";
 import { InputError } from "../base/errors.ts";
 import { isNamedAsMusic } from "../formats/extensions.ts";
+import { parserOf, type ReportFlags } from "./flags.ts";
 import { notice, noticesGiven, showSkipped } from "./output.ts";
 
-export interface ReportFlags {
-  html?: string;
-  csv?: string;
-}
+export type { ReportFlags };
 
 /** Refuses a bad path before the work is done. */
 async function checkPaths(command: Command): Promise<void> {
-  const { html, csv, ...others } = command.opts<ReportFlags>();
+  const { html, csv, title, author, ...others } = command.opts<ReportFlags>();
+  if ((title || author) && html === undefined)
+    throw new InputError("--title and --author go with --html");
   if (html === undefined && csv === undefined) return;
   const { checkWritable, isSameFile, refuseMusic } = await import("../sources/outputs.ts");
   const typed = Object.entries(others).filter(
@@ -42,6 +43,8 @@ async function checkPaths(command: Command): Promise<void> {
 export const withReportFlags = (command: Command): Command =>
   command
     .option("--html <file>", "write a report to see, hear and send")
+    .option("--title <text>", "head the report with this", parserOf(RULES.title))
+    .option("--author <name>", "name who prepared it", parserOf(RULES.author))
     .option("--csv <file>", "write a table for a spreadsheet")
     .hook("preAction", checkPaths);
 
@@ -66,6 +69,11 @@ export async function writeReports(
   };
   if (flags.csv !== undefined) write(flags.csv, makers.csv(reports));
   if (flags.html !== undefined) {
-    write(flags.html, reports.reportHtml(await makers.html(reports, { notices })));
+    write(
+      flags.html,
+      reports.reportHtml(
+        await makers.html(reports, { notices, title: flags.title, author: flags.author }),
+      ),
+    );
   }
 }

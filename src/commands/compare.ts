@@ -21,11 +21,20 @@ export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>
   options.ignore?.length ? loadWorks(options.ignore, { ...options, recordings: true }) : [];
 
 /** A `part` that is asked for may be all the work has, and have been taken for drums. */
-async function oneWork(typed: string, options: CompareOptions, part?: string): Promise<Work> {
+export async function oneWork(
+  typed: string,
+  options: CompareOptions,
+  part?: string,
+): Promise<Work> {
   const source = options.in?.length
     ? await (await import("../sources/locate.ts")).locate(typed, options.in)
     : typed;
-  const works = await loadWorks([source], { ...options, recordings: true, drumsAlone: !!part });
+  const works = await loadWorks([source], {
+    ...options,
+    recordings: true,
+    chordsAlone: true,
+    drumsAlone: !!part,
+  });
   // The result names a catalogue's work by its address, which leads to it again.
   if (works.length === 1) return splitAddress(source) ? { ...works[0]!, id: source } : works[0]!;
   throw new InputError(

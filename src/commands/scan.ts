@@ -1,8 +1,16 @@
 import { InputError } from "../base/errors.ts";
 import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
+import { shareOf } from "../match/beside/in-full.ts";
 import { isDefault, loadMethod, methodFor, threadsFor } from "../match/methods.ts";
-import { discount, type Ignored, isNarrowed, type Selection, select } from "../match/query.ts";
+import {
+  discount,
+  type Ignored,
+  isNarrowed,
+  type Selection,
+  select,
+  selectionIn,
+} from "../match/query.ts";
 import { LEVELS, levelOf } from "../match/score/significance.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { countOthers } from "../search/commonness.ts";
@@ -124,7 +132,12 @@ async function findHits(
 
   const listed = results.map((): Hit[] => []);
   for (const [h, { query, work }] of found.entries()) {
-    listed[query]!.push({ work: work.id, metadata: work.metadata, ...verdicts[h]! });
+    // The query may be only a part of its work.
+    const share = {
+      ...verdicts[h]!.share,
+      query: shareOf(works[query]!.song, verdicts[h]!.passages, "query"),
+    };
+    listed[query]!.push({ work: work.id, metadata: work.metadata, ...verdicts[h]!, share });
   }
   return listed.map((each, query) => {
     const beyond = each.filter(({ level }) => level !== "chance");
@@ -160,7 +173,7 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
   return scans.map((found, q) => ({
     query: works[q]!.id,
     ...found,
-    ...(isNarrowed(options) && { selected: { bars: options.bars, part: options.part } }),
+    ...(isNarrowed(options) && { selected: selectionIn(options) }),
     method: loaded.name,
     background: methods[q]!.background,
     ignored: asked[q]!.ignored,

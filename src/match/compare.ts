@@ -1,5 +1,12 @@
 // One comparison, of songs that are already read. `compare` and the browser's entry both end here.
+import { InputError } from "../base/errors.ts";
 import type { BarRange } from "../music/excerpt.ts";
+import type { TimeRange } from "../music/seconds.ts";
+import { isRecording, type Song } from "../music/song.ts";
+import { identityInAnyKey } from "./beside/identity.ts";
+import { shareOf } from "./beside/in-full.ts";
+import { type SharedProgression, sharedProgressions } from "./beside/progressions.ts";
+import { sharedPhrases } from "./beside/words.ts";
 import type { Method } from "./method.ts";
 import { methodFor } from "./methods.ts";
 import {
@@ -10,12 +17,15 @@ import {
   type Notices,
   type Selection,
   select,
+  selectionIn,
 } from "./query.ts";
 import { type Verdict, verdictOn } from "./verdict.ts";
 
 export interface PairSelection extends Selection {
   /** Only these bars of the source. With `bars` too, the best alignment is given even at `chance`. */
   readonly sourceBars?: BarRange;
+  /** Only these seconds of the source, in place of bars. */
+  readonly sourceTime?: TimeRange;
   /** Only this part of the source. */
   readonly sourcePart?: string;
 }
@@ -31,7 +41,35 @@ export interface Comparison extends Verdict {
   readonly ignored: Ignored[];
   /** Those of the two works in which no part looks like a tune. */
   readonly tuneless: string[];
+  /** Percent melodic identity of all that was compared: for two chosen ranges, or two short melodies. */
+  readonly identity?: number;
+  /** The longest runs of chords that both have: where both files write chords out, or one has nothing else. */
+  readonly progressions?: SharedProgression[];
+  /** One of them is a chord chart with no notes, so no melody was compared. */
+  readonly chordsAlone?: true;
 }
+
+/** Whole songs have too many ways of being laid end to end for one identity to mean much. */
+const IDENTITY_NOTES = { whole: 150, chosen: 2000 };
+
+function identityOf(songs: readonly Song[], most: number): number | undefined {
+  const [ours, theirs] = songs.map(
+    ({ melody }) => melody.lines.find(({ notes }) => notes.length)?.notes.pitch,
+  );
+  const fits = ours && theirs && Math.max(ours.length, theirs.length) <= most;
+  return fits && !songs.some(isRecording) ? identityInAnyKey(ours, theirs) : undefined;
+}
+
+const isChart = ({ melody }: Song) => !melody.lines.length;
+
+const NO_MELODY: Verdict = {
+  score: 0,
+  expect: 1,
+  level: "chance",
+  passages: [],
+  share: { query: 0, source: 0 },
+  words: [],
+};
 
 export async function comparePair(
   method: Method,
@@ -42,18 +80,38 @@ export async function comparePair(
 ): Promise<Comparison> {
   const song = select(ours, options, options);
   const selected = {
-    query: { bars: options.bars, part: options.part },
-    source: { bars: options.sourceBars, part: options.sourcePart },
+    query: selectionIn(options),
+    source: { bars: options.sourceBars, time: options.sourceTime, part: options.sourcePart },
   };
   const source = select(theirs, selected.source, options);
-  method = await methodFor(method, [song, source]);
-  const { query, ignored } = (await discount([song], free))[0]!;
-  const similarity = method.score(await method.prepare(query), await method.prepare(source));
-  const always = Boolean(options.bars && options.sourceBars);
+  const songs = [song, source];
+  const hasChart = songs.some(isChart);
+  if (hasChart && songs.some(isRecording))
+    throw new InputError(
+      "a chord chart cannot be compared with a recording, whose chords are not heard",
+    );
+  method = await methodFor(method, songs);
+  const { query, ignored } = (await discount([song], hasChart ? [] : free))[0]!;
+  const always = Object.values(selected).every(({ bars, time }) => bars ?? time);
+  async function judged(): Promise<Verdict> {
+    const similarity = method.score(await method.prepare(query), await method.prepare(source));
+    return verdictOn(method, query, source, similarity, similarity.chance, { always });
+  }
+  const verdict = hasChart ? { ...NO_MELODY, words: sharedPhrases(song, source) } : await judged();
+  const identity = identityOf(songs, IDENTITY_NOTES[always ? "chosen" : "whole"]);
   return {
     query: ours.id,
     source: theirs.id,
-    ...(await verdictOn(method, query, source, similarity, similarity.chance, { always })),
+    ...verdict,
+    share: {
+      query: shareOf(ours.song, verdict.passages, "query"),
+      source: shareOf(theirs.song, verdict.passages, "source"),
+    },
+    ...(identity !== undefined && { identity }),
+    ...((hasChart || songs.every(({ piece }) => piece.chords)) && {
+      progressions: sharedProgressions(song, source),
+    }),
+    ...(hasChart && { chordsAlone: true }),
     ...((isNarrowed(selected.query) || isNarrowed(selected.source)) && { selected }),
     method: method.name,
     background: method.background,

@@ -100,16 +100,24 @@ function explain(query: Query, source: Song, options: ExplainOptions = {}): Expl
     .map((finding) => passageOf(query, source, finding))
     .sort((a, b) => rank(a) - rank(b));
   const counted = passages.filter(({ ignored }) => !ignored);
-  const slight =
-    counted.length > 0 && counted.every(({ equalPitches }) => equalPitches < LEAST_PITCHES);
-  // One claim has one figure: the leading passage has the pair's, and no other a smaller one.
   const ofPair = options.scored?.chance ?? chance;
+  // Where all that can be shown is ignored, a faint likeness in the rest is nothing to listen to.
+  const slight = counted.length
+    ? counted.every(({ equalPitches }) => equalPitches < LEAST_PITCHES)
+    : passages.length > 0 && ofPair > STRONG;
+  // One claim has one figure: the leading passage has the pair's, and no other a smaller one.
   const least = slight ? Math.max(ofPair, SLIGHT_CHANCE) : ofPair;
   const withChance = (passage: Passage) => ({
     ...passage,
     chance: passage === counted[0] ? least : Math.max(passage.chance, least),
   });
-  return { passages: slight && !options.always ? [] : passages.map(withChance), same, slight };
+  return {
+    passages: passages
+      .filter(({ ignored }) => ignored || !slight || options.always)
+      .map(withChance),
+    same,
+    slight,
+  };
 }
 
 export const reprise = {

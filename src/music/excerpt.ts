@@ -1,6 +1,8 @@
 import { InputError } from "../base/errors.ts";
-import { barAt, type Grid } from "./grid.ts";
+import { EARLY } from "./grid.ts";
 import { NO_NOTES, type Notes, notesWhere, type Quarters } from "./notes.ts";
+import { lastOnset } from "./piece.ts";
+import { clock, secondsAt, type TimeRange, timeAt } from "./seconds.ts";
 import type { Song } from "./song.ts";
 
 /** From one bar to another, both included. */
@@ -12,29 +14,49 @@ export function parseBars(text: string): BarRange | undefined {
   return Number(from) <= Number(to) ? [Number(from), Number(to)] : undefined;
 }
 
-const within = (notes: Notes, grid: Grid, [from, to]: BarRange): Notes =>
-  notesWhere(notes, (onset) => barAt(grid, onset) >= from && barAt(grid, onset) <= to);
+/** Only the notes, chords and words that begin in a stretch. Times, bar numbers and the order of lines stay. */
+function between({ piece, grid, melody }: Song, from: Quarters, to: Quarters): Song {
+  const holds = (time: Quarters) => time + EARLY >= from && time + EARLY < to;
+  const cut = <T extends { notes: Notes }>(whole: T): T => ({
+    ...whole,
+    notes: notesWhere(whole.notes, holds),
+  });
+  const inForce = piece.chords?.findLast(({ time }) => time <= from + EARLY);
+  const chords = piece.chords?.filter((chord) => chord === inForce || holds(chord.time));
+  const lyrics = piece.lyrics?.map((verse) => verse.filter(({ time }) => holds(time)));
+  return {
+    piece: { ...piece, parts: piece.parts.map(cut), chords, lyrics },
+    grid,
+    melody: { ...melody, lines: melody.lines.map(cut) },
+  };
+}
 
-/** Only the notes that begin in some bars. Times, bar numbers and the order of lines stay. */
-export function excerpt({ piece, grid, melody }: Song, bars: BarRange): Song {
-  const [from, to] = bars;
+/** A chord chart has no lines, and needs a chord instead. */
+const isEmpty = ({ melody: { lines }, piece }: Song) =>
+  lines.length ? !lines.some(({ notes }) => notes.length) : !piece.chords?.length;
+
+export function excerpt(song: Song, [from, to]: BarRange): Song {
   if (!(Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from <= to)) {
     throw new InputError(`bars ${from}-${to} are not a range of bars`);
   }
-  const cut = <T extends { notes: Notes }>(whole: T): T => ({
-    ...whole,
-    notes: within(whole.notes, grid, bars),
-  });
-  const lines = melody.lines.map(cut);
-  if (!lines.some(({ notes }) => notes.length)) {
-    const total = grid.downbeats.length;
-    throw new InputError(
-      from > total
-        ? `it has only ${total} bars, so there is no bar ${from}`
-        : `it has no tune in bars ${from}-${to}`,
-    );
-  }
-  return { piece: { ...piece, parts: piece.parts.map(cut) }, grid, melody: { ...melody, lines } };
+  const { downbeats } = song.grid;
+  if (from > downbeats.length)
+    throw new InputError(`it has only ${downbeats.length} bars, so there is no bar ${from}`);
+  const some = between(song, downbeats[from - 1] ?? -Infinity, downbeats[to] ?? Infinity);
+  if (isEmpty(some)) throw new InputError(`it has no tune in bars ${from}-${to}`);
+  return some;
+}
+
+export function excerptInSeconds(song: Song, [from, to]: TimeRange): Song {
+  const { piece } = song;
+  const some = between(song, timeAt(piece, from), timeAt(piece, to));
+  if (!isEmpty(some)) return some;
+  const last = piece.recording?.seconds ?? secondsAt(piece, lastOnset(piece));
+  throw new InputError(
+    from > last
+      ? `it ends at ${clock(last)}, before ${clock(from)}`
+      : `it has no tune from ${clock(from)} to ${clock(to)}`,
+  );
 }
 
 /** One of a song's lines as its only one, with just those of its notes that pass a test. */

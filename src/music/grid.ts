@@ -16,6 +16,13 @@ export interface Grid {
   readonly barless?: true;
 }
 
+export interface Span {
+  readonly from: Quarters;
+  readonly to: Quarters;
+  readonly fromBar: number;
+  readonly toBar: number;
+}
+
 /** A note this early, half a twelfth of a quarter, belongs to the coming bar. */
 export const EARLY: Quarters = 1 / 24;
 

@@ -53,6 +53,12 @@ export const drumTrack = (piece: Piece): Song | undefined =>
     ? withGrid(piece, writtenGrid(piece))
     : undefined;
 
+/** Chord symbols without a note, in their written bars; nothing for any other piece. */
+export const chordChart = (piece: Piece): Song | undefined =>
+  piece.chords?.length && !pitchedParts(piece).length
+    ? withGrid(piece, writtenGrid(piece))
+    : undefined;
+
 /** Annotated bars are kept, since the annotation is no longer at hand. */
 export const analyseAgain = ({ piece, grid }: Song, barlines: Barlines): Song =>
   barlines === "auto" && grid.origin === "annotation"

@@ -1,4 +1,6 @@
 import type { Comparison } from "../match/compare.ts";
+import { identityText, NEVER_RAISES, NO_MELODY, shareText } from "./beside.ts";
+import { phraseLines, progressionLines } from "./harmony.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
 import { printable } from "./text.ts";
@@ -19,14 +21,22 @@ const PASSAGES_SKETCHED = 3;
 export function comparisonText(result: Comparison, paint: Paint = plain): string {
   const { level, expect, score, method, passages } = result;
   const scored = `${method === "reprise" ? "Score" : `The ${method} score is`} ${score.toFixed(2)}.`;
+  const beside = [...progressionLines(result.progressions), ...phraseLines(result.words)];
   return [
     `A  ${printable(result.query)}\nB  ${printable(result.source)}`,
-    [
-      paintLevel(paint, level, printable(finding(result))),
-      `${pairOdds(expect)} ${scored}`,
-      ...pickedByEar(result.selected),
-    ].join("\n"),
+    result.chordsAlone
+      ? NO_MELODY
+      : [
+          paintLevel(paint, level, printable(finding(result))),
+          `${pairOdds(expect)} ${scored}`,
+          ...pickedByEar(result.selected),
+          ...shareText(result),
+          ...identityText(result.identity, " of all that was compared"),
+        ].join("\n"),
     numbered(passages.map((passage, i) => passageLines(passage, paint, i < PASSAGES_SKETCHED))),
+    beside.length
+      ? [...beside, NEVER_RAISES].join("\n")
+      : result.chordsAlone && "They have no four chords in a row in common.",
     ignoredLines(result.ignored).join("\n"),
     closing(result.background, passages.length > 0, paint),
   ]

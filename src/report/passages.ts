@@ -3,7 +3,9 @@
 import type { Hit } from "../commands/scan.ts";
 import type { Passage } from "../match/explain/passage.ts";
 import type { Ignored } from "../match/query.ts";
-import { estimateKey, type Key, spell } from "./key.ts";
+import { estimateKey, type Key, spell } from "../music/key.ts";
+import { formText, identityText } from "./beside.ts";
+import { besideLines } from "./harmony.ts";
 import type { Paint } from "./paint.ts";
 import { SKETCH_LEGEND, sketch } from "./sketch.ts";
 import { printable } from "./text.ts";
@@ -34,7 +36,10 @@ export function passageLines(
     ...(sketched ? sketch(passage, key, paint) : []),
     agreement(passage),
     ...(ignored ? [] : telling(passage, key)),
+    ...identityText(passage.identity),
+    ...(query.sections.length || source.sections.length ? formText(passage).map(printable) : []),
     ...recurrence(passage),
+    ...(sketched ? besideLines(passage, key) : []),
     ...commonness(passage.others),
   ];
 }

@@ -1,4 +1,6 @@
 import type { Hit, Scan } from "../commands/scan.ts";
+import { shareText } from "./beside.ts";
+import { phraseLines } from "./harmony.ts";
 import { workText } from "./metadata.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
@@ -64,6 +66,9 @@ function detail(hit: Hit, paint: Paint): string {
     `B  ${paint("bold", printable(workText(hit.work, hit.metadata, true)))}: ${paintLevel(paint, hit.level)}`,
     `   ${searchOdds(hit.expect)}`,
     numbered(blocks, "   "),
+    ...[...shareText(hit), ...phraseLines(hit.words.slice(0, PASSAGES_IN_FULL))].map(
+      (line) => `   ${line}`,
+    ),
     more > 0 ? `   And ${plural(more, "more passage")}; compare lists them.` : "",
   ]
     .filter(Boolean)

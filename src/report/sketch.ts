@@ -1,6 +1,6 @@
 // A passage's aligned notes in a few lines of text.
 import type { NotePair, Passage } from "../match/explain/passage.ts";
-import { type Key, spell } from "./key.ts";
+import { type Key, spell } from "../music/key.ts";
 import type { Paint } from "./paint.ts";
 
 /** With its margin, a sketch stays within 80 columns. */

@@ -1,20 +1,19 @@
 // Findings in a musician's words, for the terminal and the page alike.
 
 import type { CopiedPiece } from "../commands/audit/passages.ts";
+import type { Found } from "../commands/find/index.ts";
+import type { FigureHit } from "../commands/find/task.ts";
 import type { Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
 import type { Passage, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Selection } from "../match/query.ts";
 import type { Verdict } from "../match/verdict.ts";
+import { clock } from "../music/seconds.ts";
 import { count, plural } from "./text.ts";
 
 export const fileName = (work: string): string => work.replace(/^.*[\\/](?=.)/s, "");
 
-/** Such as "1:05". */
-export function clock(seconds: number): string {
-  const whole = Math.round(seconds);
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
-}
+export { clock };
 
 type Where = Pick<WorkSpan, "fromBar" | "toBar" | "fromSeconds" | "toSeconds">;
 
@@ -67,10 +66,16 @@ export function shift({
   return `${key}, note values ${values}`;
 }
 
-/** Such as "bars 9–16 of A", with the part if that is not the melody. */
+/** Such as "bars 9–16 of A", with their times, and the part if that is not the melody. */
 export function place(at: Place, song: string): string {
   const line = at.role === "bass" ? "bass" : "another line";
-  return `${bars(at)} of ${song}${at.role === "melody" ? "" : ` (${line}, part ${at.part})`}`;
+  const details = [
+    at.fromBar !== null &&
+      at.fromSeconds !== undefined &&
+      `${clock(at.fromSeconds)}–${clock(at.toSeconds!)}`,
+    at.role !== "melody" && `${line}, part ${at.part}`,
+  ].filter(Boolean);
+  return `${bars(at)} of ${song}${details.length ? ` (${details.join("; ")})` : ""}`;
 }
 
 const MOST_REPEATS = 6;
@@ -137,8 +142,9 @@ interface Judged extends Pick<Verdict, "level"> {
 }
 
 /** Such as "bars 9–12 of part 2 of A". */
-export function selection({ bars: range, part }: Selection = {}, song: string): string {
-  const ofBars = range ? `${bars({ fromBar: range[0], toBar: range[1] })} of ` : "";
+export function selection({ bars: range, time, part }: Selection = {}, song: string): string {
+  const stretch = range ? bars({ fromBar: range[0], toBar: range[1] }) : time?.map(clock).join("–");
+  const ofBars = stretch ? `${stretch} of ` : "";
   return `${ofBars}${part === undefined ? "" : `part ${part} of `}${song}`;
 }
 
@@ -148,7 +154,9 @@ const PICKED_BY_EAR =
 export type Selected = Partial<Comparison["selected"]>;
 
 export const pickedByEar = (selected: Selected): string[] =>
-  selected?.query?.bars || selected?.source?.bars ? [PICKED_BY_EAR] : [];
+  [selected?.query, selected?.source].some((each) => each?.bars ?? each?.time)
+    ? [PICKED_BY_EAR]
+    : [];
 
 /** What two songs share, in one sentence. */
 export function pairFinding(
@@ -188,6 +196,24 @@ export function scanFinding({ hits, searched }: Scan, top: number): string {
     ? `${plural(found, "hit")} ${among}.`
     : `Nothing beyond chance ${among}. This clears nothing outside them.`;
 }
+
+export function figureFinding({ hits, songs, searched, rhythm, notes, chords }: Found): string {
+  const figure = `these ${count((notes ?? chords)!.length)} ${notes ? "notes" : "chords"}, in any key${rhythm ? " and in their rhythm" : ""}`;
+  const among = `${plural(searched, "work")} searched`;
+  if (!hits.length) return `None of ${among} has ${figure}. This clears nothing outside them.`;
+  const versions =
+    songs < hits.length ? ` With versions counted once, that is ${plural(songs, "song")}.` : "";
+  const year = hits[0]!.metadata?.year;
+  return `${count(hits.length)} of ${among} ${hits.length > 1 ? "have" : "has"} ${figure}.${versions}${year ? ` The earliest that is dated is from ${year}.` : ""}`;
+}
+
+export const figurePlace = ({
+  role,
+  chordsEstimated,
+}: Pick<FigureHit, "role" | "chordsEstimated">): string =>
+  role
+    ? { melody: "melody", bass: "bass", other: "another line" }[role]
+    : `${chordsEstimated ? "estimated" : "written"} chords`;
 
 export const leaksFinding = (leaks: number, works: number): string =>
   `${leaks ? count(leaks) : "None"} of ${plural(works, "work")} ${leaks > 1 ? "have" : "has"} a version in the other set.`;

@@ -54,13 +54,13 @@ export class CollectionBuilder {
   }
 }
 
+/** The works are kept whole, since a hit is shown with its chords and words. */
 export async function readCollection(
   listed: readonly Entry[],
-  linesOnly: boolean,
   options: RunOptions,
 ): Promise<Collection> {
   const builder = new CollectionBuilder();
-  await streamListed(listed, indexWork, linesOnly, (work) => builder.add(work), {
+  await streamListed(listed, indexWork, false, (work) => builder.add(work), {
     ...options,
     recordings: true,
   });

@@ -4,11 +4,12 @@ import pLimit from "p-limit";
 import { InputError } from "../base/errors.ts";
 import type { QueueOptions, RunOptions } from "../base/run.ts";
 import { identityOf } from "../base/work-id.ts";
+import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { Collection } from "../catalogue/collection.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
-import { isDefault } from "../match/methods.ts";
 import { levelOf } from "../match/score/significance.ts";
 import { noticeIfOutdated, withDistinct } from "../sources/catalogues.ts";
+import type { Entry } from "../sources/entry.ts";
 import { listSources } from "../sources/listing.ts";
 import { expectAmong } from "./expect.ts";
 import { readCollection } from "./in-memory.ts";
@@ -17,6 +18,35 @@ import { type Match, type Search, type Searched, searchCollection } from "./sear
 
 /** Some of the works to be searched, on this machine or another. */
 export type Shard = (search: Search) => Promise<Searched>;
+
+/** Opens the catalogues that can be searched as they are. `loose` has all else, which has to be read. */
+export function withCurrent<T>(
+  sources: readonly string[],
+  options: RunOptions,
+  use: (catalogues: Catalogue[], loose: Entry[]) => Promise<T>,
+): Promise<T> {
+  const listed = listSources(sources, options);
+  const catalogues = listed.filter(({ catalogue }) => catalogue);
+  return withDistinct(listed, async (opened) => {
+    const current: Catalogue[] = [];
+    const loose = listed.filter(({ catalogue }) => !catalogue);
+    for (const [i, entry] of catalogues.entries()) {
+      const { contents } = opened[i]!;
+      if (!contents.works) throw new InputError(`${entry.id}: the catalogue holds no works`);
+      if (contents.barlines !== (options.barlines ?? "auto")) {
+        options.onNotice?.(
+          `${entry.id} was made with --barlines ${contents.barlines}, so its works are barred again, which is slow.`,
+        );
+      } else if (!hasOtherAnalysis(contents)) {
+        noticeIfOutdated(entry, opened[i]!, options);
+        current.push(opened[i]!);
+        continue;
+      }
+      loose.push(entry);
+    }
+    return use(current, loose);
+  });
+}
 
 /** Opens SOURCEs for as long as `use` runs. Each catalogue is a shard, and all other files are one. */
 export async function withShards<T>(
@@ -30,27 +60,9 @@ export async function withShards<T>(
     const { withQueue } = await import("./queue/client.ts");
     return withQueue(sources, options, (asks) => use(asks.map((ask) => (scan) => ask({ scan }))));
   }
-  const listed = listSources(sources, options);
-  const catalogues = listed.filter(({ catalogue }) => catalogue);
-  return withDistinct(listed, async (opened) => {
-    const collections: Collection[] = [];
-    const loose = listed.filter(({ catalogue }) => !catalogue);
-    for (const [i, entry] of catalogues.entries()) {
-      const { contents } = opened[i]!;
-      if (!contents.works) throw new InputError(`${entry.id}: the catalogue holds no works`);
-      if (contents.barlines !== (options.barlines ?? "auto")) {
-        options.onNotice?.(
-          `${entry.id} was made with --barlines ${contents.barlines}, so its works are barred again, which is slow.`,
-        );
-      } else if (!hasOtherAnalysis(contents)) {
-        noticeIfOutdated(entry, opened[i]!, options);
-        collections.push(opened[i]!);
-        continue;
-      }
-      loose.push(entry);
-    }
-    if (loose.length)
-      collections.push(await readCollection(loose, isDefault(options.method), options));
+  return withCurrent(sources, options, async (catalogues, loose) => {
+    const collections: Collection[] = [...catalogues];
+    if (loose.length) collections.push(await readCollection(loose, options));
     // Each search uses every thread.
     const inTurn = pLimit(1);
     return use(

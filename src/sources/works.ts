@@ -72,8 +72,8 @@ export async function streamListed<Setup, Result>(
   options: RunOptions & Loading & PoolOptions,
 ): Promise<void> {
   const skips = new SkipLog(listed, options);
-  const { barlines, drumsAlone, recordings } = options;
-  const loading = { barlines, drumsAlone, recordings };
+  const { barlines, drumsAlone, chordsAlone, recordings } = options;
+  const loading = { barlines, drumsAlone, chordsAlone, recordings };
   await withEntries(listed, options, async (entries) => {
     const underWay = new Map<number, Entry>();
     await runOnThreads(
@@ -120,8 +120,9 @@ export async function worksById(
   const wanted = new Set(ids);
   const works = new Map<string, Work>();
   for await (const entry of filesIn([...entries, ...stored])) {
-    for (const work of (await loadEntry(entry, { barlines, drumsAlone: true, recordings: true }))
-      .works) {
+    for (const work of (
+      await loadEntry(entry, { barlines, drumsAlone: true, chordsAlone: true, recordings: true })
+    ).works) {
       if (wanted.has(work.id))
         works.set(work.id, work.song.grid.barless ? { ...work, entry } : work);
     }

@@ -1,8 +1,8 @@
 // One song to check: a file or typed ABC, with its melody part and its bars.
 import { useMemo } from "preact/hooks";
 import type { BarRange } from "../../src/music/excerpt.ts";
+import { estimateKey } from "../../src/music/key.ts";
 import type { Preview } from "../../src/report/html/model.ts";
-import { estimateKey } from "../../src/report/key.ts";
 import { plural } from "../../src/report/text.ts";
 import { plainLayer } from "../music/layers.ts";
 import { soundingBars, unpack } from "../music/tune.ts";

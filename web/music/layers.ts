@@ -1,8 +1,8 @@
 // Songs laid over one another: each layer is moved into the query's key and onto its time line.
 
 import { countUpTo, median } from "../../src/base/arithmetic.ts";
-import { PAIR, type ShownPassage, type ShownQuery } from "../../src/report/html/model.ts";
-import { estimateKey, type Key } from "../../src/report/key.ts";
+import { estimateKey, type Key } from "../../src/music/key.ts";
+import { PAIR, type ShownPassage, type ShownQuery, TICKS } from "../../src/report/html/model.ts";
 import {
   type Bar,
   barNumberAt,
@@ -27,6 +27,8 @@ export interface Mark extends Note {
   readonly kind: Kind;
   readonly telling?: boolean;
   readonly ignored?: boolean;
+  /** What is sung to it. It ends with a hyphen where its word goes on. */
+  readonly syllable?: string;
   /** The query's note that it is aligned with. */
   readonly partner?: Note;
 }
@@ -57,6 +59,12 @@ export function plainLayer(tune: Tune, bars: readonly Bar[], line = 0): Layer {
   };
 }
 
+/** In ticks: karaoke files put a syllable a little off its note. */
+const SYLLABLE_REACH = TICKS / 8;
+
+const syllableAt = ({ syllables }: Tune, time: number) =>
+  syllables?.find(([tick]) => Math.abs(tick - TICKS * time) <= SYLLABLE_REACH)?.[1];
+
 /** One side's notes, marked by what the passage says of them. */
 function marked(tune: Tune, passage: ShownPassage, side: "query" | "source"): Mark[] {
   const places = sums(passage.pairs[side]);
@@ -64,7 +72,8 @@ function marked(tune: Tune, passage: ShownPassage, side: "query" | "source"): Ma
 
   return tune.lines[passage[side].line]!.map((note, i) => {
     const traits = traitsAt.get(i);
-    const mark = { ...note, own: note, ignored: passage.ignored };
+    const syllable = passage[side].line ? undefined : syllableAt(tune, note.time);
+    const mark = { ...note, own: note, ignored: passage.ignored, syllable };
     if (traits === undefined) {
       return { ...mark, kind: i > places[0]! && i < places.at(-1)! ? "unmatched" : "outside" };
     }
@@ -120,6 +129,19 @@ export function timeMap(
   };
 }
 
+/** A source's times as the query's, along one passage. */
+export function sourceTimes(
+  query: ShownQuery,
+  source: Tune,
+  passage: ShownPassage,
+): (time: number) => number {
+  const [ours, theirs] = (["query", "source"] as const).map((side) => {
+    const line = (side === "query" ? unpack(query.tune) : source).lines[passage[side].line]!;
+    return sums(passage.pairs[side]).map((i) => line[i]!.time);
+  });
+  return timeMap(ours!, theirs!, passage.stretch);
+}
+
 /** What a source has against some bars of the query. */
 export function sourceLayer(
   query: ShownQuery,
@@ -133,11 +155,7 @@ export function sourceLayer(
   const places = sums(passage.pairs.source);
   const partners = new Map(places.map((place, k) => [place, ours[k]!]));
   const all = marked(tune, passage, "source");
-  const moved = timeMap(
-    ours.map(({ time }) => time),
-    places.map((i) => all[i]!.time),
-    stretch,
-  );
+  const moved = sourceTimes(query, tune, passage);
   const marks = all
     .map((mark, i): Mark => {
       const [time, partner] = [moved(mark.time), partners.get(i)];

@@ -43,8 +43,8 @@ const DIVISIONS = [
 ];
 const COLLISION_COST = 100;
 const VALUES = [144, 96, 72, 48, 36, 24, 18, 12, 9, 6, 3];
-/** A shorter silence is articulation, and is written as part of the note before. */
-const SHORTEST_REST = 0.7 * STEPS;
+/** In a performance a shorter silence is articulation, and is written as part of the note before. */
+const SHORTEST_REST = { played: 0.7 * STEPS, afterLongNote: 0.45 * STEPS, written: 2 };
 
 const isTriplet = (step: number) => step % 3 !== 0;
 
@@ -157,9 +157,12 @@ export function writtenBars(layer: Layer): WrittenBar[] {
     const next = Math.min(onsets[i + 1] ?? total, total);
     const released = Math.max(stepAt(beats, mark.own.time + mark.own.length) - lag, 0);
     const beat = beats[indexAt(released)]!;
-    const unit = isTriplet(beat.step) ? beat.length : STEPS / 2;
+    const { written } = layer.tune;
+    const unit = written ? beat.step : isTriplet(beat.step) ? beat.length : STEPS / 2;
+    const isLong = released - onset >= SHORTEST_REST.played;
+    const shortest = SHORTEST_REST[written ? "written" : isLong ? "afterLongNote" : "played"];
     const rest = beat.start + unit * Math.ceil((released - 1.5 - beat.start) / unit);
-    const end = next - released > SHORTEST_REST && rest > onset ? Math.min(rest, next) : next;
+    const end = next - released > shortest && rest > onset ? Math.min(rest, next) : next;
     write(onset, end, mark);
     write(end, next);
   }

@@ -1,6 +1,6 @@
 // Layers as ABC notation, one staff each, with bars that are aligned set one above the other.
 import { median } from "../../src/base/arithmetic.ts";
-import { type Key, keyName, spell } from "../../src/report/key.ts";
+import { type Key, keyName, spell } from "../../src/music/key.ts";
 import { type Kind, type Layer, type Mark, runsOf } from "./layers.ts";
 import { STEPS, type WrittenBar, writtenBars } from "./rhythm.ts";
 
@@ -22,6 +22,14 @@ const DEGREES: Record<Kind, (degree: string) => string> = {
   unmatched: (degree) => `(${degree})`,
   outside: () => NO_FIGURE,
 };
+
+/** A syllable, with ABC's own signs turned into others that look like them. */
+const asLyric = (text: string) =>
+  text
+    .replace(/[\s\p{Cc}]+/gu, "~")
+    .replaceAll("-", "‐")
+    .replace(/[_*|\\%$&]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + FULL_WIDTH));
+const FULL_WIDTH = 0xfee0;
 
 /** Doubled or halved values are undone, so that they compare. Others cannot be written. */
 export const writtenStretch = ({ stretch }: Layer): number =>
@@ -46,6 +54,7 @@ class Staff {
   filled = 0;
   #parts: (string | [string, Mark])[] = [];
   #degrees: string[] = [];
+  #syllables: string[] = [];
   #meter: string;
   #next = 0;
   readonly #bars: WrittenBar[];
@@ -97,6 +106,7 @@ class Staff {
       const accidental = sharps === (inForce.get(head) ?? signature) ? "" : ACCIDENTALS[sharps + 2];
       inForce.set(head, sharps);
       this.#parts.push([`${accidental}${head}${value}${tied ? "-" : ""}`, mark]);
+      this.#syllables.push(continued || !mark.syllable ? NO_FIGURE : asLyric(mark.syllable));
       this.#degrees.push(continued ? NO_FIGURE : DEGREES[mark.kind](degree));
     }
     this.#parts.push("|");
@@ -106,11 +116,11 @@ class Staff {
 
   /** Hands over the system's text, and begins the next. */
   endSystem(): (string | [string, Mark])[] {
-    const parts = [
-      ...this.#parts,
-      this.#degrees.length ? `\nw:${this.#degrees.join(" ")}\n` : "\n",
-    ];
-    [this.#parts, this.#degrees, this.filled] = [[], [], 0];
+    const beneath = [this.#syllables, this.#degrees].filter((row) =>
+      row.some((text) => text !== NO_FIGURE),
+    );
+    const parts = [...this.#parts, "\n", ...beneath.map((row) => `w:${row.join(" ")}\n`)];
+    [this.#parts, this.#degrees, this.#syllables, this.filled] = [[], [], [], 0];
     return parts;
   }
 }

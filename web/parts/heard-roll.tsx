@@ -1,7 +1,8 @@
 // What is heard in a recording, under the other work's notes, wrapped into systems as a score is.
+
+import { type Key, spell } from "../../src/music/key.ts";
 import { FRAMES_PER_SECOND, LOWEST_PITCH, MAP_PITCHES } from "../../src/music/recording.ts";
 import type { HeardFrames, HeardPassage, ShownRecording } from "../../src/report/html/heard.ts";
-import { type Key, spell } from "../../src/report/key.ts";
 import { clock } from "../../src/report/words.ts";
 import type { Playing } from "../sound.ts";
 import { useWidth } from "./hooks.ts";

@@ -4,6 +4,30 @@ import { type Playing, play, type Sample, type Voice } from "../sound.ts";
 /** Until an element is laid out, drawings take this width. */
 const ASSUMED_WIDTH = 720;
 
+/** In pixels: what fits between the margins of both A4 and Letter. */
+const PRINTED_WIDTH = 672;
+
+/** Whether the page is being laid out for paper. */
+export function usePrinting(): boolean {
+  const [printing, setPrinting] = useState(isPrinting);
+  useLayoutEffect(() => {
+    const follow = () => setPrinting(isPrinting);
+    followers.add(follow);
+    return () => void followers.delete(follow);
+  }, []);
+  return printing;
+}
+
+// A part that appears only for printing has missed the event, so the state is kept here.
+let isPrinting = false;
+const followers = new Set<() => void>();
+for (const event of ["beforeprint", "afterprint"]) {
+  addEventListener(event, () => {
+    isPrinting = event === "beforeprint";
+    for (const follow of followers) follow();
+  });
+}
+
 /** A ref for an element, and its width in pixels, so that drawings fit it without being scaled. */
 export function useWidth() {
   const ref = useRef<HTMLDivElement>(null);
@@ -16,7 +40,7 @@ export function useWidth() {
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
-  return [ref, width] as const;
+  return [ref, usePrinting() ? PRINTED_WIDTH : width] as const;
 }
 
 /** Something to hear. */

@@ -1,7 +1,7 @@
 // Piano rolls, one above the other on one time line, wrapped into systems as a score is.
 import { useEffect, useRef } from "preact/hooks";
 import { EARLY } from "../../src/music/grid.ts";
-import { type Key, spell, transposed } from "../../src/report/key.ts";
+import { type Key, spell, transposed } from "../../src/music/key.ts";
 import { bars as barsText } from "../../src/report/words.ts";
 import { type Layer, type Mark, runsOf } from "../music/layers.ts";
 import { type Bar, extent, startsIn } from "../music/tune.ts";

@@ -1,16 +1,17 @@
 // Layers in staff notation, with scale degrees.
 import renderAbc from "abcjs/src/api/abc_tunebook_svg.js";
 import { useLayoutEffect } from "preact/hooks";
-import type { Key } from "../../src/report/key.ts";
+import type { Key } from "../../src/music/key.ts";
 import type { Layer } from "../music/layers.ts";
 import { scoreOf } from "../music/score.ts";
-import { useWidth } from "./hooks.ts";
+import { usePrinting, useWidth } from "./hooks.ts";
 import { barsThatFit } from "./rolls.tsx";
 import { colourOf, download, letterOf } from "./small.tsx";
 
 /** In pixels: for the clef, key and meter, and for each note. */
 const MARGIN = 110;
 const NOTE_WIDTH = 19;
+const SUNG_NOTE_WIDTH = 30;
 const SAVED_WIDTH = 900;
 const FONTS = {
   vocalfont: "Helvetica 10",
@@ -38,12 +39,25 @@ interface StaffProps {
   readonly caption: string;
 }
 
-function engrave(into: HTMLElement, { layers, musicKey, caption }: StaffProps, width: number) {
+function engrave(
+  into: HTMLElement,
+  { layers, musicKey, caption }: StaffProps,
+  width: number,
+  oneSvgPerLine = false,
+) {
   const { abc, notes } = scoreOf(
     layers,
     layers.map((_, i) => (layers.length > 1 ? letterOf(i) : "")),
     musicKey,
-    barsThatFit(layers[0]!, width - MARGIN, NOTE_WIDTH),
+    Math.min(
+      ...layers.map((layer) =>
+        barsThatFit(
+          layer,
+          width - MARGIN,
+          layer.marks.some(({ syllable }) => syllable) ? SUNG_NOTE_WIDTH : NOTE_WIDTH,
+        ),
+      ),
+    ),
   );
   const [tune] = renderAbc(into, abc, {
     staffwidth: width - 8,
@@ -53,6 +67,7 @@ function engrave(into: HTMLElement, { layers, musicKey, caption }: StaffProps, w
     format: FONTS,
     ariaLabel: caption,
     selectTypes: false,
+    oneSvgPerLine,
   });
   const drawn = tune.lines.flatMap(({ staff = [] }) => staff.flatMap(({ voices = [] }) => voices));
   for (const { startChar = 0, endChar = 0, abselem } of drawn.flat() as Drawn[]) {
@@ -68,10 +83,13 @@ function engrave(into: HTMLElement, { layers, musicKey, caption }: StaffProps, w
       element.setAttribute("color", INKS[ink]!);
     }
   }
-  const svg = into.querySelector("svg")!;
-  svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
+  for (const svg of into.querySelectorAll("svg")) {
+    if (!svg.hasAttribute("viewBox"))
+      svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
+    svg.parentElement!.removeAttribute("style");
+  }
   into.removeAttribute("style");
-  return svg;
+  return into.querySelector("svg")!;
 }
 
 /** The notation as a picture that stands alone, with lines of text above it that say what it is. */
@@ -101,8 +119,10 @@ export function saveNotation(props: StaffProps, heading: readonly string[]): voi
 
 export function Staff(props: StaffProps) {
   const [ref, width] = useWidth();
+  const printing = usePrinting();
   useLayoutEffect(() => {
-    engrave(ref.current!, props, width);
-  }, [props.layers, props.musicKey, width]);
+    // A page may break between systems only if each is a picture of its own.
+    engrave(ref.current!, props, width, printing);
+  }, [props.layers, props.musicKey, width, printing]);
   return <div ref={ref} class="staff" />;
 }

@@ -89,9 +89,9 @@ export function Strip({ tune, x, numbersAbove, children }: StripProps) {
 }
 
 /** What was ignored in a query, or lay outside the bars that were asked for. */
-export function uncounted({ tune, ignored, bars }: ShownQuery): Stretch[] {
-  if (!bars) return [...ignored];
-  const { from, to } = extent(barsOf(unpack(tune), ...bars));
+export function uncounted({ tune, ignored, bars, stretch }: ShownQuery): Stretch[] {
+  if (!bars && !stretch) return [...ignored];
+  const { from, to } = stretch ?? extent(barsOf(unpack(tune), ...bars!));
   const outside = [
     { from: -Infinity, to: from },
     { from: to, to: Infinity },

@@ -1,7 +1,7 @@
 // How common a passage is, with the other works that have it aligned beneath.
 import { useMemo } from "preact/hooks";
+import type { Key } from "../../src/music/key.ts";
 import type { ShownHit, ShownPassage } from "../../src/report/html/model.ts";
-import type { Key } from "../../src/report/key.ts";
 import { plural } from "../../src/report/text.ts";
 import { bars, commonness, oneIn } from "../../src/report/words.ts";
 import { type Layer, sourceLayer } from "../music/layers.ts";

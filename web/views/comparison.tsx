@@ -1,24 +1,52 @@
 // Two songs side by side: all of a comparison, or one hit of a scan.
+
 import { useState } from "preact/hooks";
+import type { Selection } from "../../src/match/query.ts";
+import { identityText, shareText } from "../../src/report/beside.ts";
 import { MOST_SOUND } from "../../src/report/html/heard.ts";
-import type { ComparisonReport, ShownHit, ShownQuery } from "../../src/report/html/model.ts";
+import type {
+  ComparisonReport,
+  PackedTune,
+  ShownHit,
+  ShownQuery,
+} from "../../src/report/html/model.ts";
 import { plural } from "../../src/report/text.ts";
-import { bars, fileName, pairOdds, pickedByEar } from "../../src/report/words.ts";
-import { Check, LevelBadge, SongName } from "../parts/small.tsx";
+import { bars, fileName, pairOdds, pickedByEar, selection } from "../../src/report/words.ts";
+import { usePrinting } from "../parts/hooks.ts";
+import { Check, LevelBadge, letterOf, SongName } from "../parts/small.tsx";
 import { Timeline } from "../parts/timeline.tsx";
+import { Progressions, SharedWords } from "./harmony.tsx";
 import { HeardPassageView } from "./heard-passage.tsx";
 import { BARS_AT_ONCE, PassageView } from "./passage.tsx";
 import type { Others } from "./passage-props.ts";
 
 export function Uncounted({ query, hit }: { query: ShownQuery; hit?: ShownHit }) {
-  const outside = (asked: ShownQuery["bars"], song: string) =>
-    asked ? [`${song} outside ${bars({ fromBar: asked[0], toBar: asked[1] })}`] : [];
+  const outside = ({ bars, time }: Selection = {}, song: string) =>
+    bars || time ? [`all but ${selection({ bars, time }, song)}`] : [];
   const parts = [
-    ...outside(query.bars, "A"),
-    ...outside(hit?.bars, "B"),
+    ...outside(query, "A"),
+    ...outside(hit, "B"),
     ...new Set(query.ignored.map((span) => `${bars(span)} of A (found in ${fileName(span.work)})`)),
   ];
   return parts.length ? <p class="quiet">Grey, and not counted: {parts.join("; ")}.</p> : null;
+}
+
+const BARS_FROM = {
+  notes: "were found from its notes, since its file’s barlines do not fit them",
+  annotation: "are those of the beat annotation beside its file",
+};
+
+/** Bar numbers that are not the file's own would otherwise puzzle whoever looks them up. */
+function MovedBarlines({ tunes }: { tunes: readonly PackedTune[] }) {
+  const moved = tunes.flatMap(({ barsFrom }, song) =>
+    barsFrom ? `The bars of ${letterOf(song)} ${BARS_FROM[barsFrom]}.` : [],
+  );
+  if (!moved.length) return null;
+  return (
+    <p class="quiet">
+      {moved.join(" ")} Their numbers may differ from those in your own copy; the times do not.
+    </p>
+  );
 }
 
 export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others }) {
@@ -26,6 +54,7 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
   const { passages } = hit;
   const [wanted, choose] = useState(0);
   const [whole, setWhole] = useState(false);
+  const printing = usePrinting();
   const chosen = wanted < passages.length ? wanted : 0;
   const repeated = passages.some(({ query, source }) => query.repeats[0] || source.repeats[0]);
   let summary = `They share ${plural(passages.length, "passage")}.`;
@@ -50,6 +79,8 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
         {repeated && "A dashed box is a place where a passage comes back."}
       </p>
       <Uncounted query={query} hit={hit} />
+      <MovedBarlines tunes={[query.tune, hit.tune]} />
+      {hit.level !== "chance" && <p>{shareText(hit)}</p>}
       {several && (
         <ol class="passages" aria-label="Shared passages">
           {passages.map((passage, i) => (
@@ -75,12 +106,12 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
       )}
       {(several || long) && (
         <Check checked={whole} onChange={setWhole}>
-          Show every passage in full, for printing
+          Show every passage in full
         </Check>
       )}
       {passages.map(
         (passage, i) =>
-          (whole || i === chosen) &&
+          (whole || printing || i === chosen) &&
           (passage.heard ? (
             <HeardPassageView
               key={i}
@@ -94,6 +125,7 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
             <PassageView key={i} {...props} passage={passage} number={i + 1} whole={whole} />
           )),
       )}
+      <SharedWords hit={hit} />
     </>
   );
 }
@@ -101,10 +133,24 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
 export const ComparisonView = ({ report }: { report: ComparisonReport }) => (
   <>
     <h2 class="finding">{report.finding}</h2>
-    <p class="verdict">
-      <LevelBadge level={report.source.level} /> {pairOdds(report.source.expect)}{" "}
-      {pickedByEar(report)}
-    </p>
-    <Pair query={report.query} hit={report.source} others={report.priorArt} />
+    {report.chordsAlone ? (
+      <>
+        <div class="overview">
+          <SongName song={0} named={report.query.tune} />
+          <SongName song={1} named={report.source.tune} />
+        </div>
+        {!report.progressions?.length && <p>They have no four chords in a row in common.</p>}
+        <SharedWords hit={report.source} />
+      </>
+    ) : (
+      <>
+        <p class="verdict">
+          <LevelBadge level={report.source.level} /> {pairOdds(report.source.expect)}{" "}
+          {pickedByEar(report)} {identityText(report.identity, " of all that was compared")}
+        </p>
+        <Pair query={report.query} hit={report.source} others={report.priorArt} />
+      </>
+    )}
+    <Progressions progressions={report.progressions} />
   </>
 );

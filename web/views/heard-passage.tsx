@@ -1,6 +1,7 @@
 // A shared passage where one work or both are recordings: to see, and to hear.
 import { useMemo } from "preact/hooks";
 import { decodeBase64 } from "../../src/base/wasm.ts";
+import { estimateKey } from "../../src/music/key.ts";
 import {
   CLIP_RATE,
   fromMuLaw,
@@ -8,7 +9,6 @@ import {
   MOST_SOUND,
 } from "../../src/report/html/heard.ts";
 import type { PackedTune, ShownPassage } from "../../src/report/html/model.ts";
-import { estimateKey } from "../../src/report/key.ts";
 import { agreement, clock, place, recurrence, shift } from "../../src/report/words.ts";
 import { unpack } from "../music/tune.ts";
 import { HeardRoll } from "../parts/heard-roll.tsx";

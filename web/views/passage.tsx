@@ -1,7 +1,8 @@
 // One shared passage: to see, to hear, to read, and how common it is.
 
 import { useMemo, useState } from "preact/hooks";
-import { keyName } from "../../src/report/key.ts";
+import { keyName } from "../../src/music/key.ts";
+import { formText, identityText } from "../../src/report/beside.ts";
 import { agreement, bars, capital, place, recurrence, shift } from "../../src/report/words.ts";
 import { keyAround, type Layer, queryLayer, runsOf, sourceLayer } from "../music/layers.ts";
 import { writtenStretch } from "../music/score.ts";
@@ -12,11 +13,14 @@ import { Legend, Rolls } from "../parts/rolls.tsx";
 import { Check, Choice, PlayButton } from "../parts/small.tsx";
 import { Staff, saveNotation } from "../parts/staff.tsx";
 import { Commonness } from "./commonness.tsx";
+import { Harmony } from "./harmony.tsx";
 import type { PassageProps } from "./passage-props.ts";
 
 export const BARS_AT_ONCE = 24;
 const DEGREES_LEGEND =
   "Figures are scale degrees: 5 is equal in both, ≈5 differs in rhythm, ≠5 in pitch, and (5) is unmatched.";
+
+const partName = ({ part }: { part: string }) => (/^\d+$/.test(part) ? `no. ${part}` : `“${part}”`);
 
 const rangeOf = (run: readonly Bar[]) =>
   bars({ fromBar: run[0]!.number, toBar: run.at(-1)!.number });
@@ -73,7 +77,7 @@ function Excerpt(props: PassageProps & { run: readonly Bar[]; last: boolean }) {
             ? [[{ kind: "equal", ignored: true }, "Ignored: free to use"] as const]
             : []),
           ...(present((mark) => mark.telling)
-            ? [[{ telling: true }, "Weighs most: the notes to change"] as const]
+            ? [[{ telling: true }, "Weighs most in the finding"] as const]
             : []),
         ]}
       />
@@ -88,6 +92,7 @@ function Excerpt(props: PassageProps & { run: readonly Bar[]; last: boolean }) {
         written values.
       </p>
       <Staff {...staff} />
+      <Harmony {...props} musicKey={musicKey} />
       {props.last && <Commonness {...props} layer={a} musicKey={musicKey} />}
     </>
   );
@@ -108,7 +113,10 @@ export function PassageView(props: PassageProps & { number: number }) {
   const shown = whole ? runs : [runs[page]!];
   const facts = [
     `A has it ${shift(passage)}.`,
+    `The parts are ${partName(passage.query)} of A and ${partName(passage.source)} of B.`,
     agreement(passage),
+    ...identityText(passage.identity),
+    ...formText(passage),
     ...recurrence(passage),
     ...(passage.ignored ? ["It is material that is free to use, and was not counted."] : []),
   ];
@@ -118,6 +126,9 @@ export function PassageView(props: PassageProps & { number: number }) {
         Passage {number}: {place(passage.query, "A")} and {place(passage.source, "B")}
       </h3>
       <p>{facts.join(" ")}</p>
+      {runs.length > 1 && !whole && (
+        <p class="printed quiet">Only {rangeOf(runs[page]!)} of A are shown.</p>
+      )}
       {runs.length > 1 && !whole && (
         <Choice
           label="Showing"

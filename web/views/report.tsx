@@ -1,10 +1,12 @@
 // Any report: its view, what the reader should know, and how it was made.
+
 import type { Provenance, Report } from "../../src/report/html/model.ts";
 import { plural } from "../../src/report/text.ts";
 import { CAUTION } from "../../src/report/words.ts";
 import { AuditView } from "./audit.tsx";
 import { ComparisonView } from "./comparison.tsx";
 import { DedupeView } from "./dedupe.tsx";
+import { FindView } from "./find.tsx";
 import { MotifsView } from "./motifs.tsx";
 import { ScanView } from "./scan.tsx";
 
@@ -14,6 +16,8 @@ function View({ report }: { report: Report }) {
       return <ComparisonView report={report} />;
     case "scan":
       return <ScanView report={report} />;
+    case "find":
+      return <FindView report={report} />;
     case "audit":
       return <AuditView report={report} />;
     case "motifs":
@@ -67,8 +71,27 @@ const Record = ({ provenance: { version, settings, inputs } }: { provenance: Pro
   </section>
 );
 
+function Heading({ provenance: { title, author } }: { provenance: Provenance }) {
+  if (!title && !author) return null;
+  return (
+    <header class="exhibit">
+      {title && (
+        <h2>
+          <bdi>{title}</bdi>
+        </h2>
+      )}
+      {author && (
+        <p>
+          Prepared by <bdi>{author}</bdi>
+        </p>
+      )}
+    </header>
+  );
+}
+
 export const ReportView = ({ report }: { report: Report }) => (
   <article class="report">
+    <Heading provenance={report.provenance} />
     {report.notices.length > 0 && <Notices notices={report.notices} />}
     <View report={report} />
     <Record provenance={report.provenance} />

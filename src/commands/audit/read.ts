@@ -5,8 +5,14 @@ import { countOf } from "../../originality/bars.ts";
 import { type Cutting, shapesOf } from "../../originality/sides.ts";
 import { tokeniserOf } from "../../originality/tokenised.ts";
 import { mapWorks } from "../../sources/works.ts";
-import type { AuditOptions } from "./index.ts";
 import { type Cut, cutScored } from "./tasks.ts";
+
+interface Reading extends RunOptions {
+  readonly human?: readonly string[];
+  readonly promptBars?: number;
+  readonly keys?: "same" | "any";
+  readonly grid?: number;
+}
 
 /** The measure's own grid, on which nothing need be rounded. */
 const TWELFTHS = 12;
@@ -26,7 +32,7 @@ const read = (
     stage: `Reading the ${name} set`,
   });
 
-async function readGenerated(sources: readonly string[], options: AuditOptions) {
+async function readGenerated(sources: readonly string[], options: Reading) {
   const { promptBars = 0, grid } = options;
   const tokeniser = grid && grid !== TWELFTHS ? tokeniserOf([], grid) : undefined;
   const setup = { withMelody: options.keys !== "same", drums: false, tokeniser, promptBars };
@@ -50,7 +56,7 @@ async function readGenerated(sources: readonly string[], options: AuditOptions) 
   return { cuts, setup, unreadable, emptyPieces: all.length - cuts.length };
 }
 
-export async function readPieces(generated: readonly string[], options: AuditOptions) {
+export async function readPieces(generated: readonly string[], options: Reading) {
   const { grid, barlines } = options;
   const { cuts: model, setup, ...leftOut } = await readGenerated(generated, options);
   const tokeniser =

@@ -1,5 +1,5 @@
 // Findings as users see them: in bars, notes and semitones.
-import { barAt } from "../../music/grid.ts";
+import { barAt, type Span } from "../../music/grid.ts";
 import type { Line } from "../../music/line.ts";
 import type { Quarters } from "../../music/notes.ts";
 import type { Song } from "../../music/song.ts";
@@ -7,12 +7,7 @@ import type { NoteRange } from "./coverage.ts";
 import type { Finding } from "./findings.ts";
 import { findPhrases, type Phrase } from "./phrases.ts";
 
-export interface Span {
-  readonly from: Quarters;
-  readonly to: Quarters;
-  readonly fromBar: number;
-  readonly toBar: number;
-}
+export type { Span };
 
 /** A span of a work that may be a recording. Its times are then seconds, and its bars null. */
 export interface WorkSpan extends Pick<Span, "from" | "to"> {

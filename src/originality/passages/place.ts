@@ -1,6 +1,5 @@
 // A shared passage as users see it: in bars and parts.
-import type { Span } from "../../match/explain/passage.ts";
-import { barAt } from "../../music/grid.ts";
+import { barAt, type Span } from "../../music/grid.ts";
 import type { Song } from "../../music/song.ts";
 import type { SharedPassage } from "./find.ts";
 import type { Weighed } from "./rarity.ts";

@@ -91,7 +91,7 @@ export function sequenceFrom<T extends Sequence>(whole: T, time: number): T {
 }
 
 /** For each note but the last few, a hash of the intervals between so many notes from it. */
-export function ngramsOf({ pitch }: Sequence, notes: number, salt = 0): Uint32Array {
+export function ngramsOf({ pitch }: Pick<Sequence, "pitch">, notes: number, salt = 0): Uint32Array {
   const hashes = new Uint32Array(Math.max(pitch.length - notes + 1, 0));
   let [rolling, power] = [0, 1];
   for (let i = 1; i < notes; i++) power = Math.imul(power, 0x01000193);

@@ -2,9 +2,13 @@
 
 import type { CopiedPiece } from "../../commands/audit/passages.ts";
 import type { Copy } from "../../commands/audit/summary.ts";
+import type { FigureHit } from "../../commands/find/task.ts";
 import type { Motifs } from "../../commands/motifs.ts";
 import type { Hit } from "../../commands/scan.ts";
+import type { SharedProgression } from "../../match/beside/progressions.ts";
+import type { Comparison } from "../../match/compare.ts";
 import type { WorkSpan } from "../../match/explain/passage.ts";
+import type { Selection } from "../../match/query.ts";
 import type { Level } from "../../match/score/significance.ts";
 import type { Figures } from "../../originality/figures.ts";
 import type { HeardPassage, ShownRecording } from "./heard.ts";
@@ -34,6 +38,12 @@ export interface PackedTune extends Named {
   readonly quartersPerMinute: number;
   /** In 6/8 or the like, where a beat is three eighths. */
   readonly compound: boolean;
+  /** It is a score, whose rests are as written. */
+  readonly written?: boolean;
+  /** Where its bars are not the file's own. */
+  readonly barsFrom?: "annotation" | "notes";
+  /** Its first verse: each syllable's tick, and its text. */
+  readonly syllables?: readonly (readonly [tick: number, text: string])[];
   readonly firstBar: number;
   /** The start of each bar and the end of the last, each in ticks since the one before. */
   readonly barlines: readonly number[];
@@ -46,34 +56,50 @@ export interface PackedTune extends Named {
 /** The bits of a pair's `traits`. */
 export const PAIR = { equalPitch: 1, equalRhythm: 2, telling: 4 } as const;
 
+/** Of the works searched that have chords, how many have these. */
+export interface Holders {
+  readonly chords: readonly string[];
+  readonly songs: number;
+  readonly of: number;
+  readonly isSample: boolean;
+}
+
+export type ShownProgression = SharedProgression & { holders?: Holders };
+
 export interface ShownPassage extends Omit<Hit["passages"][number], "pairs"> {
   /** The aligned notes by their places in their lines, each as the step from the pair before. */
   readonly pairs: Readonly<Record<"query" | "source" | "traits", readonly number[]>>;
   /** Where either work is a recording, this stands in for the pairs. */
   readonly heard?: HeardPassage;
+  /** Of the query's chords under it. */
+  holders?: Holders;
 }
 
-export interface ShownHit {
+export interface ShownSelection extends Selection {
+  /** Its `time`, in the tune's own quarters. */
+  readonly stretch?: { readonly from: number; readonly to: number };
+}
+
+export interface ShownHit extends ShownSelection, Pick<Hit, "share" | "words"> {
   readonly tune: PackedTune;
   readonly score: number;
   readonly expect: number;
   readonly level: Level;
   readonly passages: readonly ShownPassage[];
-  readonly bars?: ShownQuery["bars"];
-  readonly part?: string;
   /** In a scan: equal for hits that are versions of one song, and 0 for those of the query. */
   readonly song?: number;
 }
 
-export interface ShownQuery {
+/** Its selection says what was checked of it. */
+export interface ShownQuery extends ShownSelection {
   readonly tune: PackedTune;
   readonly ignored: readonly (WorkSpan & { readonly work: string; readonly line: number })[];
-  /** Only these bars were checked. */
-  readonly bars?: readonly [from: number, to: number];
-  readonly part?: string;
 }
 
 export interface Provenance {
+  /** What its maker calls the report, and who that is. */
+  readonly title?: string;
+  readonly author?: string;
   readonly version: string;
   readonly settings: Readonly<Record<string, string>>;
   readonly inputs: readonly {
@@ -94,8 +120,9 @@ interface Common {
   readonly provenance: Provenance;
 }
 
-export interface ComparisonReport extends Common {
+export interface ComparisonReport extends Common, Pick<Comparison, "identity" | "chordsAlone"> {
   readonly kind: "compare";
+  readonly progressions?: readonly ShownProgression[];
   readonly query: ShownQuery;
   readonly source: ShownHit;
   /** Other works that have the shared passages, where any were searched. */
@@ -177,7 +204,25 @@ export interface DedupeReport extends Common {
   readonly groups: readonly (readonly ShownVersion[])[];
 }
 
-export type Report = ComparisonReport | ScanReport | AuditReport | MotifsReport | DedupeReport;
+export interface ShownFigure extends Omit<FigureHit, "metadata"> {
+  /** Its bars, with the line that has it. */
+  readonly clip: PackedTune;
+  /** How many other versions of the song have it too, and the first few. */
+  readonly versions: number;
+  readonly named: readonly Named[];
+}
+
+export interface FindReport extends Common {
+  readonly kind: "find";
+  readonly pattern?: PackedTune;
+  readonly chords?: readonly string[];
+  readonly songs: number;
+  /** One for each of the first songs. */
+  readonly hits: readonly ShownFigure[];
+}
+
+export type Report =
+  ComparisonReport | ScanReport | FindReport | AuditReport | MotifsReport | DedupeReport;
 
 /** A song as the web app shows it before any search. */
 export interface Preview {

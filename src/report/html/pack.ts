@@ -2,17 +2,21 @@
 
 import { countUpTo } from "../../base/arithmetic.ts";
 import type { Hit } from "../../commands/scan.ts";
-import type { Passage, Place, WorkSpan } from "../../match/explain/passage.ts";
+import type { PassageInFull, PlaceInFull } from "../../match/beside/in-full.ts";
+import type { WorkSpan } from "../../match/explain/passage.ts";
+import { type Selection, selectionIn } from "../../match/query.ts";
 import type { Verdict } from "../../match/verdict.ts";
 import { excerpt } from "../../music/excerpt.ts";
 import { barAt, type Grid, musicalTime } from "../../music/grid.ts";
 import { type Note, type Notes, notesFrom } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, pitchedParts } from "../../music/piece.ts";
+import { timeAt } from "../../music/seconds.ts";
 import { isRecording, type Song } from "../../music/song.ts";
 import type { Work } from "../../sources/load.ts";
 import { otherText } from "../metadata.ts";
 import { fileName } from "../words.ts";
 import { heardPassage } from "./heard-passage.ts";
+import type { ShownSelection } from "./model.ts";
 import {
   type Named,
   PAIR,
@@ -76,6 +80,8 @@ function packBars(work: Work, lines: (Notes | undefined)[], from = 0, to = Infin
     ...namedOf(work),
     quartersPerMinute: tempoOf(song),
     compound: meter?.unit === 8 && meter.beats % 3 === 0,
+    written: song.piece.format !== "midi" || undefined,
+    barsFrom: song.grid.origin === "file" ? undefined : song.grid.origin,
     firstBar: from,
     barlines: steps(barlinesOf(song).slice(from, to + 2)),
     lines: lines.map((notes) => (notes ? packNotes(song.grid, notes) : null)),
@@ -98,10 +104,14 @@ export function packTune(work: Work, places: readonly { line: number }[] = []): 
     };
   }
   const used = new Set([0, ...places.map(({ line }) => line)]);
-  return packBars(
-    work,
-    work.song.melody.lines.map(({ notes }, line) => (used.has(line) ? notes : undefined)),
-  );
+  const { melody, piece, grid } = work.song;
+  return {
+    ...packBars(
+      work,
+      melody.lines.map(({ notes }, line) => (used.has(line) ? notes : undefined)),
+    ),
+    syllables: piece.lyrics?.[0]?.map(({ time, text }) => [ticks(grid, time), text]),
+  };
 }
 
 /** Some bars of a work, with some parts as one line. A doubled note is there once. */
@@ -145,9 +155,10 @@ export const packSpan = <T extends WorkSpan>({ grid }: Song, span: T): T => ({
   to: ticks(grid, span.to) / TICKS,
 });
 
-function packPassage(query: Song, source: Song, passage: Passage): ShownPassage {
-  const place = (song: Song, at: Place): Place => ({
+function packPassage(query: Song, source: Song, passage: PassageInFull): ShownPassage {
+  const place = (song: Song, at: PlaceInFull): PlaceInFull => ({
     ...packSpan(song, at),
+    chords: at.chords.map(({ time, symbol }) => ({ time: ticks(song.grid, time) / TICKS, symbol })),
     repeats: at.repeats.map((span) => packSpan(song, span)),
   });
   const indices = (song: Song, side: "query" | "source") => {
@@ -180,7 +191,7 @@ function packPassage(query: Song, source: Song, passage: Passage): ShownPassage 
 
 /** Both works must have the lines that were matched. */
 export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit {
-  const { score, expect, level, passages } = hit;
+  const { score, expect, level, passages, share, words } = hit;
   return {
     tune: packTune(
       source,
@@ -189,6 +200,14 @@ export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit
     score,
     expect,
     level,
+    share,
+    words,
     passages: passages.map((passage) => packPassage(query.song, source.song, passage)),
   };
+}
+
+export function packSelection({ piece, grid }: Song, selection: Selection = {}): ShownSelection {
+  const [from, to] =
+    selection.time?.map((seconds) => musicalTime(grid, timeAt(piece, seconds))) ?? [];
+  return { ...selectionIn(selection), stretch: selection.time && { from: from!, to: to! } };
 }

@@ -6,14 +6,16 @@ import type { CompareOptions, MatchOptions } from "../../../commands/compare.ts"
 import type { ScanOptions } from "../../../commands/scan.ts";
 import { type Hit, type Scan, scan } from "../../../commands/scan.ts";
 import type { Comparison } from "../../../match/compare.ts";
-import type { Ignored } from "../../../match/query.ts";
+import type { Ignored, Selection } from "../../../match/query.ts";
 import type { Verdict } from "../../../match/verdict.ts";
 import { versionsHolding } from "../../../search/commonness.ts";
 import type { Work } from "../../../sources/works.ts";
+import { NO_MELODY } from "../../beside.ts";
 import { count, plural } from "../../text.ts";
 import { pairFinding, scanFinding, selection } from "../../words.ts";
 import type { ComparisonReport, ScanReport, ShownQuery } from "../model.ts";
-import { namedOf, packHit, packSpan, packTune } from "../pack.ts";
+import { namedOf, packHit, packSelection, packSpan, packTune } from "../pack.ts";
+import { countHolders } from "./chord-holders.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
 import { addRecordings } from "./recordings.ts";
 import { withPart, worksOf } from "./works.ts";
@@ -30,14 +32,13 @@ function shownQuery(
   work: Work,
   hits: readonly Verdict[],
   ignored: readonly Ignored[],
-  { bars, part }: MatchOptions,
+  options: MatchOptions,
 ): ShownQuery {
   const places = hits.flatMap(({ passages }) => passages.map(({ query }) => query));
   return {
     tune: packTune(work, places),
     ignored: ignored.map((span) => packSpan(work.song, span)),
-    bars,
-    part,
+    ...packSelection(work.song, options),
   };
 }
 
@@ -45,6 +46,7 @@ const matchSettings = (result: Comparison | Scan, options: MatchOptions) => ({
   Method: result.method,
   Background: result.background,
   "Bars of A": options.bars,
+  "Seconds of A": options.time,
   "Part of A": options.part,
 });
 
@@ -59,13 +61,12 @@ async function findPriorArt(
   const spans = result.passages.slice(0, PASSAGES_SEARCHED).map(({ query }) => query);
   const found = new Map<string, Hit>();
   let searched = 0;
-  for (const bars of [
-    ...spans.flatMap(({ fromBar, toBar }) =>
-      fromBar === null ? [] : [[fromBar, toBar!] as const],
-    ),
-    options.bars,
-  ]) {
-    const [search] = await scan([result.query], { ...common, bars });
+  const alone = spans.map(
+    ({ fromBar, toBar, fromSeconds, toSeconds }): Selection =>
+      fromBar === null ? { time: [fromSeconds, toSeconds] } : { bars: [fromBar, toBar!] },
+  );
+  for (const stretch of [...alone, { bars: options.bars, time: options.time }]) {
+    const [search] = await scan([result.query], { ...common, ...stretch });
     searched = search!.searched;
     for (const hit of search!.hits) {
       const first = found.get(hit.work);
@@ -101,21 +102,28 @@ export async function comparisonReport(
   const wanted = options.priorArt?.length && result.passages.length;
   const prior = wanted ? await findPriorArt(result, [query!, source!], options) : undefined;
   const [a, b] = [namedOf(query!).name, namedOf(source!).name];
-  const settings = { "Bars of B": options.sourceBars, "Part of B": options.sourcePart };
+  const settings = {
+    "Bars of B": options.sourceBars,
+    "Seconds of B": options.sourceTime,
+    "Part of B": options.sourcePart,
+  };
   const report: ComparisonReport = {
     kind: "compare",
     title: `Comparison of ${a} with ${b}`,
-    finding:
-      a === b
+    finding: result.chordsAlone
+      ? NO_MELODY
+      : a === b
         ? pairFinding(result, "A", "B", result.selected)
         : pairFinding(result, `“${a}”`, `“${b}”`, result.selected),
     notices: options.notices ?? [],
     query: shownQuery(query!, [result, ...(prior?.hits ?? [])], result.ignored, options),
     source: {
       ...packHit(query!, source!, result),
-      bars: options.sourceBars,
-      part: options.sourcePart,
+      ...packSelection(source!.song, result.selected?.source),
     },
+    identity: result.identity,
+    chordsAlone: result.chordsAlone,
+    progressions: structuredClone(result.progressions),
     priorArt: prior && {
       searched: prior.searched,
       copies: prior.copies,
@@ -133,6 +141,13 @@ export async function comparisonReport(
       options,
     ),
   };
+  if (options.priorArt?.length) {
+    const shown = [
+      ...report.source.passages.slice(0, PASSAGES_SEARCHED),
+      ...(report.progressions ?? []),
+    ];
+    await countHolders(shown, options.priorArt, options);
+  }
   await addRecordings([
     { query: query!, source: source!, tune: report.query.tune, hit: report.source },
   ]);
@@ -222,6 +237,10 @@ export async function scanReport(
       options,
     ),
   };
+  const leading = report.scans.flatMap(({ hits }) =>
+    hits.flatMap(({ level, passages }) => (level === "chance" ? [] : passages.slice(0, 1))),
+  );
+  await countHolders(leading, options.in, options);
   await addRecordings(
     report.scans.flatMap(({ query: { tune }, hits, nearest }) =>
       [...hits, ...nearest].map((hit) => ({

@@ -13,6 +13,9 @@ import type { Provenance } from "../model.ts";
 export interface ReportOptions {
   /** Shown at the top, such as the files that the run skipped. */
   readonly notices?: readonly string[];
+  /** They head the page. */
+  readonly title?: string;
+  readonly author?: string;
 }
 
 /** Nothing for a file that cannot be opened, which the run has skipped too. */
@@ -61,7 +64,7 @@ type Setting = string | number | boolean | readonly number[] | undefined;
 export async function provenanceOf(
   settings: Record<string, Setting>,
   inputs: Record<string, string | readonly string[] | undefined>,
-  options: RunOptions,
+  options: RunOptions & ReportOptions,
 ): Promise<Provenance> {
   const hashed = [];
   for (const [role, sources = []] of Object.entries(inputs)) {
@@ -73,5 +76,12 @@ export async function provenanceOf(
     if (value === undefined || value === false) return [];
     return [[name, value === true ? "yes" : [value].flat().join("–")]];
   });
-  return { version: manifest.version, settings: Object.fromEntries(given), inputs: hashed };
+  const { title, author } = options;
+  return {
+    title,
+    author,
+    version: manifest.version,
+    settings: Object.fromEntries(given),
+    inputs: hashed,
+  };
 }

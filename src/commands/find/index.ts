@@ -1,0 +1,76 @@
+import { InputError } from "../../base/errors.ts";
+import { songNumbers } from "../../match/same-song/sampled-intervals.ts";
+import type { Note } from "../../music/notes.ts";
+import { type Figure, intervalFinder } from "../../search/figure.ts";
+import { visitWorks } from "../../search/visit.ts";
+import { type Pattern, type PatternOptions, readPattern } from "./pattern.ts";
+import { type FigureHit, findInWork, type Searched } from "./task.ts";
+
+export interface FindOptions extends PatternOptions {
+  /** The SOURCEs to search. */
+  readonly in: readonly string[];
+  /** The notes must have the pattern's rhythm too, at any speed. */
+  readonly rhythm?: boolean;
+  /** Search only works that are dated before this year. */
+  readonly before?: number;
+}
+
+export interface Found {
+  /** As it was given, and as it was read. */
+  readonly pattern: string;
+  readonly notes?: Note[];
+  readonly chords?: string[];
+  readonly rhythm: boolean;
+  /** How many works were searched, and how many different songs are among the hits. */
+  readonly searched: number;
+  readonly songs: number;
+  /** Every work that has the figure: the earliest first, and the undated last. */
+  readonly hits: FigureHit[];
+}
+
+function figureOf(pattern: Pattern, rhythm: boolean): Figure {
+  if ("chords" in pattern) return pattern;
+  const { notes } = pattern;
+  return {
+    pitches: notes.map((note) => note[2]),
+    onsets: rhythm ? notes.map(([onset]) => onset) : undefined,
+  };
+}
+
+const LATEST = 1e5;
+const byYear = (a: Searched, b: Searched) =>
+  (a.year ?? LATEST) - (b.year ?? LATEST) || (a.hit!.work < b.hit!.work ? -1 : 1);
+
+/** Lists every work that has a figure, in any key. */
+export async function find(given: string, options: FindOptions): Promise<Found> {
+  const { rhythm = false, before } = options;
+  if (rhythm && options.chords)
+    throw new InputError("--rhythm is for notes, and does not go with --chords");
+  const pattern = await readPattern(given, options);
+  const figure = figureOf(pattern, rhythm);
+  // A record holds each line's pitches as bytes in a row.
+  const next = "pitches" in figure ? intervalFinder(figure.pitches) : undefined;
+  const mayPass = next && ((record: Uint8Array) => next(record) >= 0);
+  const { results, turnedAway, undated } = await visitWorks(
+    options.in,
+    { task: findInWork, setup: figure, mayPass, before },
+    { ...options, chordsAlone: options.chords },
+  );
+  const searched = turnedAway + results.filter(({ isSearchable }) => isSearchable).length;
+  const unsearchable = turnedAway + results.length - searched;
+  if (undated && !searched && !unsearchable)
+    throw new InputError(
+      `no work is dated before ${before}, and ${undated} have no year; index --metadata gives them one`,
+    );
+  if (undated) options.onNotice?.(`Works without a year were not searched: ${undated}.`);
+  if (unsearchable) {
+    const which = options.chords
+      ? "Works with neither chord symbols nor an accompaniment"
+      : "Recordings have no written notes, and";
+    options.onNotice?.(`${which} were not searched: ${unsearchable}.`);
+  }
+  const holders = results.filter(({ hit }) => hit).sort(byYear);
+  const songs = songNumbers(holders.map(({ sample }) => sample!));
+  const hits = holders.map(({ hit }, i) => ({ ...hit!, song: songs[i]! }));
+  return { pattern: given, ...pattern, rhythm, searched, songs: new Set(songs).size, hits };
+}

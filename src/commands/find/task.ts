@@ -1,0 +1,66 @@
+import type { Metadata } from "../../catalogue/collection.ts";
+import { melodySample } from "../../match/same-song/sampled-intervals.ts";
+import { barAt } from "../../music/grid.ts";
+import type { Line } from "../../music/line.ts";
+import { secondsAt } from "../../music/seconds.ts";
+import { isRecording } from "../../music/song.ts";
+import { type Figure, finderOf } from "../../search/figure.ts";
+import type { Work } from "../../sources/load.ts";
+
+/** A work that has the figure, and the first place where: in its melody, if that has it. */
+export interface FigureHit {
+  readonly work: string;
+  readonly metadata?: Metadata;
+  /** The onsets of its first and last notes or chords, and their bars. */
+  readonly from: number;
+  readonly to: number;
+  readonly fromBar: number;
+  readonly toBar: number;
+  readonly fromSeconds: number;
+  /** The pattern minus the work. */
+  readonly semitones: number;
+  /** How often the work has it. */
+  readonly times: number;
+  /** For notes: which of the work's lines, 0 being the melody, and what that is. */
+  readonly line?: number;
+  readonly role?: Line["role"];
+  /** For chords: the work writes none out, so they come from its notes. */
+  readonly chordsEstimated?: boolean;
+  /** Versions of one song have the same number. */
+  readonly song: number;
+}
+
+export interface Searched {
+  readonly year?: number;
+  /** False for a recording, and for a work without chords where chords are sought. */
+  readonly isSearchable: boolean;
+  readonly hit?: Omit<FigureHit, "song">;
+  readonly sample?: Uint32Array;
+}
+
+/** The task that looks for a figure in a work. */
+export function findInWork(figure: Figure) {
+  const find = finderOf(figure);
+  return ({ id, metadata, song }: Work): Searched => {
+    const found = isRecording(song) ? null : find(song);
+    const searched = { year: metadata?.year, isSearchable: found !== null };
+    if (!found) return searched;
+    const { first, last, semitones, times, line } = found;
+    const { grid, melody, piece } = song;
+    const hit = {
+      work: id,
+      metadata,
+      from: first,
+      to: last,
+      fromBar: barAt(grid, first),
+      toBar: barAt(grid, last),
+      fromSeconds: secondsAt(piece, first),
+      semitones,
+      times,
+      ...(line
+        ? { line: melody.lines.indexOf(line), role: line.role }
+        : { chordsEstimated: !piece.chords }),
+    };
+    return { ...searched, hit, sample: melodySample(song) };
+  };
+}
