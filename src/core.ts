@@ -15,7 +15,7 @@ export { writeMidi } from "./formats/midi/write.ts";
 export type { PassageInFull as Passage, PlaceInFull as Place } from "./match/beside/in-full.ts";
 export type { SharedProgression } from "./match/beside/progressions.ts";
 export type { SharedPhrase } from "./match/beside/words.ts";
-export type { Explanation, NotePair, Span } from "./match/explain/passage.ts";
+export type { Explanation, NotePair, Span, WorkSpan } from "./match/explain/passage.ts";
 export type {
   ExplainOptions,
   Method,
@@ -29,6 +29,7 @@ export type { Grid } from "./music/grid.ts";
 export type { Line, Lines } from "./music/line.ts";
 export { type Note, type Notes, noteRows, notesFrom, type Quarters } from "./music/notes.ts";
 export type { Meter, Part, Tempo } from "./music/piece.ts";
+export type { Recording } from "./music/recording.ts";
 export { type AnalysisOptions, analyse } from "./music/song.ts";
 export type { Comparison, Piece, Song };
 export { InputError };

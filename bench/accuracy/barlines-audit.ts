@@ -14,7 +14,7 @@ async function rowFor(work: string, songs: string[], data: string, folder: strin
   const alone = (path: string) => join(folder, basename(path));
   const meanOf = async (place: (path: string) => string, barlines: Barlines) => {
     const options = { train: among(train).map(place), barlines, keys: "same", threads: 1 } as const;
-    return (await audit(among(heldOut).map(place), options)).sameKey.mean;
+    return (await audit(among(heldOut).map(place), options)).sameKey!.mean;
   };
   const truth = await meanOf((path) => path, "auto");
   const apart = (mean: number) => `${mean.toFixed(3)}, ${Math.abs(mean - truth).toFixed(3)} apart`;

@@ -145,15 +145,16 @@ export function wholeSongs(data: string, set: "rwc" | "cocopops"): Promise<Clip[
   }));
 }
 
-/** Some seconds of a mix, as if they were all of it. */
+/** Some seconds of a clip, as if they were all of it. */
 export function excerptOf(clip: Clip, from: number, seconds: number): Clip {
   const { piece } = clip.song;
-  const { cents, map, ...rest } = piece.recording!;
+  const { cents, attacks, map, ...rest } = piece.recording!;
   const [first, end] = [frameAt(from), frameAt(from + seconds)];
   const recording = {
     ...rest,
     seconds: Math.min(seconds, rest.seconds - from),
     cents: cents.subarray(first, end),
+    attacks: attacks.subarray(first, end),
     map: map.subarray(first * MAP_PITCHES, end * MAP_PITCHES),
   };
   const parts = piece.parts.map((part) => {
@@ -161,6 +162,23 @@ export function excerptOf(clip: Clip, from: number, seconds: number): Clip {
     return { ...part, notes: { ...notes, onset: notes.onset.map((onset) => onset - from) } };
   });
   return { ...clip, song: analyse({ ...piece, parts, recording }) };
+}
+
+/** Hums as one, for looking for scores in. Its notes are those of the first. */
+export function medleyOf(clips: readonly Clip[]): Clip {
+  const { piece } = clips[0]!.song;
+  const all = clips.map(({ song }) => song.piece.recording!);
+  const recording = {
+    ...all[0]!,
+    seconds: all.reduce((sum, { seconds }) => sum + seconds, 0),
+    cents: Uint16Array.from(all.flatMap(({ cents }) => [...cents])),
+    attacks: Uint8Array.from(all.flatMap(({ attacks }) => [...attacks])),
+  };
+  return {
+    ...clips[0]!,
+    song: analyse({ ...piece, recording }),
+    targets: clips.flatMap(({ targets }) => targets),
+  };
 }
 
 const POOL = [

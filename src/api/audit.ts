@@ -1,3 +1,4 @@
+import type { RecordingAudit } from "../commands/audit/recordings.ts";
 import type { Audit } from "../commands/audit/result.ts";
 import { AUDIT } from "./accepted.ts";
 import { type AuditOptions, type InMemory, named } from "./in-memory.ts";
@@ -9,8 +10,8 @@ export type { Audit, AuditOptions, InMemory };
 export async function audit(
   pieces: readonly (string | InMemory)[],
   given: AuditOptions,
-): Promise<Audit> {
+): Promise<Audit | RecordingAudit> {
   const [generated, options] = named(pieces, given);
   check({ generated, train: options.train }, options, AUDIT);
-  return (await import("../commands/audit/index.ts")).audit(generated, options);
+  return (await import("../commands/audit/recordings.ts")).auditAny(generated, options);
 }

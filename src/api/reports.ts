@@ -1,11 +1,13 @@
 // Results as pages and tables. A report takes a result, and the arguments that gave it.
+import type { RecordingAudit } from "../commands/audit/recordings.ts";
 import type { Audit } from "../commands/audit/result.ts";
 import * as duplicates from "../report/html/build/duplicates.ts";
 import * as matches from "../report/html/build/matches.ts";
 import * as originality from "../report/html/build/originality.ts";
 import { withIndexedNames } from "../report/html/build/places.ts";
 import type { ReportOptions } from "../report/html/build/provenance.ts";
-import type { AuditReport } from "../report/html/model.ts";
+import { recordingAuditReport } from "../report/html/build/recording-audit.ts";
+import type { AuditReport, ScanReport } from "../report/html/model.ts";
 import { AUDIT, COMPARE, DEDUPE, REPORTED, SCAN } from "./accepted.ts";
 import { type AuditOptions, type InMemory, named } from "./in-memory.ts";
 import { check } from "./options.ts";
@@ -30,13 +32,17 @@ export const scanReport: typeof matches.scanReport = async (scans, queries, opti
 
 /** The evidence for an audit. */
 export async function auditReport(
-  result: Audit,
+  result: Audit | RecordingAudit,
   pieces: readonly (string | InMemory)[],
   given: AuditOptions & ReportOptions,
-): Promise<AuditReport> {
+): Promise<AuditReport | ScanReport> {
   const [generated, options] = named(pieces, given);
   check({ generated, train: options.train }, options, AUDIT);
-  return withIndexedNames(await originality.auditReport(result, generated, options), options);
+  const report =
+    "needsBars" in result
+      ? recordingAuditReport(result, generated, options)
+      : originality.auditReport(result, generated, options);
+  return withIndexedNames(await report, options);
 }
 
 /** The structure of each song. */

@@ -31,19 +31,29 @@ type Periodicity = ReturnType<typeof periodicityOf>;
 /** With this much clear pitch, a sound is one voice, and needs no map to say so. */
 export const SURELY_ONE = 0.8;
 
-/** Speech glides where song holds its pitch. */
-export function isSung({ pitch }: Voice, held: readonly Held[], { flutter }: Periodicity): boolean {
-  let [moved, steps, long, all] = [0, 0, 0, 0];
+/** Speech glides and falls where song holds its pitch. */
+export function isSung(
+  { pitch, noise }: Voice,
+  held: readonly Held[],
+  { flutter }: Periodicity,
+): boolean {
+  let [moved, risen, rough, pitched, steps, long, all] = [0, 0, 0, 0, 0, 0, 0];
   for (let frame = 2; frame < pitch.length; frame++) {
-    if (!pitch[frame] || !pitch[frame - 2]) continue;
-    moved += Math.min(Math.abs(pitch[frame]! - pitch[frame - 2]!), 0.5);
+    if (!pitch[frame]) continue;
+    rough += noise[frame]!;
+    pitched++;
+    if (!pitch[frame - 2]) continue;
+    const step = Math.max(-0.5, Math.min(pitch[frame]! - pitch[frame - 2]!, 0.5));
+    moved += Math.abs(step);
+    risen += step;
     steps++;
   }
   for (const { from, to } of held) {
     all += to - from;
     if (to - from >= 7) long += to - from;
   }
-  return 13.6 - 38.4 * share(moved, steps) + 5.5 * share(long, all) - 0.6 * flutter > 0;
+  const ofPitch = share(19.1 * risen - 34.7 * moved, steps) + 2.6 * share(long, all);
+  return 20.3 + ofPitch - 42.5 * share(rough, pitched) - 0.8 * flutter > 0;
 }
 
 /** Of a map's frames: the share in which a pitch is held for a quarter of a second, and the share with several pitches. */

@@ -8,3 +8,6 @@ export class NotMusicError extends InputError {}
 
 /** It stands where a file should be: a web page, or a pointer to the file. */
 export class PlaceholderError extends NotMusicError {}
+
+/** A SOURCE gave no work at all. */
+export class NothingReadError extends InputError {}

@@ -83,6 +83,8 @@ export function auditCommand(program: Command): void {
       };
       const result = await audit(generated, options);
       if (flags.json) printJson(flags.perBar ? result : { ...result, perBar: undefined });
+      else if ("needsBars" in result)
+        print((await import("../report/recording-audit.ts")).recordingAuditText(result));
       else print((await import("../report/audit.ts")).auditText(result));
       await writeReports(flags, {
         html: ({ auditReport }, more) => auditReport(result, generated, { ...options, ...more }),

@@ -151,16 +151,22 @@ async function findHits(
 }
 
 /** Searches for what each query may have borrowed from. */
-export async function scan(sources: readonly string[], options: ScanOptions): Promise<Scan[]> {
+export const scan = async (sources: readonly string[], options: ScanOptions): Promise<Scan[]> =>
+  (await scanSets([sources], options))[0]!;
+
+/** Several sets of queries in one search, so that the works searched are read once. */
+export async function scanSets(
+  sets: readonly (readonly string[])[],
+  options: ScanOptions,
+): Promise<Scan[][]> {
   const { top = DEFAULT_TOP, all, exhaustive, before } = options;
   const method = await chosenMethod(options);
   const loaded = await loadMethod(method);
-  const works = await loadWorks(sources, {
-    ...options,
-    recordings: true,
-    drumsAlone: !!options.part,
-    onSkip: (skipped) => options.onSkip?.({ ...skipped, query: true }),
-  });
+  const onSkip: ScanOptions["onSkip"] = (skipped) => options.onSkip?.({ ...skipped, query: true });
+  const groups: Work[][] = [];
+  for (const sources of sets)
+    groups.push(await loadWorks(sources, { ...options, recordings: true, onSkip }));
+  const works = groups.flat();
   const songs = works.map((work) => select(work, options, options));
   const methods = await Promise.all(songs.map((song) => methodFor(loaded, [song])));
   const asked = await discount(songs, await freeWorks(options));
@@ -170,7 +176,7 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
   const scans = await withShards(options.in, { ...options, method }, (shards) =>
     findHits(shards, search, works, options),
   );
-  return scans.map((found, q) => ({
+  const results = scans.map((found, q) => ({
     query: works[q]!.id,
     ...found,
     ...(isNarrowed(options) && { selected: selectionIn(options) }),
@@ -179,4 +185,5 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
     ignored: asked[q]!.ignored,
     tuneful: queries[q]!.melody.tuneful,
   }));
+  return groups.map(({ length }) => results.splice(0, length));
 }

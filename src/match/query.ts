@@ -3,11 +3,11 @@
 import { InputError } from "../base/errors.ts";
 import { type BarRange, excerpt, excerptInSeconds } from "../music/excerpt.ts";
 import { linesOfPart } from "../music/melody/index.ts";
+import { silenced } from "../music/recording.ts";
 import type { TimeRange } from "../music/seconds.ts";
 import { isRecording, type Song } from "../music/song.ts";
 import { type FreeSpan, freeSpans, ignoring } from "./ignore.ts";
 import type { Query } from "./method.ts";
-import { silenced } from "./recording/silence.ts";
 
 /** A song, and what results and messages call it. */
 export interface NamedSong {

@@ -1,3 +1,4 @@
+import type { RecordingAudit } from "../commands/audit/recordings.ts";
 import type { Audit, ModelMeasures, SetFigures } from "../commands/audit/result.ts";
 import type { Figures } from "../originality/figures.ts";
 import type { CopyPlace } from "../originality/passages/place.ts";
@@ -70,7 +71,7 @@ export function auditVerdict({
   passageShare,
   human,
   againstPeople,
-}: Audit): string {
+}: Audit | RecordingAudit): string {
   const copying = copiedPieces.length;
   const found = `${copying ? count(copying) : "None"} of ${plural(pieces, "generated piece")} ${copying > 1 ? "hold" : "holds"} a passage copied from the training set`;
   if (!human || !againstPeople) return `${found}.`;

@@ -1,6 +1,7 @@
 // Results as tables for a spreadsheet.
 
 import { InputError } from "../base/errors.ts";
+import type { RecordingAudit } from "../commands/audit/recordings.ts";
 import type { Audit } from "../commands/audit/result.ts";
 import type { Duplicates } from "../commands/dedupe/index.ts";
 import type { Motifs } from "../commands/motifs.ts";
@@ -86,8 +87,10 @@ export const scanCsv = (scans: readonly Scan[]): string =>
     ),
   );
 
-/** One row for each generated bar. The audit must have been run with `perBar`. */
-export function auditCsv({ perBar }: Audit): string {
+/** One row for each generated bar. The audit must have been run with `perBar`. For recordings, one for each copied passage. */
+export function auditCsv(result: Audit | RecordingAudit): string {
+  if ("needsBars" in result) return scanCsv(result.scans);
+  const { perBar } = result;
   if (!perBar) throw new InputError("a table needs an audit that was run with perBar");
   const names = [
     "work",

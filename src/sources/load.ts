@@ -71,8 +71,9 @@ function described(pieces: Piece[], { member, described }: Entry): Piece[] {
 
 type OnBytes = (content: ByteSource) => void;
 
-const NEEDS_BARS =
-  "it is a recording, and motifs, dedupe, guard, disguise, train and generate need written bars; inspect --melody-out writes its melody as MIDI";
+/** Why a command that needs written bars skips a recording. */
+export const IS_RECORDING =
+  "it is a recording, and motifs, dedupe, guard, disguise, train, generate and an audit of written music need written bars; inspect --melody-out writes its melody as MIDI";
 
 async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Promise<Piece[]> {
   const bytes = await bytesOf(entry, true);
@@ -80,7 +81,7 @@ async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Pr
     onBytes?.(inMemory(bytes));
     return readPieces(bytes);
   }
-  if (!recordings) throw new InputError(NEEDS_BARS);
+  if (!recordings) throw new InputError(IS_RECORDING);
   return [await (await import("./recordings.ts")).hearEntry(entry, bytes, onBytes)];
 }
 
@@ -91,7 +92,7 @@ export async function loadEntry(
   onBytes?: OnBytes,
 ): Promise<Loaded<Work>> {
   if (entry.stored?.format === "audio" && !recordings)
-    return { works: [], skipped: [{ work: entry.id, reason: NEEDS_BARS }] };
+    return { works: [], skipped: [{ work: entry.id, reason: IS_RECORDING }] };
   if (entry.stored) return { works: await loadStored(entry.stored, barlines), skipped: [] };
   const works: Work[] = [];
   const skipped: Skipped[] = [];

@@ -1,4 +1,4 @@
-import { InputError } from "../base/errors.ts";
+import { NothingReadError } from "../base/errors.ts";
 import type { RunOptions, Skipped } from "../base/run.ts";
 import type { Entry } from "./entry.ts";
 import type { Loaded } from "./load.ts";
@@ -30,11 +30,11 @@ export class SkipLog {
   finish(): void {
     for (const work of this.#silent) this.#held.push({ work, reason: "it holds no music files" });
     if (!this.#anyRead && this.#held.length === 1) {
-      throw new InputError(`${this.#held[0]!.work}: ${this.#held[0]!.reason}`);
+      throw new NothingReadError(`${this.#held[0]!.work}: ${this.#held[0]!.reason}`);
     }
     this.#release();
     if (!this.#anyRead) {
-      throw new InputError(`nothing could be read in ${[...this.#sources].join(", ")}`);
+      throw new NothingReadError(`nothing could be read in ${[...this.#sources].join(", ")}`);
     }
   }
 

@@ -5,11 +5,13 @@ import { blocksOf, lacks, linkedProject, shell, succeeds } from "./support.ts";
 const STRONG_HIT = /strong .* 5 semitones higher .*londonderry-air\.abc/;
 const CHORUS = /Strong[\s\S]*bars 10–1[78] of A/;
 const QUOTES = /8 +examples\/generated\/2\.mid +5–12 +examples\/catalogue\/korobeiniki\.abc/;
+const HUMMED = /strong .* 0:00–0:\d+ .*greensleeves\.abc/;
 const VOICE = /Voice.*melody/;
 
 /** For each page, what each of its commands must print, in order. */
 const FINDINGS = {
-  "README.md": [STRONG_HIT, CHORUS, /8 added/, STRONG_HIT, QUOTES, VOICE],
+  "README.md": [STRONG_HIT, CHORUS, /8 added/, STRONG_HIT, HUMMED, QUOTES, VOICE],
+  "docs/recordings.md": [HUMMED, /Strong[\s\S]*0:00–0:\d+ of A/, /one voice/],
   "docs/guides/songs.md": [
     VOICE,
     CHORUS,

@@ -197,7 +197,8 @@ export function ScanView({ report }: { report: ScanReport }) {
   const { scans } = report;
   const [wanted, choose] = useState(0);
   const chosen = wanted < scans.length ? wanted : 0;
-  const scan = scans[chosen]!;
+  const scan = scans[chosen];
+  if (!scan) return <h2 class="finding">{report.finding}</h2>;
   const summary = ({ query, hits: [best] }: ShownScan) =>
     `${query.tune.work}: ${best && best.level !== "chance" ? LEVEL_NAMES[best.level] : "no hit"}`;
   return (

@@ -29,12 +29,17 @@ export const oddsOf = (directions: readonly Direction[]): Odds => ({
   size: mean(directions.map(sizeOf)),
 });
 
+/** The tail is placed where a tune of this size has this surprise: about the best of 400. */
+const ANCHOR = { size: 4, surprise: 6 };
+/** A longer tune has more places to fit, though not in proportion, since it repeats itself. */
+const PER_SIZE = 0.7;
+
 /** Minus the log of the chance of a score, where that is small. */
 export function surpriseOf(tail: Tail, score: number, { usual, high, size }: Odds): number {
-  const scale = tail.scale * (high + 2) ** tail.growth;
+  const place = tail.usual * usual + tail.high * high + tail.shift;
   const excess =
-    (score - tail.usual * usual - tail.high * high) / scale - tail.size * size + tail.offset;
-  return excess > 0 ? Math.log1p(tail.shape * excess) / tail.shape : excess;
+    (score - place) / (tail.scale + tail.growth * high) - PER_SIZE * (size - ANCHOR.size);
+  return ANCHOR.surprise + (excess > 0 ? Math.log1p(tail.shape * excess) / tail.shape : excess);
 }
 
 export function similarityOf(

@@ -1,10 +1,11 @@
 // Material that is free to use, where it or the query is a recording.
+
+import { silenced } from "../../music/recording.ts";
 import { isRecording, type Song } from "../../music/song.ts";
 import type { FreeSpan } from "../ignore.ts";
 import type { Query } from "../method.ts";
 import { levelOf } from "../score/significance.ts";
 import { listening } from "./method.ts";
-import { silenced } from "./silence.ts";
 
 /** The places where a query uses any of these songs. `free` tells which, by index. */
 export function freeByEar(query: Song, songs: readonly Song[]): (FreeSpan & { free: number })[] {

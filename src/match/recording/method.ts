@@ -1,4 +1,6 @@
 // The default method where one work or both are recordings.
+
+import { silenced } from "../../music/recording.ts";
 import type { Song } from "../../music/song.ts";
 import type { Explanation } from "../explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "../method.ts";
@@ -11,7 +13,6 @@ import { trace } from "./follow.ts";
 import { Listener } from "./listener.ts";
 import { type Finding, passageOf, soundedOn, spanInSound } from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
-import { silenced } from "./silence.ts";
 import { sweep } from "./sweep.ts";
 
 function score(query: Side, source: Side): Similarity {
