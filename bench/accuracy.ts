@@ -6,6 +6,7 @@ await runSections(
     "audit-verdicts": () => import("./accuracy/audit-verdicts.ts"),
     guard: () => import("./accuracy/guard.ts"),
     chords: () => import("./accuracy/chords.ts"),
+    verdicts: () => import("./accuracy/verdicts.ts"),
     opening: () => only(import("./accuracy/formats.ts"), "opening"),
     "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
     musescore: () => import("./accuracy/musescore.ts"),

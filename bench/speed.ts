@@ -9,6 +9,7 @@ await runSections(
     server: () => import("./speed/server.ts"),
     siamese: () => import("./speed/siamese.ts"),
     composer: () => import("./speed/composer.ts"),
+    find: () => only(import("./speed/find.ts"), "real"),
     catalogue: () => only(import("./speed/catalogue.ts"), "real"),
   },
   {
@@ -17,6 +18,7 @@ await runSections(
     soak: () => import("./speed/soak.ts"),
     "catalogue-100k": () => only(import("./speed/catalogue.ts"), "hundredThousand"),
     "catalogue-1m": () => only(import("./speed/catalogue.ts"), "million"),
+    "find-1m": () => only(import("./speed/find.ts"), "synthetic"),
     dedupe: () => only(import("./speed/catalogue.ts"), "duplicates"),
     "audit-200k": () => import("./speed/large-audit.ts"),
   },

@@ -28,7 +28,7 @@ export type { BarRange } from "./music/excerpt.ts";
 export type { Grid } from "./music/grid.ts";
 export type { Line, Lines } from "./music/line.ts";
 export { type Note, type Notes, noteRows, notesFrom, type Quarters } from "./music/notes.ts";
-export type { Meter, Part, Tempo } from "./music/piece.ts";
+export type { ChordSymbol, Meter, Part, Tempo } from "./music/piece.ts";
 export type { Recording } from "./music/recording.ts";
 export { type AnalysisOptions, analyse } from "./music/song.ts";
 export type { Comparison, Piece, Song };

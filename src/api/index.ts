@@ -8,6 +8,8 @@ export type { BarFigures, BarRow, SetFigures } from "../commands/audit/result.ts
 export type { Copy, Run as CopiedRun } from "../commands/audit/summary.ts";
 export type { CompareOptions } from "../commands/compare.ts";
 export type { Disguised, DisguiseOptions } from "../commands/disguise.ts";
+export type { FindOptions, Found } from "../commands/find/index.ts";
+export type { FigureHit } from "../commands/find/task.ts";
 export type { GeneratedPiece } from "../commands/generate.ts";
 export type { InspectedLine, InspectedPart } from "../commands/inspect/describe.ts";
 export type { MethodName } from "../commands/method.ts";
@@ -44,7 +46,7 @@ export {
   trainComposer,
 } from "./composer.ts";
 export { type Inspection, type InspectOptions, inspect, inspectEach } from "./inspect.ts";
-export { compare, scan } from "./match.ts";
+export { compare, find, scan } from "./match.ts";
 export { motifs } from "./motifs.ts";
 export * from "./reports.ts";
 export {

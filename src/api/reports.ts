@@ -1,18 +1,20 @@
 // Results as pages and tables. A report takes a result, and the arguments that gave it.
+
 import type { RecordingAudit } from "../commands/audit/recordings.ts";
 import type { Audit } from "../commands/audit/result.ts";
 import * as duplicates from "../report/html/build/duplicates.ts";
+import * as found from "../report/html/build/found.ts";
 import * as matches from "../report/html/build/matches.ts";
 import * as originality from "../report/html/build/originality.ts";
 import { withIndexedNames } from "../report/html/build/places.ts";
 import type { ReportOptions } from "../report/html/build/provenance.ts";
 import { recordingAuditReport } from "../report/html/build/recording-audit.ts";
 import type { AuditReport, ScanReport } from "../report/html/model.ts";
-import { AUDIT, COMPARE, DEDUPE, REPORTED, SCAN } from "./accepted.ts";
+import { AUDIT, COMPARE, DEDUPE, FIND, REPORTED, SCAN } from "./accepted.ts";
 import { type AuditOptions, type InMemory, named } from "./in-memory.ts";
 import { check } from "./options.ts";
 
-export { auditCsv, comparisonCsv, dedupeCsv, motifsCsv, scanCsv } from "../report/csv.ts";
+export { auditCsv, comparisonCsv, dedupeCsv, findCsv, motifsCsv, scanCsv } from "../report/csv.ts";
 export { reportHtml } from "../report/html/build/html.ts";
 export type { ComparisonReportOptions } from "../report/html/build/matches.ts";
 export type { ReportOptions } from "../report/html/build/provenance.ts";
@@ -28,6 +30,12 @@ export const comparisonReport: typeof matches.comparisonReport = async (result, 
 export const scanReport: typeof matches.scanReport = async (scans, queries, options) => {
   check({ queries, in: options?.in }, options, SCAN);
   return withIndexedNames(await matches.scanReport(scans, queries, options), options);
+};
+
+/** The songs that have a figure. */
+export const findReport: typeof found.findReport = async (result, options) => {
+  check({ in: options?.in }, options, FIND);
+  return withIndexedNames(await found.findReport(result, options), options);
 };
 
 /** The evidence for an audit. */

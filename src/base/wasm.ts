@@ -10,6 +10,8 @@ export function kernelFactory<Exports>(
 }
 
 export function decodeBase64(base64: string): Uint8Array<ArrayBuffer> {
+  // Node 20's `atob` and a loop take milliseconds over the matcher's tables.
+  if (globalThis.Buffer) return new Uint8Array(Buffer.from(base64, "base64"));
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);

@@ -65,7 +65,10 @@ export function guardCommand(program: Command): void {
 Each line of stdin gets one of stdout. A note is [onset, duration, pitch], in quarters from the downbeat.
   {"notes": [[0, 1, 60], ...]}    one bar of all parts but the drums
   {"phrase": [[0, 1, 60], ...]}   some bars of one part
-The answer is {"copy": null}, {"copy": {"work": ..., "bar": ..., "semitones": ...}} or {"error": ...}.`,
+The answer is {"copy": null}, {"copy": {"work": ..., "bar": ..., "semitones": ...}} or {"error": ...}.
+
+Example:
+  reprise guard --avoid train/ < bars.jsonl`,
     )
     .action(async ({ avoid, ...flags }: CommonFlags & LoadGuardOptions & { avoid: string[] }) => {
       if (avoid.some((source) => /^@?(-|\/dev\/stdin)$/.test(source)))

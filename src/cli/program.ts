@@ -6,6 +6,7 @@ import { auditCommand } from "./audit.ts";
 import { compareCommand } from "./compare.ts";
 import { dedupeCommand } from "./dedupe.ts";
 import { disguiseCommand } from "./disguise.ts";
+import { findCommand } from "./find.ts";
 import { columnFlag } from "./flags.ts";
 import { generateCommand } from "./generate.ts";
 import { guardCommand } from "./guard.ts";
@@ -48,6 +49,7 @@ export function createProgram(): Command {
   // Each command's file declares its flags, and imports its library function only when it runs.
   compareCommand(program);
   scanCommand(program);
+  findCommand(program);
   indexCommand(program);
   dedupeCommand(program);
   workerCommand(program);

@@ -2,7 +2,7 @@
 
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { sha256Of } from "./hash.ts";
+import { scramble } from "../base/random.ts";
 
 /** Linux alone has these files, and may hide them. */
 function orNothing(read: () => string): string {
@@ -18,8 +18,12 @@ export const machine = (): string =>
   orNothing(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8")) || hostname();
 
 /** Process ids mean something only within one of these. */
-const processSpace = () =>
-  sha256Of(machine() + orNothing(() => readlinkSync("/proc/self/ns/pid"))).slice(0, 8);
+function processSpace(): string {
+  const name = machine() + orNothing(() => readlinkSync("/proc/self/ns/pid"));
+  // Every command loads this file, and node:crypto would slow its start.
+  const hash = [...name].reduce((sum, sign) => scramble(sum + sign.charCodeAt(0)), 0);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
 
 /** This process, in a form that suits a file's name. */
 export const ownMark = (): string => `${process.pid}-${processSpace()}`;

@@ -204,7 +204,11 @@ export class Score {
     const meters = inTimeOrder(this.#meters).filter(
       (meter, i, all) => meter.beats !== all[i - 1]?.beats || meter.unit !== all[i - 1]?.unit,
     );
-    const last = Math.max(0, ...parts.map(({ notes }) => notes.onset[notes.length - 1]!));
+    const texts = textsOf(verses, this.#chords, this.#sections);
+    // A chord chart has bars though it has no notes.
+    const last = parts.length
+      ? Math.max(...parts.map(({ notes }) => notes.onset[notes.length - 1]!))
+      : (texts.chords?.at(-1)?.time ?? 0);
     return {
       format,
       ...this.credits.fields,
@@ -214,7 +218,7 @@ export class Score {
       downbeats: downbeatsOf(this.#barlines, meters, last),
       ...(played && { played }),
       syllables: distinctTimes(sung),
-      ...textsOf(verses, this.#chords, this.#sections),
+      ...texts,
       repairs: [...this.repairs],
     };
   }

@@ -10,6 +10,7 @@ import { SAME_SHARE, tunesShared } from "./same-song/same-melody.ts";
 import { chanceOf, scoreOf, type Tail, tailOf } from "./score/chance.ts";
 import { examine, logOdds } from "./score/odds.ts";
 import { BACKGROUND, POSSIBLE, SLIGHT_CHANCE, STRONG } from "./score/significance.ts";
+import { oddsThroughout } from "./score/throughout.ts";
 
 /** With these log odds, a passage explains a finding on its own. */
 const TELLING_ODDS = 8;
@@ -38,7 +39,8 @@ export function bestOdds(queries: readonly EncodedLine[], sources: readonly Enco
     if (odds > best.odds)
       best = { odds, wholeTune: passage < TELLING_ODDS && either > passage + Math.LN2 };
   }
-  return best;
+  const throughout = oddsThroughout(queries[0], sources[0]);
+  return throughout > best.odds ? { odds: throughout, wholeTune: true } : best;
 }
 
 function judge(queries: EncodedLine[], sources: EncodedLine[]): Judgement {
@@ -84,6 +86,8 @@ export const areSame = (a: Song, b: Song): boolean => shared(a, b, STRONG).same;
 
 /** Fewer pitches than this agree between almost any two tunes. */
 const LEAST_PITCHES = 6;
+/** So does this share of the notes, in two tunes that have only a rhythm in common. */
+const LEAST_SHARE = 1 / 3;
 
 function explain(query: Query, source: Song, options: ExplainOptions = {}): Explanation {
   const { findings, same, chance } = shared(
@@ -103,7 +107,10 @@ function explain(query: Query, source: Song, options: ExplainOptions = {}): Expl
   const ofPair = options.scored?.chance ?? chance;
   // Where all that can be shown is ignored, a faint likeness in the rest is nothing to listen to.
   const slight = counted.length
-    ? counted.every(({ equalPitches }) => equalPitches < LEAST_PITCHES)
+    ? counted.every(
+        ({ equalPitches, notes }) =>
+          equalPitches < Math.max(LEAST_PITCHES, ofPair > STRONG ? LEAST_SHARE * notes : 0),
+      )
     : passages.length > 0 && ofPair > STRONG;
   // One claim has one figure: the leading passage has the pair's, and no other a smaller one.
   const least = slight ? Math.max(ofPair, SLIGHT_CHANCE) : ofPair;

@@ -4,6 +4,7 @@ import { InputError } from "../base/errors.ts";
 import type { RecordingAudit } from "../commands/audit/recordings.ts";
 import type { Audit } from "../commands/audit/result.ts";
 import type { Duplicates } from "../commands/dedupe/index.ts";
+import type { Found } from "../commands/find/index.ts";
 import type { Motifs } from "../commands/motifs.ts";
 import type { Hit, Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
@@ -64,6 +65,9 @@ const MATCH: Record<string, (match: Match) => Cell> = {
   sourceFromSeconds: ({ passage }) => passage?.source.fromSeconds,
   sourceToSeconds: ({ passage }) => passage?.source.toSeconds,
   otherMetadata: ({ hit }) => otherText(hit?.metadata),
+  identity: ({ passage }) => passage?.identity,
+  queryShare: ({ hit }) => hit?.share.query,
+  sourceShare: ({ hit }) => hit?.share.source,
 };
 
 const matchTable = (matches: readonly Match[]) =>
@@ -86,6 +90,22 @@ export const scanCsv = (scans: readonly Scan[]): string =>
       hits.length ? hits.flatMap((hit) => matchesOf(query, hit)) : [{ query }],
     ),
   );
+
+/** One row for each work that has the figure. */
+export function findCsv({ hits }: Found): string {
+  const names = ["song", "fromBar", "toBar", "fromSeconds", "role", "semitones", "times"] as const;
+  return table(
+    ["work", "title", "artist", "year", ...names, "otherMetadata"],
+    hits.map(({ work, metadata, ...hit }) => [
+      work,
+      metadata?.title,
+      metadata?.artist,
+      metadata?.year,
+      ...names.map((name) => hit[name]),
+      otherText(metadata),
+    ]),
+  );
+}
 
 /** One row for each generated bar. The audit must have been run with `perBar`. For recordings, one for each copied passage. */
 export function auditCsv(result: Audit | RecordingAudit): string {

@@ -1,7 +1,16 @@
 // A request's work: a call of the library, and its result in the format that was asked for.
 
 import { sep } from "node:path";
-import { audit, compare, dedupe, inspect, motifs, type RunOptions, scan } from "../api/index.ts";
+import {
+  audit,
+  compare,
+  dedupe,
+  find,
+  inspect,
+  motifs,
+  type RunOptions,
+  scan,
+} from "../api/index.ts";
 import * as reports from "../api/reports.ts";
 import { InputError } from "../base/errors.ts";
 import { joinId } from "../base/work-id.ts";
@@ -19,7 +28,7 @@ export interface Job {
 }
 
 type Options = RunOptions &
-  Omit<Settings, "priorArt" | "format" | "tune" | "sourceTune"> &
+  Omit<Settings, "priorArt" | "pattern" | "format" | "tune" | "sourceTune"> &
   reports.ReportOptions;
 
 interface Outcome<Result> {
@@ -52,6 +61,16 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
     return { result, report, csv: reports.scanCsv };
   },
 
+  async find({ sources, settings: { pattern, tune } }, common) {
+    if (!pattern === !sources.query)
+      throw new InputError('send either the text "pattern" or a file in the field "query"');
+    // Text from a request is never taken for a path.
+    const options = { ...common, in: sources.in!, isText: !!pattern };
+    const result = await find(pattern ?? numbered(sources.query, tune), options);
+    const report = () => reports.findReport(result, options);
+    return { result, report, csv: reports.findCsv };
+  },
+
   async audit({ sources: { generated, train, human }, settings }, common) {
     const perBar = common.perBar || settings.format === "csv";
     const options = { ...common, train: train!, human, perBar };
@@ -74,7 +93,10 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
     return { result, report, csv: reports.motifsCsv };
   },
 
-  inspect: async ({ sources, settings }, { notices: _, ...options }) => ({
+  inspect: async (
+    { sources, settings },
+    { notices: _, title: _title, author: _author, ...options },
+  ) => ({
     result: await inspect([numbered(sources.source, settings.tune)], options),
   }),
 };
@@ -96,7 +118,13 @@ export async function perform(
   const { command, settings, folder, threads } = job;
   const json = (value: unknown) =>
     JSON.stringify(value, (_, each) => (typeof each === "string" ? asSent(each, folder) : each));
-  const { format = "json", tune: _tune, sourceTune: _sourceTune, ...options } = settings;
+  const {
+    format = "json",
+    pattern: _pattern,
+    tune: _tune,
+    sourceTune: _sourceTune,
+    ...options
+  } = settings;
   const { result, report, csv } = await COMMANDS[command](job, { ...options, threads, ...hooks });
   if (format === "json") return json(result);
   if (!(report && csv)) throw new InputError(`${command} gives only JSON`);

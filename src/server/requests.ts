@@ -14,7 +14,9 @@ const SETTINGS = {
   },
 };
 
-type SettingName = "format" | "barlines" | "column" | (typeof ROUTES)[Command]["settings"][number];
+const COMMON = ["format", "barlines", "column", "title", "author"] as const;
+
+type SettingName = (typeof COMMON)[number] | (typeof ROUTES)[Command]["settings"][number];
 export type Settings = { [Name in SettingName]?: ReturnType<(typeof SETTINGS)[Name]["parse"]> };
 
 export type FileField =
@@ -30,7 +32,7 @@ interface Route {
   readonly settings: readonly (keyof typeof SETTINGS)[];
 }
 
-const MATCHING = ["method", "tune", "bars", "part"] as const;
+const MATCHING = ["method", "tune", "bars", "time", "part"] as const;
 
 export const ROUTES = {
   preview: { required: ["source"], optional: [], settings: ["tune", "part"] },
@@ -38,13 +40,19 @@ export const ROUTES = {
     required: ["a", "b"],
     optional: ["ignore", "in"],
     catalogue: "in",
-    settings: [...MATCHING, "sourceTune", "sourceBars", "sourcePart", "priorArt"],
+    settings: [...MATCHING, "sourceTune", "sourceBars", "sourceTime", "sourcePart", "priorArt"],
   },
   scan: {
     required: ["query", "in"],
     optional: ["ignore"],
     catalogue: "in",
     settings: [...MATCHING, "top", "all", "exhaustive", "before"],
+  },
+  find: {
+    required: ["in"],
+    optional: ["query"],
+    catalogue: "in",
+    settings: ["pattern", "tune", "bars", "time", "part", "rhythm", "chords", "before"],
   },
   audit: {
     required: ["generated", "train"],
@@ -66,7 +74,7 @@ export const fileFields = (command: Command): FileField[] => [
 
 /** A name that the route does not know is refused, since a misspelt one would change the result. */
 export function settingsOf(command: Command, given: Iterable<[string, string]>): Settings {
-  const known: SettingName[] = ["format", "barlines", "column", ...ROUTES[command].settings];
+  const known: SettingName[] = [...COMMON, ...ROUTES[command].settings];
   const parsed = [...given].map(([name, text]) => {
     if (fileFields(command).some((field) => field === name)) {
       throw new Refusal(400, `"${name}" must be an uploaded file. The server reads no paths.`);

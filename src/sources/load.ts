@@ -11,7 +11,7 @@ import { type ByteSource, inMemory } from "../formats/archive.ts";
 import { readPieces } from "../formats/index.ts";
 import { soundKindOf } from "../formats/sound.ts";
 import type { Piece } from "../music/piece.ts";
-import { analyse, analyseAgain, drumTrack, type Song } from "../music/song.ts";
+import { analyse, analyseAgain, chordChart, drumTrack, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
 import { isStray } from "./clutter.ts";
 import type { Entry } from "./entry.ts";
@@ -88,7 +88,7 @@ async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Pr
 /** An entry's works, and the reason for each that cannot be read. */
 export async function loadEntry(
   entry: Entry,
-  { barlines, drumsAlone, recordings }: Loading = {},
+  { barlines, drumsAlone, chordsAlone, recordings }: Loading = {},
   onBytes?: OnBytes,
 ): Promise<Loaded<Work>> {
   if (entry.stored?.format === "audio" && !recordings)
@@ -107,7 +107,9 @@ export async function loadEntry(
         if (!piece) skipped.push({ work: id, reason: `the file holds only ${pieces.length}` });
         else {
           const song =
-            (drumsAlone && drumTrack(piece)) || analyse(piece, { barlines, beatAnnotation });
+            (chordsAlone && chordChart(piece)) ||
+            (drumsAlone && drumTrack(piece)) ||
+            analyse(piece, { barlines, beatAnnotation });
           const own = ownMetadata(piece);
           const statements = statementsOn(id.slice(entry.id.length), own, entry.metadata);
           const metadata = metadataOf({ own, statements });

@@ -33,7 +33,9 @@ test("says what matched, where, and how unlikely that is", () => {
   const { status, stdout } = run("new.mid", "old.mid");
   expect(status).toBe(0);
   expect(stdout).toMatch(/Strong/);
-  expect(stdout).toMatch(/bars [45]–1[23] of A ↔ bars [89]–1[67] of B, 3 semitones higher/);
+  expect(stdout).toMatch(
+    /bars [45]–1[23] of A \(0:0\d–0:2\d\) ↔ bars [89]–1[67] of B \(0:1\d–0:3\d\), 3 semitones higher/,
+  );
   expect(stdout).toMatch(/1 in /);
 });
 

@@ -51,7 +51,12 @@ const ON = "";
 
 const THREADS = { threads: reaches("3", 3) };
 const COMMON = { json: ON, barlines: "file", ...THREADS };
-const REPORTS = { html: "page.html", csv: "table.csv" };
+const REPORTS = {
+  html: "page.html",
+  csv: "table.csv",
+  title: { html: "Exhibit" },
+  author: { html: "Counsel" },
+};
 const QUEUE = { queue: reaches("redis://127.0.0.1:1"), "queue-timeout": reaches("5", 5) };
 const MODEL = { model: reaches("mine.safetensors") };
 const MATCHING = {
@@ -59,6 +64,7 @@ const MATCHING = {
   ...REPORTS,
   ...MODEL,
   bars: "5-8",
+  time: "0:08-0:16",
   part: "Bass",
   ignore: "old.mid",
   method: "edit",
@@ -84,6 +90,7 @@ const COMMANDS = {
     {
       ...MATCHING,
       "source-bars": "5-8",
+      "source-time": "8-16",
       "source-part": "Bass",
       in: given("new.mid cover.mid", saved),
       "prior-art": given("new.mid old.mid --html page.html", "songs"),
@@ -100,6 +107,36 @@ const COMMANDS = {
       all: ON,
       before: given(`new.mid --in ${saved}`, "1960"),
       exhaustive: reaches(ON, true),
+    },
+  ],
+  find: [
+    [matching, "find"],
+    "old.mid --in songs",
+    {
+      ...COMMON,
+      ...REPORTS,
+      barlines: given("new.mid --bars 6-7 --in songs --json", "file"),
+      in: "human",
+      bars: "5-6",
+      time: "8-12",
+      part: "Bass",
+      rhythm: ON,
+      chords: reaches(ON, true),
+      before: given(`old.mid --bars 2-3 --in ${saved}`, "1960"),
+    },
+  ],
+  guard: [
+    [composer, "loadGuard"],
+    "--avoid songs",
+    {
+      ...THREADS,
+      // It answers in JSON either way, and test/guard gives it two sets to avoid.
+      json: { elsewhere: true },
+      avoid: { elsewhere: true },
+      barlines: reaches("file"),
+      grid: reaches("2", 2),
+      threshold: reaches("0.5", 0.5),
+      "min-notes": reaches("9", 9),
     },
   ],
   index: [
@@ -152,6 +189,7 @@ const COMMANDS = {
       reference: "songs",
       perplexity: "perplexity.csv",
       top: "1",
+      "fail-on": "strong",
       "per-bar": given("made --train songs --json"),
       seed: given("made songs/5.mid human --train songs --json", "2"),
     },
@@ -295,8 +333,9 @@ describe.each(leavesOf(createProgram()))("%s", (name, command) => {
   test.each(command.options.map((option) => [option.long, option]))("%s", async (flag, option) => {
     const each = { ...cases, column: reaches("abc", ["abc"]) }[option.name()];
     expect(each, "a new flag needs a case").toBeDefined();
-    const { args = usualArgs, text = each, value, stub } = each;
-    const line = `${name} ${args}`;
+    const { args = usualArgs, html, text = html ?? each, value, stub } = each;
+    const line = `${name} ${args}${html ? " --html page.html" : ""}`;
+    if (each.elsewhere) return;
     if (stub) {
       vi.spyOn(module, called).mockResolvedValue({ finished: false });
       expect((await run(`${line} ${flag}`)).printed).toBe('{"finished":false}\n');

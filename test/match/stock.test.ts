@@ -149,3 +149,24 @@ describe.each(Object.entries(FIGURES))("%s is never strong", (_, rows) => {
     expect(NOT_STRONG).toContain((await judge(under(50), under(60))).level);
   });
 });
+
+test("a whole tune of broken chords is the same as itself, and not as another of its kind", async () => {
+  const jig = (roots) =>
+    evenly(
+      roots
+        .flatMap((root, bar) =>
+          [
+            [0, 4, 0],
+            [4, 7, 4],
+            [7, 4, 0],
+          ][bar % 3].flatMap((step) => 60 + root + step),
+        )
+        .flatMap((pitch, i, all) => (i % 3 === 2 ? [pitch, ...all.slice(i - 2, i + 1)] : pitch)),
+      0.5,
+    );
+  const tune = jig([0, 5, 7, 0, 2, 9, 7, 5, 0, 7, 2, 5, 9, 0, 7, 0]);
+  expect((await judge(song(moved(tune, { semitones: 2 })), song(tune))).level).toBe("same");
+  expect(NOT_STRONG).toContain(
+    (await judge(song(jig([0, 7, 0, 5, 9, 5, 2, 7, 9, 2, 0, 7, 5, 2, 9, 0])), song(tune))).level,
+  );
+});

@@ -44,6 +44,39 @@ describe("staff notation", () => {
     );
   });
 
+  it("writes a rest as a rest, in a score however short, and in a performance after a long note", () => {
+    const rests = (list, written) => {
+      const layer = layerOf(list);
+      return writtenBars({ ...layer, tune: { ...layer.tune, written } })[0].notes.map(
+        ({ mark, length }) => (mark ? length : -length),
+      );
+    };
+    const phrase = rows("D4:2 r:0.5 B3 C4 D4");
+    expect(rests(phrase, true)).toEqual([48, -12, 12, 12, 12]);
+    expect(rests(phrase, false)).toEqual([48, -12, 12, 12, 12]);
+    const clipped = rows("D4:0.25 r:0.25 E4:0.5 F4:3");
+    expect(rests(clipped, true).slice(0, 3)).toEqual([6, -6, 12]);
+    expect(rests(clipped, false).slice(0, 2)).toEqual([12, 12]);
+  });
+
+  it("keeps a lyric's own signs out of the notation", () => {
+    const layer = layerOf(rows("C4:1 D4 E4 F4"));
+    for (const [i, text] of ["100%", "a_b|c", "two words", "ta-"].entries())
+      layer.marks[i].syllable = text;
+    const notes = abcjs.parseOnly(scoreOf([layer], ["A"], { sharps: 0, minor: false }, 2).abc)[0]
+      .lines[0].staff[0].voices[0];
+    expect(
+      notes
+        .filter(({ pitches }) => pitches)
+        .map(({ lyric }) => lyric.map(({ syllable }) => syllable.normalize("NFKC"))),
+    ).toEqual([
+      ["100%", "1"],
+      ["a_b|c", "2"],
+      ["two words", "3"],
+      ["ta‐", "4"],
+    ]);
+  });
+
   it("puts each figure under its own note, past rests, ties and notes outside the passage", () => {
     fc.assert(
       fc.property(melodies, keys, (list, key) => {

@@ -171,7 +171,7 @@ export function scoreOf(
     const clef = median(marks.map(({ pitch }) => pitch))! < 58 ? "bass" : "treble";
     return `V:${i} clef=${clef} name="${names[i]}" subname="${names[i]}"\n`;
   });
-  let abc = `X:1\nL:1/1\nM:none\n%%stretchlast 0.6\n%%staffsep 90\n%%sysstaffsep 30\n${voices.join("")}K:${signature}\n`;
+  let abc = `X:1\nL:1/1\nM:none\n%%stretchlast 0.6\n%%staffsep 70\n%%sysstaffsep 30\n${voices.join("")}K:${signature}\n`;
   const notes: Score["notes"] = new Map();
   const staves = layers.map((layer) => new Staff(layer, key));
   for (const until of systemEnds(layers, barsInSystem)) {

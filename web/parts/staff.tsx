@@ -11,7 +11,7 @@ import { colourOf, download, letterOf } from "./small.tsx";
 /** In pixels: for the clef, key and meter, and for each note. */
 const MARGIN = 110;
 const NOTE_WIDTH = 19;
-const SUNG_NOTE_WIDTH = 30;
+const SUNG_NOTE_WIDTH = 23;
 const SAVED_WIDTH = 900;
 const FONTS = {
   vocalfont: "Helvetica 10",

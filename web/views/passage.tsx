@@ -8,7 +8,7 @@ import { keyAround, type Layer, queryLayer, runsOf, sourceLayer } from "../music
 import { writtenStretch } from "../music/score.ts";
 import { alone, together } from "../music/takes.ts";
 import { type Bar, barsOf, unpack } from "../music/tune.ts";
-import { usePlayer } from "../parts/hooks.ts";
+import { usePlayer, usePrinting } from "../parts/hooks.ts";
 import { Legend, Rolls } from "../parts/rolls.tsx";
 import { Check, Choice, PlayButton } from "../parts/small.tsx";
 import { Staff, saveNotation } from "../parts/staff.tsx";
@@ -17,6 +17,8 @@ import { Harmony } from "./harmony.tsx";
 import type { PassageProps } from "./passage-props.ts";
 
 export const BARS_AT_ONCE = 24;
+/** A longer passage is printed whole only on request. */
+const RUNS_PRINTED = 2;
 const DEGREES_LEGEND =
   "Figures are scale degrees: 5 is equal in both, ≈5 differs in rhythm, ≠5 in pitch, and (5) is unmatched.";
 
@@ -99,7 +101,7 @@ function Excerpt(props: PassageProps & { run: readonly Bar[]; last: boolean }) {
 }
 
 export function PassageView(props: PassageProps & { number: number }) {
-  const { query, passage, number, whole } = props;
+  const { query, passage, number } = props;
   const runs = useMemo(
     () =>
       runsOf(
@@ -110,6 +112,8 @@ export function PassageView(props: PassageProps & { number: number }) {
   );
   const [wanted, setWanted] = useState(0);
   const page = Math.min(wanted, runs.length - 1);
+  const printing = usePrinting();
+  const whole = props.whole || (printing && runs.length <= RUNS_PRINTED);
   const shown = whole ? runs : [runs[page]!];
   const facts = [
     `A has it ${shift(passage)}.`,

@@ -78,7 +78,7 @@ interface RowProps {
 
 function HitRow({ scan, hit, rank, x }: RowProps) {
   const [best] = hit.passages;
-  const isNarrowed = (scan.query.bars ?? scan.query.part) !== undefined;
+  const isNarrowed = (scan.query.bars ?? scan.query.time ?? scan.query.part) !== undefined;
   const path = (spans: readonly { from: number; to: number }[]) =>
     spans.map(({ from, to }) => `M${x(from)} 0H${x(to)}V1H${x(from)}z`).join("");
   const counted = hit.passages.filter(({ ignored }) => !ignored).map(({ query }) => query);
@@ -162,6 +162,12 @@ function Hits({ scan }: { scan: ShownScan }) {
     level === "chance" ? "All" : `${LEVEL_NAMES[level]}${level === "same" ? "" : " or more"}`;
   return (
     <>
+      {shown.length < scan.hits.length && (
+        <p class="printed">
+          A filter is in force, so {count(shown.length)} of {plural(scan.hits.length, "hit")} are
+          listed. Level: {levelText(least).toLowerCase()}.{text && ` Name: “${text}”.`}
+        </p>
+      )}
       <div class="controls" hidden={scan.hits.length < 3}>
         <Search label="Find" value={text} onChange={setText} />
         <Choice
