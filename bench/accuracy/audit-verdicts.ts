@@ -1,5 +1,5 @@
 // The audit's verdict on 40 pieces of 16 bars against 300 songs, for honest output and for copies.
-import { type Audit, audit } from "../../src/api/audit.ts";
+import { audit } from "../../src/api/audit.ts";
 import { type Random, seededRandom, shuffled } from "../../src/base/random.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { passagesAgainstPeople } from "../../src/originality/against-people.ts";
@@ -59,11 +59,11 @@ const section: Section = async (data) => {
     const pieces = [...sets].flatMap(([set, own]) =>
       own.map(({ piece }, i) => ({ name: `${set} ${i}`, bytes: writeMidi(piece) })),
     );
-    const result = (await audit(pieces, {
+    const result = await audit(pieces, {
       train: train.map(({ id }) => id),
       human: people.map(({ id }) => id),
       threads: 1,
-    })) as Audit;
+    });
     const sources = new Map(result.copiedPieces.map(({ work, source }) => [work, source]));
     const human = {
       ...result.human!,

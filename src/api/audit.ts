@@ -6,12 +6,16 @@ import { check } from "./options.ts";
 
 export type { Audit, AuditOptions, InMemory };
 
-/** Finds the passages that generated music copies from its training set, and how original its bars are. */
-export async function audit(
+/**
+ * Finds the passages that generated music copies from its training set, and how original its bars are.
+ * Recordings give a `RecordingAudit`, so a caller who passes any names that type.
+ */
+export async function audit<Result extends Audit | RecordingAudit = Audit>(
   pieces: readonly (string | InMemory)[],
   given: AuditOptions,
-): Promise<Audit | RecordingAudit> {
+): Promise<Result> {
   const [generated, options] = named(pieces, given);
   check({ generated, train: options.train }, options, AUDIT);
-  return (await import("../commands/audit/recordings.ts")).auditAny(generated, options);
+  const { auditAny } = await import("../commands/audit/recordings.ts");
+  return (await auditAny(generated, options)) as Result;
 }

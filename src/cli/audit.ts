@@ -2,6 +2,8 @@ import { type Command, Option } from "commander";
 import { AUDIT_RULES as RULES } from "../api/options.ts";
 import { InputError } from "../base/errors.ts";
 import type { AuditOptions } from "../commands/audit/index.ts";
+import type { RecordingAudit } from "../commands/audit/recordings.ts";
+import type { Audit } from "../commands/audit/result.ts";
 import { type Level, reaches } from "../match/score/significance.ts";
 import {
   barlinesFlag,
@@ -81,7 +83,7 @@ export function auditCommand(program: Command): void {
         ...libraryOptions(flags),
         perBar: flags.perBar || Boolean(flags.csv),
       };
-      const result = await audit(generated, options);
+      const result = await audit<Audit | RecordingAudit>(generated, options);
       if (flags.json) printJson(flags.perBar ? result : { ...result, perBar: undefined });
       else if ("needsBars" in result)
         print((await import("../report/recording-audit.ts")).recordingAuditText(result));

@@ -21,7 +21,11 @@ async function list(sources: string[], { to, json }: Flags): Promise<void> {
   if (sources.length) throw new InputError("--list takes no SOURCE");
   for (const listed of await (await api()).listWorks(to)) {
     if (json) printJson(listed);
-    else print(printable(workText(listed.work, listed, true)));
+    else
+      print(
+        printable(workText(listed.work, listed, true)) +
+          (listed.outdated ? " [index its file again]" : ""),
+      );
   }
 }
 

@@ -126,7 +126,9 @@ export function noticeIfOutdated(
       `${id} was made by another release, so its works are analysed again, which is slow. ${remedy}`,
     );
   } else if (hasOtherReaders(contents)) {
-    onNotice?.(`${id} was made by another release, which read some files differently. ${remedy}`);
+    onNotice?.(
+      `${id} was made by another release, which read some files differently, and may have kept no chords or words; index --list marks them. ${remedy}`,
+    );
   }
 }
 

@@ -153,5 +153,10 @@ test("a catalogue of format 1 is marked as format 2 by its first change, and not
   expect(format()).toBe(1);
   await index([at("songs")], { to: at("saved") });
   expect(format()).toBe(2);
-  expect(await listWorks(at("saved"))).toEqual(expect.arrayContaining(listed));
+  const after = await listWorks(at("saved"));
+  expect(after).toEqual(expect.arrayContaining(listed));
+  // Their files are gone, so only the new work has been read by this release.
+  expect(after.filter(({ outdated }) => !outdated)).toMatchObject([
+    { work: expect.stringContaining("20.mid") },
+  ]);
 });

@@ -6,19 +6,21 @@ const STRONG_HIT = /strong .* 5 semitones higher .*londonderry-air\.abc/;
 const CHORUS = /Strong[\s\S]*bars 10–1[78] of A/;
 const QUOTES = /8 +examples\/generated\/2\.mid +5–12 +examples\/catalogue\/korobeiniki\.abc/;
 const HUMMED = /strong .* 0:00–0:\d+ .*greensleeves\.abc/;
+const FIGURE = /^1 of 8 works searched has these \d notes[\s\S]*londonderry-air/;
 const VOICE = /Voice.*melody/;
 
 /** For each page, what each of its commands must print, in order. */
 const FINDINGS = {
-  "README.md": [STRONG_HIT, CHORUS, /8 added/, STRONG_HIT, HUMMED, QUOTES, VOICE],
+  "README.md": [STRONG_HIT, CHORUS, /8 added/, STRONG_HIT, FIGURE, HUMMED, QUOTES, VOICE],
   "docs/recordings.md": [HUMMED, /Strong[\s\S]*0:00–0:\d+ of A/, /one voice/],
   "docs/guides/songs.md": [
     VOICE,
     CHORUS,
-    /^Chance/m,
+    /^Possible: bars 3–9 of A/m,
     /8 added/,
     STRONG_HIT,
     /among 7 works[\s\S]*strong.*1855/,
+    FIGURE,
     /Nothing beyond chance[\s\S]*Not counted/,
   ],
   "docs/guides/models.md": [
@@ -28,7 +30,7 @@ const FINDINGS = {
     /(Strong|Same)[\s\S]*bars 5–12 of A/,
     /Recurring phrases/,
     /guard turned back/,
-    /No bar .* is a copy/,
+    /^None of 2 generated pieces holds a passage/,
   ],
   "docs/guides/research.md": [
     VOICE,

@@ -1,4 +1,4 @@
-// The models in format-1 are `tiny` ones, trained on the example tunes. Users have such files, so
+// The models in format-N are small ones, trained briefly on the example tunes. Users have such files, so
 // never write them again: if a test here fails, raise the format's version and keep reading these.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
@@ -15,6 +15,14 @@ test("a Siamese model of format 1 still gives its scores", async () => {
     (await compare("examples/catalogue/greensleeves.abc", source, options)).score;
   expect(await scoreOf("examples/held-out.abc#7")).toBeCloseTo(0.673, 2);
   expect(await scoreOf(TUNE)).toBeCloseTo(0.273, 2);
+});
+
+test("a model of format 2 in the paper's form still gives its scores", async () => {
+  const options = { method: "siamese", model: "test/package/format-2/siamese.safetensors" };
+  const scoreOf = async (source) =>
+    (await compare("examples/catalogue/greensleeves.abc", source, options)).score;
+  expect(await scoreOf("examples/catalogue/greensleeves.abc")).toBeCloseTo(3.83, 1);
+  expect(await scoreOf(TUNE)).toBeCloseTo(0.295, 2);
 });
 
 test("a composer model of format 1 still gives its perplexities", async () => {

@@ -8,11 +8,14 @@ import { pieceNumber } from "../../base/work-id.ts";
 import type { Metadata } from "../../catalogue/collection.ts";
 import { isCatalogue } from "../../catalogue/folder.ts";
 import { openCatalogue, withWriter } from "../../catalogue/open.ts";
+import { hasOtherReader } from "../../catalogue/versions.ts";
 
 export interface Listed extends Metadata {
   readonly work: string;
   /** Of the file that it came from. */
   readonly sha256: string;
+  /** An earlier release read it, so it may lack chords, words and mended notes until its file is indexed again. */
+  readonly outdated?: true;
 }
 
 export async function listWorks(path: string): Promise<Listed[]> {
@@ -20,9 +23,15 @@ export async function listWorks(path: string): Promise<Listed[]> {
   const { catalogue, close } = await openCatalogue(path);
   try {
     const listed: Listed[] = [];
-    for (const { works, sha256 } of catalogue.files()) {
+    for (const file of catalogue.files()) {
+      const { works, sha256 } = file;
       for (const { id, metadata } of works.map((work) => catalogue.label(work))) {
-        listed.push({ work: id, ...metadata, sha256 });
+        listed.push({
+          work: id,
+          ...metadata,
+          sha256,
+          ...(hasOtherReader(file) && { outdated: true }),
+        });
       }
     }
     return listed;

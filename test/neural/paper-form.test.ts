@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.ts";
+import { networkContender } from "../../src/experiments/mpd-s/contenders.ts";
+import { trial } from "../../src/experiments/mpd-s/trial.ts";
+import { initialWeights } from "../../src/neural/layers.ts";
+import { allToHost, startRuntime } from "../../src/neural/runtime.ts";
+import { embedderOf } from "../../src/neural/siamese/embedder.ts";
+import { PRESETS } from "../../src/neural/siamese/presets.ts";
+import { siameseTask } from "../../src/neural/siamese/task.ts";
+import { Learner } from "../../src/neural/step.ts";
+import { device } from "../support/device.ts";
+import { madeUp } from "./songs.ts";
+
+test("the paper's score is highest for equal images, and soon ranks unseen originals first", async () => {
+  await startRuntime({ device, threads: 1 });
+  const settings = {
+    ...PRESETS["paper-narrow"],
+    pairs: 4,
+    learningRate: 2e-3,
+    backbone: "simple",
+    seed: 1,
+    songs: "",
+  };
+  const songs = (from) => Array.from({ length: 24 }, (_, i) => madeUp(from + i));
+  const task = siameseTask(settings, { training: songs(0), validation: [] });
+  const random = seededRandom(1);
+  const learner = new Learner(task, settings, initialWeights(task.parameters, random));
+  for (let step = 1; step <= 50; step++) await learner.step(task.batches(random), step);
+  const embedder = await embedderOf({ settings, weights: await allToHost(learner.weights) });
+  const pool = songs(100);
+  const features = await embedder.embed(pool);
+  embedder.eachQuery(features, features, (logits, own) => {
+    expect(logits[own]).toBe(Math.max(...logits));
+    expect(logits[own]).toBeGreaterThan(1);
+  });
+  expect(
+    (await trial(await networkContender(embedder)(pool), pool, "headline")).top1,
+  ).toBeGreaterThan(0.8);
+});
