@@ -53,12 +53,14 @@ const thickness = (notes: readonly Note[]) =>
     return Math.max(most, held.length);
   }, 2);
 
+export const stopSound = (): void => current?.stop();
+
 export function play(
   voices: readonly Voice[],
   quartersPerMinute: number,
   samples: readonly Sample[] = [],
 ): Playing {
-  current?.stop();
+  stopSound();
   context ??= new AudioContext();
   const audio = context;
   if (audio.state === "suspended") void audio.resume();

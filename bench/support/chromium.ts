@@ -14,7 +14,10 @@ export const CHROMIUM =
 
 export const NO_CHROMIUM = "no Chromium was found: put it on the PATH, or set REPRISE_CHROMIUM";
 
-export function launchChromium(): Promise<Browser> {
+export function launchChromium(flags: readonly string[] = []): Promise<Browser> {
   if (!CHROMIUM) throw new Error(NO_CHROMIUM);
-  return chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({
+    executablePath: CHROMIUM,
+    args: ["--disable-gpu", "--disable-quic", ...flags],
+  });
 }

@@ -3,7 +3,7 @@ import type { Audit, ModelMeasures, SetFigures } from "../commands/audit/result.
 import type { Figures } from "../originality/figures.ts";
 import type { CopyPlace } from "../originality/passages/place.ts";
 import { modelRows } from "./model-measures.ts";
-import { table } from "./table.ts";
+import { markdownTable, table } from "./table.ts";
 import { count, plural } from "./text.ts";
 import { AUDIT_KEY, copiedNotes } from "./words.ts";
 
@@ -54,14 +54,6 @@ export function cardRows(result: Audit & ModelMeasures): string[][] {
   const head = ["Measure", "Model", "Human"].slice(0, sets.length + 1);
   const rows = MEASURES.map(([name, of]) => [name, ...sets.map(of)]).filter((row) => row[1]);
   return [head, ...rows, ...modelRows(result).map((row) => row.slice(0, head.length))];
-}
-
-/** As Markdown, so that it can go into a model card as it is. */
-function card(result: Audit): string {
-  const [head, ...rows] = cardRows(result);
-  return table(
-    [head!, head!.map(() => "---"), ...rows].map((row) => [...row.map((cell) => `| ${cell}`), "|"]),
-  );
 }
 
 /** Whether the model copies and, given human music, whether it does so more than people do. */
@@ -156,7 +148,8 @@ export const auditText = (result: Audit): string =>
     [auditVerdict(result), ...auditScope(result)].join("\n"),
     passages(result),
     auditOriginality(result),
-    `${card(result)}\n\n${AUDIT_KEY}`,
+    // As Markdown, so that it can go into a model card as it is.
+    `${markdownTable(cardRows(result))}\n\n${AUDIT_KEY}`,
     copies(result),
   ]
     .filter(Boolean)

@@ -1,6 +1,6 @@
 import type { Duplicates, Leak } from "../commands/dedupe/index.ts";
 import { count, plural, printable } from "./text.ts";
-import { leaksFinding } from "./words.ts";
+import { leaksFinding, versionsFinding } from "./words.ts";
 
 /** A leak lists this many of its versions. */
 const VERSIONS_SHOWN = 3;
@@ -17,14 +17,13 @@ function leaksText(leaks: readonly Leak[], works: number): string[] {
 }
 
 function groupsText({ groups, works }: Duplicates): string[] {
-  if (!groups.length) return [`No two of ${plural(works, "work")} are versions of one song.`];
-  const versions = groups.flat().length;
+  const finding = versionsFinding(groups, works);
+  if (!groups.length) return [finding];
   return [
     ...groups.map((group) =>
       group.map((id, i) => `${i ? "    " : "keep"}  ${printable(id)}`).join("\n"),
     ),
-    `${count(versions)} of ${plural(works, "work")} are versions of ${plural(groups.length, "song")}. ` +
-      `Keeping one of each would leave ${count(works - versions + groups.length)}. Nothing was deleted.`,
+    `${finding} Nothing was deleted.`,
   ];
 }
 

@@ -82,7 +82,7 @@ function scanText(scan: Scan, paint: Paint, top: number): string {
   const nearest = scan.nearest.filter(({ work }) => !hits.some((hit) => hit.work === work));
   const narrowed = selected ? `Searched for: ${printable(selection(selected, "A"))}.\n` : "";
   return [
-    `A  ${paint("bold", printable(query))}\n${narrowed}${scanFinding(scan, top)}`,
+    `A  ${paint("bold", printable(query))}\n${narrowed}${scanFinding(scan, top, "--top")}`,
     hits.length ? ranking(hits, paint) : "",
     ...beyondChance(scan)
       .slice(0, HITS_IN_FULL)

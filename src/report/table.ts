@@ -22,3 +22,10 @@ export function table(rows: readonly (readonly (string | number)[])[], align = "
   };
   return cells.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
+
+/** Rows under a row of headings, as Markdown. */
+export function markdownTable([head, ...rows]: readonly (readonly string[])[]): string {
+  return table(
+    [head!, head!.map(() => "---"), ...rows].map((row) => [...row.map((cell) => `| ${cell}`), "|"]),
+  );
+}

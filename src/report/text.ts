@@ -11,3 +11,11 @@ export const count = (value: number): string => String(value).replace(/\B(?=(\d{
 /** "1 work", "1,200 works". */
 export const plural = (value: number, noun: string, nouns = `${noun}s`): string =>
   `${count(value)} ${value === 1 ? noun : nouns}`;
+
+const MOST_NAMED = 3;
+
+/** "a, b, c and 12 more". */
+export function someOf(names: readonly string[]): string {
+  const more = names.length - MOST_NAMED;
+  return `${names.slice(0, MOST_NAMED).join(", ")}${more > 0 ? ` and ${count(more)} more` : ""}`;
+}

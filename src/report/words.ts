@@ -187,11 +187,12 @@ export function pairFinding(
 export const NEAREST =
   "The nearest works are within chance: a search of this size finds their like in unrelated music.";
 
-export function scanFinding({ hits, searched }: Scan, top: number): string {
+/** `limit` names what sets `top`, for a reader who can change it. */
+export function scanFinding({ hits, searched }: Scan, top: number, limit?: string): string {
   const found = hits.filter(({ level }) => level !== "chance").length;
   const among = `among ${plural(searched, "work")} searched`;
   if (found === top)
-    return `At least ${plural(found, "hit")} ${among}; the list stops there (--top).`;
+    return `At least ${plural(found, "hit")} ${among}; the list stops there${limit ? ` (${limit})` : ""}.`;
   return found
     ? `${plural(found, "hit")} ${among}.`
     : `Nothing beyond chance ${among}. This clears nothing outside them.`;
@@ -214,6 +215,12 @@ export const figurePlace = ({
   role
     ? { melody: "melody", bass: "bass", other: "another line" }[role]
     : `${chordsEstimated ? "estimated" : "written"} chords`;
+
+export function versionsFinding(groups: readonly (readonly unknown[])[], works: number): string {
+  if (!groups.length) return `No two of ${plural(works, "work")} are versions of one song.`;
+  const versions = groups.flat().length;
+  return `${count(versions)} of ${plural(works, "work")} are versions of ${plural(groups.length, "song")}. Keeping one of each would leave ${count(works - versions + groups.length)}.`;
+}
 
 export const leaksFinding = (leaks: number, works: number): string =>
   `${leaks ? count(leaks) : "None"} of ${plural(works, "work")} ${leaks > 1 ? "have" : "has"} a version in the other set.`;

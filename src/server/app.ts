@@ -35,7 +35,7 @@ export interface Status {
 }
 
 /** A line of a streamed reply. The last holds `result` or `error`. */
-export type Line<Result> = News | { result: Result } | { error: string };
+export type Line<Result> = News | { result: Result } | { error: string; field?: string };
 
 type Call = Context<{ Bindings: HttpBindings }>;
 
@@ -93,7 +93,7 @@ async function answer(call: Call, command: Command, setup: Setup): Promise<Respo
   return stream(call, async (lines) => {
     const last = await run((news) => void lines.writeln(JSON.stringify(news))).then(
       (body) => `{"result":${type === TYPES.json ? body : JSON.stringify(body)}}`,
-      (error) => JSON.stringify({ error: refusalFor(error).message }),
+      (error) => JSON.stringify(refusalFor(error)),
     );
     await lines.writeln(last);
   });
@@ -126,8 +126,8 @@ export function createApp(setup: Setup) {
     return call.json({ error: `There is no such route. POST to ${routes.join(", ")}.` }, 404);
   });
   app.onError((error, call) => {
-    const { status, message } = refusalFor(error);
-    return call.json({ error: message }, status);
+    const refusal = refusalFor(error);
+    return call.json(refusal.toJSON(), refusal.status);
   });
   return app;
 }

@@ -1,6 +1,5 @@
 // A request's work: a call of the library, and its result in the format that was asked for.
 
-import { sep } from "node:path";
 import {
   audit,
   compare,
@@ -16,6 +15,7 @@ import { InputError } from "../base/errors.ts";
 import { joinId } from "../base/work-id.ts";
 import { withShortSources } from "../report/html/build/places.ts";
 import { preview } from "../report/html/build/preview.ts";
+import { asSent } from "./names.ts";
 import type { Command, Settings, Sources } from "./requests.ts";
 
 export interface Job {
@@ -33,6 +33,8 @@ type Options = RunOptions &
 
 interface Outcome<Result> {
   readonly result: Result;
+  /** The result with more detail, where its table needs that. */
+  readonly tabled?: Result;
   report?(): Promise<reports.Report>;
   csv?(result: Result): string;
 }
@@ -72,11 +74,12 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
   },
 
   async audit({ sources: { generated, train, human }, settings }, common) {
-    const perBar = common.perBar || settings.format === "csv";
+    const perBar = common.perBar || settings.format === "csv" || settings.format === "report";
     const options = { ...common, train: train!, human, perBar };
-    const result = await audit(generated!, options);
+    const tabled = await audit(generated!, options);
+    const result = common.perBar ? tabled : { ...tabled, perBar: undefined };
     const report = () => reports.auditReport(result, generated!, options);
-    return { result, report, csv: reports.auditCsv };
+    return { result, tabled, report, csv: reports.auditCsv };
   },
 
   async dedupe({ sources: { source, against } }, common) {
@@ -101,13 +104,11 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
   }),
 };
 
-/** Text with each upload called by its sender's name for it. */
-export function asSent(text: string, folder: string): string {
-  const [before, ...mentions] = text.split(folder + sep);
-  const named = mentions.map((rest) =>
-    rest.replace(/^[a-z]+([\\/]?)/, (_, inside) => (inside ? "" : "the uploaded files")),
-  );
-  return before + named.join("");
+/** What `format=report` gives the web app: one run in every form that it shows or saves. */
+export interface AppReply {
+  readonly report: reports.Report;
+  readonly result: unknown;
+  readonly csv: string;
 }
 
 /** The body of the reply. */
@@ -125,10 +126,22 @@ export async function perform(
     sourceTune: _sourceTune,
     ...options
   } = settings;
-  const { result, report, csv } = await COMMANDS[command](job, { ...options, threads, ...hooks });
+  const {
+    result,
+    tabled = result,
+    report,
+    csv,
+  } = await COMMANDS[command](job, { ...options, threads, ...hooks });
   if (format === "json") return json(result);
   if (!(report && csv)) throw new InputError(`${command} gives only JSON`);
-  if (format === "csv") return csv(JSON.parse(json(result)));
-  const shown = JSON.parse(json(await report()));
-  return format === "report" ? JSON.stringify(withShortSources(shown)) : reports.reportHtml(shown);
+  const sent = <T>(value: T): T => JSON.parse(json(value));
+  if (format === "csv") return csv(sent(tabled));
+  const shown = sent(await report());
+  if (format === "html") return reports.reportHtml(shown);
+  const reply: AppReply = {
+    report: withShortSources(shown),
+    result: sent(result),
+    csv: csv(sent(tabled)),
+  };
+  return JSON.stringify(reply);
 }

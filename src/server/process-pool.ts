@@ -11,7 +11,7 @@ import { Refusal } from "./refusal.ts";
 
 /** What a job says while it runs. */
 export type News = { progress: Progress } | { skipped: Skipped } | { notice: string };
-export type Ending = { body: string } | { status: 422 | 500; error: string };
+export type Ending = { body: string } | { status: 422 | 500; error: string; field?: string };
 export type Message = News | (Ending & { heldBytes: number });
 
 /** A cancelled job may finish within this time, which keeps its process warm for the next. */
@@ -89,7 +89,7 @@ export class ProcessPool {
         if (message.heldBytes > MOST_HELD_BYTES) member.kill("SIGKILL");
         else this.#idle.push(member);
         if ("body" in message) resolve(message.body);
-        else reject(new Refusal(message.status, message.error));
+        else reject(new Refusal(message.status, message.error, message.field));
       };
       signal.addEventListener("abort", cancel);
       member.on("message", hear).on("close", died).send(job);

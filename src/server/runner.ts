@@ -1,7 +1,8 @@
 // The entry of a process that does the server's jobs, one at a time.
 import { rmSync } from "node:fs";
 import { InputError } from "../base/errors.ts";
-import { asSent, type Job, perform } from "./jobs.ts";
+import { type Job, perform } from "./jobs.ts";
+import { asSent, fieldIn } from "./names.ts";
 import type { Ending, Message } from "./process-pool.ts";
 
 const PROGRESS_MS = 100;
@@ -34,7 +35,12 @@ process.on("message", async (job: Job) => {
     });
     end({ body });
   } catch (error) {
-    if (error instanceof InputError) return end({ status: 422, error: sent(error.message) });
+    if (error instanceof InputError)
+      return end({
+        status: 422,
+        error: sent(error.message),
+        field: fieldIn(error.message, job.folder),
+      });
     console.error(error);
     end({ status: 500, error: "Reprise failed on this request. The server's log says where." });
   }

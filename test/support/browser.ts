@@ -19,14 +19,20 @@ afterEach(async () => {
 });
 afterAll(() => browser?.close());
 
+/** A test file's one browser, which `open` starts unless the file has, with flags of its own. */
+export async function startBrowser(flags) {
+  browser ??= await launchChromium(flags);
+}
+
 /** Opens a saved report by its path, or the web app by its URL. */
 export async function open(where, { recording = false, ...options } = {}) {
-  browser ??= await launchChromium();
+  await startBrowser();
   const url = where.startsWith("http") ? where : pathToFileURL(where).href;
   const page = await browser.newPage({ viewport: { width: 1100, height: 800 }, ...options });
   page.setDefaultTimeout(30_000);
   const faults = [];
-  const allowed = (to) => (url.startsWith("http") ? to.startsWith(url) : to === url);
+  const allowed = (to) =>
+    url.startsWith("http") ? to.startsWith(new URL("/", url).href) : to === url;
   page.on("request", (request) => allowed(request.url()) || faults.push(request.url()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));

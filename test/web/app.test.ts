@@ -2,7 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { beforeAll, expect, it } from "vitest";
-import { abcTitled, BRIDGE, EARLIER, HOOK, HOOK_ABC, LATER, midi } from "../support/borrowing.ts";
+import { desk, dragOver, filesIn, finding, slot, status } from "../support/app.ts";
+import { BRIDGE, EARLIER, HOOK, HOOK_ABC, LATER, midi } from "../support/borrowing.ts";
 import {
   button,
   describeInBrowser,
@@ -23,7 +24,6 @@ const cwd = tempFolder({
   "later.mid": LATER,
   "earlier.mid": EARLIER,
   "duet.mid": midi({ Melody: ODE_TO_JOY, Cello: rows(HOOK, { semitones: -12 }) }),
-  "book.abc": `${abcTitled("Hook", HOOK_ABC)}\n${abcTitled("Scale", "CDEF GABc|").replace("X:1", "X:2")}`,
   "notes.txt": "Dear diary",
   "songs/hook.mid": midi({ Voice: HOOK }),
   "songs/more/bridge.mid": midi({ Voice: BRIDGE }),
@@ -31,24 +31,7 @@ const cwd = tempFolder({
   ...Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`many/${i}.mid`, EARLIER])),
 });
 
-const slot = (page, name) => page.getByRole("region", { name });
-const finding = (page) => page.locator('[aria-busy="false"] .finding');
-
-/** Drops files and folders on an element, as from a file manager. */
-async function drop(page, target, ...names) {
-  const { x, y } = await target.boundingBox();
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: names.map((name) => join(cwd, name)), dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await session.send("Input.dispatchDragEvent", { type, x: x + 9, y: y + 9, data });
-  }
-}
-const dropOnPage = (page, ...names) => drop(page, page.locator(".question"), ...names);
-
-async function choose(page, control, name) {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), control.click()]);
-  await chooser.setFiles(join(cwd, name));
-}
+const { drop, dropOnPage, choose } = filesIn(cwd);
 
 describeInBrowser("the web app", () => {
   let url;
@@ -72,18 +55,13 @@ describeInBrowser("the web app", () => {
     await dropOnPage(page, "later.mid", "earlier.mid");
     await shows(page.locator(".report p"), "They share 2 passages");
     const query = slot(page, "The new song");
-    const { x, y, width } = await query.locator(".picker").boundingBox();
-    await page.mouse.move(x + (width * 8.5) / 14, y + 10);
-    await page.mouse.down();
-    await page.mouse.move(x + (width * 13.5) / 14, y + 10, { steps: 3 });
-    await page.mouse.up();
-    await shows(page.locator(".report p"), "not counted: A outside bars 9–14");
+    await dragOver(page, query, 8.5 / 14, 13.5 / 14);
+    await shows(page.locator(".report p"), "not counted: all but bars 9–14 of A");
     await shows(finding(page), "Bars 9–14 of");
 
     await button(query, "Check all bars").click();
     await query.getByLabel("to bar", { exact: true }).fill("6");
-    await page.keyboard.press("Enter");
-    await shows(page.locator(".report p"), "not counted: A outside bars 1–6");
+    await shows(page.locator(".report p"), "not counted: all but bars 1–6 of A");
     await button(query, "Play melody").click();
     await query.locator(".cursor").waitFor({ state: "attached" });
   });
@@ -108,7 +86,7 @@ describeInBrowser("the web app", () => {
     await choose(page, button(slot(page, "Where to search"), "Choose a zip or files"), "songs.zip");
     await shows(page.locator(".row"), "in songs.zip/old/");
 
-    await page.getByText("More options").click();
+    await desk(page).getByText("More options").click();
     await choose(page, button(slot(page, "Music to ignore"), "Choose a folder"), "songs");
     await shows(page.locator(".verdict"), "Nothing beyond chance");
     await page.getByLabel("List the closest works").check();
@@ -123,53 +101,58 @@ describeInBrowser("the web app", () => {
     await shows(finding(page), "hook.mid");
 
     await button(page, "Compare").click();
+    await button(page, "Use the typed bars from Scan").click();
     await drop(page, slot(page, "The earlier song"), "earlier.mid");
-    await page.getByText("More options").click();
+    await desk(page).getByText("More options").click();
     await page.getByLabel("Look for other works").check();
-    await shows(page.locator(".holders"), "hook.mid");
+    await shows(desk(page).locator(".report p"), /versions of A or B themselves: .*hook\.mid/);
+
+    await button(page, "Duplicates").click();
+    await shows(status(page), "To begin");
+    await button(page, "Use the server’s catalogue").click();
+    await shows(finding(page), "No two of 2 works");
   });
 
   it("shows progress, cancels, and tries again", async () => {
     const page = await open(url);
     await dropOnPage(page, "later.mid");
     await dropOnPage(page, "many");
-    await shows(page.getByRole("status"), /\d of [\d,]+/);
+    await shows(status(page), /\d of [\d,]+/);
     await button(page, "Cancel").click();
-    await shows(page.getByRole("status"), "Cancelled");
+    await shows(status(page), "Cancelled");
     const inHand = async () => (await (await fetch(`${url}api/status`)).json()).requests;
     await expect.poll(inHand, { timeout: 30_000 }).toBe(0);
     await button(page, "Try again").click();
-    await shows(page.getByRole("status"), "Working");
+    await shows(status(page), "Working");
   });
 
-  it("audits dropped folders, and shows a song's motifs", async () => {
+  it("has examples of an audit against people, and of a song's motifs", async () => {
     const page = await open(url);
     await button(page, "Audit").click();
-    await dropOnPage(page, "later.mid");
-    await dropOnPage(page, "songs");
-    await shows(page.locator(".verdict"), "12 bars of 1 piece");
-    await page.getByLabel("Opening bars that were prompts").fill("2");
-    await drop(page, slot(page, "Human music"), "earlier.mid");
-    await page.keyboard.press("Enter");
-    await shows(page.locator(".verdict"), "10 bars of 1 piece");
-    await shows(page.locator("th"), "Human");
+    await button(page, "Try an example").click();
+    await shows(finding(page), /2 of 6 generated pieces.*of the human ones/);
+    await shows(page.locator(".verdict"), "The first 4 bars of each piece");
 
     await button(page, "Motifs").click();
     await button(page, "Try an example").click();
     await shows(finding(page), /come back in “new-song/);
   });
 
-  it("compares the tune of a tunebook that it shows", async () => {
-    const page = await open(url);
-    await dropOnPage(page, "later.mid", "book.abc");
-    await shows(finding(page), "“Hook”");
+  it("finds typed notes, and the bars of a file", async () => {
+    const page = await open(`${url}#find`);
+    await button(page, "Try an example").click();
+    await shows(desk(page).locator(".row"), "Londonderry Air");
+    await drop(page, slot(page, "Where to search"), "songs");
+    await drop(page, slot(page, "The pattern"), "later.mid");
+    await slot(page, "The pattern").getByLabel("to bar", { exact: true }).fill("2");
+    await shows(desk(page).locator(".row"), "bridge.mid");
   });
 
   it("groups the versions of a song", async () => {
     const page = await open(url);
     await button(page, "Duplicates").click();
     await button(page, "Try an example").click();
-    await shows(finding(page), "2 works are versions of 1 song");
+    await shows(finding(page), "2 of 14 works are versions of 1 song");
   });
 
   it("says what is wrong with a file, and goes on once it is replaced", async () => {

@@ -38,17 +38,29 @@ it("names no keeper between two sets, but which side each work is on", async () 
   expect(dedupeCsv(result)).toBe(`group,work,leaked\r\n1,${theirs},false\r\n1,${ours},true\r\n`);
   expect(await dedupeReport(result, [ours], { against: [theirs] })).toMatchObject({
     finding: "1 of 3 works has a version in the other set.",
-    groups: [[{ label: "In the other set" }, { label: undefined }]],
+    groups: [[{ label: "In the other set" }, { label: "Leaked" }]],
   });
 });
 
 describeInBrowser("the report of duplicates", () => {
   it("lists the groups with their keepers, filters them, and plays each version", async () => {
-    const result = { groups: groups.map((group) => group.map((name) => join(folder, name))) };
+    const result = {
+      works: 5,
+      groups: groups.map((group) => group.map((name) => join(folder, name))),
+    };
     const path = join(tempFolder(), "dedupe.html");
     writeFileSync(path, reportHtml(await dedupeReport(result, [folder])));
     const page = await open(path, { recording: true });
-    await shows(page.locator(".finding"), "4 works are versions of 2 songs.");
+    await shows(
+      page.locator(".finding"),
+      "4 of 5 works are versions of 2 songs. Keeping one of each would leave 3.",
+    );
+    expect(await page.locator(".level").allTextContents()).toEqual([
+      "Keep",
+      "Duplicate",
+      "Keep",
+      "Duplicate",
+    ]);
     const keepers = page.locator(".holders li:has(.keep) .name");
     expect(await keepers.allTextContents()).toEqual(["hook.mid", "bridge.mid"]);
     await page.getByLabel("Find").fill("higher");

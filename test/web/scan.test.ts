@@ -54,7 +54,7 @@ describeInBrowser("the scan report", () => {
     const page = await open(path);
     await tabTo(page, button(page, /a hook/));
     await page.keyboard.press("Enter");
-    await shows(page.locator(".passage h3"), "bars 9–14 of A and bars 1–6 of B");
+    await shows(page.locator(".passage h3"), /bars 9–14 of A .* and bars 1–6 of B/);
     expect(await page.locator(".holders .name").allTextContents()).toEqual(["d hook again.mid"]);
     await expectAccessible(page);
     await button(page, /a hook/).click();

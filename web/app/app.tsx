@@ -1,108 +1,70 @@
-// The web app: files go in above, and the report appears below, anew after each change.
-import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Report } from "../../src/report/html/model.ts";
-import { page, type Viewer } from "../../src/report/html/page.ts";
-import { count } from "../../src/report/text.ts";
+// The web app. It holds all that the user has given; each task's run and result follow from that.
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Viewer } from "../../src/report/html/page.ts";
 import type { Status } from "../../src/server/app.ts";
-import { download } from "../parts/small.tsx";
-import { ReportView } from "../views/report.tsx";
-import { ask, NeedsToken, setToken, useAnswer } from "./client.ts";
-import { useDrop } from "./drop.tsx";
-import { Form } from "./form.tsx";
-import { callFor, NOTHING, placed, TASKS, type Task, withExamples } from "./tasks.ts";
+import { goTo } from "../parts/history.ts";
+import { stopSound } from "../sound.ts";
+import { ask, NeedsToken, setToken } from "./client.ts";
+import { Desk } from "./desk.tsx";
+import { useDrops } from "./dropping.ts";
+import type { Handed } from "./files.ts";
+import { received } from "./placing.ts";
+import { arriving, type Change, changed, isBlank, newWork, noting } from "./sheet.ts";
+import { ALL_TASKS, TASKS, type Task } from "./tasks.ts";
 
-function Outcome({
-  answer,
-  viewer,
-}: {
-  answer: ReturnType<typeof useAnswer<Report>>;
-  viewer: Viewer;
-}) {
-  const { state, result: report, progress, error } = answer;
-  const doing = progress
-    ? `${progress.stage}: ${count(progress.done)} of ${count(progress.total)}`
-    : "Working…";
-  const said = { idle: "", working: doing, done: "Done.", failed: "", cancelled: "Cancelled." };
-  const save = () => download(`reprise-${report!.kind}.html`, "text/html", page(viewer, report));
-  // The same element again is not redrawn, which matters for a long report while progress comes in.
-  const view = useMemo(() => report && <ReportView report={report} />, [report]);
+function Desks({ status, viewer }: { status: Status; viewer: Viewer }) {
+  const served = status.catalogue.length > 0;
+  const addressed = () =>
+    ALL_TASKS.find((task) => location.hash === `#${task}`) ?? (served ? "scan" : "compare");
+  const [work, setWork] = useState(() => newWork(addressed()));
+  const show = (task: Task) => setWork((now) => ({ ...now, task }));
+  const change = (task: Task, how: Change) => setWork((now) => changed(now, task, how));
+  const receive = (task: Task, handed: Handed[], field?: string) =>
+    setWork((now) => received(now, { task, field }, handed, served));
+
+  useEffect(() => addEventListener("popstate", () => show(addressed())), []);
+  useLayoutEffect(() => {
+    stopSound();
+    if (work.task !== addressed()) goTo(`#${work.task}`);
+  }, [work.task]);
+  useDrops(async (coming, field) => {
+    const { task } = work;
+    change(task, arriving(1));
+    const handed = await coming.catch(() => undefined);
+    if (handed) receive(task, handed, field);
+    else
+      change(
+        task,
+        noting({ said: "The browser could not read what was dropped. Try choosing it instead." }),
+      );
+    change(task, arriving(-1));
+  });
   return (
     <>
-      <div class={`controls outcome ${state}`}>
-        <span role="status">{said[state]}</span>
-        {error && (
-          <span class="error" role="alert">
-            {error}
-          </span>
-        )}
-        {state === "working" && (
-          <>
-            <progress
-              aria-label="Progress"
-              {...(progress && { value: progress.done, max: progress.total })}
-            />
-            <button type="button" onClick={answer.cancel}>
-              Cancel
-            </button>
-          </>
-        )}
-        {(state === "cancelled" || state === "failed") && (
-          <button type="button" onClick={answer.retry}>
-            Try again
+      <nav class="tasks" aria-label="Task">
+        {ALL_TASKS.map((task) => (
+          <button
+            key={task}
+            type="button"
+            aria-pressed={task === work.task}
+            onClick={() => show(task)}
+          >
+            {TASKS[task].name}
           </button>
-        )}
-        {state === "done" && (
-          <button type="button" class="primary" onClick={save}>
-            Save the report
-          </button>
-        )}
-      </div>
-      <div class={state === "working" ? "stale" : ""} aria-busy={state === "working"}>
-        {view}
-      </div>
+        ))}
+      </nav>
+      {ALL_TASKS.filter((task) => task === work.task || !isBlank(work.sheets[task])).map((task) => (
+        <Desk
+          key={task}
+          task={task}
+          work={work}
+          status={status}
+          viewer={viewer}
+          onChange={(how) => change(task, how)}
+          onFiles={(handed, field) => receive(task, handed, field)}
+        />
+      ))}
     </>
-  );
-}
-
-function Desk({ status, viewer }: { status: Status; viewer: Viewer }) {
-  const served = status.catalogue.length > 0;
-  const [inputs, setInputs] = useState({ ...NOTHING, task: (served ? "scan" : "compare") as Task });
-  const [fault, setFault] = useState<string>();
-  const answer = useAnswer<Report>(useMemo(() => callFor(inputs, served), [inputs, served]));
-  const [handlers, over] = useDrop((picked) => setInputs((now) => placed(now, picked)));
-  const loadExample = () =>
-    ask("examples")
-      .then(async (reply) => setInputs(withExamples(inputs.task, await reply.json())))
-      .then(
-        () => setFault(undefined),
-        ({ message }) => setFault(message),
-      );
-  return (
-    <div class={over ? "desk over" : "desk"} {...handlers}>
-      <div class="asking">
-        <nav class="tasks" aria-label="Task">
-          {(Object.keys(TASKS) as Task[]).map((task) => (
-            <button
-              key={task}
-              type="button"
-              aria-pressed={task === inputs.task}
-              onClick={() => setInputs({ ...inputs, task })}
-            >
-              {TASKS[task].name}
-            </button>
-          ))}
-        </nav>
-        <div class="heading-row">
-          <p class="question">{TASKS[inputs.task].question}</p>
-          <button type="button" onClick={loadExample}>
-            Try an example
-          </button>
-        </div>
-        {fault && <p class="error">{fault}</p>}
-        <Form inputs={inputs} catalogue={status.catalogue} onChange={setInputs} />
-      </div>
-      <Outcome answer={answer} viewer={viewer} />
-    </div>
   );
 }
 
@@ -135,5 +97,5 @@ export function App({ viewer }: { viewer: Viewer }) {
     );
   }
   if (status instanceof Error) return <p class="error">{status.message}</p>;
-  return status ? <Desk status={status} viewer={viewer} /> : null;
+  return status ? <Desks status={status} viewer={viewer} /> : null;
 }

@@ -1,7 +1,6 @@
 // Calls of the server's API.
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { Progress } from "../../src/base/run.ts";
 import type { Line } from "../../src/server/app.ts";
+import type { News } from "../../src/server/process-pool.ts";
 import type { Command, FileField } from "../../src/server/requests.ts";
 import type { Picked } from "./files.ts";
 
@@ -9,6 +8,16 @@ export interface Call {
   readonly command: Command;
   readonly files: Partial<Record<FileField, readonly Picked[]>>;
   readonly settings: Record<string, string | number | boolean | undefined>;
+}
+
+/** The server has refused what it was sent, in the field that it names if it can tell. */
+export class Refused extends Error {
+  readonly field?: string;
+
+  constructor({ error, field }: { error: string; field?: string }) {
+    super(error);
+    this.field = field;
+  }
 }
 
 export class NeedsToken extends Error {}
@@ -25,14 +34,19 @@ export async function ask(route: string, init: RequestInit = {}): Promise<Respon
     );
   });
   if (reply.status === 401) throw new NeedsToken("The server needs its token. Reload this page.");
-  if (!reply.ok) throw new Error((await reply.json()).error);
-  return reply;
+  if (reply.ok) return reply;
+  // A proxy's refusal is no JSON.
+  throw new Refused(
+    await reply.json().catch(() => ({ error: `The server answered with status ${reply.status}.` })),
+  );
 }
 
+/** The whole lines of a reply, until it ends or its connection breaks. */
 async function* linesOf(reply: Response): AsyncGenerator<string> {
   const reader = reply.body!.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+  for (let rest = ""; ; ) {
+    const read = await reader.read().catch(() => undefined);
+    if (!read || read.done) return;
     const lines = read.value.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop()!;
@@ -40,10 +54,14 @@ async function* linesOf(reply: Response): AsyncGenerator<string> {
   }
 }
 
-async function post<Result>(
+export interface Listener {
+  readonly signal: AbortSignal;
+  readonly onNews: (news: News) => void;
+}
+
+export async function post<Result>(
   { command, files, settings }: Call,
-  signal: AbortSignal,
-  onProgress: (progress: Progress) => void,
+  { signal, onNews }: Listener,
 ): Promise<Result> {
   const body = new FormData();
   for (const [name, value] of Object.entries(settings)) {
@@ -56,55 +74,10 @@ async function post<Result>(
   for await (const text of linesOf(await ask(command, { method: "POST", body, headers, signal }))) {
     const line: Line<Result> = JSON.parse(text);
     if ("result" in line) return line.result;
-    if ("error" in line) throw new Error(line.error);
-    if ("progress" in line) onProgress(line.progress);
+    if ("error" in line) throw new Refused(line);
+    onNews(line);
   }
-  throw new Error("The server stopped before it had finished.");
-}
-
-export interface Answer<Result> {
-  readonly state: "idle" | "working" | "done" | "failed" | "cancelled";
-  /** While a call is working, the result of the one before. */
-  readonly result?: Result;
-  readonly progress?: Progress;
-  readonly error?: string;
-}
-
-/** A change waits this long for the next, as when typing. */
-const SETTLE_MS = 200;
-
-/** Makes a call whenever it changes, and abandons the one before. */
-export function useAnswer<Result>(call: Call | undefined) {
-  const [answer, setAnswer] = useState<Answer<Result>>({ state: "idle" });
-  const [attempt, setAttempt] = useState(0);
-  const abandon = useRef(() => {});
-  useEffect(() => {
-    if (!call) return setAnswer({ state: "idle" });
-    const controller = new AbortController();
-    const { signal } = controller;
-    const update = (next: (last: Answer<Result>) => Answer<Result>) =>
-      signal.aborted || setAnswer(next);
-    const working = (progress?: Progress) =>
-      update(({ result }) => ({ state: "working", result, progress }));
-    working();
-    const timer = setTimeout(() => {
-      post<Result>(call, signal, working).then(
-        (result) => update(() => ({ state: "done", result })),
-        ({ message }) => update(() => ({ state: "failed", error: message })),
-      );
-    }, SETTLE_MS);
-    abandon.current = () => {
-      clearTimeout(timer);
-      controller.abort();
-    };
-    return abandon.current;
-  }, [call, attempt]);
-  return {
-    ...answer,
-    cancel() {
-      abandon.current();
-      setAnswer({ state: "cancelled" });
-    },
-    retry: () => setAttempt(attempt + 1),
-  };
+  throw new Error(
+    "The server stopped before it had finished. Once it runs again, try again: your inputs are kept.",
+  );
 }

@@ -1,6 +1,6 @@
-// Files as the user hands them over: chosen, dropped, typed, or from the examples.
-import { strToU8 } from "fflate";
+// Files as the user hands them over: chosen or dropped.
 import { isNamedAsData } from "../../src/formats/extensions.ts";
+import { someOf } from "../../src/report/text.ts";
 
 export interface Picked {
   /** Its name, with the folders above it if a folder was chosen. */
@@ -8,14 +8,62 @@ export interface Picked {
   readonly file: File;
 }
 
-/** Films and pictures that lie among the music would only use up the upload limit. */
-const worthSending = ({ path, file }: Picked) =>
-  !path.includes("/") || !/^(video|image)\//.test(file.type);
+/** What a box of the form holds. */
+export interface Given {
+  /** Empty where the server's own catalogue was asked for. */
+  readonly files: readonly Picked[];
+  /** The paths of the pictures and films that lay among them. */
+  readonly leftOut?: readonly string[];
+  /** The text, if it was typed. */
+  readonly abc?: string;
+  readonly recorded?: boolean;
+  /** Which of a tunebook's tunes. */
+  readonly tune?: number;
+  readonly part?: string;
+  /** Bars or, of a recording, seconds. They are as typed, so they may be no stretch of the song. */
+  readonly stretch?: readonly [from: number, to: number];
+}
 
-export const chosen = (files: FileList | null): Picked[] =>
-  [...(files ?? [])]
-    .map((file) => ({ path: file.webkitRelativePath || file.name, file }))
-    .filter(worthSending);
+export const oneFile = (file: File): Given => ({ files: [{ path: file.name, file }] });
+
+const topsOf = (paths: readonly string[]) => [...new Set(paths.map((path) => path.split("/")[0]!))];
+
+export function nameOf({ files, abc }: Given): string {
+  if (abc !== undefined) return "the typed bars";
+  return someOf(topsOf(files.map(({ path }) => path))) || "the server’s catalogue";
+}
+
+const TABLE = /\.(jsonl|ndjson|[ct]sv)(\.gz)?$/i;
+
+export const isSong = ({ files: [first, second] }: Given): boolean =>
+  !!first &&
+  !second &&
+  !(first.path.includes("/") || isNamedAsData(first.path) || TABLE.test(first.path));
+
+export const merged = (all: readonly Given[]): Given => ({
+  files: all.flatMap(({ files }) => files),
+  leftOut: all.flatMap(({ leftOut = [] }) => leftOut),
+});
+
+/** A file or a folder that was handed over. */
+export interface Handed extends Given {
+  readonly name: string;
+}
+
+/** Films and pictures that lie among the music would only use up the upload limit. */
+function folder(name: string, all: readonly Picked[]): Handed {
+  const isSeen = ({ file }: Picked) => /^(video|image)\//.test(file.type);
+  const leftOut = all.filter(isSeen).map(({ path }) => path);
+  return { name, files: all.filter((each) => !isSeen(each)), leftOut };
+}
+
+const loose = (file: File): Handed => ({ name: file.name, ...oneFile(file) });
+
+export function chosen({ files, webkitdirectory }: HTMLInputElement): Handed[] {
+  if (!webkitdirectory) return [...files!].map(loose);
+  const all = [...files!].map((file) => ({ path: file.webkitRelativePath, file }));
+  return [folder(all[0]?.path.split("/")[0] ?? "That folder", all)];
+}
 
 async function within(entry: FileSystemEntry): Promise<Picked[]> {
   if (entry.isFile) {
@@ -25,40 +73,22 @@ async function within(entry: FileSystemEntry): Promise<Picked[]> {
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Picked[] = [];
+  const found: Picked[][] = [];
   for (;;) {
     // A folder is listed a batch at a time.
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
       reader.readEntries(resolve, reject),
     );
-    if (!batch.length) return found;
-    found.push(...(await Promise.all(batch.map(within))).flat());
+    if (!batch.length) return found.flat();
+    found.push((await Promise.all(batch.map(within))).flat());
   }
 }
 
-export async function dropped({ items }: DataTransfer): Promise<Picked[]> {
-  const each = [...items].map((item) => {
+export async function dropped({ items }: DataTransfer): Promise<Handed[]> {
+  const each = [...items].map(async (item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry?.isDirectory ? within(entry) : file ? [{ path: file.name, file }] : [];
+    if (entry?.isDirectory) return [folder(entry.name, await within(entry))];
+    return file ? [loose(file)] : [];
   });
-  return (await Promise.all(each)).flat().filter(worthSending);
-}
-
-const TABLE = /\.(jsonl|ndjson|[ct]sv)(\.gz)?$/i;
-
-export const isCollection = (picked: readonly Picked[]): boolean =>
-  picked.length > 2 ||
-  picked.some(({ path }) => path.includes("/") || isNamedAsData(path) || TABLE.test(path));
-
-export const fromBase64 = (path: string, base64: string): Picked => ({
-  path,
-  file: new File([Uint8Array.from(strToU8(atob(base64), true))], path),
-});
-
-/** Bare notes are enough: the headers that ABC requires are added where they are missing. */
-export function fromAbc(text: string): Picked {
-  const body = text.trim().replace(/\n\s*\n/g, "\n");
-  const keyed = /^K:/m.test(body) ? body : body.replace(/^(?![A-Z]:)/m, "K:C\n");
-  const tune = /^X:/m.test(text) ? text : `X:1\n${keyed}\n`;
-  return { path: "typed.abc", file: new File([tune], "typed.abc") };
+  return (await Promise.all(each)).flat();
 }

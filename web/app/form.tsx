@@ -1,125 +1,141 @@
-// The slots and settings of each task.
+// The boxes and settings of a task.
+import { isNamedAsSound } from "../../src/formats/extensions.ts";
+import type { Status } from "../../src/server/app.ts";
 import { Check } from "../parts/small.tsx";
-import { CollectionSlot } from "./drop.tsx";
+import type { Answer } from "./answer.ts";
+import type { Given, Handed } from "./files.ts";
+import { NumberField } from "./number.tsx";
+import { isDated } from "./plan.ts";
+import type { Reading } from "./reading.ts";
+import { type Change, edit, step, type Work } from "./sheet.ts";
+import { SetSlot, type SlotProps } from "./slot.tsx";
 import { SongSlot } from "./song.tsx";
-import { type Inputs, placed } from "./tasks.ts";
-import { Whole } from "./whole.tsx";
+import { ALL_TASKS, type Box, boxesOf, NUMBERS, songBoxesOf, TASKS, type Task } from "./tasks.ts";
+import { ABC_HINT } from "./typed.tsx";
 
-interface Props {
-  readonly inputs: Inputs;
-  /** The SOURCEs that the server was started with. */
-  readonly catalogue: readonly string[];
-  readonly onChange: (inputs: Inputs) => void;
+export interface FormProps {
+  readonly task: Task;
+  readonly work: Work;
+  readonly status: Status;
+  readonly onChange: (change: Change) => void;
+  readonly onFiles: (handed: Handed[], field: string) => void;
 }
 
-export function Form({ inputs, catalogue, onChange }: Props) {
-  const { task } = inputs;
-  const set = (change: Partial<Inputs>) => onChange({ ...inputs, ...change });
-  const song = (slot: "a" | "b", title: string) => (
-    <SongSlot
-      key={slot}
-      song={slot === "a" ? 0 : 1}
-      title={title}
-      input={inputs[slot]}
-      whole={task === "motifs"}
-      onChange={(input) => set({ [slot]: input })}
-      onFiles={(picked) => onChange(placed(inputs, picked, slot))}
+const SERVED: Given = { files: [] };
+const isCollection = ({ field, holds }: Box) =>
+  holds === "set" && ["in", "train", "source"].includes(field);
+
+/** The song or the collection that other tasks hold, for the box that takes its like. */
+function offersFor(box: Box, { task, work, status }: FormProps): SlotProps["offers"] {
+  const isLike = (of: Task, other: Box) =>
+    box.holds === "song" ? other === songBoxesOf(of)[0] : isCollection(other);
+  if (!isLike(task, box) || (box.field === "query" && work.sheets[task].inputs.pattern)) return [];
+  const isOfUse = ({ files: [first] }: Given) =>
+    first && (task === "compare" || task === "scan" || !isNamedAsSound(first.path));
+  const offers = new Map<Given["files"], SlotProps["offers"][number]>();
+  if (task === "dedupe" && status.catalogue.length) offers.set(SERVED.files, [SERVED]);
+  for (const other of ALL_TASKS.filter((each) => each !== task)) {
+    const like = TASKS[other].boxes.find((each) => isLike(other, each));
+    const given = like && work.sheets[other].inputs[like.field];
+    if (given && isOfUse(given) && !offers.has(given.files))
+      offers.set(given.files, [given, TASKS[other].name]);
+  }
+  return [...offers.values()];
+}
+
+export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; faulty?: string }) {
+  const { task, work, status, readings, onChange } = props;
+  const { inputs, recording } = work.sheets[task];
+  const boxes = boxesOf(task, inputs);
+  const number = (name: keyof typeof NUMBERS) => (
+    <NumberField
+      {...NUMBERS[name]}
+      value={inputs[name]}
+      onChange={(value) => onChange(edit({ [name]: value }))}
     />
   );
-  const files = (
-    slot: "collection" | "ignore" | "generated" | "human" | "against",
-    title: string,
-    hint: string,
-  ) => (
-    <CollectionSlot
-      key={slot}
-      title={title}
-      hint={hint}
-      picked={inputs[slot]}
-      onChange={(picked) => set({ [slot]: picked })}
-    />
+  const check = (name: "all" | "priorArt" | "rhythm" | "chords", label: string) => (
+    <Check checked={inputs[name]} onChange={(value) => onChange(edit({ [name]: value }))}>
+      {label}
+    </Check>
   );
-  const collection = (title: string) =>
-    files(
-      "collection",
-      title,
-      catalogue.length
-        ? `Using ${catalogue.join(", ")}. Drop a folder, an archive or a table here to use that instead.`
-        : "Drop a folder, an archive or a table of songs here.",
+  const text = (name: "pattern" | "column" | "title" | "author", label: string, look: string) => (
+    <label class={look}>
+      <span class="quiet">{label}</span>
+      <input
+        type="text"
+        spellcheck={false}
+        autocapitalize={name === "pattern" || name === "column" ? "off" : "words"}
+        value={inputs[name]}
+        onInput={(event) => onChange(edit({ [name]: event.currentTarget.value }))}
+      />
+    </label>
+  );
+  const patternHint = inputs.chords
+    ? "Chord symbols, such as C G Am F. Or take them from a file."
+    : `Notes in ABC, such as GGG_E2, or some bars of a file. ${ABC_HINT}`;
+  const slot = (box: Box, song: number) => {
+    const common: SlotProps = {
+      box,
+      given: inputs[box.field],
+      offers: offersFor(box, props),
+      faulty: props.faulty === box.field,
+      onChange,
+      onFiles: (handed) => props.onFiles(handed, box.field),
+    };
+    if (box.holds === "set")
+      return <SetSlot key={box.field} {...common} catalogue={status.catalogue} />;
+    return (
+      <SongSlot
+        key={box.field}
+        {...common}
+        song={song}
+        reading={readings[song]!}
+        whole={task === "motifs"}
+        recording={recording === box.field}
+        shown={work.task === task}
+      >
+        {task === "find" ? text("pattern", patternHint, "abc") : undefined}
+      </SongSlot>
     );
-  const slots = {
-    compare: [song("a", "The new song"), song("b", "The earlier song")],
-    scan: [song("a", "The new song"), collection("Where to search")],
-    audit: [
-      files(
-        "generated",
-        "What the model wrote",
-        "Drop a folder, an archive or a table of its pieces here.",
-      ),
-      collection("What it was trained on"),
-      files("human", "Human music (optional)", "Songs that it was not trained on, as a yardstick."),
-    ],
-    dedupe: [
-      collection("The songs"),
-      files(
-        "against",
-        "Another set (optional)",
-        "Such as a training set, to find what is in both.",
-      ),
-    ],
-    motifs: [song("a", "The song")],
-  }[task];
+  };
+  const dated = (task === "scan" || task === "find") && isDated(inputs, status);
+  const inForce = [
+    inputs.ignore && "some music is being ignored",
+    dated && inputs.before > 0 && `only works before ${inputs.before}`,
+    inputs.column && `the column ${inputs.column}`,
+  ].filter(Boolean);
+  const swap = () => onChange(step({ a: inputs.b, b: inputs.a }, "Swapped the two songs."));
   return (
     <>
-      <div class="slots">{slots}</div>
-      {task === "audit" && (
-        <Whole
-          label="Opening bars that were prompts"
-          least={0}
-          most={999}
-          value={inputs.promptBars}
-          onChange={(promptBars) => set({ promptBars })}
-        />
-      )}
-      {(task === "compare" || task === "scan") && (
-        <details class="more">
-          <summary>
-            More options{inputs.ignore.length > 0 && " (some music is being ignored)"}
-            {task === "scan" &&
-              !inputs.collection.length &&
-              inputs.before > 0 &&
-              ` (only works before ${inputs.before})`}
-          </summary>
-          <div class="controls">
-            {task === "scan" ? (
-              <Check checked={inputs.all} onChange={(all) => set({ all })}>
-                List the closest works even where they are no more than chance
-              </Check>
-            ) : (
-              <Check checked={inputs.priorArt} onChange={(priorArt) => set({ priorArt })}>
-                Look for other works that have the shared passages
-              </Check>
-            )}
-            {task === "scan" && catalogue.length > 0 && !inputs.collection.length && (
-              <Whole
-                label="Only works dated before the year (0: any)"
-                least={0}
-                most={9999}
-                value={inputs.before}
-                onChange={(before) => set({ before })}
-              />
-            )}
-          </div>
-          <div class="slots">
-            {task === "compare" && inputs.priorArt && collection("Where to search")}
-            {files(
-              "ignore",
-              "Music to ignore",
-              "Tunes that are free to use: shown, but not counted.",
-            )}
-          </div>
-        </details>
-      )}
+      <div class="slots">{boxes.filter(({ more }) => !more).map(slot)}</div>
+      <div class="controls settings">
+        {task === "compare" && (inputs.a || inputs.b) && (
+          <button type="button" onClick={swap}>
+            Swap
+          </button>
+        )}
+        {task === "audit" && number("promptBars")}
+        {task === "find" && check("chords", "Look for chords")}
+        {task === "find" && !inputs.chords && check("rhythm", "In the same rhythm")}
+      </div>
+      <details class="more">
+        <summary>More options{inForce.length > 0 && ` (${inForce.join("; ")})`}</summary>
+        <div class="controls">
+          {task === "compare" &&
+            check("priorArt", "Look for other works that have the shared passages")}
+          {task === "scan" &&
+            check("all", "List the closest works even where they are no more than chance")}
+          {task === "scan" && number("top")}
+          {dated && number("before")}
+          {task !== "motifs" && text("column", "Music column", "field")}
+        </div>
+        <div class="controls">
+          {text("title", "Title of the report", "field")}
+          {text("author", "Prepared by", "field")}
+        </div>
+        <div class="slots">{boxes.filter(({ more }) => more).map(slot)}</div>
+      </details>
     </>
   );
 }

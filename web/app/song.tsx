@@ -1,56 +1,41 @@
-// One song to check: a file or typed ABC, with its melody part and its bars.
-import { useMemo } from "preact/hooks";
-import type { BarRange } from "../../src/music/excerpt.ts";
-import { estimateKey } from "../../src/music/key.ts";
-import type { Preview } from "../../src/report/html/model.ts";
+// One song to check: a file, typed ABC or a recording, with its melody part and its stretch.
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { plural } from "../../src/report/text.ts";
-import { plainLayer } from "../music/layers.ts";
-import { soundingBars, unpack } from "../music/tune.ts";
-import { Choice, colourOf, letterOf, SongName } from "../parts/small.tsx";
-import { Staff } from "../parts/staff.tsx";
-import { BarPicker } from "./bars.tsx";
-import { type Call, useAnswer } from "./client.ts";
-import { PickButton, Slot } from "./drop.tsx";
-import { fromAbc, type Picked } from "./files.ts";
+import { unpack } from "../music/tune.ts";
+import { Choice, colourOf, download, letterOf, SongName } from "../parts/small.tsx";
+import type { Answer } from "./answer.ts";
+import { Refused } from "./client.ts";
+import { type Given, oneFile } from "./files.ts";
+import { put } from "./placing.ts";
+import type { Reading } from "./reading.ts";
+import { Recorder } from "./recorder.tsx";
+import { edit, noting, step } from "./sheet.ts";
+import { PickButton, Remarks, Skips, Slot, type SlotProps } from "./slot.tsx";
+import { StretchPicker } from "./stretch.tsx";
+import { AbcEditor, FIRST_BARS, TypedStaff, typed } from "./typed.tsx";
+import { inPageWords } from "./wording.ts";
 
-export interface SongInput {
-  readonly picked: Picked;
-  /** The text, if it was typed. */
-  readonly abc?: string;
-  /** Which of a tunebook's tunes. */
-  readonly tune?: number;
-  readonly part?: string;
-  readonly bars?: BarRange;
-}
-
-interface Props {
+interface Props extends SlotProps {
   readonly song: number;
-  readonly title: string;
-  readonly input?: SongInput;
-  /** Leave out the choice of part and bars. */
-  readonly whole?: boolean;
-  readonly onChange: (input?: SongInput) => void;
-  readonly onFiles: (picked: Picked[]) => void;
+  readonly reading: Answer<Reading>;
+  /** The task takes a whole written song: no part, no stretch and no recording. */
+  readonly whole: boolean;
+  readonly recording: boolean;
+  readonly shown: boolean;
+  /** Stands in for the invitation to type or record, while the box is empty. */
+  readonly children?: ComponentChildren;
 }
 
-const FIRST_BARS = "M:4/4\nL:1/4\nK:C\nE E F G | G F E D | C C D E | E3/2 D/2 D2 |";
-const BARS_ENGRAVED = 8;
-const typed = (abc: string): SongInput => ({ picked: fromAbc(abc), abc });
-
-/** Typed bars as they were understood. */
-function TypedStaff({ preview }: { preview: Preview }) {
-  const notation = useMemo(() => {
-    const tune = unpack(preview.tune);
-    const layer = plainLayer(tune, soundingBars(tune).slice(0, BARS_ENGRAVED));
-    return { layers: [layer], musicKey: estimateKey(layer.marks) };
-  }, [preview]);
-  return <Staff {...notation} caption="The typed bars in notation" />;
+interface MelodyProps extends Pick<Props, "song" | "whole"> {
+  readonly given: Given;
+  readonly read: Reading;
+  readonly onChange: (given: Given) => void;
 }
 
-function Melody(props: Props & { input: SongInput; preview: Preview }) {
-  const { song, input, preview, whole, onChange } = props;
-  const { parts, tunes, reason, tuneful } = preview;
-  const partText = ({ number, name, notes }: Preview["parts"][number]) =>
+function Melody({ song, whole, given, read, onChange }: MelodyProps) {
+  const { parts, tunes, reason, tuneful, repairs } = read;
+  const partText = ({ number, name, notes }: Reading["parts"][number]) =>
     `${number}. ${name || "Unnamed part"} (${plural(notes, "note")})`;
   const choosesPart = parts.length > 1 && !whole;
   return (
@@ -60,91 +45,158 @@ function Melody(props: Props & { input: SongInput; preview: Preview }) {
           {tunes.length > 1 && (
             <Choice
               label="Tune"
-              value={input.tune ?? tunes[0]!.number}
+              value={given.tune ?? read.number!}
               options={tunes.map(({ number, title }) => [number, `${number}. ${title}`])}
-              onChange={(tune) => onChange({ picked: input.picked, abc: input.abc, tune })}
+              onChange={(tune) => onChange({ ...given, tune, part: undefined, stretch: undefined })}
             />
           )}
           {choosesPart && (
             <Choice
               label="Melody"
-              value={input.part ?? ""}
+              value={given.part ?? ""}
               options={[
                 ["", "As found by Reprise"],
                 ...parts.map((part) => [`${part.number}`, partText(part)] as const),
               ]}
-              onChange={(part) => onChange({ ...input, part: part || undefined })}
+              onChange={(part) => onChange({ ...given, part: part || undefined })}
             />
           )}
         </div>
       )}
-      {choosesPart && !input.part && (
+      {((choosesPart && !given.part) || read.tune.recording) && (
         <p class={tuneful ? "quiet" : "notices"}>Why this melody: {reason}.</p>
       )}
-      {input.abc !== undefined && <TypedStaff preview={preview} />}
-      {!whole && !preview.tune.recording && (
-        <BarPicker
+      {given.abc === undefined ? (
+        <Remarks summary={`Read with ${plural(repairs.length, "repair")}`} lines={repairs} />
+      ) : (
+        <TypedStaff packed={read.tune} />
+      )}
+      {!whole && (
+        <StretchPicker
           song={song}
-          tune={unpack(preview.tune)}
-          bars={input.bars}
-          onChange={(bars) => onChange({ ...input, bars })}
+          tune={unpack(read.tune)}
+          file={read.files[0]!.file}
+          stretch={given.stretch}
+          onChange={(stretch) => onChange({ ...given, stretch })}
         />
       )}
     </>
   );
 }
 
-export function SongSlot(props: Props) {
-  const { song, title, input, onChange, onFiles } = props;
-  const call = useMemo(
-    (): Call | undefined =>
-      input && {
-        command: "preview",
-        files: { source: [input.picked] },
-        settings: { tune: input.tune, part: input.part },
-      },
-    [input?.picked, input?.tune, input?.part],
-  );
-  const { result: preview, error } = useAnswer<Preview>(call);
+function Filled(props: Props & { given: Given }) {
+  const { box, given, reading } = props;
+  const onChange = (next: Given) => props.onChange(edit({ [box.field]: next }));
+  const read = reading.state === "done" ? reading.result : undefined;
+  const { path } = given.files[0]!;
+  // While the same song is read again, as after a keystroke, its controls stay where they are.
+  const isAgain = reading.state === "working" && reading.latest?.result.files[0]?.path === path;
+  const shown = read ?? (isAgain ? reading.latest!.result : undefined);
   return (
-    <Slot
-      title={title}
-      chip={<span class={`chip ${colourOf(song)}`}>{letterOf(song)}</span>}
-      onFiles={onFiles}
-      onClear={input && (() => onChange(undefined))}
-    >
-      {!input && (
+    <>
+      {given.abc === undefined ? (
+        <p>{shown ? <SongName named={shown.tune} /> : <bdi>{path}</bdi>}</p>
+      ) : (
+        <AbcEditor abc={given.abc} repairs={read?.repairs ?? []} onChange={onChange} />
+      )}
+      {reading.state === "working" && !shown && <p class="quiet">Reading…</p>}
+      {reading.state === "failed" && (
+        <div class="controls">
+          <span class="error" role="alert">
+            {inPageWords(reading.error.message)}
+          </span>
+          {!(reading.error instanceof Refused) && (
+            <button type="button" onClick={reading.retry}>
+              Try again
+            </button>
+          )}
+        </div>
+      )}
+      <Skips skipped={reading.skipped} />
+      {shown && (
+        <div class={read ? "" : "dimmed"}>
+          <Melody
+            song={props.song}
+            whole={props.whole}
+            given={given}
+            read={shown}
+            onChange={onChange}
+          />
+        </div>
+      )}
+    </>
+  );
+}
+
+export function SongSlot(props: Props) {
+  const { box, song, given, whole, recording, children, onChange, onFiles } = props;
+  const [fault, setFault] = useState<{ message: string; given?: Given }>();
+  const record = () => {
+    setFault(undefined);
+    onChange(noting({ recording: box.field }));
+  };
+  const recorded = (outcome?: File | Error) => {
+    onChange((sheet) =>
+      sheet.recording === box.field ? noting({ recording: undefined })(sheet) : sheet,
+    );
+    if (outcome instanceof File) onChange(put({ ...oneFile(outcome), recorded: true }, box));
+    else if (outcome) setFault({ message: outcome.message, given });
+  };
+  const chip = <span class={`chip ${colourOf(song)}`}>{letterOf(song)}</span>;
+  if (recording) {
+    return (
+      <Slot {...props} given={undefined} offers={[]} chip={chip}>
+        <Recorder shown={props.shown} onEnd={recorded} />
+      </Slot>
+    );
+  }
+  const { file } = given?.files[0] ?? {};
+  return (
+    <Slot {...props} faulty={props.faulty || props.reading.state === "failed"} chip={chip}>
+      {given ? (
+        <Filled {...props} given={given} />
+      ) : (
         <>
-          <p class="quiet">Drop a MIDI file, a score or a recording here.</p>
+          {children ?? (
+            <p class="quiet">
+              Drop a MIDI file{whole ? " or a score" : ", a score or a recording"} here.
+            </p>
+          )}
           <div class="controls">
             <PickButton kind="file" onFiles={onFiles}>
               Choose a file
             </PickButton>
-            <button type="button" onClick={() => onChange(typed(FIRST_BARS))}>
-              Type a few bars
-            </button>
+            {!children && (
+              <button
+                type="button"
+                onClick={() => onChange(step({ [box.field]: typed(FIRST_BARS) }, ""))}
+              >
+                Type a few bars
+              </button>
+            )}
+            {!children && !whole && (
+              <button type="button" class="record-button" onClick={record}>
+                Record
+              </button>
+            )}
           </div>
         </>
       )}
-      {input?.abc !== undefined && (
-        <label class="abc">
-          <span class="quiet">
-            ABC notation: C D E is low and c d e high; C2 is twice as long and C/2 half; ^F is
-            sharp, _B flat, and z a rest.
-          </span>
-          <textarea
-            rows={5}
-            spellcheck={false}
-            value={input.abc}
-            onInput={(event) => onChange(typed(event.currentTarget.value))}
-          />
-        </label>
+      {given?.recorded && (
+        <div class="controls">
+          <button type="button" class="record-button" onClick={record}>
+            Record again
+          </button>
+          <button type="button" onClick={() => download(file!.name, file!.type, file!)}>
+            Save the recording
+          </button>
+        </div>
       )}
-      {input && input.abc === undefined && (
-        <p>{preview ? <SongName named={preview.tune} /> : <bdi>{input.picked.path}</bdi>}</p>
+      {fault && fault.given === given && (
+        <p class="error" role="alert">
+          {fault.message}
+        </p>
       )}
-      {error && <p class="error">{error}</p>}
-      {input && preview && <Melody {...props} input={input} preview={preview} />}
     </Slot>
   );
 }

@@ -1,113 +1,136 @@
-// What the user can ask for, and the call that each makes from what has been given.
-import type { Call } from "./client.ts";
-import { fromBase64, isCollection, type Picked } from "./files.ts";
-import type { SongInput } from "./song.tsx";
+// What the user can ask for: each task's boxes and settings.
+import type { FileField } from "../../src/server/requests.ts";
+import type { Given } from "./files.ts";
 
-export const TASKS = {
-  compare: { name: "Compare", question: "What do two songs share?" },
-  scan: { name: "Scan", question: "Does a song borrow from a collection?" },
-  audit: { name: "Audit", question: "Does a model copy its training set?" },
-  dedupe: { name: "Duplicates", question: "Which files are versions of one song?" },
-  motifs: { name: "Motifs", question: "What comes back within a song?" },
-} as const;
-export type Task = keyof typeof TASKS;
+export interface Box {
+  readonly field: FileField;
+  readonly title: string;
+  readonly holds: "song" | "set";
+  readonly hint?: string;
+  /** `served`: unless the server has a catalogue, which then stands in. */
+  readonly needed?: "always" | "served";
+  /** It lies under "More options", and takes only what is dropped on it. */
+  readonly more?: true;
+}
 
-export interface Inputs {
-  readonly task: Task;
-  readonly a?: SongInput;
-  readonly b?: SongInput;
-  readonly collection: readonly Picked[];
-  readonly ignore: readonly Picked[];
-  readonly generated: readonly Picked[];
-  readonly human: readonly Picked[];
-  readonly against: readonly Picked[];
-  readonly all: boolean;
-  /** A year, or 0 for any. */
+const song = (field: FileField, title: string): Box => ({
+  field,
+  title,
+  holds: "song",
+  needed: "always",
+});
+const set = (field: FileField, title: string, rest: Partial<Box>): Box => ({
+  field,
+  title,
+  holds: "set",
+  hint: "Drop a folder, an archive or a table of songs here.",
+  ...rest,
+});
+
+const SEARCHED = set("in", "Where to search", { needed: "served" });
+const IGNORED = set("ignore", "Music to ignore", {
+  hint: "Tunes that are free to use: shown, but not counted.",
+  more: true,
+});
+
+export type Task = "compare" | "scan" | "find" | "audit" | "dedupe" | "motifs";
+
+export const TASKS: Record<Task, { name: string; question: string; boxes: readonly Box[] }> = {
+  compare: {
+    name: "Compare",
+    question: "What do two songs share?",
+    boxes: [
+      song("a", "The new song"),
+      song("b", "The earlier song"),
+      { ...SEARCHED, more: true },
+      IGNORED,
+    ],
+  },
+  scan: {
+    name: "Scan",
+    question: "Does a song borrow from a collection?",
+    boxes: [song("query", "The new song"), SEARCHED, IGNORED],
+  },
+  find: {
+    name: "Find",
+    question: "Which songs have these notes or chords?",
+    boxes: [song("query", "The pattern"), SEARCHED],
+  },
+  audit: {
+    name: "Audit",
+    question: "Does a model copy its training set?",
+    boxes: [
+      set("generated", "What the model wrote", {
+        hint: "Drop a folder, an archive or a table of its pieces here.",
+        needed: "always",
+      }),
+      set("train", "What it was trained on", { needed: "served" }),
+      set("human", "Human music (optional)", {
+        hint: "Songs that it was not trained on, as a yardstick.",
+      }),
+    ],
+  },
+  dedupe: {
+    name: "Duplicates",
+    question: "Which files are versions of one song?",
+    boxes: [
+      set("source", "The songs", { needed: "always" }),
+      set("against", "Another set (optional)", {
+        hint: "Such as a training set, to find what is in both.",
+      }),
+    ],
+  },
+  motifs: {
+    name: "Motifs",
+    question: "What comes back within a song?",
+    boxes: [song("source", "The song")],
+  },
+};
+
+export const ALL_TASKS = Object.keys(TASKS) as Task[];
+
+/** Numbers are as typed: NaN where the field is empty. */
+export interface Inputs extends Readonly<Partial<Record<FileField, Given>>> {
+  readonly top: number;
   readonly before: number;
-  readonly priorArt: boolean;
   readonly promptBars: number;
+  readonly pattern: string;
+  readonly column: string;
+  /** They head the report, and need no new run. */
+  readonly title: string;
+  readonly author: string;
+  readonly all: boolean;
+  readonly priorArt: boolean;
+  readonly rhythm: boolean;
+  readonly chords: boolean;
 }
 
 export const NOTHING: Inputs = {
-  task: "compare",
-  collection: [],
-  ignore: [],
-  generated: [],
-  human: [],
-  against: [],
-  all: false,
-  before: 0,
-  priorArt: false,
+  top: 50,
+  before: NaN,
   promptBars: 0,
+  pattern: "",
+  column: "",
+  title: "",
+  author: "",
+  all: false,
+  priorArt: false,
+  rhythm: false,
+  chords: false,
 };
 
-const MOST_HITS = 50;
+export const NUMBERS = {
+  top: { label: "Most hits", least: 1 },
+  before: { label: "Only works dated before the year", least: 1 },
+  promptBars: { label: "Opening bars that were prompts", least: 0 },
+} as const;
 
-/** A tunebook shows its first tune until another is chosen. */
-const tuneOf = (song?: SongInput) =>
-  song?.tune ?? (song && /\.(abc|txt|krn)$/i.test(song.picked.path) ? 1 : undefined);
+/** The boxes that are in use. */
+export const boxesOf = (task: Task, { priorArt }: Inputs): Box[] =>
+  TASKS[task].boxes.filter(({ field }) => task !== "compare" || field !== "in" || priorArt);
 
-/** Undefined while something is missing. `served` is whether the server has a catalogue of its own. */
-export function callFor(inputs: Inputs, served: boolean): Call | undefined {
-  const { task: command, a, b, collection, ignore, generated, human } = inputs;
-  const searchable = served || collection.length > 0;
-  const call = (files: Call["files"], settings: Call["settings"] = {}): Call => ({
-    command,
-    files,
-    settings: { format: "report", ...settings },
-  });
-  const query = { tune: tuneOf(a), part: a?.part, bars: a?.bars?.join("-") };
-  switch (command) {
-    case "compare": {
-      const priorArt = inputs.priorArt && searchable;
-      const source = { sourceTune: tuneOf(b), sourcePart: b?.part, sourceBars: b?.bars?.join("-") };
-      const more = { ignore, in: priorArt ? collection : [] };
-      return (
-        a && b && call({ a: [a.picked], b: [b.picked], ...more }, { ...query, ...source, priorArt })
-      );
-    }
-    case "scan": {
-      if (!(a && searchable)) return undefined;
-      const settings = {
-        ...query,
-        all: inputs.all,
-        before: (!collection.length && inputs.before) || undefined,
-        top: MOST_HITS,
-      };
-      return call({ query: [a.picked], in: collection, ignore }, settings);
-    }
-    case "audit":
-      if (!(generated.length && searchable)) return undefined;
-      return call({ generated, train: collection, human }, { promptBars: inputs.promptBars });
-    case "dedupe":
-      return searchable ? call({ source: collection, against: inputs.against }) : undefined;
-    case "motifs":
-      return a && call({ source: [a.picked] }, { tune: query.tune });
-  }
-}
+export const songBoxesOf = (task: Task): Box[] =>
+  TASKS[task].boxes.filter(({ holds }) => holds === "song");
 
-/** Where dropped files go: two are compared, and a folder or a zip is searched or audited. */
-export function placed(inputs: Inputs, picked: Picked[], slot?: "a" | "b"): Inputs {
-  const { task, a, b, generated } = inputs;
-  if (task === "audit")
-    return { ...inputs, [generated.length ? "collection" : "generated"]: picked };
-
-  if (task === "dedupe") return { ...inputs, collection: picked };
-  if (isCollection(picked)) return { ...inputs, task: "scan", collection: picked };
-  const [first, second] = picked.map((each) => ({ picked: each }));
-  if (second) return { ...inputs, task: "compare", a: first, b: second };
-  return { ...inputs, [slot ?? (task === "compare" && a && !b ? "b" : "a")]: first };
-}
-
-/** Every input filled from the bundled examples, given as base64 by path. */
-export function withExamples(task: Task, examples: Record<string, string>): Inputs {
-  const below = (folder: string) =>
-    Object.entries(examples)
-      .filter(([path]) => path.startsWith(`${folder}/`))
-      .map(([path, bytes]) => fromBase64(path, bytes));
-  const song = (path: string) => ({ picked: fromBase64(path.split("/").at(-1)!, examples[path]!) });
-  const [a, b] = [song("new-song.mid"), song("catalogue/londonderry-air.abc")];
-  // Only the model's output has a second version of a song.
-  const collection = [...below("catalogue"), ...(task === "dedupe" ? below("generated") : [])];
-  return { ...NOTHING, task, a, b, collection, generated: below("generated") };
-}
+export const isEmpty = (task: Task, inputs: Inputs): boolean =>
+  !inputs.pattern && TASKS[task].boxes.every(({ field }) => !inputs[field]);

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useOpen } from "./history.ts";
 
 interface Props {
   readonly kind: string;
@@ -12,15 +12,10 @@ interface Props {
 
 /** An item of a ranked list, which opens to show its evidence. */
 export function Row({ kind, rank, cells, startsOpen, children }: Props) {
-  const [open, setOpen] = useState(startsOpen);
+  const [open, toggle] = useOpen(startsOpen);
   return (
     <li class={open ? "open" : ""}>
-      <button
-        type="button"
-        class={`row ${kind}`}
-        aria-expanded={open}
-        onClick={() => setOpen(!open)}
-      >
+      <button type="button" class={`row ${kind}`} aria-expanded={open} onClick={toggle}>
         <span class="rank">{rank}</span>
         {cells}
       </button>

@@ -44,17 +44,28 @@ interface PlayProps {
 export function PlayButton({ player, name, take, primary }: PlayProps) {
   const playing = player.now?.name === name;
   return (
-    <button
-      type="button"
-      class={primary ? "play primary" : "play"}
-      disabled={take.voices.some(({ notes }) => !notes.length)}
-      onClick={() => player.toggle(name, take)}
-    >
-      <svg viewBox="0 0 10 10" aria-hidden="true">
-        <path d={playing ? "M1 1h8v8H1z" : "M1 0l9 5-9 5z"} />
-      </svg>
-      {playing ? "Stop" : "Play"} {name}
-    </button>
+    <>
+      <button
+        type="button"
+        class={primary ? "play primary" : "play"}
+        disabled={take.voices.some(({ notes }) => !notes.length)}
+        onClick={() => player.toggle(name, take)}
+      >
+        <svg viewBox="0 0 10 10" aria-hidden="true">
+          <path d={playing ? "M1 1h8v8H1z" : "M1 0l9 5-9 5z"} />
+        </svg>
+        {playing ? "Stop" : "Play"} {name}
+      </button>
+      {playing && (
+        <button
+          type="button"
+          class="primary floating-stop"
+          onClick={() => player.toggle(name, take)}
+        >
+          Stop
+        </button>
+      )}
+    </>
   );
 }
 
@@ -109,7 +120,7 @@ export const isNamed = ({ name, about, work }: Named, text: string): boolean =>
   `${name} ${about} ${work}`.toLowerCase().includes(text.trim().toLowerCase());
 
 /** Hands the user a file that was made in the page. */
-export function download(name: string, type: string, content: string): void {
+export function download(name: string, type: string, content: string | Blob): void {
   const href = URL.createObjectURL(new Blob([content], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

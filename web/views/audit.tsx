@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { Figures } from "../../src/originality/figures.ts";
 import type { AuditReport, ShownCopy, ShownPiece } from "../../src/report/html/model.ts";
+import { markdownTable } from "../../src/report/table.ts";
 import { plural } from "../../src/report/text.ts";
 import { AUDIT_KEY, bars, copiedNotes, shift } from "../../src/report/words.ts";
 import { barLayers, passageLayers } from "../music/copy.ts";
@@ -11,7 +12,7 @@ import { Columns } from "../parts/columns.tsx";
 import { usePlayer } from "../parts/hooks.ts";
 import { Legend, Rolls } from "../parts/rolls.tsx";
 import { Row } from "../parts/row.tsx";
-import { Choice, PlayButton, SongName } from "../parts/small.tsx";
+import { Choice, download, PlayButton, SongName } from "../parts/small.tsx";
 
 const MEASURES = {
   anyKey: "All parts, in any key",
@@ -179,10 +180,27 @@ const MostCopied = ({ works }: { works: AuditReport["mostCopied"] }) => (
   </section>
 );
 
-function Card({ rows: [head, ...rows] }: { rows: AuditReport["card"] }) {
+function Card({ card }: { card: AuditReport["card"] }) {
+  const [head, ...rows] = card;
+  const [copied, setCopied] = useState(false);
+  async function copy(): Promise<void> {
+    const text = `${markdownTable(card)}\n\n${AUDIT_KEY}\n`;
+    try {
+      await navigator.clipboard.writeText(text);
+      setCopied(true);
+    } catch {
+      // A page that is served over plain HTTP has no clipboard.
+      download("reprise-audit.md", "text/markdown", text);
+    }
+  }
   return (
     <section>
-      <h3>The figures</h3>
+      <div class="heading-row">
+        <h3>The figures</h3>
+        <button type="button" onClick={copy} onBlur={() => setCopied(false)}>
+          {copied ? "Copied" : "Copy as Markdown"}
+        </button>
+      </div>
       <table>
         <thead>
           <tr>
@@ -243,6 +261,6 @@ export const AuditView = ({ report }: { report: AuditReport }) => (
         gloss: `in ${plural(copy.songs, "training song")}`,
       })}
     />
-    <Card rows={report.card} />
+    <Card card={report.card} />
   </>
 );

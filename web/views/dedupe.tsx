@@ -6,17 +6,17 @@ import { plainLayer } from "../music/layers.ts";
 import { alone } from "../music/takes.ts";
 import { barsOf, unpack } from "../music/tune.ts";
 import { usePlayer } from "../parts/hooks.ts";
-import { Row } from "../parts/row.tsx";
 import { isNamed, PlayButton, Search, SongName } from "../parts/small.tsx";
 
 function Versions({ group }: { group: readonly ShownVersion[] }) {
   const player = usePlayer(group);
   return (
     <ol class="holders">
-      {group.map(({ opening, bars, parts, notes, label }, i) => {
+      {group.map(({ opening, bars, parts, notes, label, isSpare }, i) => {
         const tune = unpack(opening);
         return (
           <li key={tune.work}>
+            <span class={isSpare ? "level chance" : "level keep"}>{label}</span>
             <PlayButton
               player={player}
               name={`${i + 1}`}
@@ -26,7 +26,6 @@ function Versions({ group }: { group: readonly ShownVersion[] }) {
             <span class="quiet">
               {plural(bars, "bar")}, {plural(parts, "part")}, {plural(notes, "note")}
             </span>
-            {label && <span class="level keep">{label}</span>}
           </li>
         );
       })}
@@ -44,28 +43,25 @@ export function DedupeView({ report: { finding, guide, groups } }: { report: Ded
       <h2 class="finding">{finding}</h2>
       <div hidden={!groups.length}>
         <p class="verdict">
-          {guide} Open one to hear how each version’s melody begins. Nothing has been deleted.
+          {guide} Play one to hear how its melody begins. Nothing has been deleted.
         </p>
         <div class="controls">
           <Search label="Find" value={text} onChange={setText} />
-          <span class="quiet" role="status">
-            {count(shown.length)} of {plural(groups.length, "group")} listed
-          </span>
         </div>
+        <p class="quiet" role="status">
+          {count(shown.length)} of {plural(groups.length, "group")} listed
+          {text && `, for the filter “${text}”`}.
+        </p>
         <ol class="rows" aria-label="Groups">
-          {shown.map(([i, group]) => {
-            const cells = (
-              <>
-                <SongName named={group[0]!.opening} />
-                <b class="gloss">{plural(group.length, "version")}</b>
-              </>
-            );
-            return (
-              <Row key={i} kind="copy" rank={i + 1} cells={cells} startsOpen={i < 3}>
-                <Versions group={group} />
-              </Row>
-            );
-          })}
+          {shown.map(([i, group]) => (
+            <li key={i} class="versions">
+              <h3>
+                {i + 1}. <bdi>{group[0]!.opening.name}</bdi>{" "}
+                <small>{plural(group.length, "version")}</small>
+              </h3>
+              <Versions group={group} />
+            </li>
+          ))}
         </ol>
       </div>
     </>

@@ -193,7 +193,9 @@ export interface ShownVersion {
   readonly parts: number;
   readonly notes: number;
   /** Such as "Keep". */
-  readonly label?: string;
+  readonly label: string;
+  /** It is a duplicate of the one to keep, or of a work in the other set. */
+  readonly isSpare: boolean;
 }
 
 export interface DedupeReport extends Common {
@@ -223,15 +225,3 @@ export interface FindReport extends Common {
 
 export type Report =
   ComparisonReport | ScanReport | FindReport | AuditReport | MotifsReport | DedupeReport;
-
-/** A song as the web app shows it before any search. */
-export interface Preview {
-  readonly tune: PackedTune;
-  /** Why that melody was chosen. */
-  readonly reason: string;
-  readonly tuneful: boolean;
-  /** The pitched parts. */
-  readonly parts: readonly { number: number; name: string; notes: number }[];
-  /** The file's tunes, if it is a tunebook. */
-  readonly tunes: readonly { number: number; title: string }[];
-}

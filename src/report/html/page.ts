@@ -37,7 +37,8 @@ function summary({ title, finding, provenance }: Report): string {
 export function page({ script, sha256 }: Viewer, report?: Report): string {
   const policy = [
     "default-src 'none'",
-    `script-src 'sha256-${sha256}'`,
+    // The app follows the microphone's pitch with a WASM kernel.
+    `script-src 'sha256-${sha256}'${report ? "" : " 'wasm-unsafe-eval'"}`,
     "style-src 'unsafe-inline'",
     "img-src data:",
     "base-uri 'none'",

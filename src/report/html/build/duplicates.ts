@@ -3,8 +3,7 @@
 import type { RunOptions } from "../../../base/run.ts";
 import type { Duplicates } from "../../../commands/dedupe/index.ts";
 import { noteCount } from "../../../music/piece.ts";
-import { plural } from "../../text.ts";
-import { leaksFinding } from "../../words.ts";
+import { leaksFinding, versionsFinding } from "../../words.ts";
 import type { DedupeReport } from "../model.ts";
 import { packOpening } from "../pack.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
@@ -20,8 +19,11 @@ export async function dedupeReport(
   options: RunOptions & ReportOptions & { readonly against?: readonly string[] } = {},
 ): Promise<DedupeReport> {
   const leaked = new Set(leaks?.map(({ work }) => work));
-  const labelOf = (id: string, rank: number) =>
-    leaks ? (leaked.has(id) ? undefined : "In the other set") : rank ? undefined : "Keep";
+  const markOf = (id: string, rank: number) => {
+    const isSpare = leaks ? leaked.has(id) : rank > 0;
+    const labels = leaks ? ["In the other set", "Leaked"] : ["Keep", "Duplicate"];
+    return { isSpare, label: labels[Number(isSpare)]! };
+  };
   const shown: DedupeReport["groups"][number][] = [];
   for (let first = 0; first < groups.length; first += GROUPS_AT_ONCE) {
     const some = groups.slice(first, first + GROUPS_AT_ONCE);
@@ -33,21 +35,18 @@ export async function dedupeReport(
         opening: packOpening(workOf(id)),
         bars: grid.downbeats.length,
         ...size,
-        label: labelOf(id, rank),
+        ...markOf(id, rank),
       };
     };
     shown.push(...some.map((group) => group.map(version)));
   }
-  const within = groups.length
-    ? `${plural(groups.flat().length, "work")} are versions of ${plural(groups.length, "song")}.`
-    : `No two of ${plural(works, "work")} are versions of the same song.`;
   return {
     kind: "dedupe",
     title: "Versions of the same song",
-    finding: leaks ? leaksFinding(leaks.length, works) : within,
+    finding: leaks ? leaksFinding(leaks.length, works) : versionsFinding(groups, works),
     guide: leaks
       ? "Each group is a song that is in both sets."
-      : "Each group is listed under the version that Reprise suggests keeping.",
+      : "Each group begins with the version that Reprise suggests keeping.",
     notices: options.notices ?? [],
     groups: shown,
     provenance: await provenanceOf({}, { Songs: sources, Against: options.against }, options),
