@@ -34,11 +34,17 @@ describeInBrowser("recordings in the web app", () => {
       permissions: ["microphone"],
     });
     await button(page, "Record").click();
-    // The hook ends on a long C5, which is sung a fourth lower.
-    await shows(page.getByRole("timer"), /0:(0[7-9]|[1-5])/);
-    await shows(page.locator(".heard-note"), "G4");
-    expect(await page.locator(".heard-pitch").getAttribute("d")).toMatch(/(L[^ML]+){5}/);
+    await page.locator(".heard-note").evaluate((note) => {
+      window.notes = new Set();
+      const changes = { characterData: true, childList: true, subtree: true };
+      new MutationObserver(() => window.notes.add(note.textContent)).observe(note, changes);
+    });
     await shows(page.getByRole("timer"), /0:(09|[1-5])/);
+    // The hook's commonest notes, a fourth lower.
+    expect(await page.evaluate("[...notes]")).toEqual(
+      expect.arrayContaining(["D4", "E4", "F♯4", "G4"]),
+    );
+    expect(await page.locator(".heard-pitch").getAttribute("d")).toMatch(/(L[^ML]+){5}/);
     const { y, height } = await button(page, "Stop").boundingBox();
     expect(y + height).toBeLessThanOrEqual(400);
     await button(page, "Stop").click();

@@ -146,4 +146,27 @@ describeInBrowser("work in the web app", () => {
       expect.stringMatching(/^1\.mid: /),
     ]);
   });
+
+  it("shows no result while a drop is still being read, and says when the server breaks off", async () => {
+    const page = await open(`${url}#dedupe`);
+    await dropInTurn(page, "training");
+    await finding(page).waitFor();
+    await page.evaluate(() => {
+      const { webkitGetAsEntry } = DataTransferItem.prototype;
+      DataTransferItem.prototype.webkitGetAsEntry = function () {
+        const entry = webkitGetAsEntry.call(this);
+        const reader = entry.createReader();
+        const held = new Promise((resolve) => Object.assign(window, { goOn: resolve }));
+        const readEntries = (...args) => held.then(() => reader.readEntries(...args));
+        return { isDirectory: true, name: entry.name, createReader: () => ({ readEntries }) };
+      };
+    });
+    await page.route("**/api/dedupe", (route) => route.fulfill({ body: '{"progress":{"sta' }));
+    await dropOnPage(page, "outputs");
+    await shows(status(page), "Reading the files…");
+    expect(await desk(page).locator(".finding").isVisible()).toBe(false);
+    await page.evaluate("goOn()");
+    await shows(page.getByRole("alert"), "The server stopped before it had finished.");
+    await shows(slot(page, "Another set"), "outputs");
+  });
 });

@@ -121,7 +121,10 @@ export function Desk(props: FormProps & { viewer: Viewer }) {
   );
   const report = answer.state === "done" ? answer.result.report : undefined;
   const top = inputs.top || DEFAULT_TOP;
-  const isCut = report?.kind === "scan" && report.scans.some(({ hits }) => hits.length >= top);
+  const isCut =
+    task === "scan" &&
+    report?.kind === "scan" &&
+    report.scans.some(({ hits }) => hits.length >= top);
   return (
     <div class="desk" hidden={work.task !== task}>
       <div class="heading-row asking">

@@ -71,6 +71,7 @@ function tap(context: AudioContext, stream: MediaStream): () => Float32Array {
 export async function listen(): Promise<Listening> {
   const stream = await microphone();
   const context = new AudioContext();
+  void context.resume().catch(() => {});
   const [fresh, periods] = [tap(context, stream), findingPeriods()];
   const recorder = new MediaRecorder(stream);
   const sound = new Promise<Blob>((resolve) => {
@@ -81,12 +82,13 @@ export async function listen(): Promise<Listening> {
     };
   });
   recorder.start();
+  const began = performance.now();
   return {
     pitches(seconds) {
       periods.push(fresh());
       return trackPitch(lastFrames(periods, Math.round(seconds / FRAME_SECONDS))).pitch;
     },
-    elapsed: () => context.currentTime,
+    elapsed: () => (performance.now() - began) / 1000,
     sound,
     stop: () => recorder.stop(),
   };

@@ -105,7 +105,7 @@ export function Recorder({ shown, onEnd }: Props) {
       <p class="quiet">
         {listening
           ? "Hum or sing the tune, for ten seconds or more."
-          : "Waiting for leave to use the microphone."}
+          : "Allow the browser to use the microphone."}
       </p>
       <Trace pitches={pitches} />
       <div class="controls in-reach">

@@ -1,7 +1,8 @@
 // The library's messages name commands and flags, which are of no use in a page.
 const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/pick one with --column$/, "name one as “Music column”, under “More options”"],
-  [/; index --metadata gives them one$/, ""],
+  [/; index --metadata gives them one$|; index --list marks them/, ""],
+  [/^--prompt-bars needs/, "A prompt needs"],
   [/ with --barlines \w+,/, " with other barlines,"],
   [/To bring it up to date, run: reprise index .*/, "Indexing it again brings it up to date."],
   [/, and motifs, dedupe, .* need written bars; .*/, ", and this task needs written bars"],
