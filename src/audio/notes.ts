@@ -15,6 +15,9 @@ export interface Held {
 const COST = { note: 2, attack: 3.2, most: 1.5 };
 const LONGEST_FRAMES = 64;
 const SHORTEST_FRAMES = 2;
+/** A note this short and this far from its neighbours is a hiss or a creak. */
+const STRAY = { frames: 4, semitones: 15 };
+const NEIGHBOURS = 24;
 
 /** Cuts a stretch without silence into the notes that explain it at least cost. */
 function cut(cents: Uint16Array, attacks: Uint8Array, from: number, to: number): Held[] {
@@ -48,12 +51,14 @@ export function heldIn(cents: Uint16Array, attacks: Uint8Array): Held[] {
     for (to = from; cents[to]; ) to++;
     if (to - from >= SHORTEST_FRAMES) held.push(...cut(cents, attacks, from, to));
   }
-  return held;
+  return held.filter(({ from, to, pitch }, i) => {
+    const near = held.slice(Math.max(i - NEIGHBOURS, 0), i + NEIGHBOURS).map((note) => note.pitch);
+    return to - from > STRAY.frames || Math.abs(pitch - median(near)!) < STRAY.semitones;
+  });
 }
 
 /** A singer's tuning drifts, so each note has that of the notes within about this many frames. */
 const TUNING_REACH = 3 * FRAMES_PER_SECOND;
-const NEIGHBOURS = 24;
 
 /** The mean of the notes' fractions of a semitone, on a circle. */
 export function tuningOf(held: readonly Held[], weightOf = (_: Held) => 1): number {

@@ -84,6 +84,8 @@ export function textureOf(
   const { pitched, flutter } = periodicity;
   const { held, several } = densityOf(map, voice);
   if (pitched >= 0.6 && several < 0.25) return "voice";
-  if (11.2 * inTune + 2.5 * held + 3.4 * several - 0.3 * flutter > 3) return "mix";
-  return pitched >= 0.45 ? "voice" : "unpitched";
+  const musical = 11.2 * inTune + 2.5 * held + 3.4 * several - 0.3 * flutter;
+  // Speech in a room comes nearer to a mix than drums or noise do.
+  if (pitched >= 0.45) return musical > 3 ? "mix" : "voice";
+  return musical > 2 ? "mix" : "unpitched";
 }

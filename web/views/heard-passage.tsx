@@ -150,7 +150,7 @@ export function HeardPassageView(props: PassageProps & { number: number; heard: 
       </div>
       <p class="quiet">
         The line is the pitch heard in {"AB"[sound]}
-        {recording.texture === "mix" && ", and the shading all that sounds in it"}. The bars are the
+        {recording.texture === "mix" && ", and the shading all that sounds in it"}. The blocks are the
         notes of {"AB"[other]}, moved to its key and time.
         {end < to && ` The first ${MOST_SOUND.passage} seconds are shown.`}
       </p>

@@ -26,6 +26,9 @@ export interface Evidence {
 
 export const VOICE_STEPS = 4;
 const VOICE_ROWS = 12 * VOICE_STEPS;
+/** A gap this near to the voice is a breath or a consonant within the tune. Any other frame without it earns this. */
+const BREATH_FRAMES = 8;
+const SILENCE = -0.2;
 /** The sweep takes four of a recording's frames as one. */
 export const SWEEP_FRAMES = 4;
 
@@ -62,7 +65,7 @@ export function pooled({ rows, frames, values }: Plane, size: number): Plane {
 
 /** `width` is how far off a sung pitch usually is, in semitones. */
 function voiceEvidence({ cents, attacks }: Recording, width = settings.voice.width): Evidence {
-  const { floor, local, offset, glide, silence, attack, step } = settings.voice;
+  const { floor, local, offset, glide, breath, attack, step } = settings.voice;
   const frames = cents.length;
   const [likely, gains, onsets] = [0, 1, 2].map(() => plane(VOICE_ROWS, frames)) as [
     Plane,
@@ -81,6 +84,7 @@ function voiceEvidence({ cents, attacks }: Recording, width = settings.voice.wid
   }
   const reach = Math.round(5 * FRAMES_PER_SECOND);
   const [usual, share] = [around(likely, reach), around(voiced, reach)];
+  const breaths = around(voiced, BREATH_FRAMES);
   const moved = (from: number, to: number) =>
     cents[from] && cents[to] ? Math.abs(cents[to]! - cents[from]!) / 100 : 0;
   for (let frame = 0; frame < frames; frame++) {
@@ -91,7 +95,9 @@ function voiceEvidence({ cents, attacks }: Recording, width = settings.voice.wid
       const chance = 1 - local + (local * usual[at]!) / share[frame]!;
       gains.values[at] = cents[frame]
         ? trust * (Math.log(floor + ((1 - floor) * likely.values[at]!) / chance) - offset)
-        : -silence;
+        : breaths[frame]
+          ? breath
+          : SILENCE;
       onsets.values[at] = onset;
     }
   }

@@ -11,7 +11,7 @@ import { bestAttempt } from "./attempts.ts";
 import { BACKGROUND, NOTHING, roughScore, similarityOf } from "./chance.ts";
 import { trace } from "./follow.ts";
 import { Listener } from "./listener.ts";
-import { type Finding, passageOf, soundedOn, spanInSound } from "./passages.ts";
+import { type Finding, LEAST_PITCHES, passageOf, soundedOn, spanInSound } from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
 import { sweep } from "./sweep.ts";
 
@@ -24,8 +24,6 @@ function score(query: Side, source: Side): Similarity {
 const MOST_FINDINGS = 12;
 /** A passage after the first must be this unlikely on its own. */
 const FURTHER_CHANCE = STRONG / 3;
-/** Fewer pitches than this agree between almost any two tunes. */
-const LEAST_PITCHES = 6;
 
 /** The best path, then the best in the rest of the sound, and so on. */
 function findingsOf(kind: PairKind, direction: Direction): Finding[] {

@@ -12,6 +12,7 @@ import {
   tellingAmong,
   type WorkSpan,
 } from "../explain/passage.ts";
+import type { NoteRange } from "../explain/coverage.ts";
 import type { Placed } from "./follow.ts";
 import type { Direction } from "./side.ts";
 import { REST } from "./tune.ts";
@@ -30,6 +31,8 @@ export interface Sounded {
   readonly gain: number;
 }
 
+/** Fewer pitches than this agree between almost any two tunes. */
+export const LEAST_PITCHES = 6;
 /** A sung pitch within this many semitones is the note. */
 const IN_TUNE = 0.75;
 /** A length within one and a half deviations is in time. */
@@ -81,11 +84,32 @@ const inSeconds = (from: number, to: number): WorkSpan => ({
 export const spanInSound = (sounded: readonly Sounded[]): WorkSpan =>
   inSeconds(sounded[0]!.from, sounded.at(-1)!.to);
 
-export function spanInMelody(song: Song, sounded: readonly Sounded[]): WorkSpan {
-  const span = spanOf(song, 0, [sounded[0]!.note, sounded.at(-1)!.note]);
+function spanInMelody(song: Song, range: NoteRange): WorkSpan {
+  const span = spanOf(song, 0, range);
   if (isRecording(song)) return inSeconds(span.from, span.to);
   const clock = clockOf(song.piece.tempos);
   return { ...span, fromSeconds: clock(span.from), toSeconds: clock(span.to) };
+}
+
+/** Another statement of a passage has this share of its intervals. */
+const RESTATED = 0.9;
+
+function repeatsOf(song: Song, [first, last]: NoteRange): WorkSpan[] {
+  const { pitch } = song.melody.lines[0]!.notes;
+  const length = last - first;
+  const intervalTo = (note: number) => pitch[note]! - pitch[note - 1]!;
+  const repeats: WorkSpan[] = [];
+  for (let start = 0; length >= LEAST_PITCHES && start + length < pitch.length; start++) {
+    if (Math.abs(start - first) <= length) continue;
+    let room = (1 - RESTATED) * length;
+    for (let k = 1; k <= length && room >= 0; k++) {
+      if (intervalTo(start + k) !== intervalTo(first + k)) room--;
+    }
+    if (room < 0) continue;
+    repeats.push(spanInMelody(song, [start, start + length]));
+    start += length;
+  }
+  return repeats;
 }
 
 function placeOf(song: Song, span: WorkSpan, repeats: readonly WorkSpan[]): Place {
@@ -135,8 +159,9 @@ export function passageOf(
       telling: telling.has(k),
     };
   });
+  const range = [sounded[0]!.note, sounded.at(-1)!.note] as const;
   const inSound = placeOf(sound.song, spanInSound(sounded), repeats);
-  const inMelody = placeOf(melody.song, spanInMelody(melody.song, sounded), []);
+  const inMelody = placeOf(melody.song, spanInMelody(melody.song, range), repeatsOf(melody.song, range));
   const [ours, theirs] = isSoundQuery ? [inSound, inMelody] : [inMelody, inSound];
   const lasts = ({ fromSeconds, toSeconds }: WorkSpan) => toSeconds! - fromSeconds!;
   return {
