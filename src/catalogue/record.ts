@@ -135,8 +135,13 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
 const inPairs = (times: Float64Array): Stretch[] =>
   Array.from({ length: times.length / 2 }, (_, i) => [times[2 * i]!, times[2 * i + 1]!]);
 
-/** The parts are unpacked on first use, since matching melodies does not need them. */
-export function unpackSong(record: Uint8Array): Song {
+const NO_BARS: Grid = { downbeats: Float64Array.of(0), origin: "file" };
+
+/**
+ * The parts are unpacked on first use, since matching melodies does not need them. With `melodyOnly`,
+ * a written song has just its melody and tempos, which is all that a sweep of every work needs.
+ */
+export function unpackSong(record: Uint8Array, melodyOnly = false): Song {
   const buffer = Buffer.from(record.buffer, record.byteOffset, record.length);
   const headEnd = 4 + buffer.readUInt32LE(0);
   const { piece, grid, melody }: Head = JSON.parse(buffer.toString("utf8", 4, headEnd));
@@ -151,6 +156,14 @@ export function unpackSong(record: Uint8Array): Song {
     notes.velocity.set(record.subarray(headEnd + velocity, headEnd + velocity + length));
     return { ...packed, notes };
   };
+  if (melodyOnly && !piece.recording) {
+    const { format, title, meters, tempos, repairs } = piece;
+    return {
+      piece: { format, title, meters, tempos, repairs, parts: [], syllables: [] },
+      grid: NO_BARS,
+      melody: { ...melody, lines: melody.lines.slice(0, 1).map(withNotes) },
+    };
+  }
   const textsAt = ([length, offset]: [number, number]): Texts =>
     JSON.parse(buffer.toString("utf8", headEnd + offset, headEnd + offset + length));
   let whole: Piece | undefined;

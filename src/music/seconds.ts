@@ -12,8 +12,9 @@ export function clockOf(tempos: readonly Tempo[]): (time: Quarters) => number {
     times.push(time);
     paces.push(60 / quartersPerMinute);
   }
+  const last = times.length - 1;
   return (time) => {
-    const i = Math.max(countUpTo(times, time) - 1, 0);
+    const i = time >= times[last]! ? last : Math.max(countUpTo(times, time) - 1, 0);
     return seconds[i]! + (time - times[i]!) * paces[i]!;
   };
 }

@@ -44,7 +44,11 @@ export async function scoreBlock(asked: Scoring) {
   return async ({ works, meetings }: Block): Promise<number[]> => {
     const sources: unknown[] = [];
     for (const { record, prepared } of works) {
-      sources.push(prepared ? deserialize(prepared) : await method.prepare(unpackSong(record!)));
+      sources.push(
+        prepared
+          ? deserialize(prepared)
+          : await method.prepare(unpackSong(record!, Boolean(asked.byEar))),
+      );
     }
     const results: number[] = [];
     for (const [q, places] of meetings) {

@@ -11,7 +11,7 @@ import type { Breadth } from "./shortlist.ts";
 /** How many works are aligned exactly: fewer for a longer recording, which tells more in the sweep. */
 function shortlistSize(query: Query, { top, all }: Breadth): number {
   const seconds = isRecording(query) ? query.piece.recording!.seconds : 60;
-  return Math.max(Math.round(Math.min(6000 / seconds, 500)), 100, all ? 2 * top : 0);
+  return Math.max(Math.round(Math.min(6000 / seconds, 300)), 100, all ? 2 * top : 0);
 }
 
 /** Keeps the works with the highest scores, and those that tie with the last of them. */
@@ -63,7 +63,7 @@ export async function searchByEar(
 ): Promise<Leaders[]> {
   const queries = asked.map(({ query }) => query);
   const sizes = queries.map((query) => shortlistSize(query, breadth));
-  const met = asked.map(({ query, works }) => (query.melody.lines[0]!.notes.length ? works : NONE));
+  const met = asked.map(({ query, works }) => (query.melody.lines[0]?.notes.length ? works : NONE));
   const swept = met.map((works, q) =>
     breadth.exhaustive || works.length <= sizes[q]! ? NONE : works,
   );

@@ -150,8 +150,8 @@ export function HeardPassageView(props: PassageProps & { number: number; heard: 
       </div>
       <p class="quiet">
         The line is the pitch heard in {"AB"[sound]}
-        {recording.texture === "mix" && ", and the shading all that sounds in it"}. The blocks are the
-        notes of {"AB"[other]}, moved to its key and time.
+        {recording.texture === "mix" && ", and the shading all that sounds in it"}. The blocks are
+        the notes of {"AB"[other]}, moved to its key and time.
         {end < to && ` The first ${MOST_SOUND.passage} seconds are shown.`}
       </p>
       <p class="quiet">{held.filter(Boolean).join(" ")}</p>

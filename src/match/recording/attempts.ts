@@ -42,11 +42,7 @@ interface Prepared {
   readonly evidence: Evidence;
 }
 
-export function attemptsFor(
-  { profile, recording }: Prepared,
-  tune: Tune,
-  keys = KEYS.most,
-): Attempt[] {
+function attemptsFor({ profile, recording }: Prepared, tune: Tune, keys = KEYS.most): Attempt[] {
   const peaks = peaksOf(profile, tune);
   const attempts: Attempt[] = [];
   for (const peak of peaks) {

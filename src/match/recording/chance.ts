@@ -6,7 +6,6 @@ import type { Similarity } from "../method.ts";
 import { scoreOf } from "../score/chance.ts";
 import table from "./chance.table.json" with { type: "json" };
 import type { Baseline } from "./listener.ts";
-import settings from "./settings.table.json" with { type: "json" };
 import type { Direction, PairKind } from "./side.ts";
 
 export const BACKGROUND = "recordings-1 (hums and records, against pop songs and folk tunes)";
@@ -20,8 +19,7 @@ export interface Odds extends Baseline {
   readonly size: number;
 }
 
-const sizeOf = ({ melody }: Direction) =>
-  Math.log(melody.tune.seconds.reduce((sum, each) => sum + each, 1));
+const sizeOf = ({ melody }: Direction) => Math.log(melody.tune.length + 1);
 
 export const oddsOf = (directions: readonly Direction[]): Odds => ({
   usual: mean(directions.map(({ listener }) => listener.baseline.usual)),
@@ -52,8 +50,10 @@ export function similarityOf(
   return { score: scoreOf(surprise), chance: 1 / (1 + Math.exp(surprise)) };
 }
 
+const SWEPT_PER_SIZE = { voice: 0.6, mix: 1.5 };
+
 /** Orders the works of one search by the sweep's scores. */
 export function roughScore(direction: Direction, swept: number): number {
   const { profile, roughBaseline } = direction.listener;
-  return (swept - settings[profile.kind].sweepSize * (sizeOf(direction) - 3)) / (roughBaseline + 1);
+  return (swept - SWEPT_PER_SIZE[profile.kind] * (sizeOf(direction) - 3)) / (roughBaseline + 1);
 }

@@ -2,7 +2,7 @@
 // tune will. bench/fit/recordings-decoys.ts writes the table.
 import { type Note, notesFrom } from "../../music/notes.ts";
 import table from "./decoys.table.json" with { type: "json" };
-import { type Tune, tuneOf } from "./tune.ts";
+import { Tune } from "./tune.ts";
 
 /** Times in the table are in this part of a second. */
 export const DECOY_TICKS = 50;
@@ -17,7 +17,7 @@ export function decoys(): readonly Tune[] {
       time += gap!;
       return [time, length!, pitch!];
     });
-    return tuneOf(notesFrom(rows), [{ time: 0, quartersPerMinute: 60 * DECOY_TICKS }]);
+    return new Tune(notesFrom(rows), [{ time: 0, quartersPerMinute: 60 * DECOY_TICKS }]);
   });
   return tunes;
 }

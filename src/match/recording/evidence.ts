@@ -6,7 +6,6 @@ import {
   MAP_PITCHES,
   type Recording,
 } from "../../music/recording.ts";
-import settings from "./settings.table.json" with { type: "json" };
 
 /** For each frame, `rows` values. */
 export interface Plane {
@@ -26,9 +25,46 @@ export interface Evidence {
 
 export const VOICE_STEPS = 4;
 const VOICE_ROWS = 12 * VOICE_STEPS;
-/** A gap this near to the voice is a breath or a consonant within the tune. Any other frame without it earns this. */
-const BREATH_FRAMES = 8;
-const SILENCE = -0.2;
+
+// Both sets of values were tuned for the rank of the true work, on the clips that are not measured on.
+const VOICE = {
+  /** How far off a sung pitch usually is, in semitones; and that for the sweep. */
+  width: 0.7,
+  sweepWidth: 0.75,
+  /** The share of frames that may hold any pitch; how much the seconds around count; and each frame's cost. */
+  floor: 0.09,
+  local: 0.5,
+  offset: 0.4,
+  /** How fast a frame's weight falls with each semitone that it moves. */
+  glide: 0.5,
+  /** What a frame without the voice earns: within `breathFrames` of it, and beyond. */
+  breath: 0.2,
+  breathFrames: 8,
+  silence: -0.2,
+  /** The weights of a rise in level and of a change of pitch, for the start of a note. */
+  attack: 1.5,
+  step: 0.4,
+};
+
+const MIX = {
+  /** Strengths are raised to this power. A frame's shares are of their sum and that of `quiet`. */
+  power: 1.5,
+  quiet: 0.09,
+  /** The pitches at which strengths are halved, and the semitones over which the low ones fade. */
+  low: 50,
+  high: 89,
+  fade: 8,
+  /** The seconds to either side that a share is set against, and the share that any pitch is taken to have there. */
+  around: 4,
+  even: 0.02,
+  /** The share of frames in which the melody cannot be heard; how much its very octave counts; and each frame's cost. */
+  floor: 0.5,
+  octave: 0.7,
+  offset: -0.03,
+  /** The weight of a rise in gain, for the start of a note. */
+  attack: 0.5,
+};
+
 /** The sweep takes four of a recording's frames as one. */
 export const SWEEP_FRAMES = 4;
 
@@ -53,7 +89,7 @@ function around({ rows, frames, values }: Plane, reach: number): Float32Array {
   return means;
 }
 
-export function pooled({ rows, frames, values }: Plane, size: number): Plane {
+function pooled({ rows, frames, values }: Plane, size: number): Plane {
   const means = plane(rows, Math.ceil(frames / size));
   for (let frame = 0; frame < frames; frame++) {
     const to = Math.floor(frame / size) * rows;
@@ -63,15 +99,11 @@ export function pooled({ rows, frames, values }: Plane, size: number): Plane {
   return means;
 }
 
-/** `width` is how far off a sung pitch usually is, in semitones. */
-function voiceEvidence({ cents, attacks }: Recording, width = settings.voice.width): Evidence {
-  const { floor, local, offset, glide, breath, attack, step } = settings.voice;
+function voiceEvidence({ cents, attacks }: Recording, width = VOICE.width): Evidence {
+  const { floor, local, offset, glide, breath, silence, attack, step } = VOICE;
   const frames = cents.length;
-  const [likely, gains, onsets] = [0, 1, 2].map(() => plane(VOICE_ROWS, frames)) as [
-    Plane,
-    Plane,
-    Plane,
-  ];
+  const likely = plane(VOICE_ROWS, frames);
+  const [gains, onsets] = [plane(VOICE_ROWS, frames), plane(VOICE_ROWS, frames)];
   const voiced = plane(1, frames);
   for (const [frame, heard] of cents.entries()) {
     if (!heard) continue;
@@ -84,7 +116,7 @@ function voiceEvidence({ cents, attacks }: Recording, width = settings.voice.wid
   }
   const reach = Math.round(5 * FRAMES_PER_SECOND);
   const [usual, share] = [around(likely, reach), around(voiced, reach)];
-  const breaths = around(voiced, BREATH_FRAMES);
+  const breaths = around(voiced, VOICE.breathFrames);
   const moved = (from: number, to: number) =>
     cents[from] && cents[to] ? Math.abs(cents[to]! - cents[from]!) / 100 : 0;
   for (let frame = 0; frame < frames; frame++) {
@@ -97,7 +129,7 @@ function voiceEvidence({ cents, attacks }: Recording, width = settings.voice.wid
         ? trust * (Math.log(floor + ((1 - floor) * likely.values[at]!) / chance) - offset)
         : breaths[frame]
           ? breath
-          : SILENCE;
+          : silence;
       onsets.values[at] = onset;
     }
   }
@@ -105,8 +137,8 @@ function voiceEvidence({ cents, attacks }: Recording, width = settings.voice.wid
 }
 
 /** Each pitch's share of its frame, where a melody is likely to lie. `size` frames are taken as one. */
-export function sharesOf(map: Uint8Array, size: number): Plane {
-  const { power, low, fade, high, quiet } = settings.mix;
+function sharesOf(map: Uint8Array, size: number): Plane {
+  const { power, low, fade, high, quiet } = MIX;
   const strengths = Float32Array.from({ length: 256 }, (_, value) => (value / 255) ** power / size);
   const register = Float32Array.from({ length: MAP_PITCHES }, (_, row) => {
     const pitch = LOWEST_PITCH + row;
@@ -138,8 +170,8 @@ function folded({ frames, values }: Plane): Plane {
 
 /** Each share over its mean in the seconds around. */
 function lifts(shares: Plane, framesPerSecond: number): Float32Array {
-  const usual = around(shares, Math.round(settings.mix.around * framesPerSecond));
-  const { even } = settings.mix;
+  const usual = around(shares, Math.round(MIX.around * framesPerSecond));
+  const { even } = MIX;
   for (let at = 0; at < usual.length; at++)
     usual[at] = (shares.values[at]! + even / 4) / (usual[at]! + even);
   return usual;
@@ -149,7 +181,7 @@ function lifts(shares: Plane, framesPerSecond: number): Float32Array {
 const MIX_FRAMES = 2;
 
 function mixEvidence({ map }: Recording): Evidence {
-  const { floor, octave, offset, attack } = settings.mix;
+  const { floor, octave, offset, attack } = MIX;
   const framesPerSecond = FRAMES_PER_SECOND / MIX_FRAMES;
   const shares = sharesOf(map, MIX_FRAMES);
   const [own, ofClass] = [lifts(shares, framesPerSecond), lifts(folded(shares), framesPerSecond)];
@@ -170,7 +202,7 @@ export const evidenceOf = (recording: Recording): Evidence =>
 /** The gains of the pitch classes, at the sweep's rate. */
 export function roughGains(recording: Recording): Plane {
   if (recording.texture === "voice")
-    return pooled(voiceEvidence(recording, settings.voice.sweepWidth).gains, SWEEP_FRAMES);
+    return pooled(voiceEvidence(recording, VOICE.sweepWidth).gains, SWEEP_FRAMES);
   const classes = folded(sharesOf(recording.map, SWEEP_FRAMES));
   const values = lifts(classes, FRAMES_PER_SECOND / SWEEP_FRAMES);
   return { ...classes, values: values.map((lift) => Math.log(0.5 + 0.5 * lift)) };

@@ -4,16 +4,16 @@ import { silenced } from "../../music/recording.ts";
 import type { Song } from "../../music/song.ts";
 import type { Explanation } from "../explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "../method.ts";
-import { firstOccurrences } from "../prepare/line-features.ts";
 import { SAME_SHARE } from "../same-song/same-melody.ts";
 import { POSSIBLE, SLIGHT_CHANCE, STRONG } from "../score/significance.ts";
 import { bestAttempt } from "./attempts.ts";
 import { BACKGROUND, NOTHING, roughScore, similarityOf } from "./chance.ts";
-import { trace } from "./follow.ts";
 import { Listener } from "./listener.ts";
 import { type Finding, LEAST_PITCHES, passageOf, soundedOn, spanInSound } from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
 import { sweep } from "./sweep.ts";
+import { trace } from "./trace.ts";
+import { runsOf } from "./tune.ts";
 
 function score(query: Side, source: Side): Similarity {
   const { kind, directions } = directionsOf(query, source);
@@ -62,18 +62,13 @@ function withRepeats(findings: readonly Finding[]): Finding[] {
 
 /** The line that stands out in a mix also runs through its introduction and its solos. */
 const SAME_SHARE_OF_MIX = 0.6;
-const RUN_STEPS = 5;
 
 /** Whether the findings cover both melodies. A run of notes that is found once is found wherever it recurs. */
 function isThroughout(
   findings: readonly Finding[],
   { sound, listener, melody }: Direction,
 ): boolean {
-  const { pitch } = melody.song.melody.lines[0]!.notes;
-  const runs = firstOccurrences(
-    Array.from(pitch, (each, i) => each - (pitch[i - 1] ?? 0) + 128),
-    RUN_STEPS,
-  );
+  const runs = runsOf(melody.song.melody.lines[0]!.notes);
   const sounded = findings.flatMap((finding) => finding.sounded);
   const found = new Set(sounded.flatMap(({ note, error }) => (error ? [] : runs[note]!)));
   const spans = findings.map((finding) => spanInSound(finding.sounded));

@@ -4,6 +4,7 @@ import { barAt } from "../../music/grid.ts";
 import { frameAt } from "../../music/recording.ts";
 import { clockOf } from "../../music/seconds.ts";
 import { isRecording, type Song } from "../../music/song.ts";
+import type { NoteRange } from "../explain/coverage.ts";
 import {
   type NotePair,
   type Passage,
@@ -12,9 +13,8 @@ import {
   tellingAmong,
   type WorkSpan,
 } from "../explain/passage.ts";
-import type { NoteRange } from "../explain/coverage.ts";
-import type { Placed } from "./follow.ts";
 import type { Direction } from "./side.ts";
+import type { Placed } from "./trace.ts";
 import { REST } from "./tune.ts";
 
 /** A note of the tune, and what is heard where the path has it. */
@@ -161,7 +161,11 @@ export function passageOf(
   });
   const range = [sounded[0]!.note, sounded.at(-1)!.note] as const;
   const inSound = placeOf(sound.song, spanInSound(sounded), repeats);
-  const inMelody = placeOf(melody.song, spanInMelody(melody.song, range), repeatsOf(melody.song, range));
+  const inMelody = placeOf(
+    melody.song,
+    spanInMelody(melody.song, range),
+    repeatsOf(melody.song, range),
+  );
   const [ours, theirs] = isSoundQuery ? [inSound, inMelody] : [inMelody, inSound];
   const lasts = ({ fromSeconds, toSeconds }: WorkSpan) => toSeconds! - fromSeconds!;
   return {

@@ -1,8 +1,9 @@
 // One work of a pair with a recording.
+import { NO_NOTES } from "../../music/notes.ts";
 import { isRecording, type Song } from "../../music/song.ts";
 import type { Query } from "../method.ts";
 import { Listener } from "./listener.ts";
-import { type Tune, tuneOf } from "./tune.ts";
+import { Tune } from "./tune.ts";
 
 export interface Side {
   readonly song: Song;
@@ -13,10 +14,10 @@ export interface Side {
 
 export function sideOf(song: Query): Side {
   const recording = isRecording(song) ? song.piece.recording : undefined;
-  const { notes } = song.melody.lines[0]!;
+  const notes = song.melody.lines[0]?.notes ?? NO_NOTES;
   return {
     song,
-    tune: tuneOf(notes, song.piece.tempos, { ignored: song.ignored?.[0], isHeard: !!recording }),
+    tune: new Tune(notes, song.piece.tempos, { ignored: song.ignored?.[0], isHeard: !!recording }),
     listener: recording && new Listener(recording),
   };
 }

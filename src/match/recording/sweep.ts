@@ -4,7 +4,6 @@ import { reserve } from "../../base/wasm.ts";
 import { FRAMES_PER_SECOND, type Recording } from "../../music/recording.ts";
 import { roughGains, SWEEP_FRAMES } from "./evidence.ts";
 import { instantiate } from "./kernel.ts";
-import settings from "./settings.table.json" with { type: "json" };
 import { REST, type Tune } from "./tune.ts";
 
 const LANES = 16;
@@ -13,7 +12,29 @@ const REST_ROW = 12;
 /** Longer rests are cut to this many seconds, so that a phrase may follow at any distance. */
 const LONGEST_REST = 2;
 
-export interface Profile {
+interface Rules {
+  /** Scores are kept in this part of a nat. */
+  readonly unit: number;
+  /** In nats: what each frame costs, and each step off the diagonal. */
+  readonly offset: number;
+  readonly slope: number;
+  /** The tune is swept with its lengths times each of these. */
+  readonly paces: readonly number[];
+}
+
+/** Paths must be dearer in a long voice, or any long tune would gather a score along it. */
+function voiceRules(seconds: number): Rules {
+  const long = Math.min(Math.max(Math.log(seconds / 10), 0), 1);
+  return { unit: 8, offset: 0.04 + 0.13 * long, slope: 0.3 + 0.25 * long, paces: [1] };
+}
+
+/** A band keeps its tempo, which may not be the score's. A whole song tells enough to be swept only once. */
+const mixRules = (seconds: number): Rules =>
+  seconds < 90
+    ? { unit: 6, offset: 0.03, slope: 1, paces: [0.75, 1, 1.33] }
+    : { unit: 6, offset: 0.05, slope: 0.6, paces: [1] };
+
+export interface Profile extends Rules {
   readonly kind: "voice" | "mix";
   readonly frames: number;
   /** Semitones from one lane's key to the next. A voice is in no tuning, so its keys fill the lanes. */
@@ -22,12 +43,17 @@ export interface Profile {
   readonly gains: Int8Array;
 }
 
+/** Without the silence around a hum, or that which `--time` leaves. */
+function soundingSeconds({ cents }: Recording): number {
+  return (cents.findLastIndex(Boolean) - cents.findIndex(Boolean) + 1) / FRAMES_PER_SECOND;
+}
+
 export function profileOf(recording: Recording): Profile {
   const kind = recording.texture === "voice" ? "voice" : "mix";
-  const { sweepScale, sweepOffset } = settings[kind];
+  const rules = (kind === "voice" ? voiceRules : mixRules)(soundingSeconds(recording));
   const { rows, frames, values } = roughGains(recording);
   const keyStep = kind === "voice" ? 12 / LANES : 1;
-  const scaled = Int8Array.from(values, (gain) => Math.round(sweepScale * (gain - sweepOffset)));
+  const scaled = Int8Array.from(values, (gain) => Math.round(rules.unit * (gain - rules.offset)));
   const gains = new Int8Array((REST_ROW + 1) * frames * LANES);
   for (let pitch = 0; pitch < REST_ROW; pitch++) {
     for (let lane = 0; lane < 12 / keyStep; lane++) {
@@ -37,38 +63,44 @@ export function profileOf(recording: Recording): Profile {
       }
     }
   }
-  return { kind, frames, keyStep, gains };
+  return { ...rules, kind, frames, keyStep, gains };
 }
 
 let kernel: ReturnType<typeof instantiate> | undefined;
+let memory = new Int8Array(0);
 let loaded: Profile | undefined;
 
-function run(profile: Profile, { pitch, seconds }: Tune) {
+function run(profile: Profile, { pitch, seconds, length }: Tune, pace: number, ends?: number[]) {
   kernel ??= instantiate();
   const { frames, gains } = profile;
-  const most = Math.ceil(RATE * seconds.reduce((sum, length) => sum + length, 1));
+  const most = Math.ceil(RATE * pace * (length + 1));
   const columns = gains.length;
   const bests = columns + 2 * LANES * (frames + 1);
   const rows = bests + LANES * most;
-  reserve(kernel.memory, rows + most);
-  const memory = new Int8Array(kernel.memory.buffer);
+  if (memory.length < rows + most) {
+    reserve(kernel.memory, rows + most);
+    memory = new Int8Array(kernel.memory.buffer);
+  }
   if (loaded !== profile) memory.set(gains);
   loaded = profile;
-  const ends: number[] = [];
   let [time, count] = [0, 0];
   for (let step = 0; step < pitch.length; step++) {
     const isRest = pitch[step] === REST;
-    time += RATE * (isRest ? Math.min(seconds[step]!, LONGEST_REST) : seconds[step]!);
+    time += RATE * pace * (isRest ? Math.min(seconds[step]!, LONGEST_REST) : seconds[step]!);
     for (const row = isRest ? REST_ROW : pitch[step]! % 12; count + 0.5 < time; )
       memory[rows + count++] = row;
-    ends.push(count);
+    ends?.push(count);
   }
-  const { slope, sweepScale } = settings[profile.kind];
-  const best = kernel.sweep(0, frames, rows, count, Math.round(slope * sweepScale), columns, bests);
-  return { score: best / sweepScale, ends, bests: memory.subarray(bests, bests + LANES * count) };
+  const { slope, unit } = profile;
+  const best = kernel.sweep(0, frames, rows, count, Math.round(slope * unit), columns, bests);
+  return { score: best / unit, from: bests, to: bests + LANES * count };
 }
 
-export const sweep = (profile: Profile, tune: Tune): number => run(profile, tune).score;
+export function sweep(profile: Profile, tune: Tune): number {
+  let best = 0;
+  for (const pace of profile.paces) best = Math.max(best, run(profile, tune, pace).score);
+  return best;
+}
 
 export interface Peak {
   /** Semitones from the tune up to the recording, within an octave. */
@@ -78,19 +110,22 @@ export interface Peak {
   readonly score: number;
 }
 
-/** The best place in each key, the best first. */
+/** The best place in each key and at each pace, the best first. */
 export function peaksOf(profile: Profile, tune: Tune): Peak[] {
-  const { bests, ends } = run(profile, tune);
-  return Array.from({ length: 12 / profile.keyStep }, (_, lane) => {
-    let top = lane;
-    for (let at = lane; at < bests.length; at += LANES) if (bests[at]! > bests[top]!) top = at;
-    return {
-      key: lane * profile.keyStep,
-      step: Math.max(
-        ends.findIndex((end) => end > top / LANES),
-        0,
-      ),
-      score: ((bests[top] ?? -128) + 128) / settings[profile.kind].sweepScale,
-    };
-  }).sort((a, b) => b.score - a.score);
+  const peaks = profile.paces.flatMap((pace) => {
+    const ends: number[] = [];
+    const { from, to } = run(profile, tune, pace, ends);
+    const bests = memory.subarray(from, to);
+    return Array.from({ length: 12 / profile.keyStep }, (_, lane) => {
+      let top = lane;
+      for (let at = lane; at < bests.length; at += LANES) if (bests[at]! > bests[top]!) top = at;
+      const step = ends.findIndex((end) => end > top / LANES);
+      return {
+        key: lane * profile.keyStep,
+        step: Math.max(step, 0),
+        score: ((bests[top] ?? -128) + 128) / profile.unit,
+      };
+    });
+  });
+  return peaks.sort((a, b) => b.score - a.score);
 }

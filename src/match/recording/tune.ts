@@ -3,67 +3,90 @@ import type { Notes } from "../../music/notes.ts";
 import type { Tempo } from "../../music/piece.ts";
 import { clockOf } from "../../music/seconds.ts";
 import { firstOccurrences } from "../prepare/line-features.ts";
-import settings from "./settings.table.json" with { type: "json" };
 
 export const REST = -1;
 
-export interface Tune {
-  /** For each step: a MIDI pitch or `REST`, its length, and the note of the line that it is or follows. */
-  readonly pitch: number[];
-  readonly seconds: number[];
-  readonly note: number[];
-  /** How much it counts, from 0 to 1. */
-  readonly weight: number[];
-}
-
-/** A shorter note is an ornament, and a shorter silence a breath. In seconds. */
-const LEAST = { note: 0.05, rest: 0.15 };
+/** A shorter note is an ornament, and a shorter silence a breath; a note is held at least so long before a rest. In seconds. */
+const LEAST = { note: 0.05, rest: 0.15, held: 0.25 };
+const USUAL = { shortest: 0.26, longest: 0.7 };
 const LONGEST = 4;
 /** A note that ends a run of this many steps, heard within so many notes before, counts less. */
-const REPEAT = { steps: 5, within: 48 };
+const REPEAT = { steps: 5, within: 48, weight: 0.5 };
 
 /** A file's tempo may be missing or far from the music's, so the usual note is kept within singable bounds. */
-function scaleOf(starts: readonly number[]): number {
-  let sum = 0;
-  for (let i = 1; i < starts.length; i++) sum += Math.log(starts[i]! - starts[i - 1]! + 1e-3);
-  const usual = Math.exp(sum / (starts.length - 1 || 1));
-  return Math.min(Math.max(usual, settings.tune.shortest), settings.tune.longest) / usual;
+function scaleOf({ onset, length }: Notes, clock: (time: number) => number): number {
+  let [logs, product] = [0, 1];
+  for (let i = 1, before = clock(onset[0]!); i < length; i++) {
+    const start = clock(onset[i]!);
+    product *= start - before + 1e-3;
+    before = start;
+    if (i % 32) continue;
+    logs += Math.log(product);
+    product = 1;
+  }
+  const usual = Math.exp((logs + Math.log(product)) / (length - 1 || 1));
+  return Math.min(Math.max(usual, USUAL.shortest), USUAL.longest) / usual;
 }
 
-export function tuneOf(
-  notes: Notes,
-  tempos: readonly Tempo[],
-  { ignored, isHeard }: { ignored?: ReadonlySet<number>; isHeard?: boolean } = {},
-): Tune {
-  const clock = clockOf(tempos);
-  const starts: number[] = [];
-  const intervals: number[] = [];
-  for (let i = 0; i < notes.length; i++) {
-    starts.push(clock(notes.onset[i]!));
-    intervals.push(i ? notes.pitch[i]! - notes.pitch[i - 1]! + 128 : 0);
+/** For each note, the first that ends the same run of intervals. */
+export const runsOf = ({ pitch }: Notes): number[] =>
+  firstOccurrences(
+    Array.from(pitch, (each, i) => (i ? each - pitch[i - 1]! + 128 : 0)),
+    REPEAT.steps,
+  );
+
+export class Tune {
+  /** For each step: a MIDI pitch or `REST`, its length, and the note of the line that it is or follows. */
+  readonly pitch: number[] = [];
+  readonly seconds: number[] = [];
+  readonly note: number[] = [];
+  /** All its steps' seconds. */
+  length = 0;
+  readonly #notes: Notes;
+  readonly #ignored?: ReadonlySet<number>;
+  #weight?: number[];
+
+  /** Notes that were heard keep their own time. */
+  constructor(
+    notes: Notes,
+    tempos: readonly Tempo[],
+    options: { ignored?: ReadonlySet<number>; isHeard?: boolean } = {},
+  ) {
+    this.#notes = notes;
+    this.#ignored = options.ignored;
+    const { onset, duration, pitch, length } = notes;
+    const clock = clockOf(tempos);
+    const scale = options.isHeard ? 1 : scaleOf(notes, clock);
+    for (let i = 0, owed = 0, start = clock(onset[0]!); i < length; i++) {
+      const end = clock(onset[i]! + duration[i]!);
+      const next = i + 1 < length ? clock(onset[i + 1]!) : end;
+      const gap = owed + scale * (next - start);
+      const held = Math.max(scale * (end - start), LEAST.held);
+      start = next;
+      owed = gap < LEAST.note ? gap : 0;
+      if (gap < LEAST.note) continue;
+      this.#add(pitch[i]!, gap - held < LEAST.rest ? gap : held, i);
+      if (gap - held >= LEAST.rest) this.#add(REST, gap - held, i);
+    }
   }
-  const scale = isHeard ? 1 : scaleOf(starts);
-  const tune: Tune = { pitch: [], seconds: [], note: [], weight: [] };
-  const firsts = firstOccurrences(intervals, REPEAT.steps);
-  const latest = new Int32Array(notes.length).fill(-2 * REPEAT.within);
-  const add = (pitch: number, seconds: number, note: number, weight: number) => {
-    tune.pitch.push(pitch);
-    tune.seconds.push(Math.min(seconds, LONGEST));
-    tune.note.push(note);
-    tune.weight.push(weight);
-  };
-  let owed = 0;
-  for (let i = 0; i < notes.length; i++) {
-    const written = scale * (clock(notes.onset[i]! + notes.duration[i]!) - starts[i]!);
-    const gap = owed + (i + 1 < notes.length ? scale * (starts[i + 1]! - starts[i]!) : written);
-    const isRepeat = i - latest[firsts[i]!]! <= REPEAT.within;
-    latest[firsts[i]!] = i;
-    owed = gap < LEAST.note ? gap : 0;
-    if (gap < LEAST.note) continue;
-    const held = Math.max(written, settings.tune.hold);
-    const weight = ignored?.has(i) ? 0 : isRepeat ? settings.tune.repeated : 1;
-    add(notes.pitch[i]!, gap - held < LEAST.rest ? gap : held, i, weight);
-    if (gap - held >= LEAST.rest) add(REST, gap - held, i, 0);
+
+  #add(pitch: number, seconds: number, note: number): void {
+    this.pitch.push(pitch);
+    this.seconds.push(Math.min(seconds, LONGEST));
+    this.note.push(note);
+    this.length += Math.min(seconds, LONGEST);
   }
-  return tune;
+
+  /** How much each step counts, from 0 to 1. Most tunes of a search never need it. */
+  get weight(): readonly number[] {
+    if (this.#weight) return this.#weight;
+    const latest = new Int32Array(this.#notes.length).fill(-2 * REPEAT.within);
+    const ofNotes = runsOf(this.#notes).map((run, i) => {
+      const isRepeat = i - latest[run]! <= REPEAT.within;
+      latest[run] = i;
+      return this.#ignored?.has(i) ? 0 : isRepeat ? REPEAT.weight : 1;
+    });
+    this.#weight = this.note.map((note, step) => (this.pitch[step] === REST ? 0 : ofNotes[note]!));
+    return this.#weight;
+  }
 }
