@@ -30,6 +30,11 @@ await runSections(
   },
   {
     "mpd-s-default": () => only(import("./accuracy/mpd-s.ts"), "defaultMethod"),
+    hums: () => only(import("./accuracy/recordings.ts"), "sung"),
+    mixes: () => only(import("./accuracy/recordings.ts"), "records"),
+    "whole-songs": () => only(import("./accuracy/recordings.ts"), "synthesised"),
+    "among-recordings": () => only(import("./accuracy/recordings.ts"), "amongRecordings"),
+    textures: () => only(import("./accuracy/recordings.ts"), "textures"),
     "scan-false-alarms": () => only(import("./accuracy/scan.ts"), "falseAlarms"),
   },
 );

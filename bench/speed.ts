@@ -14,6 +14,7 @@ await runSections(
   },
   {
     datasets: () => import("./speed/datasets.ts"),
+    recordings: () => import("./speed/recordings.ts"),
     commands: () => import("./speed/commands.ts"),
     soak: () => import("./speed/soak.ts"),
     "catalogue-100k": () => only(import("./speed/catalogue.ts"), "hundredThousand"),

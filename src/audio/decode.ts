@@ -14,7 +14,7 @@ export interface SoundFile extends ByteSource {
   readonly path?: string;
 }
 
-export const MOST_MINUTES = 30;
+const MOST_MINUTES = 30;
 const RATES = { least: 1000, most: 768_000 };
 const HEAD_BYTES = 512;
 /** Small, since a few bytes of compressed silence last for seconds. */

@@ -38,7 +38,7 @@ const orTuneless = (heard: Heard): Heard =>
     : tuneless("unpitched");
 
 /** What the two analyses make of a sound. The second takes far longer, and is asked for only where needed. */
-export async function interpret(
+async function interpret(
   periods: Periods,
   contours: () => Promise<Uint8Array>,
 ): Promise<Heard> {

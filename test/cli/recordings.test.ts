@@ -8,6 +8,7 @@ import { writeMidi } from "../../src/formats/midi/write.ts";
 import { clockOf } from "../../src/music/seconds.ts";
 import { CLI, reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
+import { startServer, upload } from "../support/server.ts";
 import { madeUp } from "../support/songs.ts";
 import { joined, played, silence, spoken, sung, wav } from "../support/sound.ts";
 import { piece } from "../support/tunes.ts";
@@ -159,6 +160,15 @@ test.each([
   [["inspect", "talk.wav", "--melody-out", "none.mid"], /no tune was heard/],
 ])("%j says what it lacks", (args, message) => {
   expect(run(...args)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});
+
+test("the web API answers as the command does, and its report holds the upload's passage", async () => {
+  const server = await startServer(["--in", join(cwd, "scores")]);
+  const query = upload(join(cwd, "hum.wav"));
+  const scans = await (await server.post("scan", { query })).json();
+  expect(scans).toEqual(run("scan", "hum.wav", "--in", join(cwd, "scores"), "--json").lines);
+  const report = await (await server.post("scan?format=report", { query })).json();
+  expect(report.scans[0].query.tune.recording.clips).toHaveLength(1);
 });
 
 test("nothing of sound is loaded for MIDI files", () => {

@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { seededRandom } from "../../src/base/random.ts";
 
-export const RATE = 22_050;
+const RATE = 22_050;
 
 const hertz = (pitch) => 440 * 2 ** ((pitch - 69) / 12);
 const endOf = (rows) => Math.max(...rows.map(([onset, length]) => onset + length));
