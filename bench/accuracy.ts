@@ -34,6 +34,7 @@ await runSections(
     mixes: () => only(import("./accuracy/recordings.ts"), "records"),
     "whole-songs": () => only(import("./accuracy/recordings.ts"), "synthesised"),
     "among-recordings": () => only(import("./accuracy/recordings.ts"), "amongRecordings"),
+    "unrelated-recordings": () => only(import("./accuracy/recordings.ts"), "unrelatedPairs"),
     textures: () => only(import("./accuracy/recordings.ts"), "textures"),
     "scan-false-alarms": () => only(import("./accuracy/scan.ts"), "falseAlarms"),
   },

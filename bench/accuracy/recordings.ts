@@ -2,8 +2,11 @@
 import { mean } from "../../src/base/arithmetic.ts";
 import type { Collection } from "../../src/catalogue/collection.ts";
 import { unpackSong } from "../../src/catalogue/record.ts";
+import { methodFor } from "../../src/match/methods.ts";
+import { listening } from "../../src/match/recording/method.ts";
+import type { Side } from "../../src/match/recording/side.ts";
 import { reprise } from "../../src/match/reprise.ts";
-import { type Level, reaches } from "../../src/match/score/significance.ts";
+import { type Level, POSSIBLE, reaches, STRONG } from "../../src/match/score/significance.ts";
 import { verdictOn } from "../../src/match/verdict.ts";
 import type { Song } from "../../src/music/song.ts";
 import { CollectionBuilder, indexWork } from "../../src/search/in-memory.ts";
@@ -27,31 +30,12 @@ function collectionOf(works: readonly Work[]): Collection {
   return builder.build();
 }
 
-interface Listed {
-  readonly id: string;
-  readonly level: Level;
-}
-
-/** The first ten works that a scan lists, less those that are left out. */
-async function listed(
-  collection: Collection,
-  song: Song,
-  without: readonly string[] = [],
-): Promise<Listed[]> {
-  const search = { queries: [song], top: 10, own: [without.map((id) => ({ id, file: id }))] };
-  const { results } = await searchShards(
-    [(asked) => searchCollection(collection, asked, { threads: 1 })],
-    search,
-  );
-  const hits: Listed[] = [];
-  for (const { work, expect, ...scored } of results[0]!.matches.slice(0, 10)) {
-    const verdict =
-      expect > 0.1
-        ? undefined
-        : await verdictOn(reprise, song, unpackSong(work.record), scored, expect);
-    hits.push({ id: work.id, level: verdict?.level ?? "chance" });
-  }
-  return hits;
+interface Trial {
+  readonly song: Song;
+  readonly targets: readonly string[];
+  /** Works that are left out of the search, and those that it would be right to list. */
+  readonly without?: readonly string[];
+  isRelated(id: string): boolean;
 }
 
 interface Outcome {
@@ -59,20 +43,45 @@ interface Outcome {
   readonly rank: number;
   readonly level: Level;
   readonly unrelated: Level;
+  /** The shortlist left it out, though it outscores the first: the most that `--exhaustive` could gain. */
+  readonly isLost: boolean;
 }
 
-function outcomeOf(
-  hits: readonly Listed[],
-  targets: readonly string[],
-  isRelated: (id: string) => boolean,
-): Outcome {
-  const at = hits.findIndex(({ id }) => targets.includes(id));
-  const unrelated = hits.find(({ id }) => !targets.includes(id) && !isRelated(id));
-  return {
-    rank: at + 1 || Infinity,
-    level: hits[at]?.level ?? "chance",
-    unrelated: unrelated?.level ?? "chance",
+async function outcomesOf(collection: Collection, trials: readonly Trial[]): Promise<Outcome[]> {
+  const own = trials.map(({ without = [] }) => without.map((id) => ({ id, file: id })));
+  const search = {
+    queries: trials.map(({ song }) => song),
+    top: 10,
+    own,
   };
+  const { results } = await searchShards(
+    [(asked) => searchCollection(collection, asked, { threads: 1 })],
+    search,
+  );
+  const outcomes: Outcome[] = [];
+  for (const [q, { song, targets, isRelated }] of trials.entries()) {
+    const matches = results[q]!.matches.slice(0, 10);
+    const levelOf = async (match?: (typeof matches)[number]) =>
+      match && match.expect <= POSSIBLE
+        ? (await verdictOn(reprise, song, unpackSong(match.work.record), match, match.expect)).level
+        : "chance";
+    const at = matches.findIndex(({ work }) => targets.includes(work.id));
+    const other = matches.find(({ work }) => !targets.includes(work.id) && !isRelated(work.id));
+    const method = await methodFor(reprise, [song, unpackSong(collection.record(0))]);
+    const scoreOf = async (work: number) =>
+      method.score(
+        await method.prepare(song),
+        await method.prepare(unpackSong(collection.record(work))),
+      ).score;
+    const left = at < 0 ? targets.flatMap((id) => collection.worksOfFile(id)) : [];
+    outcomes.push({
+      isLost: Math.max(...(await Promise.all(left.map(scoreOf)))) > (matches[0]?.score ?? 0),
+      rank: at + 1 || Infinity,
+      level: await levelOf(matches[at]),
+      unrelated: await levelOf(other),
+    });
+  }
+  return outcomes;
 }
 
 function rowOf(work: string, outcomes: readonly Outcome[]): Row {
@@ -83,6 +92,7 @@ function rowOf(work: string, outcomes: readonly Outcome[]): Row {
   const figures = [
     `first ${count(({ rank }) => rank === 1)}`,
     `in ten ${count(({ rank }) => rank <= 10)}`,
+    `lost by the shortlist ${count(({ isLost }) => isLost)}`,
     `MRR ${mean(outcomes.map(({ rank }) => 1 / rank)).toFixed(3)}`,
     `strong ${count(({ level }) => reaches(level, "strong"))}`,
     `listed ${count(({ level }) => level !== "chance")}`,
@@ -100,12 +110,12 @@ async function melodiesOf(data: string, sets: Record<string, Clip[]>): Promise<R
   const [collection, isRelated] = [collectionOf(works), relationsIn(works)];
   const rows: Row[] = [];
   for (const [name, clips] of Object.entries(sets)) {
-    const outcomes: Outcome[] = [];
-    for (const clip of measured(clips)) {
-      const hits = await listed(collection, clip.song, clip.rival ? [clip.rival] : []);
-      outcomes.push(outcomeOf(hits, clip.targets, (id) => isRelated(clip, id)));
-    }
-    rows.push(rowOf(`${name}, among ${works.length} works`, outcomes));
+    const trials = measured(clips).map((clip) => ({
+      ...clip,
+      without: clip.rival ? [clip.rival] : [],
+      isRelated: (id: string) => isRelated(clip, id),
+    }));
+    rows.push(rowOf(`${name}, among ${works.length} works`, await outcomesOf(collection, trials)));
   }
   return rows;
 }
@@ -132,59 +142,57 @@ export const amongRecordings: Section = async (data) => {
   const [works, disputed, others] = [await pool(data), await mixes(data), await otherMixes(data)];
   const whole = [...(await wholeSongs(data, "rwc")), ...(await wholeSongs(data, "cocopops"))];
   const recordings = [...disputed, ...others, ...whole].map(asWork);
-  const [ofNotes, ofSound] = [collectionOf(works), collectionOf(recordings)];
-  const songOf = (id: string) => works.find((work) => work.id === id)!.song;
+  const melodyOf = ({ targets }: Clip) => works.find(({ id }) => id === targets[0])!.song;
+  const otherSide = (name: string) => name.slice(0, -1) + (name.endsWith("a") ? "b" : "a");
   /** The sides of a dispute share their number, and clips of one song their name. */
-  const isAkin = (a: string) => (b: string) =>
-    a.replace(/[ab]$|\d$/, "") === b.replace(/[ab]$|\d$/, "");
-  async function row(
-    name: string,
-    clips: readonly Clip[],
-    search: (clip: Clip) => Promise<Outcome>,
-  ) {
-    const outcomes: Outcome[] = [];
-    for (const clip of clips) outcomes.push(await search(clip));
-    return rowOf(name, outcomes);
-  }
-  const among = `among ${recordings.length} recordings`;
+  const songOf = (name: string) => name.replace(/[ab]$|\d$/, "");
+  const akinTo =
+    ({ name }: Clip) =>
+    (id: string) =>
+      songOf(id) === songOf(name);
   const later = disputed.filter(({ name }) => name.endsWith("b"));
-  const earlier = (name: string) => name.replace(/b$/, "a");
-  const isRelated = relationsIn(works);
   const moved = [...(await mixes(data, true)), ...(await otherMixes(data, true))];
-  return [
-    await row(
-      `15 s, two semitones up and 10% slower, ${among}`,
-      measured(moved),
-      async ({ name, song }) => outcomeOf(await listed(ofSound, song), [name], isAkin(name)),
-    ),
-    await row(
-      `A written melody finds its real mix, ${among}`,
-      measured(disputed),
-      async ({ name, targets }) =>
-        outcomeOf(
-          await listed(ofSound, songOf(targets[0]!), [
-            name.replace(/.$/, name.endsWith("a") ? "b" : "a"),
-          ]),
-          [name],
-          isAkin(name),
-        ),
-    ),
-    await row(`Disputes, score to score, among ${works.length} works`, later, async (clip) =>
-      outcomeOf(
-        await listed(ofNotes, songOf(clip.targets[0]!), clip.targets),
-        [clip.rival!],
-        (id) => isRelated(clip, id),
-      ),
-    ),
-    await row(`Disputes, recording to score, among ${works.length} works`, later, async (clip) =>
-      outcomeOf(await listed(ofNotes, clip.song, clip.targets), [clip.rival!], (id) =>
-        isRelated(clip, id),
-      ),
-    ),
-    await row(`Disputes, recording to recording, ${among}`, later, async ({ name, song }) =>
-      outcomeOf(await listed(ofSound, song, [name]), [earlier(name)], isAkin(name)),
-    ),
-  ];
+  const isRelated = relationsIn(works);
+  const dispute = (clip: Clip, song: Song): Trial => ({
+    song,
+    targets: [clip.rival!],
+    without: clip.targets,
+    isRelated: (id) => isRelated(clip, id),
+  });
+  const amongSound: Record<string, Trial[]> = {
+    "15 s, two semitones up and 10% slower": measured(moved).map((clip) => ({
+      song: clip.song,
+      targets: [clip.name],
+      isRelated: akinTo(clip),
+    })),
+    "A written melody finds its real mix": measured(disputed).map((clip) => ({
+      song: melodyOf(clip),
+      targets: [clip.name],
+      without: [otherSide(clip.name)],
+      isRelated: akinTo(clip),
+    })),
+    "Disputes, recording to recording": later.map((clip) => ({
+      song: clip.song,
+      targets: [otherSide(clip.name)],
+      without: [clip.name],
+      isRelated: akinTo(clip),
+    })),
+  };
+  const amongNotes: Record<string, Trial[]> = {
+    "Disputes, recording to score": later.map((clip) => dispute(clip, clip.song)),
+    "Disputes, score to score": later.map((clip) => dispute(clip, melodyOf(clip))),
+  };
+  const rows: Row[] = [];
+  for (const [searched, what, sets] of [
+    [recordings, "recordings", amongSound],
+    [works, "works", amongNotes],
+  ] as const) {
+    const outcomes = await outcomesOf(collectionOf(searched), Object.values(sets).flat());
+    for (const [name, { length }] of Object.entries(sets)) {
+      rows.push(rowOf(`${name}, among ${searched.length} ${what}`, outcomes.splice(0, length)));
+    }
+  }
+  return rows;
 };
 
 /** What kind of sound each set is taken for. */
@@ -199,5 +207,40 @@ export const textures: Section = async (data) => {
       (kind) => `${kind} ${found.filter((each) => each === kind).length}`,
     );
     return { work: `${work} (${clips.length})`, measured: counts.join("; ") };
+  });
+};
+
+/** How often `compare` gives unrelated pairs a small chance. */
+export const unrelatedPairs: Section = async (data) => {
+  const works = await pool(data);
+  const isRelated = relationsIn(works);
+  const some = <T>(items: readonly T[], count: number, first = 0) =>
+    items.filter((_, i) => (i + first) % Math.ceil(items.length / count) === 0);
+  const tuneful = (clips: Clip[]) => measured(clips).filter(({ song }) => song.melody.tuneful);
+  const voices = some(tuneful(await hums(data, "qbsh")), 30);
+  const bands = tuneful(await mixes(data));
+  const asScore = ({ targets, song }: Clip) => ({ id: targets[0]!, song });
+  const kinds: Record<string, [Clip[], (query: number) => Pick<Work, "id" | "song">[]]> = {
+    "A hum and a score": [voices, (q) => some(works, 50, q)],
+    "A mix and a score": [bands, (q) => some(works, 50, q)],
+    "Two hums": [voices, () => voices.map(asScore)],
+    "Two mixes": [bands, () => bands.map(asScore)],
+    "A hum and a mix": [voices, () => bands.map(asScore)],
+  };
+  const sides = new Map<Song, Side>();
+  const prepared = (song: Song) =>
+    sides.get(song) ?? sides.set(song, listening.prepare(song)).get(song)!;
+  return Object.entries(kinds).map(([work, [queries, sourcesOf]]) => {
+    const chances = queries.flatMap((clip, q) =>
+      sourcesOf(q)
+        .filter(({ id }) => !isRelated(clip, id))
+        .map(({ song }) => listening.score(prepared(clip.song), prepared(song)).chance),
+    );
+    const share = (most: number) =>
+      `${(100 * mean(chances.map((chance) => chance <= most))).toFixed(1)}%`;
+    return {
+      work: `${work} (${chances.length})`,
+      measured: `possible or more ${share(POSSIBLE)}; strong ${share(STRONG)}`,
+    };
   });
 };

@@ -38,40 +38,37 @@ const orTuneless = (heard: Heard): Heard =>
     : tuneless("unpitched");
 
 /** What the two analyses make of a sound. The second takes far longer, and is asked for only where needed. */
-async function interpret(
-  periods: Periods,
-  contours: () => Promise<Uint8Array>,
-): Promise<Heard> {
+async function interpret(periods: Periods, contours: () => Promise<Uint8Array>): Promise<Heard> {
   const voice = voiceOf(periods);
   if (voice.loud < SILENT) return tuneless("silence");
   const periodicity = periodicityOf(voice);
-  if (periodicity.clear < SURELY_ONE) {
-    const strengths = await contours();
-    const { map, tuning, inTune } = mapOf(strengths);
-    const texture = textureOf(voice, periodicity, map, inTune);
-    if (texture === "unpitched") return tuneless(texture);
-    if (texture === "mix") {
-      const held = lineIn(map);
-      return orTuneless({
-        texture,
-        tuning,
-        cents: curveOf(held, strengths, tuning),
-        attacks: NONE,
-        map,
-        held,
-      });
-    }
-  }
   const { cents, attacks } = voice;
   const held = heldIn(cents, attacks);
-  if (!isSung(voice, held, periodicity)) return tuneless("speech");
+  const sung = isSung(voice, held, periodicity);
+  const asVoice = (): Heard =>
+    orTuneless({
+      texture: "voice",
+      tuning: tuningOf(held),
+      cents,
+      attacks,
+      map: NONE,
+      held: inTune(held),
+    });
+  if (periodicity.clear >= SURELY_ONE) return sung ? asVoice() : tuneless("speech");
+
+  const strengths = await contours();
+  const mapped = mapOf(strengths);
+  const texture = textureOf(voice, periodicity, sung, mapped);
+  if (texture !== "mix") return texture === "voice" ? asVoice() : tuneless(texture);
+  const { map, tuning } = mapped;
+  const line = lineIn(map);
   return orTuneless({
-    texture: "voice",
-    tuning: tuningOf(held),
-    cents,
-    attacks,
-    map: NONE,
-    held: inTune(held),
+    texture,
+    tuning,
+    cents: curveOf(line, strengths, tuning),
+    attacks: NONE,
+    map,
+    held: line,
   });
 }
 

@@ -1,5 +1,6 @@
 // Tells a voice from a mix, and both from what has no tune. The weights were fitted on hums, records,
 // read speech and drum tracks; `bench/accuracy/recordings.ts` counts the mistakes.
+import { median } from "../base/arithmetic.ts";
 import { MAP_PITCHES, type Texture } from "../music/recording.ts";
 import type { Held } from "./notes.ts";
 import type { Voice } from "./voice.ts";
@@ -74,18 +75,26 @@ function densityOf(map: Uint8Array, { power, loud }: Voice) {
   return { held: share(holding, sounding), several: share(several, one + several) };
 }
 
-/** `inTune` is how closely the map's pitches keep to one scale of semitones, from 0 to 1. */
+/** A line whose usual pitch is below this, among other sounds, is a bass. */
+const BASS = 44;
+
+/**
+ * What a sound is that is not surely one voice. `inTune` is how closely the map's pitches keep to one
+ * scale of semitones, from 0 to 1.
+ */
 export function textureOf(
   voice: Voice,
   periodicity: Periodicity,
-  map: Uint8Array,
-  inTune: number,
+  sung: boolean,
+  { map, inTune }: { map: Uint8Array; inTune: number },
 ): Texture {
   const { pitched, flutter } = periodicity;
   const { held, several } = densityOf(map, voice);
-  if (pitched >= 0.6 && several < 0.25) return "voice";
+  const isTune = sung && median([...voice.pitch].filter(Boolean))! >= BASS;
+  if (isTune && pitched >= 0.6 && several < 0.25) return "voice";
   const musical = 11.2 * inTune + 2.5 * held + 3.4 * several - 0.3 * flutter;
-  // Speech in a room comes nearer to a mix than drums or noise do.
-  if (pitched >= 0.45) return musical > 3 ? "mix" : "voice";
-  return musical > 2 ? "mix" : "unpitched";
+  if (pitched < 0.45) return musical > 2 ? "mix" : "unpitched";
+  // A hum in a noisy room comes nearer to a mix than speech does.
+  if (musical > (isTune ? 3 : 2.2)) return "mix";
+  return sung ? "voice" : "speech";
 }

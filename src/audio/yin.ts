@@ -4,7 +4,7 @@ import { filtersWith } from "./filters.ts";
 import { type Sink, sliding } from "./windows.ts";
 
 export const YIN_RATE = 11_025;
-const YIN_HOP = 256;
+export const YIN_HOP = 256;
 const TAPS = 320;
 /** Periods in samples: from a whistle at 2,750 Hz to a bass at 66 Hz. */
 const LAGS = { least: 4, most: 168 };

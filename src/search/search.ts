@@ -165,10 +165,8 @@ export async function searchCollection(
     hears && (recordings.length || queries.some(isRecording))
       ? await (await import("./recordings.ts")).searchByEar(
           collection,
-          seekings.map((each) => ({
-            ...each,
-            works: isRecording(each.query) ? all.numbers() : recordings,
-          })),
+          seekings,
+          { all: all.numbers(), recordings },
           search,
           options,
         )

@@ -84,7 +84,8 @@ test("unrelated tunes are as rare as their chance says", async () => {
   for (let seed = 10; seed < 110; seed++)
     chances.push((await compare(hum, song(madeUp(seed, 16)))).expect);
   expect(Math.min(...chances)).toBeGreaterThan(1e-4);
-  expect(chances.filter((chance) => chance <= 0.1).length).toBeLessThan(25);
+  expect(chances.filter((chance) => chance <= 0.1).length).toBeLessThan(20);
+  expect(chances.sort((a, b) => a - b)[50]).toBeGreaterThan(0.2);
 });
 
 test("a whole tune is the same however often it is sung, and its repeats are named", async () => {

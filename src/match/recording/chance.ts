@@ -40,13 +40,39 @@ export function surpriseOf(tail: Tail, score: number, { usual, high, size }: Odd
   return ANCHOR.surprise + (excess > 0 ? Math.log1p(tail.shape * excess) / tail.shape : excess);
 }
 
+/** The size of a decoy. */
+const DECOY_SIZE = 2.8;
+
+/** The tail says too little of common scores. Below its anchor, the surprise falls to none at a decoy's usual score. */
+function withCommonScores(tail: Tail, score: number, odds: Odds): number {
+  const below = ANCHOR.surprise - surpriseOf(tail, score, odds);
+  if (below <= 0) return ANCHOR.surprise - below;
+  const usual = ANCHOR.surprise - surpriseOf(tail, odds.usual, { ...odds, size: DECOY_SIZE });
+  return ANCHOR.surprise - below * Math.max(ANCHOR.surprise / Math.max(usual, 1), 1);
+}
+
+/**
+ * The tail is fitted on the works that the sweep lets through. For a voice it passes over middling
+ * matches, which are so much commoner, in nats, than the fit knows. Those beyond `until` it keeps.
+ */
+const UNSWEPT = { nats: 1.4, until: 10 };
+
+function withUnswept(surprise: number): number {
+  const share = Math.min(
+    surprise / ANCHOR.surprise,
+    (UNSWEPT.until - surprise) / (UNSWEPT.until - ANCHOR.surprise),
+  );
+  return surprise - UNSWEPT.nats * Math.max(share, 0);
+}
+
 export function similarityOf(
   kind: PairKind,
   directions: readonly Direction[],
   scores: readonly number[],
 ): Similarity {
   if (!directions.length) return NOTHING;
-  const surprise = surpriseOf(table[kind], mean(scores), oddsOf(directions));
+  const fitted = withCommonScores(table[kind], mean(scores), oddsOf(directions));
+  const surprise = kind === "voice" ? withUnswept(fitted) : fitted;
   return { score: scoreOf(surprise), chance: 1 / (1 + Math.exp(surprise)) };
 }
 
