@@ -93,7 +93,9 @@ export function textureOf(
   const isTune = sung && median([...voice.pitch].filter(Boolean))! >= BASS;
   if (isTune && pitched >= 0.6 && several < 0.25) return "voice";
   const musical = 11.2 * inTune + 2.5 * held + 3.4 * several - 0.3 * flutter;
-  if (pitched < 0.45) return musical > 2 ? "mix" : "unpitched";
+  // A band's level changes more than noise's, and less than that of drums alone.
+  const isLikeBand = flutter > 2 && flutter < 4;
+  if (pitched < 0.45) return musical > (isLikeBand ? 2 : 3) ? "mix" : "unpitched";
   // A hum in a noisy room comes nearer to a mix than speech does.
   if (musical > (isTune ? 3 : 2.2)) return "mix";
   return sung ? "voice" : "speech";

@@ -167,7 +167,7 @@ test("the web API answers as the command does, and its report holds the upload's
   const query = upload(join(cwd, "hum.wav"));
   const scans = await (await server.post("scan", { query })).json();
   expect(scans).toEqual(run("scan", "hum.wav", "--in", join(cwd, "scores"), "--json").lines);
-  const report = await (await server.post("scan?format=report", { query })).json();
+  const { report } = await (await server.post("scan", { query, format: "report" })).json();
   expect(report.scans[0].query.tune.recording.clips).toHaveLength(1);
 });
 
