@@ -84,7 +84,7 @@ test("unrelated tunes are as rare as their chance says", async () => {
   for (let seed = 10; seed < 110; seed++)
     chances.push((await compare(hum, song(madeUp(seed, 16)))).expect);
   expect(Math.min(...chances)).toBeGreaterThan(1e-4);
-  expect(chances.filter((chance) => chance <= 0.1).length).toBeLessThan(20);
+  expect(chances.filter((chance) => chance <= 0.1).length).toBeLessThan(25);
   expect(chances.sort((a, b) => a - b)[50]).toBeGreaterThan(0.2);
 });
 

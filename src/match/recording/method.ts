@@ -1,5 +1,6 @@
 // The default method where one work or both are recordings.
 
+import { mean } from "../../base/arithmetic.ts";
 import { silenced } from "../../music/recording.ts";
 import type { Song } from "../../music/song.ts";
 import type { Explanation } from "../explain/passage.ts";
@@ -9,7 +10,14 @@ import { POSSIBLE, SLIGHT_CHANCE, STRONG } from "../score/significance.ts";
 import { bestAttempt } from "./attempts.ts";
 import { BACKGROUND, NOTHING, roughScore, similarityOf } from "./chance.ts";
 import { Listener } from "./listener.ts";
-import { type Finding, LEAST_PITCHES, passageOf, soundedOn, spanInSound } from "./passages.ts";
+import {
+  type Finding,
+  LEAST_PITCHES,
+  passageOf,
+  type Sounded,
+  soundedOn,
+  spanInSound,
+} from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
 import { sweep } from "./sweep.ts";
 import { trace } from "./trace.ts";
@@ -25,6 +33,24 @@ const MOST_FINDINGS = 12;
 /** A passage after the first must be this unlikely on its own. */
 const FURTHER_CHANCE = STRONG / 3;
 
+/** A path runs on through whatever fits a little. Its ends are kept only while they earn this share of its mean. */
+const EDGE_SHARE = 0.5;
+
+function trimmed(sounded: Sounded[]): Sounded[] {
+  // Per root of a second, so that short notes are not cut for being short.
+  const rates = sounded.map(({ gain, from, to }) => gain / Math.sqrt(to - from));
+  const least = EDGE_SHARE * mean(rates);
+  let best = { sum: 0, from: 0, to: sounded.length };
+  for (let to = 1, from = 0, sum = 0; to <= rates.length; to++) {
+    sum += rates[to - 1]! - least;
+    if (sum > best.sum) best = { sum, from, to };
+    if (sum < 0) [sum, from] = [0, to];
+  }
+  // A few wrong notes at an end are a variant, and worth showing.
+  const from = best.from < LEAST_PITCHES ? 0 : best.from;
+  return sounded.slice(from, sounded.length - best.to < LEAST_PITCHES ? undefined : best.to);
+}
+
 /** The best path, then the best in the rest of the sound, and so on. */
 function findingsOf(kind: PairKind, direction: Direction): Finding[] {
   const { tune } = direction.melody;
@@ -35,7 +61,7 @@ function findingsOf(kind: PairKind, direction: Direction): Finding[] {
     if (findings.length && chance > FURTHER_CHANCE) break;
     // A passage that is worth showing is followed to both of its ends.
     const whole = chance > POSSIBLE ? best : { ...best, from: 0, to: tune.pitch.length };
-    const sounded = soundedOn(trace(listener.evidence, tune, whole), direction);
+    const sounded = trimmed(soundedOn(trace(listener.evidence, tune, whole), direction));
     if (!sounded.length) break;
     findings.push({ sounded, chance, repeats: [] });
     if (chance > FURTHER_CHANCE) break;
