@@ -65,13 +65,30 @@ function withUnswept(surprise: number): number {
   return surprise - UNSWEPT.nats * Math.max(share, 0);
 }
 
+/**
+ * A long tune can follow a long recording's chords for minutes, which the short decoys cannot show.
+ * So from one length in seconds to the other, the tail grows this much wider.
+ */
+const LONG = { from: 50, to: 180, wider: 0.8 };
+
+function withLength(surprise: number, directions: readonly Direction[]): number {
+  if (surprise <= ANCHOR.surprise) return surprise;
+  const seconds = Math.min(...directions.map(({ listener }) => listener.recording.seconds));
+  const long = Math.min(
+    Math.max(Math.log(seconds / LONG.from) / Math.log(LONG.to / LONG.from), 0),
+    1,
+  );
+  return ANCHOR.surprise + (surprise - ANCHOR.surprise) / (1 + LONG.wider * long);
+}
+
 export function similarityOf(
   kind: PairKind,
   directions: readonly Direction[],
   scores: readonly number[],
 ): Similarity {
   if (!directions.length) return NOTHING;
-  const fitted = withCommonScores(table[kind], mean(scores), oddsOf(directions));
+  const common = withCommonScores(table[kind], mean(scores), oddsOf(directions));
+  const fitted = kind === "voiceInMix" ? common : withLength(common, directions);
   const surprise = kind === "voice" ? withUnswept(fitted) : fitted;
   return { score: scoreOf(surprise), chance: 1 / (1 + Math.exp(surprise)) };
 }
