@@ -28,7 +28,7 @@ export interface Planted {
 const LEAST_NOTES_A_BAR = 2.5;
 
 /** Some whole bars of a melody, from time 0, or nothing if it has no such stretch. */
-export function someBars(song: Labelled, bars: number, random: Random) {
+function someBars(song: Labelled, bars: number, random: Random) {
   const { downbeats } = song.grid;
   const rows = rowsOf(song);
   const starts = shuffled(

@@ -32,7 +32,7 @@ import {
 const rules = <Name extends keyof typeof RULES>(...names: Name[]) =>
   Object.fromEntries<Rule>(names.map((name) => [name, RULES[name]])) as Record<Name, Rule>;
 
-export const RUN: Accepted<RunOptions> = rules(
+const RUN: Accepted<RunOptions> = rules(
   "barlines",
   "column",
   "threads",

@@ -18,7 +18,7 @@ const KINDS = Object.keys(SEED_STEPS).length;
 const [OF_CHAIN, OF_SIZE, OF_RATIO, OF_MOTION] = [KINDS, KINDS + 1, KINDS + 2, KINDS + 3];
 
 /** A weight for each of `RANKING_TERMS`, in each of the two rankings. */
-export type Rankings = readonly [passage: readonly number[], loose: readonly number[]];
+type Rankings = readonly [passage: readonly number[], loose: readonly number[]];
 const RANKINGS: Rankings = [fitted.passage, fitted.loose];
 
 /** A chain of seeds, in nats. */

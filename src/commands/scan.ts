@@ -165,7 +165,14 @@ export async function scanSets(
   const onSkip: ScanOptions["onSkip"] = (skipped) => options.onSkip?.({ ...skipped, query: true });
   const groups: Work[][] = [];
   for (const sources of sets)
-    groups.push(await loadWorks(sources, { ...options, recordings: true, onSkip }));
+    groups.push(
+      await loadWorks(sources, {
+        ...options,
+        recordings: true,
+        drumsAlone: !!options.part,
+        onSkip,
+      }),
+    );
   const works = groups.flat();
   const songs = works.map((work) => select(work, options, options));
   const methods = await Promise.all(songs.map((song) => methodFor(loaded, [song])));

@@ -69,8 +69,8 @@ export class Score {
   /** Where the file lists the order of its sections, in place of repeat signs. */
   played: Stretch[] | undefined;
   readonly repairs = new Set<string>();
-  /** When the latest note so far begins. */
-  lastOnset: Quarters = 0;
+  #lastNote?: Quarters;
+  #lastChord: Quarters = 0;
   /** By singer, and then by verse. */
   readonly #lyrics = new Map<object, Map<number, Syllable[]>>();
   readonly #chords: ChordSymbol[] = [];
@@ -123,7 +123,7 @@ export class Score {
       checkLimit("quarters", onset + duration);
       staff.written.push([exact(onset), exact(duration), nearest, tiedOn, tiedFrom]);
       this.#end = Math.max(this.#end, onset + duration);
-      this.lastOnset = Math.max(this.lastOnset, onset);
+      this.#lastNote = Math.max(this.#lastNote ?? 0, onset);
     } else this.repairs.add("a note without a playable pitch or length was left out");
   }
 
@@ -152,7 +152,14 @@ export class Score {
   }
 
   addChord(time: Quarters, symbol: string | undefined): void {
-    if (symbol && this.#takes(time)) this.#chords.push({ time: exact(time), symbol });
+    if (!symbol || !this.#takes(time)) return;
+    this.#chords.push({ time: exact(time), symbol });
+    this.#lastChord = Math.max(this.#lastChord, exact(time));
+  }
+
+  /** When the latest note so far begins or, in a chart that has none, the latest chord. */
+  get lastOnset(): Quarters {
+    return this.#lastNote ?? this.#lastChord;
   }
 
   addSection(time: Quarters, name: string): void {
@@ -204,11 +211,9 @@ export class Score {
     const meters = inTimeOrder(this.#meters).filter(
       (meter, i, all) => meter.beats !== all[i - 1]?.beats || meter.unit !== all[i - 1]?.unit,
     );
-    const texts = textsOf(verses, this.#chords, this.#sections);
-    // A chord chart has bars though it has no notes.
     const last = parts.length
       ? Math.max(...parts.map(({ notes }) => notes.onset[notes.length - 1]!))
-      : (texts.chords?.at(-1)?.time ?? 0);
+      : this.lastOnset;
     return {
       format,
       ...this.credits.fields,
@@ -218,7 +223,7 @@ export class Score {
       downbeats: downbeatsOf(this.#barlines, meters, last),
       ...(played && { played }),
       syllables: distinctTimes(sung),
-      ...texts,
+      ...textsOf(verses, this.#chords, this.#sections),
       repairs: [...this.repairs],
     };
   }

@@ -190,12 +190,15 @@ test("a jig made of broken chords is still a tune", async () => {
   const jig = `D5:0.5 F#4 F#4 A4 G4 F#4 D4 F#4 A4 A4 F#4 A4 B4 E4 E4 G4 E4 E4 B4 D5 B4 A4 F#4 A4
     D5 F#4 F#4 A4 G4 F#4 D4 F#4 A4 A4 F#4 A4 B4 C#5 D5 E5 F#5 G5 F#5 D5 D5 D5:1.5`;
   const inSixEight = (notes) => song(notes, { meters: [{ time: 0, beats: 6, unit: 8 }] });
-  const { level, expect: chance } = await judge(
-    inSixEight(rows(jig, { semitones: 5 })),
-    inSixEight(jig),
-  );
+  const {
+    level,
+    score,
+    expect: chance,
+  } = await judge(inSixEight(rows(jig, { semitones: 5 })), inSixEight(jig));
   expect(level).toBe("same");
-  expect(chance).toBeLessThan(1e-6);
+  expect(score).toBeGreaterThan(10);
+  // Different folk tunes do share eight bars now and then, which bounds how rare this can be called.
+  expect(chance).toBeLessThan(1e-3);
 });
 
 test("one long and unusual rhythm under different pitches is not strong", async () => {

@@ -166,7 +166,9 @@ describe("the losses", () => {
           .map(surprise),
       );
     const values = { x: noise([12, 32]), slopes: noise([32]), bias: noise([1]) };
-    return expectSame(inRuntime(pairLoss), plainLoss, values);
+    const throughHead = (x, { slopes, bias }) =>
+      pairLoss(x, (distances) => distances.mul(slopes).sum(1).add(bias));
+    return expectSame(inRuntime(throughHead), plainLoss, values);
   });
 
   test("the contrastive loss, whose second term moves only the bias", () => {

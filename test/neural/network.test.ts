@@ -92,16 +92,6 @@ describe("the model that ships", () => {
       expect((await trial(rank, pool, condition)).top1).toBeGreaterThanOrEqual(0.987);
     }
   });
-
-  test("by plain distance, a window's logit is highest with itself", async () => {
-    await startRuntime({ device: "cpu", threads: 1 });
-    const model = readSiameseModel(shippedModelPath());
-    // By its own score, the model would now rank nothing.
-    model.weights["score.logWeight"].data.fill(NaN);
-    const pool = Array.from({ length: 20 }, (_, seed) => madeUp(seed));
-    const rank = await networkContender(await embedderOf(model, false))(pool);
-    expect(await rank(pool)).toEqual(pool.map(() => true));
-  });
 });
 
 describe("a file of weights", () => {

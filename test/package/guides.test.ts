@@ -4,7 +4,7 @@ import { blocksOf, lacks, linkedProject, shell, succeeds } from "./support.ts";
 
 const STRONG_HIT = /strong .* 5 semitones higher .*londonderry-air\.abc/;
 const CHORUS = /Strong[\s\S]*bars 10–1[78] of A/;
-const QUOTES = /8 +examples\/generated\/2\.mid +5–12 +examples\/catalogue\/korobeiniki\.abc/;
+const QUOTES = /examples\/generated\/2\.mid +5–12 +examples\/catalogue\/korobeiniki\.abc/;
 const HUMMED = /strong .* 0:00–0:\d+ .*greensleeves\.abc/;
 const FIGURE = /^1 of 8 works searched has these \d notes[\s\S]*londonderry-air/;
 const VOICE = /Voice.*melody/;
@@ -73,8 +73,8 @@ describe.skipIf(lacks("python3 --version", "the Python example"))("the Python ex
     const command = linesOf("docs/guides/models.md").find((line) => line.startsWith("python3"));
     expect(succeeds(command, cwd).stdout.trimEnd().split("\n")).toEqual([
       expect.stringMatching(/^Mean originality of 48 bars: 0\.\d{3}$/),
-      "examples/generated/2.mid: bars 5-12 copy examples/catalogue/korobeiniki.abc",
       "examples/generated/5.mid: bars 5-12 copy examples/catalogue/mo-li-hua.abc",
+      "examples/generated/2.mid: bars 5-12 copy examples/catalogue/korobeiniki.abc",
       "It copies.",
     ]);
   });

@@ -32,7 +32,7 @@ const PRINTED = [
   /new-song\.mid strong .*londonderry-air\.abc\nmissing\.mid: there is no such file/,
   /^strong: bar 10 is bar 8, moved by 5$/m,
   /^Londonderry Air 1855$/m,
-  /^0\.\d+ beside people's 0\.\d+\n.*2\.mid has 8 bars of .*korobeiniki\.abc/,
+  /^0\.\d+ beside people's 0\.\d+\n[\s\S]*2\.mid has 37 notes of .*korobeiniki\.abc/,
   /^Draw again: that is bar 1 of .*korobeiniki\.abc$/m,
   /londonderry-air\.abc,.*strong/,
   /^(same|strong) 7 \[ 0, 1, 76 \]$/m,

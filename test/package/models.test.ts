@@ -43,6 +43,6 @@ test.each([
   expect(reprise([...command(folder), "--model", `${folder}/later`])).toMatchObject({
     status: 2,
     stdout: "",
-    stderr: expect.stringMatching(/^reprise: .*later: it has format 9.* reads (format )?1\n$/),
+    stderr: expect.stringMatching(/^reprise: .*later: it has format 9.* reads 1 and 2\n$/),
   });
 });

@@ -99,12 +99,12 @@ describe("--csv", () => {
     ["\t=1\r\n=2", "\\u0009=1\\u000d\\u000a=2"],
     ['say "hi", then', '"say ""hi"", then"'],
   ])("keeps the name %j as text", (query, cell) => {
-    const text = comparisonCsv({ query, source: "b", score: -1, passages: [] });
+    const text = comparisonCsv({ query, source: "b", score: -1, passages: [], share: {} });
     expect(text.split("\r\n")[1]).toContain(`${cell},b,,,,,-1,`);
   });
 
   it("marks a file as UTF-8 only where it needs to", () => {
-    const first = (query) => comparisonCsv({ query, source: "b", passages: [] })[0];
+    const first = (query) => comparisonCsv({ query, source: "b", passages: [], share: {} })[0];
     expect([first("song"), first("歌")]).toEqual(["q", "\ufeff"]);
   });
 });

@@ -158,7 +158,7 @@ describeInBrowser("the comparison report", () => {
     const page = await open(
       report("round.mid", "round.mid", "--bars", "1-48", "--source-bars", "1-48"),
     );
-    await shows(page.locator(".finding"), "A and B have the same melody");
+    await shows(page.locator(".finding"), "Bars 1–48 of A and bars 1–48 of B have the same melody");
     await page.getByLabel("Showing").selectOption({ index: 1 });
     await shows(inRoll(page, "a", ".bar-number"), "bar 25");
     await page.getByLabel("Show every passage in full").check();

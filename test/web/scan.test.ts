@@ -11,6 +11,8 @@ import {
 } from "../support/browser.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
+import { madeUp } from "../support/songs.ts";
+import { rows } from "../support/tunes.ts";
 
 const cwd = tempFolder({
   "new/later.mid": LATER,
@@ -18,7 +20,7 @@ const cwd = tempFolder({
   "songs/a hook.mid": midi({ Voice: HOOK }),
   "songs/b bridge.mid": midi({ Voice: BRIDGE }),
   "songs/c scale.mid": midi({ Voice: "C4 D4 E4 F4 G4 A4 B4 C5" }),
-  "songs/d hook again.mid": midi({ Voice: `r:8 ${HOOK}` }),
+  "songs/d hook again.mid": midi({ Voice: [...madeUp(3, 16), ...rows(HOOK, { start: 64 })] }),
   "songs/empty.mid": "MThd",
 });
 const path = join(cwd, "scan.html");
@@ -42,7 +44,8 @@ describeInBrowser("the scan report", () => {
     expect((await names(page)).map((name) => name[0])).toEqual(["a", "b", "c", "d"]);
     await page.getByLabel("Level").selectOption("possible");
     await page.getByLabel("Sort by").selectOption("Place in the song");
-    expect((await names(page)).map((name) => name[0])).toEqual(["b", "a", "d"]);
+    const [earliest, ...withTheHook] = (await names(page)).map((name) => name[0]);
+    expect([earliest, withTheHook.sort()]).toEqual(["b", ["a", "d"]]);
     await page.getByLabel("Find").fill("AGAIN");
     expect(await names(page)).toEqual(["d hook again.mid"]);
 

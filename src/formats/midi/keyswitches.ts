@@ -18,6 +18,7 @@ const LEAD: Quarters = 0.24;
 const TOGETHER: Quarters = 0.02;
 const SILENT_VELOCITY = 10;
 
+const PIANO = /pian|klavier/i;
 const KEYBOARD_OR_BAND = /pian|klav|organ|key|harp|synth/i;
 const ONE_LINE =
   /viol|vln|cell|flut|oboe|clarinet|bassoon|horn|trump|tromb|sax|string|brass|vo[cix]|lead/i;
@@ -25,7 +26,8 @@ const ONE_LINE =
 function areSwitches(keys: Notes, music: Notes, gap: number, { name }: Part): boolean {
   const [low, high] = [Math.min(...new Set(keys.pitch)), Math.max(...new Set(keys.pitch))];
   if (high < LOWEST_KEY || low > HIGHEST_KEY) return true;
-  if (high - low > WIDEST_BANK) return false;
+  // A piano plays on all its keys, so it has none to spare for switches.
+  if (high - low > WIDEST_BANK || PIANO.test(name)) return false;
   const isSolo = ONE_LINE.test(name) && !KEYBOARD_OR_BAND.test(name);
   const most = (test: (i: number) => boolean) =>
     keys.onset.filter((_, i) => test(i)).length >= 0.8 * keys.length;

@@ -35,7 +35,7 @@ export function beatsOf({ grid }: Song, firstBar: number, lastBar: number): Beat
 }
 
 /** Twelve numbers each. A group runs from one downbeat or middle of a bar to the next. */
-export const PROFILES = [
+const PROFILES = [
   "held",
   "struck",
   "bass",

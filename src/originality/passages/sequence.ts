@@ -11,7 +11,7 @@ export interface Sequence {
 }
 
 /** What of a song a sequence holds: a part by its index, all parts of its kind, or the melody. */
-export type Layer = number | "all" | "melody";
+type Layer = number | "all" | "melody";
 
 export interface LayerName {
   readonly layer: Layer;

@@ -206,7 +206,7 @@ export interface DedupeReport extends Common {
   readonly groups: readonly (readonly ShownVersion[])[];
 }
 
-export interface ShownFigure extends Omit<FigureHit, "metadata"> {
+interface ShownFigure extends Omit<FigureHit, "metadata"> {
   /** Its bars, with the line that has it. */
   readonly clip: PackedTune;
   /** How many other versions of the song have it too, and the first few. */
