@@ -172,3 +172,27 @@ test("a catalogue of format 1 is still read, searched by its seeds and updated",
   await close();
   expect(await update()).toMatchObject({ added: 1, works: 9 });
 });
+
+// As above: this test and its fixture never change.
+test("a catalogue of format 2 keeps its metadata, words, chords and recordings", async () => {
+  const { at, update } = setUp({ "new.mid": midi(borrowing(500, 7)), ...tunes("songs", 20, 21) });
+  cpSync("test/catalogue/format-2", at("saved"), { recursive: true });
+  const firstHit = async (query) => (await scan([query], { in: [at("saved")] }))[0].hits[0];
+  expect(await firstHit(at("new.mid"))).toMatchObject({
+    work: "/tmp/made-up-tunes/7.mid",
+    metadata: { title: "Seventh", year: 1950, other: { label: "Own" } },
+  });
+  expect(await firstHit("examples/catalogue/greensleeves.abc")).toMatchObject({
+    work: "/tmp/made-up-tunes/hum.mp3",
+    level: "strong",
+  });
+  const { catalogue, close } = await openCatalogue(at("saved"));
+  const { piece } = unpackSong(catalogue.record(3));
+  expect([piece.lyrics[0][2].text, piece.chords.length, piece.sections.length]).toEqual([
+    "the",
+    4,
+    1,
+  ]);
+  await close();
+  expect(await update()).toMatchObject({ added: 1, works: 5 });
+});
