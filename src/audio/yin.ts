@@ -44,6 +44,23 @@ function withoutRumble(sink: Sink): Sink {
   };
 }
 
+/** How far from `lag` the parabola through it and its neighbours is lowest. */
+const vertexAt = (dips: Float32Array, lag: number) =>
+  (dips[lag - 1]! - dips[lag + 1]!) / (2 * (dips[lag - 1]! - 2 * dips[lag]! + dips[lag + 1]!));
+
+/** In samples. A whistle's period is too coarsely sampled, so a multiple of it near `measured` is timed. */
+const SHORT_PERIOD = { most: 12, measured: 30 };
+
+function refined(dips: Float32Array, period: number): number {
+  if (period < LAGS.least - 1 || period > SHORT_PERIOD.most) return period;
+  const times = Math.floor(SHORT_PERIOD.measured / period);
+  const near = Math.round(times * period);
+  const lag = [near, near - 1, near + 1].find(
+    (each) => dips[each]! < dips[each - 1]! && dips[each]! <= dips[each + 1]!,
+  );
+  return lag ? (lag + vertexAt(dips, lag)) / times : period;
+}
+
 export function findingPeriods(): Sink & Periods {
   const reach = (TAPS + LAGS.most) / 2 + 2;
   const { kernel, window, dips } = filtersWith({ window: 2 * reach, dips: LAGS.most + 1 });
@@ -61,7 +78,7 @@ export function findingPeriods(): Sink & Periods {
     for (let lag = LAGS.least; lag < LAGS.most; lag++) {
       const [before, at, after] = [dips[lag - 1]!, dips[lag]!, dips[lag + 1]!];
       if (at >= before || at > after || at > 0.7) continue;
-      const shift = (before - after) / (2 * (before - 2 * at + after));
+      const shift = vertexAt(dips, lag);
       // The dip of a short period is narrower than the parabola through it.
       const depth = Math.max(at - ((before - after) * shift) / 4 - 5 / lag ** 2, 0);
       candidates.push({ lag: lag + shift, depth, cost: depth + LOWER_COST * Math.log2(lag) });
@@ -69,7 +86,7 @@ export function findingPeriods(): Sink & Periods {
     candidates.sort((a, b) => a.cost - b.cost);
     for (let k = 0; k < CANDIDATES; k++) {
       const { lag = 1, depth = 1 } = candidates[k] ?? {};
-      found.pitches.push(69 + 12 * Math.log2(YIN_RATE / lag / 440));
+      found.pitches.push(69 + 12 * Math.log2(YIN_RATE / refined(dips, lag) / 440));
       found.aperiodicity.push(depth);
     }
   });
