@@ -25,7 +25,7 @@ const ONE_LINE =
 
 function areSwitches(keys: Notes, music: Notes, gap: number, { name }: Part): boolean {
   const [low, high] = [Math.min(...new Set(keys.pitch)), Math.max(...new Set(keys.pitch))];
-  if (high < LOWEST_KEY || low > HIGHEST_KEY) return true;
+  if (high < LOWEST_KEY || (low > HIGHEST_KEY && gap >= WIDE_GAP)) return true;
   // A piano plays on all its keys, so it has none to spare for switches.
   if (high - low > WIDEST_BANK || PIANO.test(name)) return false;
   const isSolo = ONE_LINE.test(name) && !KEYBOARD_OR_BAND.test(name);
