@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { dedupe } from "../../src/api/index.ts";
+import { compare, dedupe } from "../../src/api/index.ts";
 import { seededRandom } from "../../src/base/random.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { reprise } from "../support/cli.ts";
@@ -76,15 +76,31 @@ test.each([16, 48])(
   },
 );
 
+/** Sixteenths that wander by step over so many notes of a scale. */
+function running(seed, length = 6000, range = 13) {
+  const random = seededRandom(seed);
+  let step = range >> 1;
+  return Array.from({ length }, (_, i) => {
+    step += step < 1 || (step < range && random() < 0.5) ? 1 : -1;
+    return [i / 4, 0.25, 60 + Math.floor((12 * step + 5) / 7)];
+  });
+}
+
+test.each([
+  [400, 4],
+  [600, 13],
+  [600, 7],
+])("two walks of %i notes over %i steps are not one melody", async (...size) => {
+  const root = tempFolder({
+    "a.mid": midi(running(1, ...size)),
+    "b.mid": midi(running(2, ...size)),
+  });
+  const level = async (other) => (await compare(join(root, "a.mid"), join(root, other))).level;
+  expect(await level("a.mid")).toBe("same");
+  expect(["chance", "possible"]).toContain(await level("b.mid"));
+});
+
 test("long pieces in even notes are not versions, though each has the other's short figures", async () => {
-  const running = (seed) => {
-    const random = seededRandom(seed);
-    let step = 7;
-    return Array.from({ length: 6000 }, (_, i) => {
-      step += step < 1 || (step < 13 && random() < 0.5) ? 1 : -1;
-      return [i / 4, 0.25, 60 + Math.floor((12 * step + 5) / 7)];
-    });
-  };
   const files = {
     "a.mid": midi(running(1)),
     "b.mid": midi(running(2)),

@@ -6,6 +6,7 @@ import type { Notes } from "../../music/notes.ts";
 import { pitchedParts } from "../../music/piece.ts";
 import type { Song } from "../../music/song.ts";
 import { gapClass, paceTo, pitchClass, quantise, TICKS } from "../prepare/quantise.ts";
+import { furtherSteps } from "./run-length.ts";
 
 /** Steps in a gram: of intervals with their rhythm, of intervals alone, and of whole chords. */
 const STEPS = { exact: 5, intervals: 8, chords: 12 };
@@ -60,13 +61,9 @@ export function gramsOf(notes: Notes, grid: Grid): LineGrams {
   };
 }
 
-/** A long line holds most short grams by chance, so they grow with each doubling past this size. */
-const LONGER = { pastNotes: 500, stepsADoubling: 3 };
-
 /** The share of a line's notes, drones aside, that lie in a gram which the other line has too. */
 export function coverage(line: LineGrams, other: LineGrams): number {
-  const doublings = Math.max(Math.log2(other().exact.length / LONGER.pastNotes), 0);
-  const further = Math.floor(LONGER.stepsADoubling * doublings);
+  const further = furtherSteps(other().exact.length);
   const { exact, intervals } = line(further);
   const { all } = other(further);
   let [covered, missed, until] = [0, 0, -1];

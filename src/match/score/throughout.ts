@@ -10,17 +10,19 @@ const RUN_NOTES = 8;
 const LEAST_RUNS = 56;
 /** Of the line with more. Written-out repeats add runs at their seams. */
 const LEAST_SHARE = 0.6;
+/** Two lines that move in few ways hold all of each other's short runs, but few of these. The share is of the line with fewer. */
+const LONG = { notes: 24, leastShare: 0.15 };
 const NATS_A_RUN = 0.25;
 /** More than this is left to the usual evidence, which such a pair has in plenty unless it is all stock. */
 const MOST_NATS = 24;
 /** Lines whose habits of motion differ by more cannot be the same, and that is quickly seen. */
 const MOST_APART = 0.4;
 
-function runsOf({ records, length }: EncodedLine): Set<number> {
+function runsOf({ records, length }: EncodedLine, notes: number): Set<number> {
   const runs = new Set<number>();
-  for (let last = RUN_NOTES - 1; last < length; last++) {
+  for (let last = notes - 1; last < length; last++) {
     let hash = 0;
-    for (let note = last - RUN_NOTES + 2; note <= last; note++) {
+    for (let note = last - notes + 2; note <= last; note++) {
       const pace = records[note * RECORD + FIELD.gap]! - records[last * RECORD + FIELD.gap]!;
       hash = scramble(hash + 256 * pace + records[note * RECORD + FIELD.leap]!);
     }
@@ -34,8 +36,14 @@ export function oddsThroughout(query?: EncodedLine, source?: EncodedLine): numbe
   if (query?.line !== 0 || source?.line !== 0) return -Infinity;
   if (MOTION.some((_, k) => Math.abs(query.habits[k]! - source.habits[k]!) > MOST_APART))
     return -Infinity;
-  const [ours, theirs] = [runsOf(query), runsOf(source)];
-  const shared = [...ours].filter((run) => theirs.has(run)).length;
-  const isSame = shared >= Math.max(LEAST_RUNS, LEAST_SHARE * Math.max(ours.size, theirs.size));
-  return isSame ? Math.min(NATS_A_RUN * shared, MOST_NATS) : -Infinity;
+  const runsInBoth = (notes: number) => {
+    const [ours, theirs] = [runsOf(query, notes), runsOf(source, notes)];
+    const shared = [...ours].filter((run) => theirs.has(run)).length;
+    return { shared, sizes: [ours.size, theirs.size] };
+  };
+  const { shared, sizes } = runsInBoth(RUN_NOTES);
+  if (shared < Math.max(LEAST_RUNS, LEAST_SHARE * Math.max(...sizes))) return -Infinity;
+  const long = runsInBoth(LONG.notes);
+  if (long.shared < LONG.leastShare * Math.min(...long.sizes)) return -Infinity;
+  return Math.min(NATS_A_RUN * shared, MOST_NATS);
 }
