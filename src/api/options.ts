@@ -197,8 +197,10 @@ export const SIAMESE_PRESET = oneOf(["tiny", "small", "paper-narrow", "paper"]);
 export const AUDIT_RULES = { ...RULES, top: whole(0) };
 export const GENERATE_RULES = { ...RULES, bars: whole(1, 2000), promptBars: whole(1) };
 
-const shown = (value: unknown) =>
-  typeof value === "string" || Array.isArray(value) ? JSON.stringify(value) : String(value);
+function shown(value: unknown): string {
+  if (ArrayBuffer.isView(value)) return "bytes";
+  return typeof value === "string" || Array.isArray(value) ? JSON.stringify(value) : String(value);
+}
 
 /** The options that a function takes, each with its rule. */
 export type Accepted<Options> = { readonly [Name in keyof Required<Options>]: Rule };

@@ -115,7 +115,7 @@ const COMMANDS = {
     {
       ...COMMON,
       ...REPORTS,
-      barlines: given("new.mid --bars 6-7 --in songs --json", "file"),
+      barlines: given("new.mid --bars 2-3 --in songs --json", "file"),
       in: "human",
       bars: "5-6",
       time: "8-12",
