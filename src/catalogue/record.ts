@@ -1,6 +1,6 @@
 // A whole analysed song as bytes: the length of a JSON head, the head, and the columns it points to.
 
-import type { Grid } from "../music/grid.ts";
+import { type Grid, NO_BARS } from "../music/grid.ts";
 import type { Line, Lines } from "../music/line.ts";
 import { allocateNotes, NO_NOTES, type Notes } from "../music/notes.ts";
 import type { Part, Piece, Stretch } from "../music/piece.ts";
@@ -134,8 +134,6 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
 
 const inPairs = (times: Float64Array): Stretch[] =>
   Array.from({ length: times.length / 2 }, (_, i) => [times[2 * i]!, times[2 * i + 1]!]);
-
-const NO_BARS: Grid = { downbeats: Float64Array.of(0), origin: "file" };
 
 /**
  * The parts are unpacked on first use, since matching melodies does not need them. With `melodyOnly`,

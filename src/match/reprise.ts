@@ -9,7 +9,13 @@ import { type EncodedLine, encodeLine } from "./prepare/encode.ts";
 import { SAME_SHARE, tunesShared } from "./same-song/same-melody.ts";
 import { chanceOf, scoreOf, type Tail, tailOf } from "./score/chance.ts";
 import { examine, logOdds } from "./score/odds.ts";
-import { BACKGROUND, POSSIBLE, SLIGHT_CHANCE, STRONG } from "./score/significance.ts";
+import {
+  BACKGROUND,
+  LEAST_PITCHES,
+  POSSIBLE,
+  SLIGHT_CHANCE,
+  STRONG,
+} from "./score/significance.ts";
 import { oddsThroughout } from "./score/throughout.ts";
 
 /** With these log odds, a passage explains a finding on its own. */
@@ -84,9 +90,7 @@ function shared(query: Query, source: Song, most: number, scored?: Similarity | 
 /** Whether two songs would be at the level `same`. */
 export const areSame = (a: Song, b: Song): boolean => shared(a, b, STRONG).same;
 
-/** Fewer pitches than this agree between almost any two tunes. */
-const LEAST_PITCHES = 6;
-/** So does this share of the notes, in two tunes that have only a rhythm in common. */
+/** This share of the notes agrees in two tunes that have only a rhythm in common. */
 const LEAST_SHARE = 1 / 3;
 
 function explain(query: Query, source: Song, options: ExplainOptions = {}): Explanation {

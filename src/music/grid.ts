@@ -16,6 +16,8 @@ export interface Grid {
   readonly barless?: true;
 }
 
+export const NO_BARS: Grid = { downbeats: Float64Array.of(0), origin: "file" };
+
 export interface Span {
   readonly from: Quarters;
   readonly to: Quarters;

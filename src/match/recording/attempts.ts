@@ -1,4 +1,5 @@
 // Which keys and stretches of a tune the exact alignment tries: those that the sweep points to.
+import { mean } from "../../base/arithmetic.ts";
 import type { Recording } from "../../music/recording.ts";
 import type { Evidence } from "./evidence.ts";
 import { type Attempt, follow } from "./follow.ts";
@@ -28,11 +29,10 @@ function attemptAt({ seconds }: Tune, { step, key }: Peak, length: number): Atte
 }
 
 function inEachOctave({ pitch }: Tune, attempt: Attempt): Attempt[] {
-  const pitches = pitch.slice(attempt.from, attempt.to).filter((each) => each !== REST);
-  const mean = pitches.reduce((sum, each) => sum + each, 0) / pitches.length;
-  const lowest = attempt.key + 12 * Math.ceil((REGISTER.low - mean - attempt.key) / 12);
+  const middle = mean(pitch.slice(attempt.from, attempt.to).filter((each) => each !== REST));
+  const lowest = attempt.key + 12 * Math.ceil((REGISTER.low - middle - attempt.key) / 12);
   return [0, 12, 24].flatMap((up) =>
-    mean + lowest + up < REGISTER.high ? { ...attempt, key: lowest + up } : [],
+    middle + lowest + up < REGISTER.high ? { ...attempt, key: lowest + up } : [],
   );
 }
 

@@ -6,18 +6,11 @@ import type { Song } from "../../music/song.ts";
 import type { Explanation } from "../explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "../method.ts";
 import { SAME_SHARE } from "../same-song/same-melody.ts";
-import { POSSIBLE, SLIGHT_CHANCE, STRONG } from "../score/significance.ts";
+import { LEAST_PITCHES, POSSIBLE, SLIGHT_CHANCE, STRONG } from "../score/significance.ts";
 import { bestAttempt } from "./attempts.ts";
 import { BACKGROUND, NOTHING, roughScore, similarityOf } from "./chance.ts";
 import { Listener } from "./listener.ts";
-import {
-  type Finding,
-  LEAST_PITCHES,
-  passageOf,
-  type Sounded,
-  soundedOn,
-  spanInSound,
-} from "./passages.ts";
+import { type Finding, passageOf, type Sounded, soundedOn, spanInSound } from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
 import { sweep } from "./sweep.ts";
 import { trace } from "./trace.ts";

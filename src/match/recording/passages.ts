@@ -13,6 +13,7 @@ import {
   tellingAmong,
   type WorkSpan,
 } from "../explain/passage.ts";
+import { LEAST_PITCHES } from "../score/significance.ts";
 import type { Direction } from "./side.ts";
 import type { Placed } from "./trace.ts";
 import { REST } from "./tune.ts";
@@ -31,8 +32,6 @@ export interface Sounded {
   readonly gain: number;
 }
 
-/** Fewer pitches than this agree between almost any two tunes. */
-export const LEAST_PITCHES = 6;
 /** A sung pitch within this many semitones is the note. */
 const IN_TUNE = 0.75;
 /** A length within one and a half deviations is in time. */

@@ -1,4 +1,5 @@
 // Whether two lines hold the same music, in any order and however often its sections are repeated.
+import { NO_BARS } from "../../music/grid.ts";
 import { asPlayed } from "../../music/played.ts";
 import type { Song } from "../../music/song.ts";
 import { lineFeatures } from "../prepare/line-features.ts";
@@ -40,8 +41,6 @@ function sharedThroughout(a: QuantisedLine, b: QuantisedLine): number {
   const [ours, theirs] = [runsOf(a, notes), runsOf(b, notes)];
   return Math.min(shareIn(ours, new Set(theirs), notes), shareIn(theirs, new Set(ours), notes));
 }
-
-const NO_BARS = { downbeats: Float64Array.of(0), origin: "file" } as const;
 
 /** A melody as written, and as its repeats and endings have it played. */
 function formsOf({ piece, melody, grid }: Song): QuantisedLine[] {

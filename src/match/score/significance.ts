@@ -8,6 +8,8 @@ export type Level = (typeof LEVELS)[number];
 export const STRONG = 0.003;
 export const POSSIBLE = 0.1;
 
+/** Fewer pitches than this agree between almost any two tunes. */
+export const LEAST_PITCHES = 6;
 /** The least chance of a likeness that rests on a handful of notes, however well they agree. */
 export const SLIGHT_CHANCE = 0.25;
 
