@@ -117,7 +117,8 @@ export async function hear(file: SoundFile): Promise<Piece> {
     meters: [],
     tempos: [{ time: 0, quartersPerMinute: 60 }],
     syllables: [],
-    repairs: isDamaged ? ["The sound is damaged; what comes before the damage was read."] : [],
+    repairs: [],
+    ...(isDamaged && { partial: "its sound is damaged" }),
     recording: { container: kind, seconds, ...heard },
   };
 }

@@ -19,10 +19,14 @@ export interface Progress {
   readonly total: number;
 }
 
-/** A file or a work that a batch could not read. */
+/** A file or a work that a batch did not take whole. Clutter, such as a picture, is never one. */
 export interface Skipped {
   readonly work: string;
   readonly reason: string;
+  /** Some of it was read and is used, as of a cut-off archive or a damaged recording. */
+  readonly partial?: true;
+  /** It was read whole and has no pitched notes, so a search for melody has missed nothing. */
+  readonly tuneless?: true;
   /** It was a query of a scan, which has therefore not checked it. */
   readonly query?: true;
 }

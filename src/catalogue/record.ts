@@ -46,6 +46,7 @@ interface Head {
     /** Where `Texts` lie as JSON, apart from the head, which every search parses. */
     readonly texts?: [length: number, offset: number];
     readonly repairs: readonly string[];
+    readonly partial?: string;
     readonly recording?: StoredRecording;
   };
   readonly grid: {
@@ -115,6 +116,7 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
       syllables: times(piece.syllables),
       texts: texts(piece),
       repairs: piece.repairs,
+      partial: piece.partial,
       recording: piece.recording && packRecording(piece.recording, columns),
     } satisfies AllOf<Omit<Piece, keyof Texts> & { texts: Texts }>,
     grid: {

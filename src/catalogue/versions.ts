@@ -6,13 +6,13 @@ export const ANALYSIS = 2;
 
 /** Each is raised whenever its reader gives another piece for any file. */
 export const READERS: Readers = {
-  audio: 1,
-  midi: 2,
-  musicxml: 2,
-  musescore: 1,
-  abc: 2,
-  kern: 2,
-  muspy: 1,
+  audio: 2,
+  midi: 3,
+  musicxml: 3,
+  musescore: 2,
+  abc: 3,
+  kern: 3,
+  muspy: 2,
 };
 
 export type Format = Piece["format"];

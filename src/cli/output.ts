@@ -54,22 +54,23 @@ export const noticesGiven: string[] = [];
 /** So many files with one cause are named, and the rest counted. */
 const MOST_NAMED = 50;
 
-const skipped = new Map<string, { names: string[]; total: number }>();
+const skipped = new Map<string, { first: Skipped; names: string[]; total: number }>();
 
 /** It is shown when its stage ends, on one line with the others that have its reason. */
-export function noteSkipped({ work, reason }: Skipped): void {
-  const group = skipped.get(reason) ?? { names: [], total: 0 };
-  skipped.set(reason, group);
-  if (group.total++ < MOST_NAMED) group.names.push(work);
+export function noteSkipped(first: Skipped): void {
+  const key = `${first.partial} ${first.reason}`;
+  const group = skipped.get(key) ?? { first, names: [], total: 0 };
+  skipped.set(key, group);
+  if (group.total++ < MOST_NAMED) group.names.push(first.work);
 }
 
 export function showSkipped(): void {
-  const groups = [...skipped];
+  const groups = [...skipped.values()];
   skipped.clear();
-  for (const [reason, { names, total }] of groups) {
+  for (const { first, names, total } of groups) {
     const more = total > names.length ? ` and ${count(total - names.length)} more` : "";
     const which = total > 1 ? `${count(total)} alike, ${names.join(", ")}${more}` : names[0];
-    notice(`Skipped ${which}: ${reason}`);
+    notice(`${first.partial ? "Read only part of" : "Skipped"} ${which}: ${first.reason}`);
   }
 }
 

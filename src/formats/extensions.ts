@@ -10,4 +10,6 @@ export const isNamedAsData = (path: string): boolean =>
 export const isNamedAsText = (path: string): boolean => /\.(jsonl?|ndjson|[ct]sv|gz)$/i.test(path);
 
 export const isNamedAsSound = (path: string): boolean =>
-  /\.(wav|mp3|flac|og[ag]|opus|m4a|aac|aiff?|caf|wma|amr|mp4)$/i.test(path);
+  /\.(wav|mp3|flac|og[ag]|opus|m4a|aac|aiff?|caf|wma|amr|mp4|m4b|webm|mk[av]|mov|avi|3gp|aifc|w64|wv|ape|ac3|mp2)$/i.test(
+    path,
+  );

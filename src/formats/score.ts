@@ -69,6 +69,8 @@ export class Score {
   /** Where the file lists the order of its sections, in place of repeat signs. */
   played: Stretch[] | undefined;
   readonly repairs = new Set<string>();
+  /** Why some of its music is missing. */
+  partial: string | undefined;
   #lastNote?: Quarters;
   #lastChord: Quarters = 0;
   /** By singer, and then by verse. */
@@ -225,6 +227,7 @@ export class Score {
       syllables: distinctTimes(sung),
       ...textsOf(verses, this.#chords, this.#sections),
       repairs: [...this.repairs],
+      ...(this.partial && { partial: this.partial }),
     };
   }
 }

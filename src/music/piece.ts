@@ -79,6 +79,8 @@ export interface Piece {
   readonly sections?: readonly Section[];
   /** What was wrong with the file and how it was read, in plain words. */
   readonly repairs: readonly string[];
+  /** Why some of its music is missing, as from a file that is cut off. Absent if it is whole. */
+  readonly partial?: string;
   /** What was heard, if the file holds sound. Its one part is then the melody. */
   readonly recording?: Recording;
 }

@@ -24,9 +24,10 @@ process.on("message", async (job: Job) => {
         reportedAt = performance.now();
         send({ progress });
       },
-      onSkip({ work, reason }) {
-        notices.push(`Skipped ${work}: ${reason}`);
-        send({ skipped: { work: sent(work), reason: sent(reason) } });
+      onSkip(skipped) {
+        const { work, reason, partial } = skipped;
+        notices.push(`${partial ? "Read only part of" : "Skipped"} ${work}: ${reason}`);
+        send({ skipped: { ...skipped, work: sent(work), reason: sent(reason) } });
       },
       onNotice(notice) {
         notices.push(notice);

@@ -21,7 +21,7 @@ export function isStray(error: unknown, { id, named }: Pick<Entry, "id" | "named
   if (
     !(error instanceof NotMusicError) ||
     named ||
-    isNamedAsMusic(id) ||
+    isNamedAsMusic(id.replace(/\.gz$/i, "")) ||
     isNamedAsData(id) ||
     isNamedAsSound(id)
   )

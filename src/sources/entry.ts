@@ -34,6 +34,8 @@ export interface Entry {
   readonly unpacked?: { readonly bytes: Uint8Array; readonly beats?: string };
   /** Why it cannot be read, if its container has shown that already. */
   readonly fault?: string;
+  /** It is a container that gave some entries before its `fault`. */
+  readonly partial?: true;
   /** Its path in the archive that holds it. */
   readonly member?: string;
   /** What its row says of it. */

@@ -163,7 +163,12 @@ class Listing {
     if (!this.#kinds.has(file)) {
       const kind = containerOf(headOf(file), id);
       if (!kind) return false;
-      this.#kinds.set(file, kind === "zip" ? membersOf(file) : "streamed");
+      try {
+        this.#kinds.set(file, kind === "zip" ? membersOf(file) : "streamed");
+      } catch (error) {
+        this.#add({ id, file, source: this.#source, named, fault: reasonFor(error) });
+        return true;
+      }
     }
     const members = this.#kinds.get(file);
     if (!members) return false;

@@ -10,7 +10,7 @@ import { reasonFor } from "../files/disk-errors.ts";
 import { type ByteSource, inMemory } from "../formats/archive.ts";
 import { readPieces } from "../formats/index.ts";
 import { soundKindOf } from "../formats/sound.ts";
-import type { Piece } from "../music/piece.ts";
+import { type Piece, pitchedParts } from "../music/piece.ts";
 import { analyse, analyseAgain, chordChart, drumTrack, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
 import { isStray } from "./clutter.ts";
@@ -85,7 +85,17 @@ async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Pr
   return [await (await import("./recordings.ts")).hearEntry(entry, bytes, onBytes)];
 }
 
-/** An entry's works, and the reason for each that cannot be read. */
+const readInPart = ({ id, song: { piece } }: Work): Skipped[] =>
+  piece.partial ? [{ work: id, reason: piece.partial, partial: true }] : [];
+
+/** Why a piece that was read gives no work. */
+function leftOut(work: string, piece: Piece, error: unknown): Skipped {
+  const reason = whySkipped(error);
+  if (pitchedParts(piece).length) return { work, reason };
+  return piece.partial ? { work, reason: piece.partial } : { work, reason, tuneless: true };
+}
+
+/** An entry's works, and the reason for each that cannot be read, or only in part. */
 export async function loadEntry(
   entry: Entry,
   { barlines, drumsAlone, chordsAlone, recordings }: Loading = {},
@@ -93,7 +103,12 @@ export async function loadEntry(
 ): Promise<Loaded<Work>> {
   if (entry.stored?.format === "audio" && !recordings)
     return { works: [], skipped: [{ work: entry.id, reason: IS_RECORDING }] };
-  if (entry.stored) return { works: await loadStored(entry.stored, barlines), skipped: [] };
+  if (entry.stored) {
+    const works = await loadStored(entry.stored, barlines);
+    return { works, skipped: works.flatMap(readInPart) };
+  }
+  if (entry.partial)
+    return { works: [], skipped: [{ work: entry.id, reason: entry.fault!, partial: true }] };
   const works: Work[] = [];
   const skipped: Skipped[] = [];
   try {
@@ -116,13 +131,13 @@ export async function loadEntry(
           works.push({ id, file: entry.file, song, ...(metadata && { metadata }) });
         }
       } catch (error) {
-        skipped.push({ work: id, reason: whySkipped(error) });
+        skipped.push(leftOut(id, piece!, error));
       }
     }
   } catch (error) {
     if (!isStray(error, entry)) skipped.push({ work: entry.id, reason: whySkipped(error) });
   }
-  return { works, skipped };
+  return { works, skipped: [...skipped, ...works.flatMap(readInPart)] };
 }
 
 /** Loads entries, and puts each work through `reduce`. */

@@ -24,11 +24,11 @@ const cwd = tempFolder({
   "songs.zip": zipSync(contents),
   "list.txt": "songs/book.abc#2\r\nsongs.zip/book.abc#1\r\nsongs/gone.mid\r\n",
   "empty/notes.txt": "nothing",
-  "huge/film.mkv": "",
+  "huge/disk.iso": "",
   "huge/long.mid": tune,
 });
 symlinkSync("..", `${cwd}/songs/annotated/loop`);
-for (const name of ["film.mkv", "long.mid"]) truncateSync(`${cwd}/huge/${name}`, 3 * 2 ** 30);
+for (const name of ["disk.iso", "long.mid"]) truncateSync(`${cwd}/huge/${name}`, 3 * 2 ** 30);
 const inspect = (...sources) => reprise(["inspect", ...sources, "--json"], { cwd });
 
 test.each(["songs", "songs.zip"])(

@@ -122,7 +122,9 @@ class Tunebook {
 
   #readText(line: string, place: Place): void {
     if (this.#state === "ended") {
-      if (isMusic(line, false)) this.#tune?.repair("music after the tune's end was passed over");
+      if (!this.#tune || !isMusic(line, false)) return;
+      this.#tune.repair("music after the tune's end was passed over");
+      this.#tune.score.partial ??= `the music on line ${place[0]} comes after the tune's end`;
     } else if (!line.startsWith("```") && isMusic(line, this.isInMusic)) {
       this.#resume();
       this.#tune!.moveTo(...place);

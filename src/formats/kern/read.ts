@@ -109,6 +109,7 @@ class Reader {
   finish(): Piece {
     for (const spine of this.#spines) this.#release(spine);
     this.#sections.finish(this.#time);
+    if (!this.ended) this.score.partial = "it is cut off: its spines are never closed with *-";
     return this.score.piece("kern");
   }
 

@@ -13,6 +13,7 @@ export interface Header {
 }
 
 export const HEADER_BYTES = 14;
+const END_MARK_BYTES = 4;
 const MOST_TRACKS = 65_535;
 /** Wrappers such as RMID, MacBinary and mail headers are all far shorter. */
 const LONGEST_PREFIX = 4096;
@@ -93,6 +94,9 @@ export function readChunks(bytes: Uint8Array, sequence: Sequence): Header {
   if (tracks.length !== header.trackCount) {
     repairs.add(`its header counts ${header.trackCount} tracks, but it has ${tracks.length}`);
   }
+  if (tracks.length < header.trackCount) {
+    sequence.partial ??= `it has only ${tracks.length} of its ${header.trackCount} tracks`;
+  }
   return { ...header, end: at < 0 ? bytes.length : at };
 }
 
@@ -113,8 +117,10 @@ function readTrackChunk(bytes: Uint8Array, at: number, sequence: Sequence, tick:
     const swallowed = findTag(bytes, "MTrk", end, to);
     return swallowed < 0 ? to : swallowed;
   }
+  const isCut = stated > bytes.length && to === bytes.length;
+  if (stated - to > END_MARK_BYTES) sequence.partial = `${isCut ? "it" : "a track"} is cut off`;
   sequence.repairs.add(
-    stated > bytes.length && to === bytes.length
+    isCut
       ? "the file is cut off; it was read as far as it goes"
       : "a track has no end mark; it was read as far as it goes",
   );

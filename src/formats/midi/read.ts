@@ -63,6 +63,7 @@ function readFirst(bytes: Uint8Array): [piece: Piece, end: number] {
     syllables: distinctTimes(sung.map(({ time }) => time)),
     ...textsOf([sung], inQuarters(sequence.chords), inQuarters(sequence.sections)),
     repairs: [...sequence.repairs],
+    ...(sequence.partial && { partial: sequence.partial }),
   };
   return [piece, end];
 }

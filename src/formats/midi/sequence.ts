@@ -46,6 +46,8 @@ export class Sequence {
   readonly meters: Meter[] = [];
   readonly tempos: Tempo[] = [];
   readonly repairs = new Set<string>();
+  /** Why some of its events are missing. */
+  partial: string | undefined;
   karaokeTitle = "";
   /** How many notes bends have added. */
   bentNotes = 0;

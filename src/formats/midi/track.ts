@@ -70,7 +70,10 @@ export function readTrack(
         byte = bytes[at++]!;
         length = (length << 7) | (byte & 127);
       }
-      if (at + length > to) break;
+      if (at + length > to) {
+        sequence.partial ??= "a track is damaged, and was read only up to there";
+        break;
+      }
       const data = bytes.subarray(at, at + length);
       sequence.countMark();
       if (status === 0xff) sequence.addMeta(track, type, data, tick);

@@ -60,6 +60,7 @@ export class Walk {
   #read = 0;
   #unpacked = 0;
   #members = 0;
+  #given = 0;
   #isBroken = false;
 
   constructor(root: Entry) {
@@ -108,6 +109,7 @@ export class Walk {
   #entry({ end, member }: Place, more: Partial<Entry>): Entry {
     const { id, file, source, container } = this.#root;
     this.#selection.found(end);
+    if (more.unpacked) this.#given++;
     return {
       id: id + end,
       file: file + end,
@@ -141,6 +143,7 @@ export class Walk {
   }
 
   async *#visit(place: Place, open: () => Promise<Content>, hold?: (entry: Entry) => void) {
+    const before = this.#given;
     try {
       const entry = yield* this.#enter(place, await open());
       if (entry && hold) hold(entry);
@@ -149,7 +152,8 @@ export class Walk {
       if (isStray(error, { id: this.#root.id + place.end, named: this.#isNamed(place.end) }))
         return;
       this.#isBroken = true;
-      yield this.#entry(place, { fault: reasonFor(asInputError(error, "zip")) });
+      const fault = reasonFor(asInputError(error, "zip"));
+      yield this.#entry(place, { fault, ...(this.#given > before && { partial: true }) });
     }
   }
 
