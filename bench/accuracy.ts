@@ -29,6 +29,7 @@ await runSections(
     dedupe: () => import("./accuracy/duplicates.ts"),
   },
   {
+    notation: () => import("./accuracy/notation.ts"),
     "mpd-s-default": () => only(import("./accuracy/mpd-s.ts"), "defaultMethod"),
     hums: () => only(import("./accuracy/recordings.ts"), "sung"),
     mixes: () => only(import("./accuracy/recordings.ts"), "records"),

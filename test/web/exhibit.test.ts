@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { boundsAt } from "../../bench/support/drawings.ts";
 import { HOOK_ABC, MARKUP } from "../support/borrowing.ts";
 import { describeInBrowser, expectAccessible, open, shows } from "../support/browser.ts";
 import { reprise } from "../support/cli.ts";
@@ -10,7 +11,17 @@ function sheet(chords, words) {
   const music = bars.map((bar, i) => `"${chords[i % chords.length]}"${bar}|`).join("");
   return `X:1\nM:4/4\nL:1/4\nK:C\n${music}\nw:${words}\n`;
 }
+/** Sixteenths in many sharps, with long syllables; and the same in shorter bars. */
+const crowded = (meter, perBar) => {
+  const notes = "CGAEBdFAceBGDFAEdGBcFeADBGcEGDAF"
+    .repeat(2)
+    .match(new RegExp(`.{1,${perBar}}`, "g"));
+  const words = "through strength where thoughts ".repeat(16);
+  return `X:1\nM:${meter}\nL:1/16\nK:B\n${notes.join("|")}|\nw:${words}\n`;
+};
 const cwd = tempFolder({
+  "four.abc": crowded("4/4", 16),
+  "three.abc": crowded("3/4", 12),
   "new.abc": sheet(["C", "G7", "Am"], "down by the riv-er we go"),
   "songs/old.abc": sheet(["C", "G", "F"], "up by the riv-er they came"),
 });
@@ -49,6 +60,16 @@ describeInBrowser("an exhibit", () => {
       .evaluateAll((all) => all.map((svg) => Number(svg.getAttribute("width"))));
     expect(widths.length).toBeGreaterThan(2);
     expect(Math.max(...widths)).toBeLessThan(690);
+  });
+
+  it("fits crowded bars that are out of step to every width, with their words apart", async () => {
+    const page = await report("compare", "four.abc", "three.abc", "--barlines", "file");
+    await shows(page.locator(".staff"), "strength");
+    for (const medium of ["phone", "desktop", "print"]) {
+      const { scale, ...faults } = await boundsAt(page, medium);
+      expect(faults).toEqual({ cut: [], touching: [] });
+      expect(scale).toBeGreaterThan(medium === "phone" ? 0.8 : 0.98);
+    }
   });
 
   it("lists the songs that have a figure, each on a staff", async () => {

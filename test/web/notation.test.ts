@@ -7,6 +7,7 @@ import { noteRows } from "../../src/music/notes.ts";
 import { plainLayer, timeMap } from "../../web/music/layers.ts";
 import { writtenBars } from "../../web/music/rhythm.ts";
 import { scoreOf } from "../../web/music/score.ts";
+import { stavesOf } from "../../web/music/staves.ts";
 import { barsOf } from "../../web/music/tune.ts";
 import { rows } from "../support/tunes.ts";
 
@@ -17,6 +18,13 @@ function layerOf(list, bar = 4, compound = false) {
   const barlines = Array.from({ length: bars + 1 }, (_, i) => i * bar);
   const tune = { firstBar: 1, barlines, compound, lines: [notesOf(list)] };
   return plainLayer(tune, barsOf(tune));
+}
+
+/** With a new system at every third beat, which is seldom a barline. */
+function abcOf(layer, key) {
+  const staves = stavesOf([layer]);
+  const breaks = staves[0].notes.map(({ from }) => from).filter((step) => step && step % 72 === 0);
+  return scoreOf(staves, ["A"], key, breaks).abc;
 }
 
 const keys = fc.record({ sharps: fc.integer({ min: -6, max: 5 }), minor: fc.boolean() });
@@ -36,7 +44,7 @@ describe("staff notation", () => {
   it("reads back as the notes that it was written from, in any key and meter", async () => {
     await fc.assert(
       fc.asyncProperty(melodies, keys, fc.constantFrom(2, 3, 4, 5), async (list, key, bar) => {
-        const { abc } = scoreOf([layerOf(list, bar)], ["A"], key, 2);
+        const abc = abcOf(layerOf(list, bar), key);
         const [{ parts }] = await readPieces(new TextEncoder().encode(abc));
         const brief = ([time, , pitch]) => [Math.round(24 * time), pitch];
         expect(noteRows(parts[0].notes).map(brief)).toEqual(list.map(brief));
@@ -63,8 +71,8 @@ describe("staff notation", () => {
     const layer = layerOf(rows("C4:1 D4 E4 F4"));
     for (const [i, text] of ["100%", "a_b|c", "two words", "ta-"].entries())
       layer.marks[i].syllable = text;
-    const notes = abcjs.parseOnly(scoreOf([layer], ["A"], { sharps: 0, minor: false }, 2).abc)[0]
-      .lines[0].staff[0].voices[0];
+    const { abc } = scoreOf(stavesOf([layer]), ["A"], { sharps: 0, minor: false });
+    const notes = abcjs.parseOnly(abc)[0].lines[0].staff[0].voices[0];
     expect(
       notes
         .filter(({ pitches }) => pitches)
@@ -82,7 +90,7 @@ describe("staff notation", () => {
       fc.property(melodies, keys, (list, key) => {
         const plain = layerOf(list);
         for (const [i, mark] of plain.marks.entries()) mark.kind = i % 3 ? "equal" : "outside";
-        const { abc } = scoreOf([plain], ["A"], key, 2);
+        const abc = abcOf(plain, key);
         const figures = abcjs
           .parseOnly(abc)[0]
           .lines.flatMap(({ staff }) => staff[0].voices[0])
@@ -93,6 +101,15 @@ describe("staff notation", () => {
         );
       }),
     );
+  });
+
+  it("has a staff wait for a longer bar, but not between two tied notes", () => {
+    const tied = layerOf(rows("C4:2 D4:3 E4:1"), 3);
+    const slowed = tied.bars.map((bar, i) => ({ ...bar, from: 4 * i, to: 4 * i + 4 }));
+    const staves = stavesOf([layerOf(rows("C4:4 E4")), { ...tied, bars: slowed }]);
+    expect(staves[1].notes.map(({ from }) => from / 24)).toEqual([0, 2, 4, 6]);
+    const { abc } = scoreOf(staves, ["A", "B"], { sharps: 0, minor: false });
+    expect(abc).toContain('D1/4-| "^2"D1/2x1/4  E1/4|');
   });
 
   it("fills each bar exactly, however loosely the notes were played", () => {

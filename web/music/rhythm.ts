@@ -4,7 +4,7 @@ import type { Layer, Mark } from "./layers.ts";
 /** Steps to a quarter note: enough for thirty-seconds and triplets. */
 export const STEPS = 24;
 
-interface Written {
+export interface Written {
   /** Absent for a rest. */
   readonly mark?: Mark;
   /** In steps, as it sounds. */

@@ -1,17 +1,16 @@
-// Layers as ABC notation, one staff each, with bars that are aligned set one above the other.
+// Staves as ABC notation.
 import { median } from "../../src/base/arithmetic.ts";
 import { type Key, keyName, spell } from "../../src/music/key.ts";
-import { type Kind, type Layer, type Mark, runsOf } from "./layers.ts";
-import { STEPS, type WrittenBar, writtenBars } from "./rhythm.ts";
+import type { Kind } from "./layers.ts";
+import { STEPS, type WrittenBar } from "./rhythm.ts";
+import { type Placed, type Stave, writtenStretch } from "./staves.ts";
 
 export interface Score {
   readonly abc: string;
-  /** Each written note, by a place in the text that lies within it. */
-  readonly notes: Map<number, { mark: Mark; staff: number }>;
+  /** Each note and rest, by a place in the text that lies within it. */
+  readonly notes: Map<number, { note: Placed; staff: number }>;
 }
 
-/** Barlines that are closer than this, in quarters, are the same one. */
-const TOGETHER = 0.4;
 const ACCIDENTALS = ["__", "_", "=", "^", "^^"];
 /** A blank syllable. abcjs lets a rest use up ABC's own skip, "*", which shifts all later figures. */
 const NO_FIGURE = "~";
@@ -31,10 +30,6 @@ const asLyric = (text: string) =>
     .replace(/[_*|\\%$&]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + FULL_WIDTH));
 const FULL_WIDTH = 0xfee0;
 
-/** Doubled or halved values are undone, so that they compare. Others cannot be written. */
-export const writtenStretch = ({ stretch }: Layer): number =>
-  Number.isInteger(Math.log2(stretch)) ? stretch : 1;
-
 /** A length in steps as a multiple of ABC's unit, a whole note here. */
 function lengthText(steps: number): string {
   let [top, bottom] = [(steps * 16) / 3, (4 * STEPS * 16) / 3];
@@ -48,139 +43,115 @@ function meterText({ length, beat }: WrittenBar, stretch: number): string {
   return stretch < 1 ? `${beats}/${unit / stretch}` : `${beats * stretch}/${unit}`;
 }
 
-/** The text of one staff, built a system at a time. */
-class Staff {
-  /** How far the system is written, in steps. */
-  filled = 0;
-  #parts: (string | [string, Mark])[] = [];
-  #degrees: string[] = [];
-  #syllables: string[] = [];
-  #meter: string;
-  #next = 0;
-  readonly #bars: WrittenBar[];
-  readonly #layer: Layer;
+/** Invisible rests of so many steps. */
+function padding(steps: number): string {
+  let text = "";
+  for (const value of [96, 48, 24, 12, 6, 3])
+    for (; steps >= value; steps -= value) text += `x${lengthText(value)} `;
+  return text;
+}
+
+function barLabel({ number, opensBar }: Placed, opensSystem: boolean): string {
+  if (!opensSystem) return opensBar ? `"^${number}"` : "";
+  const name = number ? `bar ${number}` : "pickup";
+  return `"^${opensBar ? name : `(${name})`}"`;
+}
+
+type Piece = string | [text: string, note: Placed];
+
+/** The text of one staff, a system at a time. */
+class StaffText {
+  #meter = "";
+  /** The sharps of each note head in this bar. NaN where the reader must be told again. */
+  readonly #inForce = new Map<string, number>();
+  readonly #stretch: number;
   readonly #key: Key;
 
-  constructor(layer: Layer, key: Key) {
-    this.#layer = layer;
+  constructor({ layer }: Stave, key: Key) {
+    this.#stretch = writtenStretch(layer);
     this.#key = key;
-    this.#bars = writtenBars(layer);
-    this.#meter = "";
   }
 
-  /** When its next bar begins, on the common time line. */
-  get upcoming(): number {
-    return this.#layer.bars[this.#next]?.from ?? Infinity;
+  #head(pitch: number): string {
+    const { letter, sharps, signature, octave } = spell(pitch, this.#key);
+    const head = letter + (octave > 4 ? "'" : ",").repeat(Math.abs(octave - 4));
+    if (sharps === (this.#inForce.get(head) ?? signature)) return head;
+    this.#inForce.set(head, sharps);
+    return ACCIDENTALS[sharps + 2] + head;
   }
 
-  padTo(step: number): void {
-    for (const value of [96, 48, 24, 12, 6, 3]) {
-      for (; this.filled + value <= step; this.filled += value) {
-        this.#parts.push(`x${lengthText(value)} `);
-      }
-    }
-  }
-
-  writeBar(): void {
-    const bar = this.#bars[this.#next]!;
-    const stretch = writtenStretch(this.#layer);
-    const meter = meterText(bar, stretch);
-    if (meter !== this.#meter) this.#parts.push(`[M:${meter}]`);
+  #written(note: Placed, opensSystem: boolean): Piece[] {
+    const { mark, bar, from, to, onBeat, tied, triplet } = note;
+    if (note.opensBar) this.#inForce.clear();
+    const meter = meterText(bar, this.#stretch);
+    const inTriplet = bar.notes.filter((each) => each.triplet === triplet).length;
+    const before = [
+      meter === this.#meter ? "" : `[M:${meter}]`,
+      onBeat ? " " : "",
+      triplet !== undefined && onBeat ? `(3:2:${inTriplet}` : "",
+      barLabel(note, opensSystem),
+    ];
     this.#meter = meter;
-    const { number } = this.#layer.bars[this.#next]!;
-    const label = number ? `${this.#degrees.length ? "" : "bar "}${number}` : "pickup";
-    const inForce = new Map<string, number>();
-    for (const [i, { mark, length, onBeat, continued, tied, triplet }] of bar.notes.entries()) {
-      if (onBeat) this.#parts.push(" ");
-      if (triplet !== undefined && onBeat) {
-        this.#parts.push(`(3:2:${bar.notes.filter((note) => note.triplet === triplet).length}`);
-      }
-      if (i === 0) this.#parts.push(`"^${label}"`);
-      const value = lengthText(length * stretch * (triplet === undefined ? 1 : 1.5));
-      if (!mark) {
-        this.#parts.push(`z${value}`);
-        continue;
-      }
-      const { letter, sharps, signature, octave, degree } = spell(mark.pitch, this.#key);
-      const head = letter + (octave > 4 ? "'" : ",").repeat(Math.abs(octave - 4));
-      const accidental = sharps === (inForce.get(head) ?? signature) ? "" : ACCIDENTALS[sharps + 2];
-      inForce.set(head, sharps);
-      this.#parts.push([`${accidental}${head}${value}${tied ? "-" : ""}`, mark]);
-      this.#syllables.push(continued || !mark.syllable ? NO_FIGURE : asLyric(mark.syllable));
-      this.#degrees.push(continued ? NO_FIGURE : DEGREES[mark.kind](degree));
+    const value = lengthText((to - from) * (triplet === undefined ? 1 : 1.5));
+    const text = `${mark ? this.#head(mark.pitch) : "z"}${value}${tied ? "-" : ""}`;
+    return [before.join(""), [text, note], note.closesBar ? "|" : ""];
+  }
+
+  #beneath(notes: readonly Placed[]): string[] {
+    const marks = notes.flatMap(({ mark, continued }) => (mark ? [!continued && mark] : []));
+    const rows = [
+      marks.map((mark) => mark && mark.syllable && asLyric(mark.syllable)),
+      marks.map((mark) => mark && DEGREES[mark.kind](spell(mark.pitch, this.#key).degree)),
+    ];
+    return rows
+      .map((row) => row.map((text) => text || NO_FIGURE))
+      .filter((row) => row.some((text) => text !== NO_FIGURE))
+      .map((row) => `w:${row.join(" ")}\n`);
+  }
+
+  /** `start` and `end` are the system's, in steps. */
+  system(notes: readonly Placed[], start: number, end: number): Piece[] {
+    for (const head of this.#inForce.keys()) this.#inForce.set(head, NaN);
+    const pieces: Piece[] = [];
+    let reached = start;
+    for (const [i, note] of notes.entries()) {
+      // An invisible rest would end a tie or count in a triplet, so there it comes later.
+      const isBound = (note.mark && note.continued) || (note.triplet !== undefined && !note.onBeat);
+      const wait = isBound ? 0 : note.from - reached;
+      pieces.push(padding(wait), ...this.#written(note, !i));
+      reached += wait + note.to - note.from;
     }
-    this.#parts.push("|");
-    this.filled += bar.length * stretch;
-    this.#next++;
-  }
-
-  /** Hands over the system's text, and begins the next. */
-  endSystem(): (string | [string, Mark])[] {
-    const beneath = [this.#syllables, this.#degrees].filter((row) =>
-      row.some((text) => text !== NO_FIGURE),
-    );
-    const parts = [...this.#parts, "\n", ...beneath.map((row) => `w:${row.join(" ")}\n`)];
-    [this.#parts, this.#degrees, this.#syllables, this.filled] = [[], [], [], 0];
-    return parts;
+    const rest = notes.at(-1)?.tied ? "" : padding(end - reached);
+    return [...pieces, `${rest}\n`, ...this.#beneath(notes)];
   }
 }
 
-/** Writes the bars that begin before `until`. Where staves fall out of step, the shorter waits. */
-function writeSystem(staves: readonly Staff[], until: number): void {
-  const soonest = () => Math.min(...staves.map(({ upcoming }) => upcoming));
-  const start = soonest();
-  for (let time = start; time < until - TOGETHER; time = soonest()) {
-    const due = staves.filter(({ upcoming }) => upcoming < time + TOGETHER);
-    const late = 6 * Math.round(((time - start) * STEPS) / 6);
-    const at = Math.max(...due.map(({ filled }) => filled)) || late;
-    for (const staff of due) {
-      staff.padTo(at);
-      staff.writeBar();
-    }
-  }
-  const end = Math.max(...staves.map(({ filled }) => filled));
-  for (const staff of staves) staff.padTo(end);
-}
-
-/** When each system ends: after about `most` bars, at a barline of all staves if one is near. */
-function systemEnds([top, ...others]: readonly Layer[], most: number): number[] {
-  const shared = (time: number) =>
-    others.every(
-      ({ bars }) => !bars.some(({ from, to }) => from + TOGETHER < time && time < to - TOGETHER),
-    );
-  const ends: number[] = [];
-  for (let rest = top!.bars; rest.length > most; ) {
-    const run = runsOf(rest, most)[0]!;
-    const last =
-      run.findLast(({ to }, i) => 2 * (i + 1) >= run.length && shared(to)) ?? run.at(-1)!;
-    ends.push(last.to);
-    rest = rest.slice(rest.indexOf(last) + 1);
-  }
-  return [...ends, Infinity];
-}
-
-/** `names` must be plain letters. */
+/** `names` must be plain letters. A new system begins at each of the steps `breaks`. */
 export function scoreOf(
-  layers: readonly Layer[],
+  staves: readonly Stave[],
   names: readonly string[],
   key: Key,
-  barsInSystem: number,
+  breaks: readonly number[] = [],
 ): Score {
   const signature = keyName(key).replace("♯", "#").replace("♭", "b");
-  const voices = layers.map(({ marks }, i) => {
-    const clef = median(marks.map(({ pitch }) => pitch))! < 58 ? "bass" : "treble";
+  const voices = staves.map(({ layer }, i) => {
+    const clef = median(layer.marks.map(({ pitch }) => pitch))! < 58 ? "bass" : "treble";
     return `V:${i} clef=${clef} name="${names[i]}" subname="${names[i]}"\n`;
   });
   let abc = `X:1\nL:1/1\nM:none\n%%stretchlast 0.6\n%%staffsep 70\n%%sysstaffsep 30\n${voices.join("")}K:${signature}\n`;
   const notes: Score["notes"] = new Map();
-  const staves = layers.map((layer) => new Staff(layer, key));
-  for (const until of systemEnds(layers, barsInSystem)) {
-    writeSystem(staves, until);
-    for (const [i, staff] of staves.entries()) {
-      abc += `[V:${i}] `;
-      for (const part of staff.endSystem()) {
-        if (typeof part !== "string") notes.set(abc.length, { mark: part[1], staff: i });
-        abc += typeof part === "string" ? part : part[0];
+  const texts = staves.map((stave) => new StaffText(stave, key));
+  for (const [n, start] of [0, ...breaks].entries()) {
+    const until = breaks[n] ?? Infinity;
+    const held = staves.map(({ notes }) =>
+      notes.filter(({ from }) => from >= start && from < until),
+    );
+    const end = Math.max(...held.flat().map(({ to }) => to));
+    for (const [staff, text] of texts.entries()) {
+      abc += `[V:${staff}] `;
+      for (const piece of text.system(held[staff]!, start, end)) {
+        if (typeof piece !== "string") notes.set(abc.length, { note: piece[1], staff });
+        abc += typeof piece === "string" ? piece : piece[0];
       }
     }
   }

@@ -6,7 +6,7 @@ import type { HeardFrames, HeardPassage, ShownRecording } from "../../src/report
 import { clock } from "../../src/report/words.ts";
 import type { Playing } from "../sound.ts";
 import { useWidth } from "./hooks.ts";
-import { Cursor, NOTE_HEIGHT, NoteShape } from "./rolls.tsx";
+import { Cursor, NAME_WIDTH, NOTE_HEIGHT, NoteShape } from "./rolls.tsx";
 import { colourOf } from "./small.tsx";
 
 interface Props {
@@ -130,7 +130,7 @@ function System(props: Props & { scale: number; width: number }) {
           return (
             <g key={time}>
               <NoteShape mark={{ kind }} x={left} y={top} width={across} />
-              {across > 9 && (
+              {across > 9 && left + NAME_WIDTH < width && (
                 <text class="note-name" x={left} y={top - 4}>
                   {spell(own.pitch, musicKey).name}
                 </text>

@@ -27,11 +27,11 @@ const SEMITONE = 5;
 const TALLEST = 160;
 const HEADROOM = 40;
 const LANE_GAP = 8;
-const NAME_WIDTH = 15;
+export const NAME_WIDTH = 15;
 const WIDEST_QUARTER = 130;
 
 /** How many bars fit in a width, so that most notes have room for a name. */
-export function barsThatFit(layer: Layer, pixels: number, perNote: number): number {
+function barsThatFit(layer: Layer, pixels: number, perNote: number): number {
   const gaps = layer.marks
     .slice(1)
     .map((mark, i) => mark.time - layer.marks[i]!.time)
@@ -171,10 +171,10 @@ function System(props: RollsProps & { bars: readonly Bar[]; scale: number; width
         <g key={top} class={colourOf(songs?.[i] ?? i)}>
           {marks.map((mark, k) => {
             const left = x(mark.time) + 1;
-            const width = Math.max(x(mark.time + mark.length) - left - 1, 4);
+            const across = Math.max(x(mark.time + mark.length) - left - 1, 4);
             return (
               <g key={`${mark.time} ${mark.pitch}`}>
-                <NoteShape mark={mark} x={left} y={y(mark.pitch)} width={width} />
+                <NoteShape mark={mark} x={left} y={y(mark.pitch)} width={across} />
                 {musicKey && !crowded(mark, marks[k - 1]) && (
                   <text class={`note-name ${mark.kind}`} x={left} y={y(mark.pitch) - 3}>
                     {nameOf(layer, mark, musicKey).name}
@@ -196,7 +196,7 @@ function System(props: RollsProps & { bars: readonly Bar[]; scale: number; width
 export function Rolls(props: RollsProps) {
   const [ref, width] = useWidth();
   const top = props.layers[0]!;
-  const room = width - GUTTER - 1;
+  const room = width - GUTTER - NAME_WIDTH;
   const systems = runsOf(top.bars, barsThatFit(top, room, props.musicKey ? NAME_WIDTH : 9));
   const longest = Math.max(...systems.map((bars) => extent(bars).to - extent(bars).from));
   return (

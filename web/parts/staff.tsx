@@ -3,15 +3,17 @@ import renderAbc from "abcjs/src/api/abc_tunebook_svg.js";
 import { useLayoutEffect } from "preact/hooks";
 import type { Key } from "../../src/music/key.ts";
 import type { Layer } from "../music/layers.ts";
-import { scoreOf } from "../music/score.ts";
+import { type Score, scoreOf } from "../music/score.ts";
+import { stavesOf } from "../music/staves.ts";
+import { systemBreaks } from "../music/systems.ts";
 import { usePrinting, useWidth } from "./hooks.ts";
-import { barsThatFit } from "./rolls.tsx";
 import { colourOf, download, letterOf } from "./small.tsx";
 
-/** In pixels: for the clef, key and meter, and for each note. */
-const MARGIN = 110;
-const NOTE_WIDTH = 19;
-const SUNG_NOTE_WIDTH = 23;
+/** In pixels: the least between two notes or syllables, and the room to the right of a system. */
+const GAP = 4;
+const RIGHT_MARGIN = 8;
+/** On a narrower page it is reduced a little, so that most bars stay whole. */
+const LEAST_WIDTH = 400;
 const SAVED_WIDTH = 900;
 const FONTS = {
   vocalfont: "Helvetica 10",
@@ -30,7 +32,12 @@ const INKS: Record<string, string> = {
 interface Drawn {
   readonly startChar?: number;
   readonly endChar?: number;
-  readonly abselem?: { readonly elemset?: readonly SVGElement[] };
+  readonly abselem?: {
+    readonly x: number;
+    /** How far it reaches to the left of `x`, as a negative number. */
+    readonly extraw: number;
+    readonly elemset?: readonly SVGElement[];
+  };
 }
 
 interface StaffProps {
@@ -39,64 +46,73 @@ interface StaffProps {
   readonly caption: string;
 }
 
-function engrave(
-  into: HTMLElement,
-  { layers, musicKey, caption }: StaffProps,
-  width: number,
-  oneSvgPerLine = false,
-) {
-  const { abc, notes } = scoreOf(
-    layers,
-    layers.map((_, i) => (layers.length > 1 ? letterOf(i) : "")),
-    musicKey,
-    Math.min(
-      ...layers.map((layer) =>
-        barsThatFit(
-          layer,
-          width - MARGIN,
-          layer.marks.some(({ syllable }) => syllable) ? SUNG_NOTE_WIDTH : NOTE_WIDTH,
-        ),
-      ),
-    ),
-  );
+/** Draws a score, and gives each of its notes with what was drawn for it. */
+function draw(into: HTMLElement, { abc, notes }: Score, options: Parameters<typeof renderAbc>[2]) {
   const [tune] = renderAbc(into, abc, {
-    staffwidth: width - 8,
     paddingleft: 0,
-    paddingright: 8,
+    paddingright: RIGHT_MARGIN,
     paddingtop: 4,
+    minPadding: GAP,
     format: FONTS,
-    ariaLabel: caption,
     selectTypes: false,
+    ...options,
+  });
+  const voices = tune.lines.flatMap(({ staff = [] }) => staff.flatMap(({ voices = [] }) => voices));
+  return (voices.flat() as Drawn[]).flatMap(({ startChar = 0, endChar = 0, abselem }) => {
+    const places = Array.from({ length: endChar - startChar }, (_, i) => startChar + i);
+    const found = places.map((place) => notes.get(place)).find(Boolean);
+    return found && abselem ? { ...found, ...abselem } : [];
+  });
+}
+
+/** abcjs frames the staves alone, and a label or a syllable may reach beyond them. */
+function frame(svg: SVGSVGElement, width: number): void {
+  const { x, width: drawn } = svg.getBBox();
+  const left = Math.min(x, 0);
+  const across = Math.max(x + drawn + 1, width) - left;
+  const { y = 0 } = svg.viewBox.baseVal ?? {};
+  svg.setAttribute("viewBox", `${left} ${y} ${across} ${svg.getAttribute("height")}`);
+  svg.setAttribute("width", `${across}`);
+}
+
+/** The notation as pictures: one, or one for each system. */
+function engrave({ layers, musicKey, caption }: StaffProps, width: number, oneSvgPerLine = false) {
+  const staves = stavesOf(layers);
+  const names = layers.map((_, i) => (layers.length > 1 ? letterOf(i) : ""));
+  // Text has no size where it is hidden, as under another task, and abcjs would remember that.
+  const scratch = document.body.appendChild(document.createElement("div"));
+  const tight = draw(scratch, scoreOf(staves, names, musicKey), { staffwidth: 1 });
+  const measured = {
+    lefts: new Map(tight.map(({ note, x, extraw }) => [note, x + extraw])),
+    right: scratch.querySelector("svg")!.getBBox().width,
+  };
+  const breaks = systemBreaks(staves, measured, width - 2 * RIGHT_MARGIN);
+  const drawn = draw(scratch, scoreOf(staves, names, musicKey, breaks), {
+    staffwidth: width - RIGHT_MARGIN,
     oneSvgPerLine,
   });
-  const drawn = tune.lines.flatMap(({ staff = [] }) => staff.flatMap(({ voices = [] }) => voices));
-  for (const { startChar = 0, endChar = 0, abselem } of drawn.flat() as Drawn[]) {
-    const places = Array.from({ length: endChar - startChar }, (_, i) => startChar + i);
-    const note = places.map((place) => notes.get(place)).find(Boolean);
-    if (!note) continue;
-    const { kind, ignored } = note.mark;
+  for (const { note, staff, elemset = [] } of drawn) {
+    const { kind, ignored } = note.mark ?? {};
     const samePitch = kind === "equal" || kind === "retimed";
-    const ink = ignored || kind === "outside" ? "faint" : samePitch && colourOf(note.staff);
-    for (const element of abselem?.elemset ?? []) {
-      if (!ink) continue;
+    const ink = ignored || kind === "outside" ? "faint" : samePitch && colourOf(staff);
+    if (!ink) continue;
+    for (const element of elemset) {
       element.classList.add(ink);
       element.setAttribute("color", INKS[ink]!);
     }
   }
-  for (const svg of into.querySelectorAll("svg")) {
-    if (!svg.hasAttribute("viewBox"))
-      svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
-    svg.parentElement!.removeAttribute("style");
+  const pictures = [...scratch.querySelectorAll("svg")];
+  for (const svg of pictures) {
+    frame(svg, width);
+    svg.setAttribute("aria-label", caption);
   }
-  into.removeAttribute("style");
-  return into.querySelector("svg")!;
+  scratch.remove();
+  return pictures;
 }
 
 /** The notation as a picture that stands alone, with lines of text above it that say what it is. */
 export function saveNotation(props: StaffProps, heading: readonly string[]): void {
-  const scratch = document.body.appendChild(document.createElement("div"));
-  const svg = engrave(scratch, props, SAVED_WIDTH);
-  scratch.remove();
+  const svg = engrave(props, SAVED_WIDTH)[0]!;
   const add = (tag: string, attributes: Record<string, string | number>) => {
     const element = document.createElementNS(svg.namespaceURI, tag);
     for (const [name, value] of Object.entries({ stroke: "none", ...attributes }))
@@ -112,8 +128,8 @@ export function saveNotation(props: StaffProps, heading: readonly string[]): voi
   const width = Number(svg.getAttribute("width")) + 32;
   const height = Number(svg.getAttribute("height")) - y;
   add("rect", { x: -16, y, width, height, fill: "white" });
-  const frame = { viewBox: `-16 ${y} ${width} ${height}`, width, height, color: "black" };
-  for (const [name, value] of Object.entries(frame)) svg.setAttribute(name, `${value}`);
+  const outer = { viewBox: `-16 ${y} ${width} ${height}`, width, height, color: "black" };
+  for (const [name, value] of Object.entries(outer)) svg.setAttribute(name, `${value}`);
   download("passage.svg", "image/svg+xml", new XMLSerializer().serializeToString(svg));
 }
 
@@ -122,7 +138,7 @@ export function Staff(props: StaffProps) {
   const printing = usePrinting();
   useLayoutEffect(() => {
     // A page may break between systems only if each is a picture of its own.
-    engrave(ref.current!, props, width, printing);
+    ref.current!.replaceChildren(...engrave(props, Math.max(width, LEAST_WIDTH), printing));
   }, [props.layers, props.musicKey, width, printing]);
   return <div ref={ref} class="staff" />;
 }

@@ -5,7 +5,7 @@ import { keyName } from "../../src/music/key.ts";
 import { formText, identityText } from "../../src/report/beside.ts";
 import { agreement, bars, capital, place, recurrence, shift } from "../../src/report/words.ts";
 import { keyAround, type Layer, queryLayer, runsOf, sourceLayer } from "../music/layers.ts";
-import { writtenStretch } from "../music/score.ts";
+import { writtenStretch } from "../music/staves.ts";
 import { alone, together } from "../music/takes.ts";
 import { type Bar, barsOf, unpack } from "../music/tune.ts";
 import { usePlayer, usePrinting } from "../parts/hooks.ts";
