@@ -35,6 +35,8 @@ export interface Measurements {
   readonly sameKey: ScoredBar[];
   readonly anyKey: ScoredBar[];
   readonly quality: (Quality & { readonly song: number })[];
+  /** What followed each one-bar prompt: every bar as the set of its notes. */
+  readonly continuations: { readonly song: number; readonly bars: number[][] }[];
   /** Of the bars composed for originality: all, draws turned back, and those left as rests. */
   readonly drawn: { readonly bars: number; readonly redrawn: number; readonly silent: number };
 }
@@ -56,7 +58,10 @@ export interface Setting extends Sizes {
 type Options = RunOptions & { readonly signal?: AbortSignal };
 
 /** Raised whenever a measurement changes its meaning. */
-const VERSION = 1;
+const VERSION = 2;
+
+const noteSet = (bar: Bar): number[] =>
+  [...new Set(bar.map(({ time, pitch }) => barNote(time, pitch)))].sort((a, b) => a - b);
 
 export class RowMeasurer {
   readonly known: KnownBars;
@@ -102,7 +107,11 @@ export class RowMeasurer {
         ...this.#originality(continued.map(last)),
         quality: predictions.map(({ song, truth }, i) => ({
           song,
-          ...barQuality(last(predicted[i]!), truth),
+          ...barQuality(last(predicted[i]!), truth[0]!),
+        })),
+        continuations: continued.map(({ bars }, i) => ({
+          song: continuations[i]!.song,
+          bars: bars.map(noteSet),
         })),
         drawn: {
           bars: all.length,
@@ -132,7 +141,7 @@ export class RowMeasurer {
 
   async #answer(trials: Trial[], row: RowPlan, model?: ComposerModel): Promise<Composition[]> {
     if (!model)
-      return trials.map(({ truth }) => ({ bars: [truth], redrawnBars: 0, redrawnPhrases: 0 }));
+      return trials.map(({ truth }) => ({ bars: truth, redrawnBars: 0, redrawnPhrases: 0 }));
     const { sampling = { temperature: 0 }, guard } = row;
     const avoid = guard && { ...guard, works: this.#setting.works };
     const pieces: Composition[] = [];
@@ -146,12 +155,9 @@ export class RowMeasurer {
   }
 
   #originality(answers: Bar[]): Pick<Measurements, "sameKey" | "anyKey"> {
-    const scored = answers.flatMap((bar, i) => {
-      const notes = Int32Array.from(
-        new Set(bar.map(({ time, pitch }) => barNote(time, pitch))),
-      ).sort();
-      return notes.length ? [{ notes, trial: this.#trials.continuations[i]! }] : [];
-    });
+    const scored = answers.flatMap((bar, i) =>
+      bar.length ? [{ notes: noteSet(bar), trial: this.#trials.continuations[i]! }] : [],
+    );
     const sets = setsFrom(scored.map(({ notes }) => notes));
     const bars = { ...sets, numbers: Int32Array.from(scored, ({ trial }) => trial.bars + 1) };
     const within = (reach: number) =>

@@ -1,4 +1,4 @@
-// What every row is asked: prompts from the test songs, each with the bar that truly follows.
+// What every row is asked: prompts from the test songs, each with the bars that truly follow.
 import { randomIndex, scramble, seededRandom } from "../../base/random.ts";
 import { barCount } from "../../neural/composer/arrangement.ts";
 import type { GenerationRequest } from "../../neural/composer/compose.ts";
@@ -12,14 +12,17 @@ import { STEPS_PER_BAR } from "../../neural/composer/tokens.ts";
 export interface Trial extends GenerationRequest {
   /** An index into the test songs. */
   readonly song: number;
-  readonly truth: Bar;
+  /** The song's own continuation. */
+  readonly truth: Bar[];
 }
 
 /** The scored bar is one of so many after a prompt. */
 const CONTINUATION_BARS = 7;
 
-const barAt = (song: CorpusSong, bar: number): Bar =>
-  barOf(song, song.barlines[bar]!, song.barlines[bar + 1]!);
+const barsFrom = (song: CorpusSong, first: number, length: number): Bar[] =>
+  Array.from({ length }, (_, i) =>
+    barOf(song, song.barlines[first + i]!, song.barlines[first + i + 1]!),
+  );
 
 /** Every place where so many bars of four beats begin, the first of them with notes. */
 function startsOf(songs: readonly CorpusSong[], bars: number): (Excerpt & { index: number })[] {
@@ -42,10 +45,10 @@ export function continuations(songs: readonly CorpusSong[], count: number, seed:
     .filter(({ song, bar, bars }) => song.repeats[bar + bars]);
   return spread(trials, count).map(({ song, bar, index, bars }, i) => ({
     song: index,
-    prompt: [barAt(song, bar)],
+    prompt: barsFrom(song, bar, 1),
     bars,
     seed: scramble(scramble(seed) + i),
-    truth: barAt(song, bar + bars),
+    truth: barsFrom(song, bar + 1, bars),
   }));
 }
 
@@ -59,9 +62,9 @@ export function predictions(
   const fitting = startsOf(songs, shape.bars).filter((excerpt) => tokenise(excerpt, shape).whole);
   return spread(fitting, count).map(({ song, bar, index }, i) => ({
     song: index,
-    prompt: Array.from({ length: shape.bars - 1 }, (_, n) => barAt(song, bar + n)),
+    prompt: barsFrom(song, bar, shape.bars - 1),
     bars: 1,
     seed: scramble(scramble(seed) - i - 1),
-    truth: barAt(song, bar + shape.bars - 1),
+    truth: barsFrom(song, bar + shape.bars - 1, 1),
   }));
 }
