@@ -109,7 +109,7 @@ export async function train<Settings extends TrainingSettings>(
   const start = resumed?.tensors ?? initialWeights(task.parameters, randomAt(0));
   const learner = new Learner(task, settings, start);
   let step = first;
-  let saveAt = performance.now() + CHECKPOINT_MS;
+  let saved = { at: performance.now(), ms: 0 };
   let warmAt = 0;
   const about = () => ({ settings, step, history, finished: false });
 
@@ -124,8 +124,12 @@ export async function train<Settings extends TrainingSettings>(
   async function save(): Promise<void> {
     const began = performance.now();
     files.saveCheckpoint({ about: { ...about(), losses }, tensors: await learner.save() });
-    const now = performance.now();
-    saveAt = now + Math.max(CHECKPOINT_MS, (now - began) / CHECKPOINT_SHARE);
+    saved = { at: performance.now(), ms: performance.now() - began };
+  }
+
+  function isTimeToSave(validated: boolean): boolean {
+    const since = performance.now() - saved.at;
+    return since * CHECKPOINT_SHARE >= saved.ms && (validated || since > CHECKPOINT_MS);
   }
 
   try {
@@ -136,7 +140,7 @@ export async function train<Settings extends TrainingSettings>(
       losses.push(loss);
       const due = step % settings.validateEvery === 0 || step === settings.steps;
       if (due) await validate();
-      if (step < settings.steps && (due || performance.now() > saveAt)) await save();
+      if (step < settings.steps && isTimeToSave(due)) await save();
       // The first step compiles the network, so it says nothing of the pace.
       warmAt ||= performance.now();
       const msLeft = ((performance.now() - warmAt) / (step - first - 1)) * (settings.steps - step);
