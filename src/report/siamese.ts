@@ -42,6 +42,21 @@ function conditionTable(rows: readonly ContenderRow[]): string {
   return table([headings, ...cells], "lrrrrrrrrr");
 }
 
+function overfittingTable(rows: MpdsTables["table3"]): string {
+  const cells = rows.flatMap(({ name, overfitting: fit }) => {
+    if (!fit) return [];
+    const losses = [fit.seenLoss, fit.loss, fit.worstLoss].map((loss) => loss.toFixed(4));
+    return [[name, percent(fit.seenAccuracy), percent(fit.accuracy), ...losses]];
+  });
+  if (!cells.length) return "";
+  const headings = ["", "% right, trained on", "held out", "Loss, trained on", "held out", "worst"];
+  return [
+    "",
+    "Pairs judged in the second half of training. A network that overfits does worse on held-out ones.",
+    table([headings, ...cells], "lrrrrr"),
+  ].join("\n");
+}
+
 export function mpdsText({ table3, table4, table5, notRun, songs, ...run }: MpdsTables): string {
   const { unfiltered, twinFree } = table3[0]!;
   const backbones = table3.map((row) => [
@@ -71,6 +86,6 @@ export function mpdsText({ table3, table4, table5, notRun, songs, ...run }: Mpds
     `Table 4: other methods\n${table([["", ...HEADINGS], ...methods], "lrrr")}`,
     `Table 5: data sets, with SimpleCNN\n${table([["", ...HEADINGS, "Our pools"], ...sets, ...missing], "lrrrr")}`,
     `Beyond the paper, without twins: by generator, by share of notes changed, in another key, halves exchanged\n${conditionTable([...table3, ...table4])}`,
-    `Figure 3, the loss curves: ${printable(run.figure)}`,
+    `Figure 3, the loss curves: ${printable(run.figure)}${overfittingTable(table3)}`,
   ].join("\n\n");
 }

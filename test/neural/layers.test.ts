@@ -12,7 +12,7 @@ import {
   toHost,
 } from "../../src/neural/runtime.ts";
 import { bottleneck, mobileBlock } from "../../src/neural/siamese/backbones.ts";
-import { contrastiveLoss, pairLoss } from "../../src/neural/siamese/losses.ts";
+import { contrastiveLoss, pairLoss, pairMargins } from "../../src/neural/siamese/losses.ts";
 import { buildNetwork } from "../../src/neural/siamese/network.ts";
 import { differentiate, Learner } from "../../src/neural/step.ts";
 import { mapValues, sizeOf } from "../../src/neural/tensor.ts";
@@ -167,7 +167,7 @@ describe("the losses", () => {
       );
     const values = { x: noise([12, 32]), slopes: noise([32]), bias: noise([1]) };
     const throughHead = (x, { slopes, bias }) =>
-      pairLoss(x, (distances) => distances.mul(slopes).sum(1).add(bias));
+      pairLoss(pairMargins(x, (distances) => distances.mul(slopes).sum(1).add(bias)));
     return expectSame(inRuntime(throughHead), plainLoss, values);
   });
 

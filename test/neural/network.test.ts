@@ -10,10 +10,11 @@ import { startRuntime } from "../../src/neural/runtime.ts";
 import { readTensorFile, writeTensorFile } from "../../src/neural/safetensors.ts";
 import { backbones } from "../../src/neural/siamese/backbones.ts";
 import { embedderOf } from "../../src/neural/siamese/embedder.ts";
-import { paperExamples } from "../../src/neural/siamese/examples.ts";
+import { fixedCopies, paperExamples } from "../../src/neural/siamese/examples.ts";
 import { readSiameseModel, shippedModelPath } from "../../src/neural/siamese/model.ts";
 import { buildNetwork } from "../../src/neural/siamese/network.ts";
 import { PRESETS } from "../../src/neural/siamese/presets.ts";
+import { examplesOf } from "../../src/neural/siamese/task.ts";
 import { tempFolder } from "../support/folders.ts";
 import { madeUp } from "./songs.ts";
 
@@ -64,13 +65,29 @@ test.each([
 
 test("the paper's batch is originals, their copies, and other windows", () => {
   const windows = [madeUp(1), madeUp(2)];
-  const batch = paperExamples(windows, 8, seededRandom(1));
+  const batch = paperExamples(fixedCopies(windows, 9, seededRandom(1)), 8, seededRandom(1));
   for (const [i, original] of batch.slice(0, 8).entries()) {
     const known = new Set(original.map(String));
     const kept = batch[8 + i].filter((note) => known.has(String(note))).length / known.size;
     expect(kept > 0.6 && kept < 1).toBe(true);
     expect(batch[16 + i]).toBe(windows.find((window) => window !== original));
   }
+});
+
+test("the paper's presets learn from one fixed copy of each window, 17,695 at most", () => {
+  expect([PRESETS.paper.copies, PRESETS["paper-narrow"].copies]).toEqual([17_695, 17_695]);
+  const songs = (from) => Array.from({ length: 60 }, (_, i) => madeUp(from + i));
+  const split = { training: songs(0), validation: songs(100) };
+  const distinct = (copies, side) => {
+    const examples = examplesOf({ ...PRESETS.paper, copies, seed: 1 }, split)[side];
+    const batches = Array.from({ length: 80 }, (_, step) => examples(seededRandom(step)));
+    return [0, 16].map(
+      (at) => new Set(batches.flatMap((batch) => batch.slice(at, at + 16).map(String))).size,
+    );
+  };
+  expect(distinct(50, "training")).toEqual([40, 40]);
+  expect(distinct(50, "validation")).toEqual([5, 5]);
+  expect(distinct(17_695, "training")).toEqual([60, 60]);
 });
 
 describe("the model that ships", () => {

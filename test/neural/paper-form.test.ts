@@ -16,16 +16,20 @@ test("the paper's score is highest for equal images, and soon ranks unseen origi
   const settings = {
     ...PRESETS["paper-narrow"],
     pairs: 4,
+    validateEvery: 40,
     learningRate: 2e-3,
     backbone: "simple",
     seed: 1,
     songs: "",
   };
   const songs = (from) => Array.from({ length: 24 }, (_, i) => madeUp(from + i));
-  const task = siameseTask(settings, { training: songs(0), validation: [] });
+  const task = siameseTask(settings, { training: songs(0), validation: songs(200) });
   const random = seededRandom(1);
   const learner = new Learner(task, settings, initialWeights(task.parameters, random));
   for (let step = 1; step <= 50; step++) await learner.step(task.batches(random), step);
+  const { loss, accuracy, seenLoss, seenAccuracy } = await task.validate(learner.weights);
+  expect(Math.min(accuracy, seenAccuracy)).toBeGreaterThan(0.9);
+  expect(seenLoss).not.toBe(loss);
   const embedder = await embedderOf({ settings, weights: await allToHost(learner.weights) });
   const pool = songs(100);
   const features = await embedder.embed(pool);

@@ -4,8 +4,6 @@ import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
 import { writeWhole } from "../../files/write.ts";
 import { loadMethod } from "../../match/methods.ts";
-import type { Validation } from "../../neural/checkpoint.ts";
-import { plot } from "../../neural/plot.ts";
 import {
   loadSplit,
   type Melody,
@@ -20,6 +18,7 @@ import { BACKBONES, type Preset } from "../../neural/siamese/presets.ts";
 import { windowKey } from "../../neural/siamese/windows.ts";
 import type { TrainingOptions, TrainingSummary } from "../../neural/train.ts";
 import { methodContender, networkContender, overlapContender } from "./contenders.ts";
+import { lossFigure, type Overfitting, overfittingOf } from "./overfitting.ts";
 import { PAPER_BACKBONES, PAPER_BASELINES, PAPER_POOL, PAPER_SETS } from "./paper.ts";
 import {
   type Accuracy,
@@ -56,12 +55,19 @@ export interface ContenderRow extends Row {
   readonly conditions: Record<ConditionName, number>;
 }
 
+interface BackboneRow
+  extends ContenderRow,
+    Pick<TrainingSummary, "model" | "parameters" | "steps"> {
+  /** Only where the copies are fixed, as the paper's are. */
+  readonly overfitting?: Overfitting;
+}
+
 export interface MpdsTables {
   readonly finished: true;
   readonly preset: Preset;
   readonly device: string;
   readonly songs: ReturnType<typeof songCounts>;
-  readonly table3: (ContenderRow & Pick<TrainingSummary, "model" | "parameters" | "steps">)[];
+  readonly table3: BackboneRow[];
   readonly table4: ContenderRow[];
   readonly table5: Row[];
   /** The rows of the paper's Table 5 for which no source was given. */
@@ -135,22 +141,6 @@ async function testSets(split: Split, options: MpdsOptions) {
   return sets;
 }
 
-function lossFigure(runs: readonly TrainingSummary[]): string {
-  const chart = (title: string, loss: (validation: Validation) => number) => ({
-    title,
-    xLabel: "Step",
-    yLabel: "Loss",
-    curves: runs.map(({ history }, i) => ({
-      name: PAPER_BACKBONES[BACKBONES[i]!].name,
-      points: history.map((validation) => [validation.step, loss(validation)] as const),
-    })),
-  });
-  return plot([
-    chart("(a) Training loss", ({ trainingLoss }) => trainingLoss),
-    chart("(b) Validation loss", ({ loss }) => loss),
-  ]);
-}
-
 export async function reproduceMpds(options: MpdsOptions): Promise<MpdsResult> {
   const plans: Plan[] = [];
   for (const backbone of BACKBONES) plans.push(await planFit({ ...options, backbone }));
@@ -185,12 +175,13 @@ export async function reproduceMpds(options: MpdsOptions): Promise<MpdsResult> {
   const drawing = { seed, copies };
   const pools = poolsOf(split.test, seed, pool);
   const table3: MpdsTables["table3"] = [];
-  for (const [i, { model, parameters, steps }] of runs.entries()) {
+  for (const [i, { model, parameters, steps, history }] of runs.entries()) {
     const { name, accuracy: paper } = PAPER_BACKBONES[BACKBONES[i]!];
     const figures = await withNetwork(model, (network) =>
       inEveryCondition(network, pools, drawing),
     );
-    table3.push({ name, paper, ...figures, model, parameters, steps });
+    const overfitting = settings.copies ? overfittingOf(history) : undefined;
+    table3.push({ name, paper, ...figures, model, parameters, steps, overfitting });
     advance();
   }
   const table4: ContenderRow[] = [];

@@ -3,6 +3,7 @@ import { type Random, seededRandom, shuffled } from "../../base/random.ts";
 import {
   GENERATORS,
   type Generator,
+  generatorOf,
   HEADLINE_STRENGTH,
   halvesExchanged,
   inAnotherKey,
@@ -58,7 +59,6 @@ export interface Accuracy {
   readonly byGenerator: Partial<Record<Generator, number>>;
 }
 
-const generatorOf = (i: number) => GENERATORS[i % GENERATORS.length]!;
 const shareOf = (hits: readonly boolean[]) => hits.filter(Boolean).length / hits.length;
 
 /** One copy of each of the first `copies` windows, by each generator in turn. */

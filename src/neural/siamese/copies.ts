@@ -7,6 +7,9 @@ import { barIndex, type PlainNote, WINDOW_QUARTERS, type Window } from "./window
 export const GENERATORS = ["remove", "reverse", "switch", "transfer"] as const;
 export type Generator = (typeof GENERATORS)[number];
 
+/** The generators take turns. */
+export const generatorOf = (copy: number): Generator => GENERATORS[copy % GENERATORS.length]!;
+
 /** The share of the notes that a copy changes, unless another is asked for. */
 export const HEADLINE_STRENGTH = 0.25;
 

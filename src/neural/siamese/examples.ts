@@ -1,6 +1,6 @@
 // The windows of one training batch.
-import { pick, type Random, randomIndex } from "../../base/random.ts";
-import { GENERATORS, HEADLINE_STRENGTH, plagiarise } from "./copies.ts";
+import { pick, type Random, randomIndex, shuffled } from "../../base/random.ts";
+import { GENERATORS, generatorOf, HEADLINE_STRENGTH, plagiarise } from "./copies.ts";
 import {
   BAR_QUARTERS,
   barIndex,
@@ -10,16 +10,28 @@ import {
   type Window,
 } from "./windows.ts";
 
-/** The paper's way: originals, then a copy of each, then some other window for each. */
-export function paperExamples(windows: readonly Window[], pairs: number, random: Random): Window[] {
-  const chosen = Array.from({ length: pairs }, () => randomIndex(random, windows.length));
-  const another = (i: number) => (i + 1 + randomIndex(random, windows.length - 1)) % windows.length;
+export interface Copied {
+  readonly original: Window;
+  readonly copy: Window;
+}
+
+/** The paper's data: at most `count` of the windows, each copied once by the generators in turn. */
+export const fixedCopies = (windows: readonly Window[], count: number, random: Random): Copied[] =>
+  shuffled(windows, random)
+    .slice(0, count)
+    .map((original, i) => ({
+      original,
+      copy: plagiarise(original, generatorOf(i), HEADLINE_STRENGTH, random),
+    }));
+
+/** The paper's way: originals, then the copy of each, then some other original for each. */
+export function paperExamples(set: readonly Copied[], pairs: number, random: Random): Window[] {
+  const chosen = Array.from({ length: pairs }, () => randomIndex(random, set.length));
+  const another = (i: number) => (i + 1 + randomIndex(random, set.length - 1)) % set.length;
   return [
-    ...chosen.map((i) => windows[i]!),
-    ...chosen.map((i) =>
-      plagiarise(windows[i]!, pick(GENERATORS, random), HEADLINE_STRENGTH, random),
-    ),
-    ...chosen.map((i) => windows[another(i)]!),
+    ...chosen.map((i) => set[i]!.original),
+    ...chosen.map((i) => set[i]!.copy),
+    ...chosen.map((i) => set[another(i)]!.original),
   ];
 }
 

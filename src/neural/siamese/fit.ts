@@ -9,7 +9,7 @@ import { embedderOf } from "./embedder.ts";
 import { readSiameseModel, writeSiameseModel } from "./model.ts";
 import { buildNetwork } from "./network.ts";
 import { BACKBONES, type Backbone, PRESETS, type Preset, type SiameseSettings } from "./presets.ts";
-import { objectiveOf, siameseTask } from "./task.ts";
+import { imagesInPair, siameseTask } from "./task.ts";
 
 export interface FitOptions extends RuntimeOptions {
   /** Default: `small`. */
@@ -48,7 +48,7 @@ export async function planFit(options: FitOptions): Promise<Plan> {
   const settings = { ...recipe, backbone, seed, steps, validateEvery };
   const device = await startRuntime(options);
   const { parameters, encoder } = buildNetwork(settings);
-  const images = recipe.pairs * objectiveOf(recipe.form).imagesInPair;
+  const images = recipe.pairs * imagesInPair(recipe.form);
   checkFits(parameters, images * encoder.values, device);
   return { preset, settings, device };
 }

@@ -9,14 +9,24 @@ interface Score {
 const surprise = (x: Tensor): Tensor =>
   jax.nn.relu(x.ref.neg()).add(np.log(np.exp(np.abs(x).neg()).add(1)));
 
-/** Binary cross-entropy. The rows are originals, then their copies, then unrelated windows. */
-export function pairLoss(features: Tensor, head: (distances: Tensor) => Tensor): Tensor {
+/**
+ * Each pair's logit of the right answer: copy, or unrelated. The rows of `features` are originals,
+ * then their copies, then unrelated windows.
+ */
+export function pairMargins(features: Tensor, head: (distances: Tensor) => Tensor): Tensor {
   const [originals, copies, others] = np.split(features, 3) as [Tensor, Tensor, Tensor];
   // Both kinds of pair go through together, since the head's batch norm would hide what parts them.
   const distances = np.abs(np.concatenate([copies.sub(originals.ref), others.sub(originals)]));
   const [ofCopies, ofOthers] = np.split(head(distances), 2) as [Tensor, Tensor];
-  return surprise(ofCopies).add(surprise(ofOthers.neg())).mean().div(2);
+  return np.concatenate([ofCopies, ofOthers.neg()]);
 }
+
+/** Binary cross-entropy. */
+export const pairLoss = (margins: Tensor): Tensor => surprise(margins).mean();
+
+/** The share of the pairs that are judged rightly. */
+export const pairAccuracy = (margins: Tensor): Tensor =>
+  margins.greater(0).astype(np.float32).mean();
 
 /**
  * Each copy must pick its own original from all those of the batch, which makes every row an example

@@ -20,13 +20,15 @@ export interface Architecture {
 export interface SiameseSettings extends Architecture, TrainingSettings {
   /** Originals in a batch. */
   readonly pairs: number;
+  /** The most fixed copies in all, split 8:1:1. Without it, every step makes new ones. */
+  readonly copies?: number;
   /** A hash of the windows that it learns from. */
   readonly songs: string;
 }
 
 type Recipe = Omit<SiameseSettings, "backbone" | "seed" | "songs">;
 
-const PAPER = { pairs: 16, learningRate: 3e-4, weightDecay: 6e-5 };
+const PAPER = { pairs: 16, copies: 17_695, learningRate: 3e-4, weightDecay: 6e-5 };
 
 export const PRESETS = {
   tiny: {
@@ -48,7 +50,7 @@ export const PRESETS = {
     cosine: true,
   },
   "paper-narrow": { ...PAPER, form: "paper-narrow", steps: 600, validateEvery: 100 },
-  paper: { ...PAPER, form: "paper", steps: 20_000, validateEvery: 1000 },
+  paper: { ...PAPER, form: "paper", steps: 20_000, validateEvery: 500 },
 } as const satisfies Record<string, Recipe>;
 
 export type Preset = keyof typeof PRESETS;

@@ -1,58 +1,94 @@
 // Training the Siamese network, as a task for the shared loop.
+import { mean } from "../../base/arithmetic.ts";
 import { type Random, seededRandom } from "../../base/random.ts";
 import type { Pass } from "../layers.ts";
 import { allToDevice, jax, type Tensors, toHost } from "../runtime.ts";
 import type { TrainingTask } from "../train.ts";
-import type { Split } from "./corpus.ts";
-import { contrastiveExamples, paperExamples } from "./examples.ts";
+import type { Melody, Split } from "./corpus.ts";
+import { contrastiveExamples, fixedCopies, paperExamples } from "./examples.ts";
 import { draw } from "./image.ts";
-import { contrastiveLoss, pairLoss } from "./losses.ts";
+import { contrastiveLoss, pairAccuracy, pairLoss, pairMargins } from "./losses.ts";
 import { buildNetwork } from "./network.ts";
 import { type Form, isPaperForm, type SiameseSettings } from "./presets.ts";
-import { studyWindows, WINDOW_STRIDE, type Window } from "./windows.ts";
+import { studyWindows, type Window } from "./windows.ts";
 
-/** How a form learns. A window at every bar gives ours four times the paper's examples. */
-export const objectiveOf = (form: Form) =>
-  isPaperForm(form)
-    ? { examples: paperExamples, imagesInPair: 3, stride: WINDOW_STRIDE }
-    : { examples: contrastiveExamples, imagesInPair: 2, stride: 1 };
+export const imagesInPair = (form: Form): number => (isPaperForm(form) ? 3 : 2);
 
-/** Validating takes a twentieth as many batches as training does. */
-const STEPS_PER_VALIDATION_BATCH = 20;
+/** Draws the windows of one batch. */
+type Examples = (random: Random) => Window[];
+
+/** A validation takes one batch for so many steps of training. */
+const STEPS_PER_BATCH = { fixed: 10, fresh: 20 };
+
+export function examplesOf(
+  { copies, pairs, seed }: SiameseSettings,
+  split: Split,
+): Record<"training" | "validation", Examples> {
+  const windowsOf = (songs: readonly Melody[], stride?: number) =>
+    songs.flatMap((song) => studyWindows(song, stride));
+  function fixed(songs: readonly Melody[], count: number): Examples {
+    const set = fixedCopies(windowsOf(songs), Math.round(count), seededRandom(seed));
+    return (random) => paperExamples(set, pairs, random);
+  }
+  function fresh(songs: readonly Melody[], stride?: number): Examples {
+    const windows = windowsOf(songs, stride);
+    return (random) => contrastiveExamples(windows, pairs, random);
+  }
+  return copies
+    ? {
+        training: fixed(split.training, 0.8 * copies),
+        validation: fixed(split.validation, 0.1 * copies),
+      }
+    : // A window at every bar gives ours four times the paper's examples.
+      { training: fresh(split.training, 1), validation: fresh(split.validation) };
+}
 
 export function siameseTask(
   settings: SiameseSettings,
   split: Split,
 ): TrainingTask<SiameseSettings> {
   const network = buildNetwork(settings);
-  const objective = objectiveOf(settings.form);
-  const training = split.training.flatMap((song) => studyWindows(song, objective.stride));
-  const validation = split.validation.flatMap((song) => studyWindows(song));
-  const batchOf = (windows: readonly Window[], random: Random) => ({
-    images: draw(objective.examples(windows, settings.pairs, random), network.view),
+  const { training, validation } = examplesOf(settings, split);
+  const batchOf = (examples: Examples, random: Random) => ({
+    images: draw(examples(random), network.view),
   });
-  function loss(batch: Tensors, pass: Pass) {
+
+  function judge(batch: Tensors, pass: Pass): Tensors {
     const features = network.encoder.apply(batch.images!, pass);
-    return "head" in network
-      ? pairLoss(features, (distances) => network.head.apply(distances, pass))
-      : contrastiveLoss(features, network.score(pass.weights));
+    if (!("head" in network)) {
+      return { loss: contrastiveLoss(features, network.score(pass.weights)) };
+    }
+    const margins = pairMargins(features, (distances) => network.head.apply(distances, pass));
+    return { loss: pairLoss(margins.ref), accuracy: pairAccuracy(margins) };
   }
-  const measure = jax.jit((weights: Tensors, batch: Tensors) => loss(batch, { weights }));
+  const compiled = jax.jit((weights: Tensors, batch: Tensors) => judge(batch, { weights }));
+
+  /** Every validation draws the same batches. */
+  async function measure(weights: Tensors, examples: Examples) {
+    const random = seededRandom(settings.seed);
+    const steps = STEPS_PER_BATCH[settings.copies ? "fixed" : "fresh"];
+    const [losses, accuracies]: [number[], number[]] = [[], []];
+    while (losses.length < settings.validateEvery / steps) {
+      const batch = allToDevice(batchOf(examples, random));
+      const { loss, accuracy } = compiled(jax.tree.ref(weights), batch);
+      losses.push((await toHost(loss!)).data[0]!);
+      if (accuracy) accuracies.push((await toHost(accuracy)).data[0]!);
+    }
+    return { loss: mean(losses), accuracy: mean(accuracies) };
+  }
+
   return {
     network: "siamese",
     settings,
     parameters: network.parameters,
     batches: (random) => [batchOf(training, random)],
-    loss,
+    loss: (batch, pass) => judge(batch, pass).loss!,
     async validate(weights) {
-      const random = seededRandom(settings.seed);
-      const count = Math.ceil(settings.validateEvery / STEPS_PER_VALIDATION_BATCH);
-      let total = 0;
-      for (let i = 0; i < count; i++) {
-        const batch = allToDevice(batchOf(validation, random));
-        total += (await toHost(measure(jax.tree.ref(weights), batch))).data[0]!;
-      }
-      return { loss: total / count };
+      const heldOut = await measure(weights, validation);
+      if (!settings.copies) return { loss: heldOut.loss };
+      // Training's own loss is under each batch's statistics, so it cannot show overfitting alone.
+      const seen = await measure(weights, training);
+      return { ...heldOut, seenLoss: seen.loss, seenAccuracy: seen.accuracy };
     },
   };
 }
