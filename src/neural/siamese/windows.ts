@@ -14,7 +14,7 @@ export interface PlacedWindow {
 }
 
 export const WINDOW_BARS = 8;
-export const WINDOW_STRIDE = 4;
+const WINDOW_STRIDE = 4;
 export const BAR_QUARTERS = 4;
 export const WINDOW_QUARTERS = WINDOW_BARS * BAR_QUARTERS;
 const REST = -1;
