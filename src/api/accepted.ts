@@ -8,10 +8,11 @@ import type { FindOptions } from "../commands/find/index.ts";
 import type { GenerateOptions } from "../commands/generate.ts";
 import type { IndexOptions } from "../commands/index/index.ts";
 import type { InspectOptions } from "../commands/inspect/index.ts";
+import type { MotifsOptions } from "../commands/motifs.ts";
 import type { ScanOptions } from "../commands/scan.ts";
 import type { TrainSiameseOptions } from "../commands/train.ts";
 import type { WorkerOptions } from "../commands/worker.ts";
-import type { MotifsOptions } from "../experiments/motifs/index.ts";
+import type { MotifsOptions as ReproduceMotifsOptions } from "../experiments/motifs/index.ts";
 import type { MpdsOptions } from "../experiments/mpd-s/reproduce.ts";
 import type { GuardOptions, LoadGuardOptions } from "../guard/index.ts";
 import type { PerplexityOptions } from "../neural/composer/perplexity.ts";
@@ -43,9 +44,11 @@ const RUN: Accepted<RunOptions> = rules(
 );
 
 /** A run and its report may be given one object, so the run takes the report's options too. */
-export const REPORTED: Accepted<RunOptions & ReportOptions> = {
+const REPORTED: Accepted<RunOptions & ReportOptions> = {
   ...RUN,
   ...rules("notices", "title", "author"),
+  // The server sets it, from a sheet that was uploaded.
+  ...rules("described"),
 };
 
 const MATCHING = { ...REPORTED, ...rules("method", "model", "bars", "time", "part", "ignore") };
@@ -79,6 +82,8 @@ export const AUDIT: Accepted<AuditOptions> = {
   ...rules("reference", "perplexity"),
   top: AUDIT_RULES.top,
 };
+
+export const MOTIFS: Accepted<MotifsOptions> = { ...REPORTED, ...rules("part") };
 
 export const INDEX: Accepted<IndexOptions> = {
   ...RUN,
@@ -138,7 +143,7 @@ export const REPRODUCE_MPDS: Accepted<MpdsOptions> = {
   preset: SIAMESE_PRESET,
 };
 
-export const REPRODUCE_MOTIFS: Accepted<MotifsOptions> = {
+export const REPRODUCE_MOTIFS: Accepted<ReproduceMotifsOptions> = {
   ...TRAINING,
   ...rules("data", "models"),
 };

@@ -13,7 +13,7 @@ export type { FigureHit } from "../commands/find/task.ts";
 export type { GeneratedPiece } from "../commands/generate.ts";
 export type { InspectedLine, InspectedPart } from "../commands/inspect/describe.ts";
 export type { MethodName } from "../commands/method.ts";
-export type { Motifs, RecurringPhrase } from "../commands/motifs.ts";
+export type { Motifs, MotifsOptions, RecurringPhrase } from "../commands/motifs.ts";
 export type { Hit, Scan, ScanOptions } from "../commands/scan.ts";
 export type { SiameseSummary as SiameseTraining } from "../commands/train.ts";
 export * from "../core.ts";

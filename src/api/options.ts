@@ -127,6 +127,7 @@ export const RULES = {
   onNotice: callback,
   take: callback,
   pipes: { expected: "a Map", holds: (value: unknown) => value instanceof Map },
+  described: { expected: "a Map", holds: (value: unknown) => value instanceof Map },
   signal: { expected: "an AbortSignal", holds: (value: unknown) => value instanceof AbortSignal },
   notices: list("sentences", { expected: "text", holds: (value) => typeof value === "string" }, 0),
   queue: text("a URL such as redis://localhost:6379"),

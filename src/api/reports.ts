@@ -10,7 +10,7 @@ import { withIndexedNames } from "../report/html/build/places.ts";
 import type { ReportOptions } from "../report/html/build/provenance.ts";
 import { recordingAuditReport } from "../report/html/build/recording-audit.ts";
 import type { AuditReport, ScanReport } from "../report/html/model.ts";
-import { AUDIT, COMPARE, DEDUPE, FIND, REPORTED, SCAN } from "./accepted.ts";
+import { AUDIT, COMPARE, DEDUPE, FIND, MOTIFS, SCAN } from "./accepted.ts";
 import { type AuditOptions, type InMemory, named } from "./in-memory.ts";
 import { check } from "./options.ts";
 
@@ -55,7 +55,7 @@ export async function auditReport(
 
 /** The structure of each song. */
 export const motifsReport: typeof originality.motifsReport = async (results, sources, options) => {
-  check({ sources }, options, REPORTED);
+  check({ sources }, options, MOTIFS);
   return withIndexedNames(await originality.motifsReport(results, sources, options), options);
 };
 

@@ -1,9 +1,16 @@
+import type { RunOptions } from "../base/run.ts";
 import { type Span, spanOf } from "../match/explain/passage.ts";
 import { findPhrases } from "../match/explain/phrases.ts";
+import { linesOfPart } from "../music/melody/index.ts";
 import { pitchedParts } from "../music/piece.ts";
 import { barsOf } from "../originality/bars.ts";
 import { clustersOf, MOTIF_REPEATS } from "../originality/repeats.ts";
 import type { Work } from "../sources/load.ts";
+
+export interface MotifsOptions extends RunOptions {
+  /** Takes this part as the melody: its number from 1, or its name in any letter case. */
+  readonly part?: string;
+}
 
 /** Bars that are alike: joined, directly or through others, by J ≥ 0.8. */
 export interface Cluster {
@@ -30,15 +37,20 @@ export interface Motifs {
   readonly motifs: Cluster[];
   /** Every cluster of two bars or more, the largest first. */
   readonly clusters: Cluster[];
+  /** The parts that were taken for the melody, the one with most of its notes first. */
+  readonly melodyParts: { readonly number: number; readonly name: string }[];
   /** The melody's recurring phrases, the most salient first. */
   readonly phrases: RecurringPhrase[];
 }
 
 /** The task that finds one work's motifs. */
 export const motifsOfWork =
-  () =>
-  ({ id, song }: Work): Motifs => {
-    const bars = barsOf(pitchedParts(song.piece), song.grid);
+  ({ part }: Pick<MotifsOptions, "part">) =>
+  ({ id, song: whole }: Work): Motifs => {
+    const { piece, grid } = whole;
+    const melody = part === undefined ? whole.melody : linesOfPart(piece, grid, part);
+    const song = { piece, grid, melody };
+    const bars = barsOf(pitchedParts(piece), grid);
     const { clusters, repeats } = clustersOf(bars);
     const members = new Map<number, number[]>();
     for (const [i, cluster] of clusters.entries()) {
@@ -54,7 +66,11 @@ export const motifsOfWork =
       repeats: [...repeats],
       motifs: repeated.filter((cluster) => cluster.repeats >= MOTIF_REPEATS),
       clusters: repeated,
-      phrases: findPhrases(song.melody.lines[0]!, song.grid).map(({ salience, statements }) => ({
+      melodyParts: melody.lines[0]!.parts.map((i) => ({
+        number: i + 1,
+        name: piece.parts[i]!.name.trim(),
+      })),
+      phrases: findPhrases(melody.lines[0]!, grid).map(({ salience, statements }) => ({
         notes: statements[0]!.last - statements[0]!.first + 1,
         salience: Math.round(10 * salience) / 10,
         occurrences: statements.map(({ first, last, semitones }) => ({

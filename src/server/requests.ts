@@ -61,7 +61,7 @@ export const ROUTES = {
     settings: ["keys", "promptBars", "candidates", "grid", "top", "seed", "perBar"],
   },
   dedupe: { required: ["source"], optional: ["against"], catalogue: "source", settings: [] },
-  motifs: { required: ["source"], optional: [], settings: ["tune"] },
+  motifs: { required: ["source"], optional: [], settings: ["tune", "part"] },
   inspect: { required: ["source"], optional: [], settings: ["tune", "part"] },
 } as const satisfies Record<string, Route>;
 

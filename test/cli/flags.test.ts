@@ -197,7 +197,12 @@ const COMMANDS = {
   motifs: [
     [motifs, "motifs"],
     "new.mid",
-    { ...COMMON, ...REPORTS, barlines: given("new.mid --html page.html", "file") },
+    {
+      ...COMMON,
+      ...REPORTS,
+      barlines: given("new.mid --html page.html", "file"),
+      part: reaches("1"),
+    },
   ],
   serve: [
     [serving, "serve"],

@@ -42,6 +42,30 @@ test("finds a phrase across barlines, transposed and varied, and puts it first",
   ]);
 });
 
+test("names the part that it took for the melody, and takes another", () => {
+  const figure = "C3:1 G3:0.5 E3 A3:1.5 D3:0.5 | B2:1 F3 E3:2 | ";
+  const parts = { Melody: madeUp(1, 8), Cello: `${figure} r:8 ${figure}` };
+  const cwd = tempFolder({ "song.mid": writeMidi(piece(parts)) });
+  const run = (...flags) =>
+    reprise(["motifs", "song.mid", "--barlines", "file", ...flags], { cwd });
+  expect(run().stdout).toContain("The melody is taken from part 1 (Melody).");
+  const { json } = run("--part", "cello", "--json");
+  expect(json.melodyParts).toEqual([{ number: 2, name: "Cello" }]);
+  expect(json.phrases[0]).toMatchObject({ notes: 8, occurrences: [{ from: 0 }, { from: 16 }] });
+  expect(json.repeats).toEqual(run("--json").json.repeats);
+  expect(run("--part", "harp")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("choose from: part 1"),
+  });
+});
+
+test("gives a letter to every bar that is repeated, past the alphabet's end", () => {
+  const once = Array.from({ length: 30 }, (_, bar) => [4 * bar, 4, 50 + bar]);
+  const [, grid] = motifsOf([...once, ...moved(once, { start: 120 })]).stdout.split("How often");
+  const letters = [..."abcdefghijklmnopqrstuvwxyz", "aa", "ab", "ac", "ad"];
+  expect(grid.match(/(?<= 2)[a-z]+/g)).toEqual([...letters, ...letters]);
+});
+
 test("one bar played 2,000 times is one motif and few phrases", () => {
   const { json } = motifsOf(rows("C4:0.5 E4 D4:1 A4:0.5 G4:1.5 | ".repeat(2000)), "--json");
   expect(json.motifs.map(({ repeats }) => repeats)).toEqual([2000]);

@@ -1,7 +1,7 @@
 // A song's structure: the phrases of its melody that come back, and its bars that are alike.
 import { useMemo, useState } from "preact/hooks";
 import type { MotifsReport, ShownMotifs } from "../../src/report/html/model.ts";
-
+import { clusterLetter, clusterOfBars } from "../../src/report/motifs.ts";
 import { plural } from "../../src/report/text.ts";
 import { bars, capital, shift } from "../../src/report/words.ts";
 import { keyAround, type Layer, plainLayer } from "../music/layers.ts";
@@ -17,7 +17,7 @@ import { RULER, STRIP_HEIGHT, Strip, scaleOf } from "../parts/timeline.tsx";
 type Phrase = ShownMotifs["phrases"][number];
 
 const LANE = 20;
-const MOST_LANES = 8;
+const TINTS = 8;
 const BARS_SHOWN = 32;
 const BARS_LISTED = 12;
 
@@ -27,7 +27,7 @@ const listed = (items: readonly (string | number)[]) =>
 function Structure({ tune, phrases }: { tune: Tune; phrases: readonly Phrase[] }) {
   const [ref, width] = useWidth();
   const x = scaleOf(tune, width);
-  const lanes = phrases.slice(0, MOST_LANES);
+  const lanes = phrases.slice(0, TINTS);
   const top = RULER + STRIP_HEIGHT + 4;
   return (
     <div ref={ref}>
@@ -96,12 +96,10 @@ function PhraseView({ tune, phrase: { occurrences } }: { tune: Tune; phrase: Phr
   );
 }
 
-const groupName = (index: number) => String.fromCharCode(97 + index);
-
 function LikeBars({ song }: { song: ShownMotifs }) {
   const { clusters, repeats } = song;
   const player = usePlayer(song);
-  const groupOf = new Map(clusters.flatMap(({ bars }, i) => bars.map((bar) => [bar, i] as const)));
+  const groupOf = clusterOfBars(clusters);
   return (
     <section>
       <h3>Bars that are alike, with all parts together</h3>
@@ -113,24 +111,25 @@ function LikeBars({ song }: { song: ShownMotifs }) {
         {song.bars.map((bar, i) => {
           const group = groupOf.get(bar);
           return (
-            <li key={bar} class={group === undefined ? "" : `tint-${group}`}>
+            <li key={bar} class={group === undefined ? "" : `tint-${group % TINTS}`}>
               <span>{bar}</span>
-              {group !== undefined && <b>{groupName(group)}</b>}
+              {group !== undefined && <b>{clusterLetter(group)}</b>}
               {repeats[i]! > 1 && ` ×${repeats[i]}`}
             </li>
           );
         })}
       </ol>
-      <ul class="holders">
+      <ul class="holders like-bars">
         {clusters.map((cluster, i) => {
           const clip = unpack(cluster.clip);
           return (
             <li key={i}>
               <PlayButton
                 player={player}
-                name={groupName(i)}
+                name={clusterLetter(i)}
                 take={alone(plainLayer(clip, barsOf(clip)))}
               />
+              <b class="printed">{clusterLetter(i)}</b>
               <span>Bars {listed(cluster.bars)}</span>
             </li>
           );
@@ -148,6 +147,7 @@ function SongStructure({ song }: { song: ShownMotifs }) {
         <SongName named={tune} />
         <Structure tune={tune} phrases={song.phrases} />
       </div>
+      <p class="quiet">{song.melody}</p>
       <h3>Recurring phrases of the melody</h3>
       <p class="quiet">
         {song.phrases.length

@@ -177,7 +177,9 @@ export interface AuditReport extends Common {
 
 export interface ShownMotifs extends Pick<Motifs, "bars" | "repeats" | "phrases"> {
   readonly tune: PackedTune;
-  /** The largest groups of like bars, each with its first bar. */
+  /** Which part was taken for the melody, in a sentence. */
+  readonly melody: string;
+  /** The groups of like bars, the largest first, each with its first bar. */
   readonly clusters: readonly { readonly bars: readonly number[]; readonly clip: PackedTune }[];
 }
 

@@ -1,24 +1,21 @@
 // The reports of `audit` and `motifs`.
 
 import { InputError } from "../../../base/errors.ts";
-import type { RunOptions } from "../../../base/run.ts";
 import type { AuditOptions } from "../../../commands/audit/index.ts";
 import type { Audit, SetFigures } from "../../../commands/audit/result.ts";
 import type { Copy } from "../../../commands/audit/summary.ts";
-import type { Motifs } from "../../../commands/motifs.ts";
+import type { Motifs, MotifsOptions } from "../../../commands/motifs.ts";
 import { writtenGrid } from "../../../music/grid.ts";
 import { partsIn } from "../../../originality/passages/sequence.ts";
 import type { Work } from "../../../sources/load.ts";
 import { auditOriginality, auditScope, auditVerdict, cardRows } from "../../audit.ts";
+import { melodyText } from "../../motifs.ts";
 import { plural } from "../../text.ts";
 import type { AuditReport, MotifsReport } from "../model.ts";
 import { namedOf, packClip, packSpan, packTune } from "../pack.ts";
 import { shownPiece } from "./copied-pieces.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
-import { worksOf } from "./works.ts";
-
-/** So many of a song's clusters of like bars can be heard. */
-const CLUSTERS_HEARD = 8;
+import { withPart, worksOf } from "./works.ts";
 
 const charted = ({ sameKey, anyKey, melody }: SetFigures) => ({
   anyKey,
@@ -94,24 +91,26 @@ export async function auditReport(
 export async function motifsReport(
   results: readonly Motifs[],
   sources: readonly string[],
-  options: RunOptions & ReportOptions = {},
+  options: MotifsOptions & ReportOptions = {},
 ): Promise<MotifsReport> {
   const workOf = await worksOf(
     sources,
     results.map(({ work }) => work),
     options,
   );
-  const songs = results.map(({ work: id, bars, repeats, clusters, phrases }) => {
-    const work = workOf(id);
+  const songs = results.map((result) => {
+    const { bars, repeats, clusters, phrases } = result;
+    const work = withPart(workOf(result.work), options.part);
     return {
       tune: packTune(work),
+      melody: melodyText(result),
       bars,
       repeats,
       phrases: phrases.map((phrase) => ({
         ...phrase,
         occurrences: phrase.occurrences.map((span) => packSpan(work.song, span)),
       })),
-      clusters: clusters.slice(0, CLUSTERS_HEARD).map((cluster) => ({
+      clusters: clusters.map((cluster) => ({
         bars: cluster.bars,
         clip: packClip(work, cluster.bars[0]!, cluster.bars[0]!),
       })),
@@ -125,6 +124,6 @@ export async function motifsReport(
     finding: `${phrases ? plural(phrases, "phrase comes", "phrases come") : "No phrase comes"} back in ${songs.length > 1 ? name : `“${name}”`}.`,
     notices: options.notices ?? [],
     songs,
-    provenance: await provenanceOf({}, { Songs: sources }, options),
+    provenance: await provenanceOf({ Part: options.part }, { Songs: sources }, options),
   };
 }
