@@ -9,6 +9,9 @@ export const isNamedAsData = (path: string): boolean =>
 /** A table as text, which may or may not hold music, or any gzipped file. */
 export const isNamedAsText = (path: string): boolean => /\.(jsonl?|ndjson|[ct]sv|gz)$/i.test(path);
 
+/** A table that a spreadsheet saves. */
+export const isNamedAsSheet = (path: string): boolean => /\.[ct]sv$/i.test(path);
+
 export const isNamedAsSound = (path: string): boolean =>
   /\.(wav|mp3|flac|og[ag]|opus|m4a|aac|aiff?|caf|wma|amr|mp4|m4b|webm|mk[av]|mov|avi|3gp|aifc|w64|wv|ape|ac3|mp2)$/i.test(
     path,

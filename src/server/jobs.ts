@@ -17,6 +17,7 @@ import { withShortSources } from "../report/html/build/places.ts";
 import { preview } from "../report/html/build/preview.ts";
 import { asSent } from "./names.ts";
 import type { Command, Settings, Sources } from "./requests.ts";
+import { describedIn } from "./sheets.ts";
 
 export interface Job {
   readonly command: Command;
@@ -126,12 +127,18 @@ export async function perform(
     sourceTune: _sourceTune,
     ...options
   } = settings;
+  const described = await describedIn(job.sources.in, folder, { ...options, ...hooks });
   const {
     result,
     tabled = result,
     report,
     csv,
-  } = await COMMANDS[command](job, { ...options, threads, ...hooks });
+  } = await COMMANDS[command](job, {
+    ...options,
+    threads,
+    ...hooks,
+    ...(described && { described }),
+  });
   if (format === "json") return json(result);
   if (!(report && csv)) throw new InputError(`${command} gives only JSON`);
   const sent = <T>(value: T): T => JSON.parse(json(value));

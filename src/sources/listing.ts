@@ -26,6 +26,8 @@ const below = (folder: string, name: string) =>
 export interface ListOptions extends RunOptions {
   /** The real paths of files to leave out, since another worker's shard holds them. */
   readonly without?: readonly string[];
+  /** What sheets say of the works in each file, by its real path. */
+  readonly described?: ReadonlyMap<string, Pick<Entry, "metadata" | "container">>;
 }
 
 /** Every file of the SOURCEs once, in a fixed order. Throws if one is missing or empty. */
@@ -33,7 +35,8 @@ export function listSources(sources: readonly string[], options: ListOptions = {
   if (!sources.length) throw new InputError("no file or folder was given");
   const listing = new Listing(options);
   for (const source of sources) listing.addSource(source);
-  const { without } = options;
+  const { without, described } = options;
+  for (const [file, said] of described ?? []) Object.assign(listing.entries.get(file) ?? {}, said);
   for (const file of without ?? []) listing.entries.delete(file);
   return [...listing.entries.values()].map((entry) =>
     entry.catalogue || entry.container ? { ...entry, without } : entry,

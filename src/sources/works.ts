@@ -7,7 +7,7 @@ import { type PoolOptions, runOnThreads } from "../threads/pool.ts";
 import { mapJobs, nameOf, type Task } from "../threads/task.ts";
 import { storedEntriesOf, withEntries } from "./catalogues.ts";
 import type { Entry } from "./entry.ts";
-import { listSources } from "./listing.ts";
+import { type ListOptions, listSources } from "./listing.ts";
 import { eachWork, loadEntry, type Work } from "./load.ts";
 import { SkipLog } from "./skip-log.ts";
 
@@ -106,9 +106,9 @@ export async function* filesIn(entries: readonly Entry[]): AsyncGenerator<Entry>
 export async function worksById(
   sources: readonly string[],
   ids: readonly string[],
-  { barlines, column, pipes }: RunOptions,
+  { barlines, column, pipes, described }: ListOptions,
 ): Promise<Map<string, Work>> {
-  const listed = listSources(sources, { column, pipes });
+  const listed = listSources(sources, { column, pipes, described });
   const files = new Set(ids.flatMap((id) => [id, splitId(id).path]));
   const entries = listed.flatMap((entry): Entry[] => {
     const { id, catalogue, container } = entry;

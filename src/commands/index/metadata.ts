@@ -13,6 +13,8 @@ import type { Complain, Row, Sheet } from "./sheet.ts";
 
 export { readSheet } from "./sheet.ts";
 
+type Labels = Pick<Writer, "worksFrom" | "storedLabel" | "putLabel">;
+
 const MOST_ROWS_NAMED = 5;
 
 export const complaining =
@@ -58,7 +60,7 @@ function endsOf(file: string): string[] {
   return [...all, ...all.map((end) => end.replace(/\.\w+$/, ""))];
 }
 
-function fitsOf({ file, join, rows }: Sheet, writer: Writer): Map<Row, Fit[]> {
+function fitsOf({ file, join, rows }: Sheet, writer: Labels): Map<Row, Fit[]> {
   const byPath = groupBy(rows, ({ name }) => realPathOf(name, dirname(file)));
   const byName = groupBy(rows, ({ name }) => plain(name));
   const byValue = groupBy(join ? rows : [], ({ name }) => loose(name));
@@ -118,7 +120,7 @@ function numberedAsBefore(fits: Map<Row, Fit[]>): Set<string> {
 }
 
 /** The rows that name each work. A row that fits no work, or several, is reported and not used. */
-function rowsOfWorks(sheet: Sheet, writer: Writer, complain: Complain) {
+function rowsOfWorks(sheet: Sheet, writer: Labels, complain: Complain) {
   const fits = fitsOf(sheet, writer);
   const stale = numberedAsBefore(fits);
   const [unknown, ambiguous, shifted]: [Row[], Row[], Row[]] = [[], [], []];
@@ -139,7 +141,7 @@ function rowsOfWorks(sheet: Sheet, writer: Writer, complain: Complain) {
 }
 
 /** Gives the works whose metadata changed. */
-export function describeWorks(writer: Writer, sheet: Sheet, complain: Complain): number[] {
+export function describeWorks(writer: Labels, sheet: Sheet, complain: Complain): number[] {
   const [name, time] = [basename(sheet.file), Date.now()];
   const [clashing, idle] = [new Set<Row>(), new Set<Row>()];
   const changed: number[] = [];

@@ -133,9 +133,14 @@ function rowsIn(text: string, join: string | undefined, complain: Complain) {
   return { rows: read, join: isPath ? undefined : header[key] };
 }
 
-export function readSheet(file: string, join: string | undefined, complain: Complain): Sheet {
+export function readSheet(
+  file: string,
+  join: string | undefined,
+  complain: Complain,
+  bytes?: Uint8Array,
+): Sheet {
   return naming(file, () => {
-    const text = textOf(readFileSync(file));
+    const text = textOf(bytes ?? readFileSync(file));
     if (text.includes("\ufffd")) throw new InputError('it is not UTF-8; save it as "CSV UTF-8"');
     try {
       return { file, ...rowsIn(text, join, complain) };
