@@ -2,6 +2,7 @@
 import { render } from "preact";
 import { decode, REPORT_ID } from "../src/report/html/page.ts";
 import { App } from "./app/app.tsx";
+import { keepFocusIn } from "./parts/focus.ts";
 import app from "./style/app.css?inline";
 import base from "./style/base.css?inline";
 import drawings from "./style/drawings.css?inline";
@@ -19,6 +20,7 @@ document.head.append(
   Object.assign(document.createElement("style"), { textContent: base + views + drawings + app }),
 );
 root.replaceChildren();
+keepFocusIn(root);
 render(
   <>
     <header class="masthead">

@@ -12,7 +12,7 @@ export interface Voice {
 export interface Sample {
   readonly time: number;
   readonly rate: number;
-  readonly samples: Float32Array<ArrayBuffer>;
+  readonly channels: readonly Float32Array<ArrayBuffer>[];
   readonly pan: number;
 }
 
@@ -67,9 +67,9 @@ export function play(
   const all = voices.flatMap(({ notes }) => notes);
   const spans = [
     ...all,
-    ...samples.map(({ time, rate, samples }) => ({
+    ...samples.map(({ time, rate, channels }) => ({
       time,
-      length: (samples.length / rate) * (quartersPerMinute / 60),
+      length: (channels[0]!.length / rate) * (quartersPerMinute / 60),
     })),
   ];
   const first = Math.min(...spans.map(({ time }) => time));
@@ -89,9 +89,9 @@ export function play(
     }
   }
 
-  for (const { time, rate, samples: values, pan } of samples) {
-    const buffer = new AudioBuffer({ length: values.length, sampleRate: rate });
-    buffer.copyToChannel(values, 0);
+  for (const { time, rate, channels, pan } of samples) {
+    const buffer = audio.createBuffer(channels.length, channels[0]!.length, rate);
+    for (const [channel, values] of channels.entries()) buffer.copyToChannel(values, channel);
     const source = new AudioBufferSourceNode(audio, { buffer });
     source
       .connect(new GainNode(audio, { gain: thickness(all) }))

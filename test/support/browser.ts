@@ -46,6 +46,13 @@ export async function open(where, { recording = false, ...options } = {}) {
 export const button = (page, name) =>
   page.getByRole("button", { name, exact: typeof name === "string" });
 
+/** What has the keyboard's focus: a control's text, or else its label or its tag. */
+export const focused = (page) =>
+  page.evaluate(() => {
+    const { tagName, ariaLabel, textContent } = document.activeElement;
+    return tagName === "BUTTON" ? textContent : (ariaLabel ?? tagName);
+  });
+
 /** Waits until an element's text holds `text`. */
 export const shows = (locator, text) => locator.filter({ hasText: text }).first().waitFor();
 

@@ -2,17 +2,29 @@ import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { desk, dragOver, filesIn, finding, slot } from "../support/app.ts";
 import { BRIDGE, HOOK, midi } from "../support/borrowing.ts";
-import { button, describeInBrowser, open, shows, startBrowser } from "../support/browser.ts";
+import {
+  button,
+  describeInBrowser,
+  open,
+  pitchesHeard,
+  shows,
+  startBrowser,
+} from "../support/browser.ts";
 import { tempFolder } from "../support/folders.ts";
 import { startServer } from "../support/server.ts";
 import { ffmpeg, HAS_FFMPEG, joined, silence, sung, wav } from "../support/sound.ts";
 import { rows } from "../support/tunes.ts";
 
 const hum = (tune) => sung(rows(tune), { pace: 0.35, semitones: -5 });
+function stereo(...sides) {
+  const [left, right] = sides.map((tune) => wav(sung(rows(tune)), { channels: 2 }));
+  return left.map((byte, i) => (i % 4 < 2 ? byte : right[i]));
+}
 const cwd = tempFolder({
   "songs/hook.mid": midi({ Voice: HOOK }),
   "songs/bridge.mid": midi({ Voice: BRIDGE }),
   "hum.wav": wav(joined(silence(0.5), hum(HOOK))),
+  "stereo.wav": stereo("C4:6", "G4:6"),
   "both.wav": wav(joined(hum(HOOK), hum(BRIDGE))),
 });
 const { dropOnPage } = filesIn(cwd);
@@ -57,6 +69,23 @@ describeInBrowser("recordings in the web app", () => {
     await page.mouse.wheel(0, 2000);
     await button(page, "Stop").click();
     await button(page, "Play the sound").waitFor();
+  });
+
+  it("keeps A's take when B is recorded", async () => {
+    const page = await open(`${url}#compare`, { permissions: ["microphone"] });
+    const [a, b] = [slot(page, "The new song"), slot(page, "The earlier song")];
+    await button(a, "Record").click();
+    await shows(a.getByRole("timer"), /0:0[1-9]/);
+    await button(b, "Record").click();
+    await button(a, "Save the recording").waitFor();
+    await shows(b.getByRole("timer"), "0:0");
+  });
+
+  it("plays both channels of a recording", async () => {
+    const page = await open(url, { recording: true });
+    await dropOnPage(page, "stereo.wav");
+    await button(page, "Play the sound").click();
+    expect(await pitchesHeard(page, [0.5])).toEqual({ left: [60], right: [67] });
   });
 
   it("says so when the microphone is not allowed", async () => {

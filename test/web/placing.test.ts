@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { nameOf } from "../../web/app/files.ts";
 import { received } from "../../web/app/placing.ts";
-import { changed, newWork, redo, undo } from "../../web/app/sheet.ts";
+import { changed, edit, newWork, redo, step, swap, undo } from "../../web/app/sheet.ts";
 import { ALL_TASKS, TASKS } from "../../web/app/tasks.ts";
 
 /** A name without an ending is a folder. */
@@ -47,6 +47,9 @@ it.each([
   ["compare", ["a.mid", "b.mid", "c.mid @a"], "compare a=c.mid b=b.mid"],
   ["compare", ["a.mid", "songs"], "scan query=a.mid in=songs"],
   ["find", ["songs"], "find in=songs"],
+  ["find", ["songs years.csv"], "find in=songs, years.csv"],
+  ["scan", ["songs", "years.csv", "years.csv @in"], "scan in=songs, years.csv"],
+  ["scan", ["old.csv", "new.csv @in"], "scan in=new.csv"],
 ])("%s takes %j as %s", (task, drops, expected) => {
   expect(held(after(task, drops))).toBe(expected);
 });
@@ -83,4 +86,33 @@ it("says what a drop replaced, and undoes and redoes it", () => {
   expect(work.sheets.motifs.said).toBe("Put b.mid in “The song”, in place of a.mid.");
   expect(held(changed(work, "motifs", undo))).toBe("motifs source=a.mid");
   expect(held(changed(work, "motifs", undo, redo))).toBe("motifs source=b.mid");
+});
+
+it("undoes a step alone, and keeps what was typed since", () => {
+  const inputsAfter = (work, ...changes) =>
+    changed(work, work.task, ...changes).sheets[work.task].inputs;
+  const typing = edit({ title: "Exhibit 4", promptBars: 4 });
+  const audit = inputsAfter(after("audit", ["out", "train", "people"]), typing, undo);
+  expect(audit).toMatchObject({ human: undefined, title: "Exhibit 4", promptBars: 4 });
+
+  const example = step({ promptBars: 4, top: 7 }, "");
+  const ownPrompt = [example, edit({ promptBars: 2 }), undo];
+  expect(inputsAfter(newWork("audit"), ...ownPrompt)).toMatchObject({ promptBars: 2, top: 50 });
+  expect(inputsAfter(newWork("audit"), ...ownPrompt, redo)).toMatchObject({
+    promptBars: 2,
+    top: 7,
+  });
+
+  const pair = after("compare", ["a.mid", "b.mid"]);
+  const bars = (box) => (sheet) =>
+    edit({ [box]: { ...sheet.inputs[box], stretch: [2, 5] } })(sheet);
+  expect(inputsAfter(pair, bars("a"), undo)).toMatchObject({
+    a: { stretch: [2, 5] },
+    b: undefined,
+  });
+  expect(inputsAfter(pair, bars("b"), undo, redo).b.stretch).toEqual([2, 5]);
+  expect(inputsAfter(pair, swap, bars("a"), undo).b).toMatchObject({
+    files: [{ path: "b.mid" }],
+    stretch: [2, 5],
+  });
 });

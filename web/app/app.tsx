@@ -4,13 +4,14 @@ import type { Viewer } from "../../src/report/html/page.ts";
 import type { Status } from "../../src/server/app.ts";
 import { goTo } from "../parts/history.ts";
 import { stopSound } from "../sound.ts";
-import { ask, NeedsToken, setToken } from "./client.ts";
+import { ask } from "./client.ts";
 import { Desk } from "./desk.tsx";
 import { useDrops } from "./dropping.ts";
 import type { Handed } from "./files.ts";
 import { received } from "./placing.ts";
 import { arriving, type Change, changed, isBlank, newWork, noting } from "./sheet.ts";
 import { ALL_TASKS, TASKS, type Task } from "./tasks.ts";
+import { TokenForm } from "./token.tsx";
 
 function Desks({ status, viewer }: { status: Status; viewer: Viewer }) {
   const served = status.catalogue.length > 0;
@@ -70,32 +71,17 @@ function Desks({ status, viewer }: { status: Status; viewer: Viewer }) {
 
 export function App({ viewer }: { viewer: Viewer }) {
   const [status, setStatus] = useState<Status | Error>();
-  const [tried, setTried] = useState(false);
-  const connect = () =>
+  useEffect(() => {
     ask("status").then(async (reply) => setStatus(await reply.json()), setStatus);
-  useEffect(() => void connect(), []);
-  if (status instanceof NeedsToken) {
-    const submit = async (event: SubmitEvent) => {
-      event.preventDefault();
-      setToken(`${new FormData(event.target as HTMLFormElement).get("token")}`);
-      await connect();
-      setTried(true);
-    };
-    return (
-      <form class="controls" onSubmit={submit}>
-        <label class="field">
-          <span>This server’s token</span>
-          <input type="password" name="token" pattern="[!-~]+" required />
-        </label>
-        <button type="submit">Enter</button>
-        {tried && (
-          <span class="error" role="alert">
-            That is not its token.
-          </span>
-        )}
-      </form>
-    );
-  }
-  if (status instanceof Error) return <p class="error">{status.message}</p>;
-  return status ? <Desks status={status} viewer={viewer} /> : null;
+  }, []);
+  return (
+    <>
+      <TokenForm />
+      {status instanceof Error ? (
+        <p class="error">{status.message}</p>
+      ) : (
+        status && <Desks status={status} viewer={viewer} />
+      )}
+    </>
+  );
 }

@@ -20,12 +20,29 @@ export class Refused extends Error {
   }
 }
 
-export class NeedsToken extends Error {}
-
 const TOKEN = "reprise-token";
-export const setToken = (token: string): void => sessionStorage.setItem(TOKEN, token);
+let askUser: (wasWrong: boolean) => Promise<string>;
+let asking: Promise<void> | undefined;
 
-export async function ask(route: string, init: RequestInit = {}): Promise<Response> {
+export function askForTokenWith(how: typeof askUser): void {
+  askUser = how;
+}
+
+/** Settles once there is another token to try. Requests that wait for it share one question. */
+async function replaceToken(refused: string | null, wasWrong: boolean): Promise<void> {
+  if (sessionStorage.getItem(TOKEN) !== refused) return;
+  asking ??= askUser(wasWrong).then((token) => {
+    sessionStorage.setItem(TOKEN, token);
+    asking = undefined;
+  });
+  return asking;
+}
+
+export async function ask(
+  route: string,
+  init: RequestInit = {},
+  isRetry = false,
+): Promise<Response> {
   const token = sessionStorage.getItem(TOKEN);
   const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   const reply = await fetch(`api/${route}`, { ...init, headers }).catch(() => {
@@ -33,7 +50,10 @@ export async function ask(route: string, init: RequestInit = {}): Promise<Respon
       "The request did not get through. Is the server still running? If a file has changed since you chose it, choose it again.",
     );
   });
-  if (reply.status === 401) throw new NeedsToken("The server needs its token. Reload this page.");
+  if (reply.status === 401) {
+    await replaceToken(token, isRetry);
+    return ask(route, init, true);
+  }
   if (reply.ok) return reply;
   // A proxy's refusal is no JSON.
   throw new Refused(

@@ -15,6 +15,8 @@ import { planFor } from "./plan.ts";
 import { useReading } from "./reading.ts";
 import { arriving, edit, noting, redo, step, undo } from "./sheet.ts";
 import { type Inputs, isEmpty, songBoxesOf, TASKS, type Task } from "./tasks.ts";
+import { useSteadyForm } from "./typing.ts";
+import { inPageWords } from "./wording.ts";
 
 /** What the last step did, the way back, and the question about a drop that has no box yet. */
 function Steps({ task, work, onChange }: FormProps) {
@@ -22,9 +24,10 @@ function Steps({ task, work, onChange }: FormProps) {
   const [given, ...rest] = unplaced;
   const next = () => onChange(noting({ unplaced: rest }));
   const area = useRef<HTMLDivElement>(null);
-  // Files may be dropped far down a report.
+  // Files may be dropped far down a report. A step that was taken in the form moves nothing.
   useEffect(() => {
-    if (said || given) area.current!.scrollIntoView({ block: "nearest" });
+    const isFormGone = area.current!.parentElement!.getBoundingClientRect().bottom < 0;
+    if (given || (said && isFormGone)) area.current!.scrollIntoView({ block: "nearest" });
   }, [said, given]);
   return (
     <div ref={area}>
@@ -99,18 +102,20 @@ export function Desk(props: FormProps & { viewer: Viewer }) {
   const plan = planFor(task, inputs, readings, status);
   const answer = useAnswer(plan.call, post<AppReply>);
   const [saved, setSaved] = useState<Inputs>();
-  useGuard(!!sheet.recording || (!isEmpty(task, inputs) && inputs !== saved));
+  useGuard(sheet.recording.length > 0 || (!isEmpty(task, inputs) && inputs !== saved));
+
+  const steady = useSteadyForm(inputs);
 
   const loadExample = async () => {
     onChange(arriving(1));
     const change = await exampleFor(task).then(
-      (example) => step(example, "This is an example."),
+      (example) => step(example, "Loaded an example."),
       ({ message }) => noting({ said: message }),
     );
     onChange((now) => change(arriving(-1)(now)));
   };
   const pending = [
-    sheet.recording && "Recording…",
+    sheet.recording.length > 0 && "Recording…",
     sheet.arriving > 0 && "Reading the files…",
     plan.waits && "Reading the song…",
   ].find(Boolean) as string | undefined;
@@ -120,20 +125,22 @@ export function Desk(props: FormProps & { viewer: Viewer }) {
     reading.state === "done" && songs[i]!.abc !== undefined ? reading.result.repairs : [],
   );
   const report = answer.state === "done" ? answer.result.report : undefined;
+  const echo =
+    answer.state === "failed" ? inPageWords(answer.error.message) : (report?.finding ?? plan.lacks);
   const top = inputs.top || DEFAULT_TOP;
   const isCut =
     task === "scan" &&
     report?.kind === "scan" &&
     report.scans.some(({ hits }) => hits.length >= top);
   return (
-    <div class="desk" hidden={work.task !== task}>
+    <div {...steady} class="desk" hidden={work.task !== task}>
       <div class="heading-row asking">
         <p class="question">{TASKS[task].question}</p>
         <button type="button" onClick={loadExample}>
           Try an example
         </button>
       </div>
-      <div class="asking form">
+      <div class="asking form" data-echo={echo}>
         <Steps {...props} />
         <Form {...props} readings={readings} faulty={field} />
       </div>

@@ -4,7 +4,7 @@ import { ask } from "./client.ts";
 import { type Given, merged, oneFile } from "./files.ts";
 import { type Inputs, NOTHING, TASKS, type Task } from "./tasks.ts";
 
-export async function exampleFor(task: Task): Promise<Inputs> {
+export async function exampleFor(task: Task): Promise<Partial<Inputs>> {
   const examples: Record<string, string> = await (await ask("examples")).json();
   const fileAt = (path: string) =>
     new File([decodeBase64(examples[path]!)], path.split("/").at(-1)!);
@@ -18,15 +18,17 @@ export async function exampleFor(task: Task): Promise<Inputs> {
     folder("catalogue"),
     folder("generated"),
   ];
+  const dated = merged([catalogue, oneFile(fileAt("catalogue.csv"))]);
   const inputs = {
     compare: { a: song, b: oneFile(fileAt("catalogue/londonderry-air.abc")) },
-    scan: { query: song, in: catalogue },
-    find: { pattern: "B, C D E", in: catalogue },
+    scan: { query: song, in: dated },
+    find: { pattern: "B, C D E", in: dated },
     audit: { generated, train: catalogue, human: oneFile(fileAt("held-out.abc")), promptBars: 4 },
     // Only the model's output has a second version of a song.
     dedupe: { source: merged([catalogue, generated]) },
     motifs: { source: song },
   }[task];
   const emptied = Object.fromEntries(TASKS[task].boxes.map(({ field }) => [field, undefined]));
-  return { ...NOTHING, ...emptied, ...inputs };
+  const { title: _title, author: _author, ...settings } = NOTHING;
+  return { ...settings, ...emptied, ...inputs };
 }

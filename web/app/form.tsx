@@ -5,9 +5,8 @@ import { Check } from "../parts/small.tsx";
 import type { Answer } from "./answer.ts";
 import type { Given, Handed } from "./files.ts";
 import { NumberField } from "./number.tsx";
-import { isDated } from "./plan.ts";
 import type { Reading } from "./reading.ts";
-import { type Change, edit, step, type Work } from "./sheet.ts";
+import { type Change, edit, swap, type Work } from "./sheet.ts";
 import { SetSlot, type SlotProps } from "./slot.tsx";
 import { SongSlot } from "./song.tsx";
 import { ALL_TASKS, type Box, boxesOf, NUMBERS, songBoxesOf, TASKS, type Task } from "./tasks.ts";
@@ -92,26 +91,25 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
         song={song}
         reading={readings[song]!}
         whole={task === "motifs"}
-        recording={recording === box.field}
-        shown={work.task === task}
+        recording={recording.includes(box.field)}
+        hasMicrophone={work.task === task && recording.at(-1) === box.field}
       >
         {task === "find" ? text("pattern", patternHint, "abc") : undefined}
       </SongSlot>
     );
   };
-  const dated = (task === "scan" || task === "find") && isDated(inputs, status);
+  const dated = task === "scan" || task === "find";
   const inForce = [
     inputs.ignore && "some music is being ignored",
     dated && inputs.before > 0 && `only works before ${inputs.before}`,
     inputs.column && `the column ${inputs.column}`,
   ].filter(Boolean);
-  const swap = () => onChange(step({ a: inputs.b, b: inputs.a }, "Swapped the two songs."));
   return (
     <>
       <div class="slots">{boxes.filter(({ more }) => !more).map(slot)}</div>
       <div class="controls settings">
         {task === "compare" && (inputs.a || inputs.b) && (
-          <button type="button" onClick={swap}>
+          <button type="button" onClick={() => onChange(swap)}>
             Swap
           </button>
         )}
@@ -120,7 +118,7 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
         {task === "find" && !inputs.chords && check("rhythm", "In the same rhythm")}
       </div>
       <details class="more">
-        <summary>More options{inForce.length > 0 && ` (${inForce.join("; ")})`}</summary>
+        <summary>More options{inForce.length > 0 && <span> ({inForce.join("; ")})</span>}</summary>
         <div class="controls">
           {task === "compare" &&
             check("priorArt", "Look for other works that have the shared passages")}

@@ -8,6 +8,7 @@ import { ReportView } from "../views/report.tsx";
 import type { Answer } from "./answer.ts";
 import { Skips } from "./slot.tsx";
 import type { Inputs } from "./tasks.ts";
+import { isTyping } from "./typing.ts";
 import { inPageWords } from "./wording.ts";
 
 interface Props {
@@ -74,6 +75,7 @@ function Saving({ reply, name, heading, viewer, onSaved }: Props & { reply: AppR
       >
         Save JSON
       </button>
+      <small class="unfiltered">Each file holds the whole list, not the filtered one.</small>
     </span>
   );
 }
@@ -92,17 +94,15 @@ export function Outcome(props: Props) {
   useEffect(() => {
     // On a phone the finding stands above the form, where it may be out of sight.
     const finding = state === "done" && area.current!.querySelector(".finding");
-    if (
-      finding &&
-      finding.getBoundingClientRect().top < 0 &&
-      !document.activeElement?.matches("textarea, input")
-    )
-      finding.scrollIntoView();
+    if (finding && finding.getBoundingClientRect().top < 0 && !isTyping()) finding.scrollIntoView();
   }, [latest?.result, state]);
   const progress = !pending && answer.state === "working" ? answer.progress : undefined;
   return (
     <>
-      <div class={`controls outcome ${state}${state === "working" ? " in-reach" : ""}`}>
+      <div
+        class={`controls outcome ${state}${state === "working" ? " in-reach" : ""}`}
+        tabIndex={-1}
+      >
         <span role="status">{statusText(props)}</span>
         {!pending && answer.state === "failed" && (
           <span class="error" role="alert">

@@ -1,9 +1,10 @@
 // Where files go. They replace something only in the box that they were aimed at.
+import { isNamedAsSheet } from "../../src/formats/extensions.ts";
 import { someOf } from "../../src/report/text.ts";
 import type { FileField } from "../../src/server/requests.ts";
 import { type Given, type Handed, isSong, merged, nameOf } from "./files.ts";
 import { type Change, changed, noting, step, type Work } from "./sheet.ts";
-import { type Box, type Inputs, songBoxesOf, TASKS, type Task } from "./tasks.ts";
+import { type Box, boxesOf, type Inputs, songBoxesOf, TASKS, type Task } from "./tasks.ts";
 
 const fits = (given: Given, { holds }: Box) => holds === "set" || isSong(given);
 
@@ -18,6 +19,15 @@ export const put =
   (given: Given, box: Box): Change =>
   (sheet) =>
     step({ [box.field]: given }, whereItWent(given, box, sheet.inputs[box.field]))(sheet);
+
+const isSheets = ({ files }: Given) => files.every(({ path }) => isNamedAsSheet(path));
+
+/** A sheet joins the songs that it is about, in place of an earlier one of its name. */
+function joining(sheets: Given, songs: Given, { field, title }: Box): Change {
+  const paths = new Set(sheets.files.map(({ path }) => path));
+  const others = { ...songs, files: songs.files.filter(({ path }) => !paths.has(path)) };
+  return step({ [field]: merged([others, sheets]) }, `Added ${nameOf(sheets)} to “${title}”.`);
+}
 
 /** One or two songs stand alone, where the task takes songs. All else is one set. */
 function grouped(task: Task, handed: readonly Given[]): Given[] {
@@ -84,17 +94,22 @@ export function received(
   if (!usable.length) return changed(work, from, noting({ said: "" }), alsoSay);
 
   const aimed = TASKS[from].boxes.find((box) => box.field === field);
+  const { inputs } = work.sheets[from];
+  const searched = boxesOf(from, inputs).find((box) => box.field === "in");
+  const isForSearched = searched && (aimed ?? searched).field === "in";
+  if (isForSearched && inputs.in && !isSheets(inputs.in) && usable.every(isSheets))
+    return changed(work, from, joining(merged(usable), inputs.in, searched), alsoSay);
+
   const all = grouped(from, usable);
   const [song] = songBoxesOf(from);
-  const isSongAndSet =
-    song && !work.sheets[from].inputs[song.field] && isSong(all[0]!) && !all.every(isSong);
+  const isSongAndSet = song && !inputs[song.field] && isSong(all[0]!) && !all.every(isSong);
   if (aimed && fits(merged(usable), aimed) && (aimed.more || !isSongAndSet))
     return changed(work, from, put(merged(usable), aimed), alsoSay);
 
   const task = taskFor(from, all);
   if (task === from) return changed(work, task, fill(task, all, served, aimed), alsoSay);
   // A song that was given before the set goes along with it.
-  const along = firstSong(from, work.sheets[from].inputs);
+  const along = firstSong(from, inputs);
   const isWanted = along && !all.some(isSong) && !firstSong(task, work.sheets[task].inputs);
   const moved = changed(work, task, fill(task, isWanted ? [along, ...all] : all, served), alsoSay);
   return work.task === from ? { ...moved, task } : moved;

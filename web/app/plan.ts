@@ -31,14 +31,8 @@ const SONG_SETTINGS = [
   ["sourceTune", "sourcePart", "sourceBars", "sourceTime"],
 ] as const;
 
-function songSettings(
-  song: number,
-  { part, stretch }: Given,
-  { number, tune }: Reading,
-  whole: boolean,
-) {
+function songSettings(song: number, { part, stretch }: Given, { number, tune }: Reading) {
   const [ofTune, ofPart, ofBars, ofTime] = SONG_SETTINGS[song]!;
-  if (whole) return { [ofTune]: number };
   return {
     [ofTune]: number,
     [ofPart]: part,
@@ -48,10 +42,6 @@ function songSettings(
 
 const megabytes = (bytes: number) => `${count(Math.ceil(bytes / 2 ** 20))} MB`;
 const sizeOf = (files: Given["files"] = []) => files.reduce((sum, { file }) => sum + file.size, 0);
-
-/** Only a catalogue knows its works' years. */
-export const isDated = (inputs: Inputs, status: Status): boolean =>
-  status.catalogue.length > 0 && !inputs.in;
 
 export function planFor(
   task: Task,
@@ -76,7 +66,7 @@ export function planFor(
 
   for (const name of SETTINGS[task]) {
     const value = inputs[name];
-    if (Number.isNaN(value) || (name === "before" && !isDated(inputs, status))) continue;
+    if (Number.isNaN(value)) continue;
     if (name === "rhythm" && inputs.chords) continue;
     settings[name] = value;
     if (typeof value !== "number") continue;
@@ -93,12 +83,12 @@ export function planFor(
     if (reading.state === "failed")
       return { lacks: `Nothing is checked until “${title}” can be read.` };
     if (reading.state !== "done") return { waits: true };
-    const whole = task === "motifs";
-    const fault =
-      !whole && given.stretch && stretchFault(unpack(reading.result.tune), given.stretch);
+    // A song that comes from another task may bring a stretch, which Motifs does not take.
+    const stretch = task === "motifs" ? undefined : given.stretch;
+    const fault = stretch && stretchFault(unpack(reading.result.tune), stretch);
     if (fault) return { lacks: `“${title}”: ${fault}` };
     files[field] = reading.result.files;
-    Object.assign(settings, songSettings(song, given, reading.result, whole));
+    Object.assign(settings, songSettings(song, { ...given, stretch }, reading.result));
   }
 
   const bytes = sizeOf(Object.values(files).flat());

@@ -1,5 +1,7 @@
 // A recording under way, with its pitch as it is heard.
 import { useEffect, useRef, useState } from "preact/hooks";
+import { median } from "../../src/base/arithmetic.ts";
+import { spell } from "../../src/music/key.ts";
 import { clock } from "../../src/music/seconds.ts";
 import { useWidth } from "../parts/hooks.ts";
 import { stopSound } from "../sound.ts";
@@ -12,17 +14,18 @@ const REDRAW_MS = 60;
 const HEIGHT = 140;
 /** Semitones from the middle of the drawing to its edge. */
 const REACH = 13;
-const NAMES = ["C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"];
 
-const noteName = (pitch: number) => `${NAMES[pitch % 12]}${Math.floor(pitch / 12) - 1}`;
+function noteName(pitch: number): string {
+  const { name, octave } = spell(pitch, { sharps: 0, minor: false });
+  return name + octave;
+}
 
 function Trace({ pitches }: { pitches: Float32Array }) {
   const [ref, width] = useWidth();
   const middle = useRef(60);
-  const voiced = pitches.filter(Boolean).sort();
-  const median = voiced[voiced.length >> 1] ?? middle.current;
+  const voice = median([...pitches.filter(Boolean)]) ?? middle.current;
   // The scale stands still unless the voice is leaving it.
-  if (Math.abs(median - middle.current) > REACH / 3) middle.current = Math.round(median);
+  if (Math.abs(voice - middle.current) > REACH / 3) middle.current = Math.round(voice);
   const y = (pitch: number) => (HEIGHT / 2) * (1 - (pitch - middle.current) / REACH);
   const curve = Array.from(pitches, (pitch, i) => {
     const x = ((width * i * FRAME_SECONDS) / SECONDS_SHOWN).toFixed(1);
@@ -57,13 +60,13 @@ function Trace({ pitches }: { pitches: Float32Array }) {
 }
 
 interface Props {
-  /** Out of sight, it stops and keeps what it has. */
-  readonly shown: boolean;
+  /** Out of sight, or once another box records, it stops and keeps what it has. */
+  readonly hasMicrophone: boolean;
   /** Given the recording or what went wrong, and nothing if it was discarded. */
   readonly onEnd: (outcome?: File | Error) => void;
 }
 
-export function Recorder({ shown, onEnd }: Props) {
+export function Recorder({ hasMicrophone, onEnd }: Props) {
   const [listening, setListening] = useState<Listening>();
   const [pitches, setPitches] = useState<Float32Array>(new Float32Array());
   const stop = useRef<HTMLButtonElement>(null);
@@ -91,14 +94,14 @@ export function Recorder({ shown, onEnd }: Props) {
   }, []);
   useEffect(() => {
     if (!listening) return;
-    if (!shown) return listening.stop();
+    if (!hasMicrophone) return listening.stop();
     stop.current!.focus();
     const timer = setInterval(() => {
       setPitches(listening.pitches(SECONDS_SHOWN));
       if (listening.elapsed() >= MOST_SECONDS) listening.stop();
     }, REDRAW_MS);
     return () => clearInterval(timer);
-  }, [listening, shown]);
+  }, [listening, hasMicrophone]);
   const now = Math.round(pitches.at(-1) ?? 0);
   return (
     <>
@@ -120,7 +123,7 @@ export function Recorder({ shown, onEnd }: Props) {
         </button>
         <span role="timer">{clock(Math.floor(listening?.elapsed() ?? 0))}</span>
         <b class="heard-note">{now ? noteName(now) : ""}</b>
-        <button type="button" class="link-button" onClick={() => onEnd()}>
+        <button type="button" class="link-button removes" onClick={() => onEnd()}>
           Discard
         </button>
       </div>

@@ -80,6 +80,7 @@ export function Slot(props: SlotProps & { chip?: ComponentChildren; children: Co
       class={`slot${given ? " filled" : ""}${faulty ? " faulty" : ""}`}
       aria-label={box.title}
       data-field={box.field}
+      tabIndex={-1}
     >
       <div class="heading-row">
         <h2 class="song-name">
@@ -87,7 +88,7 @@ export function Slot(props: SlotProps & { chip?: ComponentChildren; children: Co
           {box.title}
         </h2>
         {given && (
-          <button type="button" class="link-button" onClick={remove}>
+          <button type="button" class="link-button removes" onClick={remove}>
             Remove
           </button>
         )}

@@ -10,7 +10,7 @@ import { type Given, oneFile } from "./files.ts";
 import { put } from "./placing.ts";
 import type { Reading } from "./reading.ts";
 import { Recorder } from "./recorder.tsx";
-import { edit, noting, step } from "./sheet.ts";
+import { edit, recordingInto, step } from "./sheet.ts";
 import { PickButton, Remarks, Skips, Slot, type SlotProps } from "./slot.tsx";
 import { StretchPicker } from "./stretch.tsx";
 import { AbcEditor, FIRST_BARS, TypedStaff, typed } from "./typed.tsx";
@@ -19,10 +19,10 @@ import { inPageWords } from "./wording.ts";
 interface Props extends SlotProps {
   readonly song: number;
   readonly reading: Answer<Reading>;
-  /** The task takes a whole written song: no part, no stretch and no recording. */
+  /** The task takes a whole written song: no stretch and no recording. */
   readonly whole: boolean;
   readonly recording: boolean;
-  readonly shown: boolean;
+  readonly hasMicrophone: boolean;
   /** Stands in for the invitation to type or record, while the box is empty. */
   readonly children?: ComponentChildren;
 }
@@ -37,7 +37,7 @@ function Melody({ song, whole, given, read, onChange }: MelodyProps) {
   const { parts, tunes, reason, tuneful, repairs } = read;
   const partText = ({ number, name, notes }: Reading["parts"][number]) =>
     `${number}. ${name || "Unnamed part"} (${plural(notes, "note")})`;
-  const choosesPart = parts.length > 1 && !whole;
+  const choosesPart = parts.length > 1;
   return (
     <>
       {(tunes.length > 1 || choosesPart) && (
@@ -97,7 +97,11 @@ function Filled(props: Props & { given: Given }) {
       {given.abc === undefined ? (
         <p>{shown ? <SongName named={shown.tune} /> : <bdi>{path}</bdi>}</p>
       ) : (
-        <AbcEditor abc={given.abc} repairs={read?.repairs ?? []} onChange={onChange} />
+        <AbcEditor
+          abc={given.abc}
+          repairs={read?.repairs ?? []}
+          onChange={(text) => onChange({ ...given, ...text })}
+        />
       )}
       {reading.state === "working" && !shown && <p class="quiet">Reading…</p>}
       {reading.state === "failed" && (
@@ -108,6 +112,14 @@ function Filled(props: Props & { given: Given }) {
           {!(reading.error instanceof Refused) && (
             <button type="button" onClick={reading.retry}>
               Try again
+            </button>
+          )}
+          {(given.tune ?? given.part) !== undefined && (
+            <button
+              type="button"
+              onClick={() => onChange({ ...given, tune: undefined, part: undefined })}
+            >
+              Let Reprise choose the melody
             </button>
           )}
         </div>
@@ -133,12 +145,10 @@ export function SongSlot(props: Props) {
   const [fault, setFault] = useState<{ message: string; given?: Given }>();
   const record = () => {
     setFault(undefined);
-    onChange(noting({ recording: box.field }));
+    onChange(recordingInto(box.field, true));
   };
   const recorded = (outcome?: File | Error) => {
-    onChange((sheet) =>
-      sheet.recording === box.field ? noting({ recording: undefined })(sheet) : sheet,
-    );
+    onChange(recordingInto(box.field, false));
     if (outcome instanceof File) onChange(put({ ...oneFile(outcome), recorded: true }, box));
     else if (outcome) setFault({ message: outcome.message, given });
   };
@@ -146,7 +156,7 @@ export function SongSlot(props: Props) {
   if (recording) {
     return (
       <Slot {...props} given={undefined} offers={[]} chip={chip}>
-        <Recorder shown={props.shown} onEnd={recorded} />
+        <Recorder hasMicrophone={props.hasMicrophone} onEnd={recorded} />
       </Slot>
     );
   }

@@ -73,13 +73,15 @@ function PlaySound({
   useEffect(() => void decoded(file).then(setSound, () => {}), []);
   if (!sound) return null;
   const rate = sound.sampleRate;
-  const samples = sound.getChannelData(0).subarray(from * rate, to * rate);
+  const channels = Array.from({ length: sound.numberOfChannels }, (_, channel) =>
+    sound.getChannelData(channel).subarray(from * rate, to * rate),
+  );
   const take = {
     voices: [],
-    samples: [{ time: from, rate, samples, pan: 0 }],
+    samples: [{ time: from, rate, channels, pan: 0 }],
     quartersPerMinute: 60,
   };
-  return samples.length ? <PlayButton player={player} name="the sound" take={take} /> : null;
+  return channels[0]!.length ? <PlayButton player={player} name="the sound" take={take} /> : null;
 }
 
 interface Props {

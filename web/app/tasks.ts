@@ -27,7 +27,10 @@ const set = (field: FileField, title: string, rest: Partial<Box>): Box => ({
   ...rest,
 });
 
-const SEARCHED = set("in", "Where to search", { needed: "served" });
+const SEARCHED = set("in", "Where to search", {
+  hint: "Drop a folder, an archive or a table of songs here. A CSV sheet of files and years dates them.",
+  needed: "served",
+});
 const IGNORED = set("ignore", "Music to ignore", {
   hint: "Tunes that are free to use: shown, but not counted.",
   more: true,

@@ -1,7 +1,9 @@
 // The library's messages name commands and flags, which are of no use in a page.
 const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/pick one with --column$/, "name one as “Music column”, under “More options”"],
-  [/; index --metadata gives them one$|; index --list marks them/, ""],
+  [/; index --metadata gives them one$/, "; drop a sheet of files and years with them"],
+  [/; index --list marks them|; or name the column to --join by/, ""],
+  [/name no work in the catalogue/, "name none of the songs"],
   [/^--prompt-bars needs/, "A prompt needs"],
   [/ with --barlines \w+,/, " with other barlines,"],
   [/To bring it up to date, run: reprise index .*/, "Indexing it again brings it up to date."],

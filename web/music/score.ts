@@ -98,9 +98,11 @@ class StaffText {
   }
 
   #beneath(notes: readonly Placed[]): string[] {
-    const marks = notes.flatMap(({ mark, continued }) => (mark ? [!continued && mark] : []));
+    const marks = notes.flatMap(({ mark, continued }) =>
+      mark ? [continued ? undefined : mark] : [],
+    );
     const rows = [
-      marks.map((mark) => mark && mark.syllable && asLyric(mark.syllable)),
+      marks.map((mark) => mark?.syllable && asLyric(mark.syllable)),
       marks.map((mark) => mark && DEGREES[mark.kind](spell(mark.pitch, this.#key).degree)),
     ];
     return rows

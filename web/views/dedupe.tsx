@@ -48,7 +48,7 @@ export function DedupeView({ report: { finding, guide, groups } }: { report: Ded
         <div class="controls">
           <Search label="Find" value={text} onChange={setText} />
         </div>
-        <p class="quiet" role="status">
+        <p class={shown.length < groups.length ? "quiet filtered" : "quiet"} role="status">
           {count(shown.length)} of {plural(groups.length, "group")} listed
           {text && `, for the filter “${text}”`}.
         </p>

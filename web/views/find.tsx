@@ -67,7 +67,7 @@ export function FindView({ report }: { report: FindReport }) {
         <div class="controls">
           <Search label="Find" value={text} onChange={setText} />
         </div>
-        <p class="quiet" role="status">
+        <p class={shown.length < hits.length ? "quiet filtered" : "quiet"} role="status">
           {count(shown.length)} of {plural(songs, "song")} listed
           {text && `, for the filter “${text}”`}: the earliest first, and the undated last.
           {songs > hits.length &&

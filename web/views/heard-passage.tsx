@@ -40,7 +40,7 @@ function sampleOf(
     (end - clip.from) * CLIP_RATE,
   );
   if (bytes.length < CLIP_RATE) return undefined;
-  return { time, rate: CLIP_RATE, samples: Float32Array.from(bytes, fromMuLaw), pan: 0 };
+  return { time, rate: CLIP_RATE, channels: [Float32Array.from(bytes, fromMuLaw)], pan: 0 };
 }
 
 function takesOf({ query, hit, passage }: PassageProps, heard: HeardPassage) {
@@ -102,7 +102,7 @@ function takesOf({ query, hit, passage }: PassageProps, heard: HeardPassage) {
 function heldText(song: string, sample?: Sample): string {
   if (!sample)
     return `This page holds none of ${song}’s sound here, so it plays the notes that were heard.`;
-  const seconds = sample.samples.length / sample.rate;
+  const seconds = sample.channels[0]!.length / sample.rate;
   return `${song} plays from the recording, ${clock(sample.time)}–${clock(sample.time + seconds)}.`;
 }
 

@@ -39,10 +39,13 @@ function Notices({ notices }: { notices: readonly string[] }) {
   );
   if (notices.length <= NOTICES_IN_VIEW) return <div class="notices">{list}</div>;
   return (
-    <details class="notices">
-      <summary>{plural(notices.length, "notice")}, such as files that were skipped</summary>
-      {list}
-    </details>
+    <>
+      <details class="notices unprinted">
+        <summary>{plural(notices.length, "notice")}, such as files that were skipped</summary>
+        {list}
+      </details>
+      <div class="notices printed">{list}</div>
+    </>
   );
 }
 

@@ -163,7 +163,7 @@ function Hits({ scan }: { scan: ShownScan }) {
   return (
     <>
       {shown.length < scan.hits.length && (
-        <p class="printed">
+        <p class="printed filtered">
           A filter is in force, so {count(shown.length)} of {plural(scan.hits.length, "hit")} are
           listed. Level: {levelText(least).toLowerCase()}.{text && ` Name: “${text}”.`}
         </p>
