@@ -13,10 +13,24 @@ const inPage = ["abcjs", "fflate", "preact"];
 const licencesOf = (names) =>
   `/*!\n${names
     .map((name) => {
-      const file = readdirSync(`node_modules/${name}`).find((each) => /^LICENSE/.test(each));
+      const file = readdirSync(`node_modules/${name}`).find((each) => /^licen[cs]e/i.test(each));
       return `${name}:\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
     })
     .join("\n")}*/`;
+
+/** The licences of whatever packages a chunk holds. */
+function licencesIn({ moduleIds }) {
+  const names = moduleIds.flatMap(
+    (id) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(id)?.[1] ?? [],
+  );
+  return names.length ? licencesOf([...new Set(names)]) : "";
+}
+
+/** Packages of many small files, which take longer to find than a short input takes to read. */
+const quickToStart = {
+  alwaysBundle: [/^(file-type|music-metadata|hyparquet|@uwdata\/flechette)/],
+  onlyBundle: false,
+};
 
 const library = { index: "src/index.ts", core: "src/core.ts" };
 
@@ -35,10 +49,10 @@ export default defineConfig([
     ...common,
     entry: { cli: "src/cli/main.ts", worker: "src/worker.ts" },
     dts: false,
-    deps: { onlyBundle: ["commander"] },
+    deps: quickToStart,
     // Each further file to load costs a comparison time, so small modules that go together are one.
     outputOptions: {
-      postFooter: ({ name }) => (name === "cli" ? licencesOf(["commander"]) : ""),
+      postFooter: licencesIn,
       codeSplitting: {
         groups: [
           { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
@@ -55,6 +69,14 @@ export default defineConfig([
     },
   },
   { ...common, entry: { verify: "src/verify.ts" }, dts: false },
+  { ...common, entry: { watchdog: "src/watchdog.ts" }, dts: false },
+  {
+    ...common,
+    entry: { "table-decoder": "src/table-decoder.ts" },
+    dts: false,
+    deps: quickToStart,
+    outputOptions: { postFooter: licencesIn },
+  },
   // The browser views, as one script with all that it needs, to be placed inside a page.
   {
     ...quiet,

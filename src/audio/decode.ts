@@ -1,78 +1,61 @@
 // A sound file as one channel at one rate, a stretch at a time, so that memory stays flat.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.ts";
-import type { ByteSource } from "../formats/archive.ts";
-import { findTag, hasTag } from "../formats/bytes.ts";
+import { hasTag } from "../formats/bytes.ts";
 import { soundKindOf } from "../formats/sound.ts";
+import { clock } from "../music/seconds.ts";
+import { type Decoded, type Read, type SoundFile, secondsOf, viewAt } from "./readers/codec.ts";
+import { flacIn } from "./readers/flac.ts";
+import { mp3In } from "./readers/mp3.ts";
+import { oggIn } from "./readers/ogg.ts";
+import { wavIn } from "./readers/wav.ts";
 import { resampling } from "./resample.ts";
 import type { Sink } from "./windows.ts";
 
-export interface SoundFile extends ByteSource {
-  /** Where it lies, if it is a file of its own. */
-  readonly path?: string;
-}
+export type { SoundFile } from "./readers/codec.ts";
 
 const MOST_MINUTES = 30;
 const RATES = { least: 1000, most: 768_000 };
-const HEAD_BYTES = 512;
-/** Small, since a few bytes of compressed silence last for seconds. */
-const CHUNK_BYTES = 16_384;
+const HEAD_BYTES = 4100;
+const MOST_TAGS = 100;
 
-interface Decoded {
-  readonly channelData: Float32Array[];
-  readonly sampleRate: number;
-}
-
-interface Decoder {
-  decode(bytes: Uint8Array): Decoded;
-  flush?(): Decoded;
-  free(): void;
-}
-
-const decoders = {
-  wav: () => import("@audio/decode-wav"),
-  mp3: () => import("@audio/decode-mp3"),
-  flac: () => import("@audio/decode-flac"),
-  vorbis: () => import("@audio/decode-vorbis"),
-  opus: () => import("@audio/decode-opus"),
+const READERS: Partial<Record<string, typeof wavIn>> = {
+  WAV: wavIn,
+  MP3: mp3In,
+  MP2: mp3In,
+  FLAC: flacIn,
+  Ogg: oggIn,
 };
 
-/** Where the sound begins: an ID3 tag may stand before any kind of it. */
-function afterTag(file: ByteSource): number {
-  const head = file.read(0, 10);
-  if (!hasTag(head, 0, "ID3")) return 0;
-  const size = head.subarray(6).reduce((sum, byte) => 128 * sum + (byte & 127), 0);
-  return Math.min(size + (head[5]! & 16 ? 20 : 10), file.size);
-}
+/** Other kinds are named by their extension, in capitals. */
+const NAMES: Partial<Record<string, string>> = {
+  ogg: "Ogg",
+  oga: "Ogg",
+  opus: "Ogg",
+  aif: "AIFF",
+  asf: "WMA",
+  webm: "WebM",
+};
 
-function codecOf(kind: string, head: Uint8Array): keyof typeof decoders | undefined {
-  if (kind === "MP3") return "mp3";
-  if (kind === "FLAC") return "flac";
-  if (kind === "WAV") return hasTag(head, 0, "RIFF") ? "wav" : undefined;
-  if (kind !== "Ogg") return undefined;
-  const first = 27 + head[26]!;
-  if (hasTag(head, first, "OpusHead")) return "opus";
-  if (hasTag(head, first, "\x7fFLAC")) return "flac";
-  return findTag(head, "\x01vorbis") === first ? "vorbis" : undefined;
-}
+const GET_FFMPEG =
+  'Get it with "brew install ffmpeg", "sudo apt install ffmpeg" or "winget install ffmpeg"';
 
-function* chunksOf(file: ByteSource, from: number) {
-  for (let at = from; at < file.size; at += CHUNK_BYTES) yield file.read(at, CHUNK_BYTES);
-}
-
-async function* converted(file: SoundFile, kind: string, rate: number) {
-  const { throughFfmpeg } = await import("./ffmpeg.ts");
-  if (file.path) return yield* throughFfmpeg(resolve(file.path), kind, rate);
-  // An MP4 file may have its index at the end, so it cannot go through a pipe.
-  const folder = mkdtempSync(join(tmpdir(), "reprise-"));
-  try {
-    writeFileSync(join(folder, "sound"), file.read(0, file.size));
-    yield* throughFfmpeg(join(folder, "sound"), kind, rate);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
+/** Where the sound begins: ID3 tags may stand before any kind of it. */
+function afterTags(file: SoundFile): number {
+  let at = 0;
+  for (let tags = 0; tags < MOST_TAGS; tags++) {
+    const head = viewAt(file, at, 10);
+    if (!hasTag(head, 0, "ID3")) break;
+    const size = head.subarray(6).reduce((sum, byte) => 128 * sum + (byte & 127), 0);
+    at = Math.min(at + size + (head[5]! & 16 ? 20 : 10), file.size);
   }
+  return at;
+}
+
+/** Where no signature shows it, as in a cut from a stream, its tag or its name does. */
+async function kindOf(file: SoundFile, start: number): Promise<string> {
+  const named = start ? "mp3" : /\.(\w{2,4})$/.exec(file.name ?? file.path ?? "")?.[1];
+  const kind = (await soundKindOf(viewAt(file, start, HEAD_BYTES))) ?? named?.toLowerCase();
+  return kind ? (NAMES[kind] ?? kind.toUpperCase()) : "sound";
 }
 
 /** A damaged file of floats may hold anything. */
@@ -97,56 +80,98 @@ function mixer() {
   };
 }
 
-/**
- * Pours a file's sound into `sink` until it ends, is cut off, or `hasEnough`. Gives its kind, and
- * how many seconds were poured.
- */
-export async function decode(file: SoundFile, rate: number, sink: Sink, hasEnough = () => false) {
-  const start = afterTag(file);
-  const head = file.read(start, HEAD_BYTES);
-  const kind = soundKindOf(head) ?? "MP3";
-  const codec = codecOf(kind, head);
-  const decoder: Decoder = await (await decoders[codec ?? "wav"]()).decoder();
-  const mixed = mixer();
-  let seconds = 0;
-  let current: { rate: number; sink: Sink } | undefined;
-  function pour({ channelData, sampleRate }: Decoded): void {
+/** Takes sound at any rate, in any number of channels. */
+class Pourer {
+  seconds = 0;
+  readonly #rate: number;
+  readonly #sink: Sink;
+  readonly #mixed = mixer();
+  #current: { rate: number; sink: Sink } | undefined;
+
+  constructor(rate: number, sink: Sink) {
+    this.#rate = rate;
+    this.#sink = sink;
+  }
+
+  pour(sound: Decoded): void {
+    const { channelData, sampleRate } = sound;
     if (!channelData[0]?.length) return;
     if (!(sampleRate >= RATES.least && sampleRate <= RATES.most))
       throw new InputError(`it is damaged: it claims ${sampleRate} samples a second`);
-    seconds += channelData[0].length / sampleRate;
-    if (seconds > 60 * MOST_MINUTES + 1)
+    this.seconds += secondsOf(sound);
+    if (this.seconds > 60 * MOST_MINUTES + 1)
       throw new InputError(`it is too long: the limit is ${MOST_MINUTES} minutes for a recording`);
     // Files that were joined may change their rate midway.
-    if (current?.rate !== sampleRate) {
-      current?.sink.end();
-      current = { rate: sampleRate, sink: resampling(sampleRate, rate, { ...sink, end() {} }) };
+    if (this.#current?.rate !== sampleRate) {
+      this.#current?.sink.end();
+      const sink = resampling(sampleRate, this.#rate, { ...this.#sink, end() {} });
+      this.#current = { rate: sampleRate, sink };
     }
-    current.sink.push(mixed(channelData));
+    this.#current.sink.push(this.#mixed(channelData));
   }
-  let fault = "";
-  /** What comes before a fault is kept. */
-  function attempt(step: () => Decoded | undefined): Decoded | undefined {
-    try {
-      return step();
-    } catch (error) {
-      fault ||= ` (${(error as Error).message})`;
-    }
+
+  end(): void {
+    this.#current?.sink.end();
+    this.#sink.end();
   }
+}
+
+const needsFfmpeg = (kind: string) =>
+  READERS[kind]
+    ? `it is ${kind}, but holds no sound that can be read without ffmpeg on the PATH. ${GET_FFMPEG}`
+    : `it is ${kind}, which needs ffmpeg on the PATH. ${GET_FFMPEG}, or save the sound as WAV, MP3 or FLAC`;
+
+/** A decoder's fault ends its sound, like any other sign. */
+async function* orFailure(reads: AsyncIterable<Read>): AsyncGenerator<Read | "failure"> {
   try {
-    for await (const chunk of codec ? chunksOf(file, start) : converted(file, kind, rate)) {
-      // The decoders count on `slice` to copy, which a Buffer's does not.
-      const decoded = attempt(() => decoder.decode(new Uint8Array(chunk)));
-      if (decoded) pour(decoded);
-      if (!decoded || hasEnough()) break;
-    }
-    const rest = attempt(() => decoder.flush?.());
-    if (rest) pour(rest);
-  } finally {
-    decoder.free();
+    yield* reads;
+  } catch (error) {
+    if (error instanceof InputError || (error as NodeJS.ErrnoException).syscall) throw error;
+    yield "failure";
   }
-  if (!current) throw new InputError(`it is ${kind}, but holds no sound that can be read${fault}`);
-  current.sink.end();
-  sink.end();
-  return { kind, seconds, isDamaged: fault !== "" };
+}
+
+/**
+ * Pours a file's sound into `sink` until it ends or `hasEnough`. Gives its kind, how many seconds
+ * were poured, and why some is missing, if any is. Where a reader here fails or meets damage, ffmpeg
+ * goes on from that second, and keeps the rest in time.
+ */
+export async function decode(file: SoundFile, rate: number, sink: Sink, hasEnough = () => false) {
+  const start = afterTags(file);
+  const kind = await kindOf(file, start);
+  const pourer = new Pourer(rate, sink);
+  const reader = READERS[kind];
+  const ffmpeg = () => import("./readers/ffmpeg.ts");
+  let partial: string | undefined;
+  let hasFailed = !reader;
+  for await (const read of reader ? orFailure(reader(file, start)) : []) {
+    if (typeof read !== "string") pourer.pour(read);
+    else if (read === "cut") partial ??= "it is cut off";
+    else if (read === "failure") hasFailed = true;
+    else if (!partial) {
+      partial = `its sound is damaged near ${clock(pourer.seconds)}`;
+      hasFailed = (await ffmpeg()).hasFfmpeg();
+    }
+    if (hasFailed || hasEnough()) break;
+  }
+  if (hasFailed || !pourer.seconds) {
+    if (pourer.seconds) partial ??= `its sound is damaged or cut off near ${clock(pourer.seconds)}`;
+    let poured = Math.round(pourer.seconds * rate);
+    for await (const read of (await ffmpeg()).throughFfmpeg(file, rate)) {
+      if (read === "absent") {
+        if (!pourer.seconds) throw new InputError(needsFfmpeg(kind));
+        partial += "; with ffmpeg on the PATH, what follows would be heard too";
+      } else if (typeof read === "string") {
+        partial ??= read === "cut" ? "it is cut off" : "its sound is damaged";
+      } else {
+        const skipped = Math.min(poured, read.channelData[0]?.length ?? 0);
+        poured -= skipped;
+        pourer.pour({ ...read, channelData: read.channelData.map((all) => all.subarray(skipped)) });
+      }
+      if (hasEnough()) break;
+    }
+  }
+  if (!pourer.seconds) throw new InputError(`it is ${kind}, but holds no sound that can be read`);
+  pourer.end();
+  return { kind, seconds: pourer.seconds, partial };
 }

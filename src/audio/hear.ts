@@ -7,6 +7,7 @@ import { decode, type SoundFile } from "./decode.ts";
 import { curveOf, lineIn, mapOf } from "./mix.ts";
 import { type Held, heldIn, inTune, notesOf, tuningOf } from "./notes.ts";
 import { resampling } from "./resample.ts";
+import { tagsOf } from "./tags.ts";
 import { isSung, periodicityOf, SURELY_ONE, textureOf } from "./texture.ts";
 import { voiceOf } from "./voice.ts";
 import type { Sink } from "./windows.ts";
@@ -95,7 +96,7 @@ export async function hear(file: SoundFile): Promise<Piece> {
   const slower = resampling(RATE, YIN_RATE, periods);
   const kept: Float32Array[] = [];
   let samples = 0;
-  const { kind, seconds, isDamaged } = await decode(file, RATE, {
+  const { kind, seconds, partial } = await decode(file, RATE, {
     push(stretch) {
       slower.push(stretch);
       samples += stretch.length;
@@ -113,12 +114,13 @@ export async function hear(file: SoundFile): Promise<Piece> {
   return {
     format: "audio",
     title: "",
+    ...(await tagsOf(file)),
     parts: held.length ? [{ name: "Heard", notes: notesOf(held), drums: false }] : [],
     meters: [],
     tempos: [{ time: 0, quartersPerMinute: 60 }],
     syllables: [],
     repairs: [],
-    ...(isDamaged && { partial: "its sound is damaged" }),
+    ...(partial && { partial }),
     recording: { container: kind, seconds, ...heard },
   };
 }

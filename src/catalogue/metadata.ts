@@ -22,10 +22,15 @@ export interface Description {
 }
 
 /** What passes for a MIDI file's title is often a track's name, unless more is known of it. */
-export function ownMetadata({ format, title, artist, year }: Piece): Metadata | undefined {
+export function ownMetadata({ format, title, artist, year, isrc }: Piece): Metadata | undefined {
   const named = (format !== "midi" || artist || year) && title.trim();
-  if (!(named || artist || year)) return undefined;
-  return { ...(named && { title: named }), ...(artist && { artist }), ...(year && { year }) };
+  if (!(named || artist || year || isrc)) return undefined;
+  return {
+    ...(named && { title: named }),
+    ...(artist && { artist }),
+    ...(year && { year }),
+    ...(isrc && { other: { isrc } }),
+  };
 }
 
 export function metadataOf({ own, statements }: Description): Metadata | undefined {
@@ -33,7 +38,10 @@ export function metadataOf({ own, statements }: Description): Metadata | undefin
   const said = statements.flatMap(({ values }) =>
     Object.entries(values).filter(([, value]) => value !== ""),
   );
-  const latest = [...new Map([...Object.entries(own ?? {}), ...said])].filter(([, value]) => value);
+  const { other: ownOther, ...ownMain } = own ?? {};
+  const latest = [...new Map([...Object.entries({ ...ownMain, ...ownOther }), ...said])].filter(
+    ([, value]) => value,
+  );
   if (!latest.length) return undefined;
   const isMain = ([name]: [string, unknown]) => ["title", "artist", "year"].includes(name);
   const other = latest.filter((entry) => !isMain(entry));

@@ -27,6 +27,7 @@ interface Head {
     readonly title: string;
     readonly artist?: string;
     readonly year?: number;
+    readonly isrc?: string;
     readonly parts: readonly {
       readonly name: string;
       readonly notes: NotesAt;
@@ -96,6 +97,7 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
       title: piece.title,
       artist: piece.artist,
       year: piece.year,
+      isrc: piece.isrc,
       parts: piece.parts.map(
         (part) =>
           ({

@@ -15,24 +15,28 @@ export const CONTAINERS = {
 export type Container = keyof typeof CONTAINERS;
 
 /** The oldest tar has no signature. All have a sum of the header, which counts itself as spaces. */
-function isTar(head: Uint8Array): boolean {
-  if (hasTag(head, 257, "ustar\0") || hasTag(head, 257, "ustar  \0")) return true;
+export function isTarHeader(head: Uint8Array): boolean {
   const stated = /^ *([0-7]+)[\0 ]/.exec(String.fromCharCode(...head.subarray(148, 156)))?.[1];
   if (!stated || head.length < 512) return false;
-  const sum = head
-    .subarray(0, 512)
-    .reduce((sum, byte, i) => sum + (i >= 148 && i < 156 ? 32 : byte), 0);
+  let sum = 0;
+  for (let i = 0; i < 512; i++) sum += i >= 148 && i < 156 ? 32 : head[i]!;
   return sum === Number.parseInt(stated, 8);
 }
+
+const isTar = (head: Uint8Array) =>
+  hasTag(head, 257, "ustar\0") || hasTag(head, 257, "ustar  \0") || isTarHeader(head);
 
 /** A stream begins with its schema: a mark, a length that is a multiple of 8, and a small offset. */
 const isArrow = (head: Uint8Array) =>
   hasTag(head, 0, "ARROW1") ||
   (hasTag(head, 0, "\xff\xff\xff\xff") && head[4]! % 8 === 0 && hasTag(head, 9, "\0\0\0"));
 
-/** Within one JSON value, a comma stands between two objects. */
+const isNamedAsLines = (name: string) => /\.(jsonl|ndjson)(\.gz)?$/i.test(name);
+
+/** Within one JSON value, a comma stands between two others. A list, or an indented object, is a document by any name. */
 export const isJsonLines = (text: string, name: string): boolean =>
-  /\.(jsonl|ndjson)(\.gz)?$/i.test(name) || /^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text);
+  /^\s*(\{.*\}[ \t\r]*\n\s*\{|\[.*\][ \t\r]*\n\s*\[)/.test(text) ||
+  (isNamedAsLines(name) && !/^\s*(\[|\{[ \t\r]*\n)/.test(text));
 
 export const isMusPy = (text: string): boolean =>
   /^\s*\{/.test(text) &&
@@ -50,10 +54,12 @@ export function containerOf(head: Uint8Array, name = ""): Container | undefined 
   if (hasTag(head, 0, "\x1f\x8b")) return "gzip";
   if (isTar(head)) return "tar";
   if (hasTag(head, 0, "PAR1")) return "parquet";
-  if (isArrow(head)) return "arrow";
+  // Before version 0.15, a stream had no mark.
+  if (isArrow(head) || (/\.arrows?(\.gz)?$/i.test(name) && hasTag(head, 5, "\0\0\0")))
+    return "arrow";
   const text = textOf(head);
   if (!text.trim() || isLfsPointer(text) || /^\s*</.test(text)) return undefined;
-  if (JSON_START.test(text) || /\.(jsonl|ndjson)(\.gz)?$/i.test(name)) {
+  if (JSON_START.test(text) || isNamedAsLines(name)) {
     return isMusPy(text) && !isJsonLines(text, name) ? undefined : "json";
   }
   if (/\.[ct]sv(\.gz)?$/i.test(name)) return "csv";

@@ -2,6 +2,7 @@
 import { NotMusicError, PlaceholderError } from "../base/errors.ts";
 import { hasTag } from "./bytes.ts";
 import { isLfsPointer } from "./containers.ts";
+import { isNamedAsSound } from "./extensions.ts";
 
 const project = (program: string) =>
   `it is a project of ${program}. Open it there and export a MIDI file`;
@@ -26,6 +27,7 @@ const SIGNATURES: [offset: number, tag: string, message: string][] = [
   [0, "Finale(R)", score("Finale")],
   [1, "FICHIER GUITAR", score("Guitar Pro")],
   [0, "BCFZ", score("Guitar Pro")],
+  [0, "FEA1", "it is a table in Feather 1. Save it again as Feather 2 or Parquet"],
   [0, "7z\xbc\xaf", packed("7z")],
   [0, "Rar!\x1a", packed("RAR")],
   [4, "1AY&SY", packed("bzip2")],
@@ -66,7 +68,7 @@ export async function foreignInGzip(bytes: Uint8Array): Promise<string | undefin
 }
 
 /** What to say of a file in no known format. `text` is its start. */
-export function notMusic(text: string): NotMusicError {
+export function notMusic(text: string, name = ""): NotMusicError {
   if (!text.trim()) return new NotMusicError("it is empty");
   if (isLfsPointer(text))
     return new PlaceholderError("it is a Git LFS pointer; fetch the file with git lfs pull");
@@ -75,6 +77,7 @@ export function notMusic(text: string): NotMusicError {
     /<(!doctype html|html|head|body|script)[\s>]/i.test(text.slice(0, 2048))
   )
     return new PlaceholderError("it is a web page, as a failed download leaves");
+  if (isNamedAsSound(name)) return new NotMusicError("it is named as a recording, but holds text");
   if (text.startsWith("NUMPY", 1) || /^(\d+[\s,]+){16}/.test(text.slice(0, 400)))
     return new NotMusicError(`it holds numbers, such as ${DECODE_TOKENS}`);
   return new NotMusicError("it is not MIDI, MusicXML, MuseScore, ABC or Humdrum kern");

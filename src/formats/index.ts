@@ -9,7 +9,7 @@ import { foreignBySignature, foreignByText, foreignInGzip, notMusic } from "./fo
 import { checkLimit, withinLimits } from "./limits.ts";
 import { findMidiHeader } from "./midi/chunks.ts";
 import { readMidi } from "./midi/read.ts";
-import { soundKindOf } from "./sound.ts";
+import { isSound } from "./sound.ts";
 import { declaredText } from "./text.ts";
 
 type Reader = (bytes: Uint8Array) => Iterable<Piece> | Promise<Iterable<Piece>>;
@@ -43,10 +43,10 @@ const readers = {
 } satisfies Record<string, Reader>;
 
 /** The format that a file's first bytes show. Throws an `InputError` if it is none that is read. */
-export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> {
+export async function formatOf(head: Uint8Array, name = ""): Promise<keyof typeof readers> {
   if (hasTag(head, 0, "MThd")) return "midi";
   if (isZip(head)) return "mxl";
-  if (soundKindOf(head)) return "audio";
+  if (await isSound(head, name)) return "audio";
   const known = hasTag(head, 0, "\x1f\x8b") ? await foreignInGzip(head) : foreignBySignature(head);
   if (known) throw new InputError(known);
   const container = containerOf(head);
@@ -66,17 +66,27 @@ export async function formatOf(head: Uint8Array): Promise<keyof typeof readers> 
   if (findMidiHeader(head) >= 0) return "midi";
   const marked = foreignByText(text.slice(0, 2048));
   if (marked) throw new InputError(marked);
-  if (isAbc(text)) {
+  // A database or a pickle may hold tunes, among bytes that no text has.
+  if (isAbc(text.split("\0", 1)[0]!)) {
     // A tune copied from a chat may keep its fence; one fenced further down is a manual's example.
     if (text.trimStart().search(/^```/m) <= 0) return "abc";
     throw new NotMusicError("it is a document that quotes ABC; save the tune in a file of its own");
   }
-  throw notMusic(text);
+  throw notMusic(text, name);
 }
 
 /** Reads every piece in a file, whatever its name. Throws an `InputError` that names the cause. */
-export async function readPieces(bytes: Uint8Array): Promise<Piece[]> {
-  const format = await formatOf(bytes.subarray(0, HEAD_BYTES));
+export const readPieces = (bytes: Uint8Array): Promise<Piece[]> => piecesIn(bytes, {});
+
+/** What is known of a file besides its bytes. */
+export interface Surroundings {
+  readonly name?: string;
+  /** The text of a file in its folder, if there is one of that name. */
+  readonly textBeside?: (name: string) => Promise<string | undefined>;
+}
+
+export async function piecesIn(bytes: Uint8Array, around: Surroundings): Promise<Piece[]> {
+  const format = await formatOf(bytes.subarray(0, HEAD_BYTES), around.name);
   checkLimit("fileBytes", bytes.length);
   return withinLimits(await readers[format](bytes));
 }

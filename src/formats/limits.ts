@@ -13,6 +13,9 @@ export const LIMITS = {
   members: 10_000_000,
   /** Archives and gzipped files around a container. */
   depth: 5,
+  /** A row of a text table, and the cells or JSON values in it, of which a list or an object is 8. */
+  rowBytes: 64 * MEGABYTE,
+  values: 10_000_000,
   /** A page of Parquet, or a record batch of Arrow. */
   batchBytes: 1024 * MEGABYTE,
   /** Of all the pieces in a file, such as a tunebook. */
@@ -33,6 +36,8 @@ const MEASURES: Record<keyof typeof LIMITS, [what: string, unit: string, scale: 
   unpackedBytes: ["it unpacks to too much", "MB, or 100 times the archive's size", MEGABYTE],
   members: ["it holds too many files or rows", "in an archive or a table", 1],
   depth: ["it lies inside too many archives", "around it", 1],
+  rowBytes: ["a row is too long", "MB", MEGABYTE],
+  values: ["it has too many cells or values", "in a row", 1],
   batchBytes: ["it was written in too large batches", "MB for one batch of rows", MEGABYTE],
   filePieces: ["it holds too many pieces", "in one file", 1],
   fileNotes: ["it has too many notes", "in one file", 1],

@@ -1,35 +1,21 @@
 // Tells a recording by its first bytes, without loading anything that decodes one.
+import { isZip } from "./archive.ts";
 import { hasTag } from "./bytes.ts";
+import { isNamedAsSound } from "./extensions.ts";
 
-const SIGNATURES = [
-  [8, "WAVE", "WAV"],
-  [0, "fLaC", "FLAC"],
-  [0, "OggS", "Ogg"],
-  [0, "ID3", "MP3"],
-  [8, "AIF", "AIFF"],
-  [0, "caff", "CAF"],
-  [0, "0&\xb2u", "WMA"],
-  [0, "#!AMR", "AMR"],
-  [8, "AVI ", "AVI"],
-  [0, "\x1a\x45\xdf\xa3", "WebM"],
-  [4, "ftypM4A", "M4A"],
-  [4, "ftyp", "MP4"],
-] as const;
+/** Notes and instruments, not sound; and a signature of two bytes that any file may begin with. */
+const NOT_SOUND = ["mid", "it", "s3m", "xm", "mp1"];
 
-/** Pictures that share MP4's container. */
-const PICTURES = ["hei", "hev", "mif1", "msf1", "avi", "crx"];
-
-export type SoundKind = (typeof SIGNATURES)[number][2] | "AAC";
-
-/** A bare MPEG stream begins with eleven set bits, as does text in UTF-16, whose mark reads as layer I. */
-function mpegKind([first, second = 0, third = 0]: Uint8Array): SoundKind | undefined {
-  if (first !== 0xff || second < 0xe0) return undefined;
-  const layer = (second >> 1) & 3;
-  if (layer === 0) return second >= 0xf0 ? "AAC" : undefined;
-  return layer !== 3 && third < 0xf0 ? "MP3" : undefined;
+/** The usual extension of a sound's or a film's kind, if its first bytes show one. */
+export async function soundKindOf(head: Uint8Array): Promise<string | undefined> {
+  const { fileTypeFromBuffer } = await import("file-type/core");
+  const { ext = "", mime = "" } = (await fileTypeFromBuffer(head).catch(() => undefined)) ?? {};
+  return /^(audio|video)\/|ogg|asf/.test(mime) && !NOT_SOUND.includes(ext) ? ext : undefined;
 }
 
-export function soundKindOf(head: Uint8Array): SoundKind | undefined {
-  if (PICTURES.some((brand) => hasTag(head, 4, `ftyp${brand}`))) return undefined;
-  return SIGNATURES.find(([offset, tag]) => hasTag(head, offset, tag))?.[2] ?? mpegKind(head);
-}
+/** Sound that was cut from a stream has no signature, so its name counts too. Text has no zero byte. */
+export const isSound = async (head: Uint8Array, name = ""): Promise<boolean> =>
+  !hasTag(head, 0, "MThd") &&
+  !isZip(head) &&
+  head.includes(0) &&
+  (isNamedAsSound(name) || !!(await soundKindOf(head)));

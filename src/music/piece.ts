@@ -59,6 +59,8 @@ export interface Piece {
   readonly artist?: string;
   /** When it was written or first published, where the file says. Never when it was encoded. */
   readonly year?: number;
+  /** The code of a recording, where its tags give one. */
+  readonly isrc?: string;
   /** Only parts that have notes. */
   readonly parts: readonly Part[];
   /** In time order; empty when the file declares none. */

@@ -1,6 +1,7 @@
 // The entry of a process that does the server's jobs, one at a time.
 import { rmSync } from "node:fs";
 import { InputError } from "../base/errors.ts";
+import { Watchdog } from "../threads/watchdog.ts";
 import { type Job, perform } from "./jobs.ts";
 import { asSent, fieldIn } from "./names.ts";
 import type { Ending, Message } from "./process-pool.ts";
@@ -10,9 +11,12 @@ const PROGRESS_MS = 100;
 const send = (message: Message) => process.connected && process.send!(message);
 const end = (ending: Ending) => send({ ...ending, heldBytes: process.memoryUsage.rss() });
 let folder: string | undefined;
+// A busy process would never hear that its server is gone.
+const watchdog = new Watchdog();
 
 process.on("message", async (job: Job) => {
   folder = job.folder;
+  watchdog.removeAtEnd(folder);
   const sent = (text: string) => asSent(text, job.folder);
   const notices: string[] = [];
   let reportedAt = performance.now();

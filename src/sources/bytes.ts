@@ -79,7 +79,7 @@ export async function bytesOf(entry: Entry, streamsSound = false): Promise<Uint8
       const head = zipped
         ? await unpack(file, zipped.member, HEAD_BYTES)
         : file.read(0, HEAD_BYTES);
-      if ((await formatOf(head)) === "audio" && streamsSound && !zipped) return head;
+      if ((await formatOf(head, entry.id)) === "audio" && streamsSound && !zipped) return head;
       checkLimit("fileBytes", size);
     }
     return zipped ? await unpack(file, zipped.member) : readFileSync(file.fd);

@@ -8,8 +8,9 @@ import { metadataOf, ownMetadata, statementsOn } from "../catalogue/metadata.ts"
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
 import { type ByteSource, inMemory } from "../formats/archive.ts";
-import { readPieces } from "../formats/index.ts";
-import { soundKindOf } from "../formats/sound.ts";
+import { HEAD_BYTES } from "../formats/bytes.ts";
+import { piecesIn } from "../formats/index.ts";
+import { isSound } from "../formats/sound.ts";
 import { type Piece, pitchedParts } from "../music/piece.ts";
 import { analyse, analyseAgain, chordChart, drumTrack, type Song } from "../music/song.ts";
 import { beatsOf, bytesOf } from "./bytes.ts";
@@ -77,9 +78,9 @@ export const IS_RECORDING =
 
 async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Promise<Piece[]> {
   const bytes = await bytesOf(entry, true);
-  if (!soundKindOf(bytes)) {
+  if (!(await isSound(bytes.subarray(0, HEAD_BYTES), entry.id))) {
     onBytes?.(inMemory(bytes));
-    return readPieces(bytes);
+    return piecesIn(bytes, { name: entry.id });
   }
   if (!recordings) throw new InputError(IS_RECORDING);
   return [await (await import("./recordings.ts")).hearEntry(entry, bytes, onBytes)];

@@ -30,7 +30,7 @@ export async function hearEntry(
 ): Promise<Piece> {
   if (!isOwnFile(entry)) {
     onContent?.(inMemory(bytes));
-    return hear(inMemory(bytes));
+    return hear({ ...inMemory(bytes), name: entry.id });
   }
   const { size, mtimeNs, ctimeNs, ino } = statSync(entry.file, { bigint: true });
   const stamp = [entry.file, size, mtimeNs, ctimeNs, ino].join();
@@ -52,7 +52,8 @@ export async function soundOf(
   rate: number,
 ): Promise<Float32Array[]> {
   const { file: path, stored } = entry;
-  if (!isOwnFile(entry)) return excerptsOf(inMemory(await bytesOf(entry)), spans, rate);
+  if (!isOwnFile(entry))
+    return excerptsOf({ ...inMemory(await bytesOf(entry)), name: entry.id }, spans, rate);
   const reading = async () =>
     statSync(path).isFile()
       ? withFile(path, async (file) =>

@@ -107,9 +107,9 @@ test("a recording past the limit is refused before it is analysed", async () => 
   );
 });
 
-test("neither text in UTF-16 nor a photograph is taken for sound", () => {
-  expect(soundKindOf(Buffer.from("\ufeffX:1", "utf16le"))).toBeUndefined();
-  expect(soundKindOf(Buffer.from("\0\0\0\x18ftypheic"))).toBeUndefined();
+test("neither text in UTF-16 nor a photograph is taken for sound", async () => {
+  expect(await soundKindOf(Buffer.from("\ufeffX:1", "utf16le"))).toBeUndefined();
+  expect(await soundKindOf(Buffer.from("\0\0\0\x18ftypheic"))).toBeUndefined();
 });
 
 describe.skipIf(!HAS_FFMPEG)("as people save it", () => {
@@ -169,8 +169,8 @@ describe.skipIf(!HAS_FFMPEG)("as people save it", () => {
     const playlist = "#EXTM3U\n#EXT-X-TARGETDURATION:6\n#EXTINF:6,\nother.aac\n#EXT-X-ENDLIST\n";
     saved("other.aac");
     writeFileSync(join(cwd, "list.m3u8"), playlist);
-    const { throughFfmpeg } = await import("../../src/audio/ffmpeg.ts");
-    expect((await throughFfmpeg(join(cwd, "list.m3u8"), "MP4", 8000).next()).done).toBe(true);
+    const list = { ...inMemory(Buffer.from(playlist)), path: join(cwd, "list.m3u8") };
+    await expect(hear(list)).rejects.toThrow("holds no sound");
 
     writeFileSync(join(cwd, "concat:other.aac"), saved("own.m4a", "-t", "3"));
     expect(

@@ -32,7 +32,9 @@ function logicOf(path) {
 }
 
 const filesOf = (path) =>
-  statSync(path).isFile() ? [path] : readdirSync(path).map((name) => `${path}/${name}`);
+  statSync(path).isFile()
+    ? [path]
+    : readdirSync(path).flatMap((name) => filesOf(`${path}/${name}`));
 
 const codeOf = (...paths) =>
   paths

@@ -22,7 +22,7 @@ const withFlippedBit = () => {
 test.each([
   [withFlippedBit(), /damaged/],
   ["RIFF\0\0\0\0WAVEfmt ", /it is a recording/],
-  ["ID3\x04", /it is a recording/],
+  ["ID3\x04\0\0\0\0\x07\0", /it is a recording/],
   ["FLhd\x06", /FL Studio.*export/],
   [gzipSync(strToU8('<?xml version="1.0"?>\n<Ableton MajorVersion="5">')), /Ableton Live.*export/],
   ['<?xml version="1.0"?>\n<museScore version="1.14"/>', /MuseScore 1.*save it again/],

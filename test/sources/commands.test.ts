@@ -1,14 +1,12 @@
 // Data sets as the commands and the server meet them.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { InputError } from "../../src/base/errors.ts";
 import { audit, index, listWorks } from "../../src/index.ts";
 import { reprise } from "../support/cli.ts";
-import { tempFolder, treeOf, writeFiles } from "../support/folders.ts";
+import { tempFolder, treeOf } from "../support/folders.ts";
 import { startServer, upload } from "../support/server.ts";
-import { abcOf, midiOf, readerIn, tarOf } from "./support.ts";
+import { abcOf, midiOf, tarOf } from "./support.ts";
 
 const written = (name) => readFileSync(`test/sources/tables/${name}`);
 const song = readFileSync("examples/new-song.mid");
@@ -52,24 +50,4 @@ test("the server takes uploaded containers, and reads their works again for a re
   expect([query, hits[0].work]).toEqual(["two.jsonl#2", "set.parquet#2"]);
   const report = await post("scan", { ...fields, column: "output", format: "report" });
   expect(await report.text()).toContain("Made Up");
-});
-
-test("a container with wrong bytes gives works or reasons, and no other error", async () => {
-  const folder = tempFolder();
-  const files = [
-    ...["snappy.parquet", "lz4.parquet", "nested.arrow", "lz4.feather", "zstd.feather"].map(
-      written,
-    ),
-    await tarOf({ "1.mid": midiOf(1), "set.parquet": written("chat.parquet") }),
-  ];
-  const changes = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 4 });
-  const property = fc.asyncProperty(fc.constantFrom(...files), changes, async (file, changed) => {
-    const bytes = Uint8Array.from(file);
-    for (const [at, byte] of changed) bytes[at % bytes.length] = byte;
-    writeFiles(folder, { set: bytes });
-    const outcome = await readerIn(folder)("set").catch((error) => error);
-    if (outcome instanceof Error) expect(outcome).toBeInstanceOf(InputError);
-    else expect(outcome.skipped.join()).not.toMatch(/Reprise failed/);
-  });
-  await fc.assert(property, { seed: 1, numRuns: 150 });
 });

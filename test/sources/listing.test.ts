@@ -49,7 +49,7 @@ test.each(["songs", "songs.zip"])(
 );
 
 test("a fault of the program on one file costs a batch only that file", async () => {
-  vi.spyOn(formats, "readPieces").mockRejectedValueOnce(new TypeError("a slip"));
+  vi.spyOn(formats, "piecesIn").mockRejectedValueOnce(new TypeError("a slip"));
   const skipped = [];
   const onSkip = ({ reason }) => skipped.push(reason);
   expect(

@@ -20,7 +20,7 @@ const CASES = [
   ["lost-track.mid", duet.subarray(0, duet.lastIndexOf("MTrk")), 1, /only \d of its \d/, PARTIAL],
   ["cut.krn", "**kern\n4c\n4d\n4e\n", 1, /cut off/, PARTIAL],
   ["after.abc", `${abcOf(1)}\nNow the second part.\nCDEF|GABc|\n`, 1, /on line 7/, PARTIAL],
-  ["cut.tar", tar.subarray(0, 1600), 1, /cut-off tar/, PARTIAL],
+  ["cut.tar", tar.subarray(0, 1100), 1, /cut-off tar/, PARTIAL],
   ["cut.json", JSON.stringify([1, 2, 3].map(abcOf)).slice(0, -9), 2, /cut-off JSON/, PARTIAL],
   ["cut-early.tar", tar.subarray(0, 300), 0, /cut-off tar/, {}],
   ["cut.zip", zipSync({ "1.mid": midiOf(1) }).subarray(0, -30), 0, /cut-off zip/, {}],

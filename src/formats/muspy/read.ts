@@ -3,6 +3,7 @@ import { InputError, NotMusicError } from "../../base/errors.ts";
 import { type Note, notesFrom } from "../../music/notes.ts";
 import { barLength, type Meter, type Part, type Piece } from "../../music/piece.ts";
 import { cleanName } from "../bytes.ts";
+import { parseJson } from "../json.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { distinctTimes, inTimeOrder } from "../timeline.ts";
 
@@ -15,8 +16,9 @@ const isWithin = (value: unknown, least: number, most: number): value is number 
 
 function parse(text: string): Fields {
   try {
-    return JSON.parse(text);
+    return parseJson(text) as Fields;
   } catch (error) {
+    if (error instanceof InputError) throw error;
     throw new InputError(`it is damaged or cut-off JSON: ${(error as Error).message}`);
   }
 }

@@ -1,7 +1,5 @@
-// The members of a tar or a zip archive, one after another.
+// A member of an archive, and the content of a zip's.
 import { crc32, createInflateRaw } from "node:zlib";
-import type { ParsedTarEntry } from "modern-tar";
-import { NotMusicError } from "../../base/errors.ts";
 import {
   type ByteSource,
   damaged,
@@ -22,40 +20,10 @@ import {
 
 export interface Archived {
   readonly name: string;
+  /** Its size as stated, where the archive's directory has not told it before. */
+  readonly bytes?: number;
   /** It can be opened only until the next is asked for. */
   open(): Promise<Content>;
-}
-
-const streamOf = (chunks: Chunks): ReadableStream<Uint8Array> => {
-  const iterator = chunks[Symbol.asyncIterator]();
-  return new ReadableStream({
-    async pull(stream) {
-      const { done, value } = await iterator.next();
-      if (done) stream.close();
-      else stream.enqueue(value);
-    },
-    cancel: async () => void (await iterator.return?.()),
-  });
-};
-
-export async function* tarMembers({ chunks }: Content): AsyncGenerator<Archived> {
-  const { createTarDecoder } = await import("modern-tar");
-  const entries = streamOf(chunks).pipeThrough(createTarDecoder({ strict: true }));
-  for await (const { header, body } of entries as unknown as AsyncIterable<ParsedTarEntry>) {
-    const reader = body.getReader();
-    const name = header.name.replace(/^(\.?\/)+/, "");
-    if (header.type === "file") {
-      const next = () => reader.read() as Promise<IteratorResult<Uint8Array>>;
-      yield { name, open: () => fromStream({ [Symbol.asyncIterator]: () => ({ next }) }) };
-    } else if (header.type === "link" || header.type === "symlink") {
-      yield {
-        name,
-        open: () => Promise.reject(new NotMusicError(`it is a link to ${header.linkname}`)),
-      };
-    }
-    // To cancel a body that is already whole would cancel the next one too.
-    while (!(await reader.read()).done);
-  }
 }
 
 async function* unpacked(source: ByteSource, member: Member): Chunks {

@@ -8,6 +8,8 @@ const MOST_HELD_BYTES = 2 ** 24;
 
 const folderOf = (name: string): string => name.slice(0, name.lastIndexOf("/") + 1);
 const stemOf = (name: string) => name.replace(/\.[^./]*$/, "");
+/** WebDataset's key ends at the first dot, as in `0001.melody.mid`. In a title, a space follows one. */
+const keyOf = (name: string) => name.replace(/(\.[\w-]{1,40}){1,8}$/, "");
 
 function remember<T>(recent: Map<string, T>, key: string, value: T): void {
   recent.set(key, value);
@@ -18,6 +20,7 @@ export class Companions {
   readonly #held: { name: string; entry: Entry }[] = [];
   readonly #beats = new Map<string, string>();
   readonly #descriptions = new Map<string, Metadata>();
+  readonly #samples = new Map<string, Metadata>();
   #bytes = 0;
 
   addBeats(name: string, text: string): void {
@@ -26,6 +29,8 @@ export class Companions {
 
   addDescription(name: string, metadata: Metadata): void {
     remember(this.#descriptions, stemOf(name), metadata);
+    // A sample may have several, such as `0001.meta.json` and `0001.beats.json`.
+    remember(this.#samples, keyOf(name), { ...metadata, ...this.#samples.get(keyOf(name)) });
   }
 
   hold(name: string, entry: Entry): void {
@@ -47,7 +52,7 @@ export class Companions {
       this.#bytes -= entry.unpacked?.bytes.length ?? 0;
       yield {
         ...entry,
-        described: this.#descriptions.get(stemOf(name)),
+        described: this.#descriptions.get(stemOf(name)) ?? this.#samples.get(keyOf(name)),
         unpacked: entry.unpacked && { ...entry.unpacked, beats: this.#beats.get(folderOf(name)) },
       };
     }

@@ -13,8 +13,9 @@ import { byName, sourceOf } from "../bytes.ts";
 import { BEATS_FILE, isClutter, isStray } from "../clutter.ts";
 import type { Entry } from "../entry.ts";
 import { metadataInJson } from "../tables/cells.ts";
-import { musicIn, type Table } from "../tables/music-column.ts";
-import { type Archived, tarMembers, zippedContent } from "./archives.ts";
+import { musicIn } from "../tables/music-column.ts";
+import type { Table } from "../tables/table.ts";
+import { type Archived, zippedContent } from "./archives.ts";
 import { Companions } from "./companions.ts";
 import {
   ByteReader,
@@ -28,10 +29,9 @@ import {
   withSource,
 } from "./content.ts";
 import { Selection } from "./selection.ts";
+import { tarMembers } from "./tar.ts";
 
-const TABLES = {
-  parquet: async () => (await import("../tables/parquet.ts")).parquetRows,
-  arrow: async () => (await import("../tables/arrow.ts")).arrowRows,
+const TEXT_TABLES = {
   json: async () => (await import("../tables/json.ts")).jsonRows,
   csv: async () => (await import("../tables/csv.ts")).csvRows,
 } satisfies Record<string, () => Promise<Table>>;
@@ -89,7 +89,9 @@ export class Walk {
           return read(offset, length);
         },
       };
-      return zipped ? zippedContent(source, zipped.member) : fromSource(source);
+      return zipped
+        ? zippedContent(source, zipped.member)
+        : { ...fromSource(source), path: piped ? undefined : file };
     };
     try {
       yield* this.#visit(place, open);
@@ -138,7 +140,7 @@ export class Walk {
       else if (kind === "zip") yield* withSource(content, (source) => this.#zip(inner, source));
       else yield* this.#table(place, kind, content);
     } catch (error) {
-      throw asInputError(error, kind);
+      throw asInputError(error, CONTAINERS[kind]);
     }
   }
 
@@ -152,17 +154,17 @@ export class Walk {
       if (isStray(error, { id: this.#root.id + place.end, named: this.#isNamed(place.end) }))
         return;
       this.#isBroken = true;
-      const fault = reasonFor(asInputError(error, "zip"));
+      const fault = reasonFor(asInputError(error, "archive"));
       yield this.#entry(place, { fault, ...(this.#given > before && { partial: true }) });
     }
   }
 
   /** A large file is judged by its head first, so that a stray one is never held. */
-  async #file(place: Place, { head, chunks }: Content): Promise<Entry> {
-    if (head.length < HEAD_BYTES)
+  async #file(place: Place, { head, chunks, source }: Content): Promise<Entry> {
+    if (head.length === source?.size)
       return this.#entry(place, { unpacked: { bytes: joined([head]) } });
-    await formatOf(head);
-    const bytes = await new ByteReader(chunks).take(LIMITS.fileBytes + 1);
+    if (head.length === HEAD_BYTES) await formatOf(head, this.#root.id + place.end);
+    const bytes = await new ByteReader(chunks).takeAll(LIMITS.fileBytes + 1);
     checkLimit("fileBytes", bytes.length);
     return this.#entry(place, { unpacked: { bytes } });
   }
@@ -193,10 +195,12 @@ export class Walk {
   ): AsyncGenerator<Entry> {
     const companions = new Companions();
     const seen = new Set<number>();
+    let stated = 0;
     try {
       for await (const archived of members) {
         checkLimit("members", ++this.#members);
-        checkUnpacked(this.#unpacked, this.#size);
+        stated += archived.bytes ?? 0;
+        checkUnpacked(Math.max(this.#unpacked, stated), this.#size);
         // A file that was added again, or whose name decodes like another's, gets a number.
         const isNew = !seen.has(markOf(archived.name));
         const name = isNew ? archived.name : `${archived.name} (${seen.size})`;
@@ -224,18 +228,31 @@ export class Walk {
     yield* companions.release();
   }
 
-  async *#table(place: Place, kind: keyof typeof TABLES, content: Content): AsyncGenerator<Entry> {
-    const rows = musicIn(await TABLES[kind](), content, {
+  async *#table(
+    place: Place,
+    kind: Exclude<Container, "zip" | "tar" | "gzip">,
+    content: Content,
+  ): AsyncGenerator<Entry> {
+    const isText = kind === "json" || kind === "csv";
+    const request = {
       name: this.#root.id + place.end,
       columns: this.#root.container?.columns,
       rows: this.#selection.numbersIn(place.end),
       // JSON and CSV lie among music for all sorts of reasons.
-      isExpected: this.#isNamed(place.end) || kind === "parquet" || kind === "arrow",
-    });
+      isExpected: this.#isNamed(place.end) || !isText,
+    };
+    const onRead = (bytes: number) => {
+      this.#read += bytes;
+    };
+    const rows = isText
+      ? musicIn(await TEXT_TABLES[kind](), content, request)
+      : (await import("../tables/isolated.ts")).musicInIsolation(kind, content, request, onRead);
     for await (const { number, bytes, ...more } of rows) {
       checkLimit("members", ++this.#members);
       const row = { ...place, end: `${place.end}#${number}`, member: undefined };
-      yield this.#entry(row, { named: true, unpacked: bytes && { bytes }, ...more });
+      // A thread is sent the whole buffer that bytes lie in.
+      const own = bytes && (bytes.length < bytes.buffer.byteLength ? joined([bytes]) : bytes);
+      yield this.#entry(row, { named: true, unpacked: own && { bytes: own }, ...more });
     }
   }
 }
@@ -249,10 +266,8 @@ async function accompany(companions: Companions, name: string, { head, chunks }:
 }
 
 /** What a library throws at a container is the container's fault. */
-function asInputError(error: unknown, kind: Container): unknown {
+function asInputError(error: unknown, kind: string): unknown {
   if (error instanceof InputError || (error as NodeJS.ErrnoException).syscall) return error;
   if (process.env.REPRISE_DEBUG) console.error(error);
-  return new InputError(
-    `it is a damaged or cut-off ${CONTAINERS[kind]} (${(error as Error).message})`,
-  );
+  return new InputError(`it is a damaged or cut-off ${kind} (${(error as Error).message})`);
 }

@@ -1,9 +1,16 @@
 // The framing of an Arrow message. Field numbers are those of Arrow's Message.fbs and Schema.fbs.
 
-const [SCHEMA, DICTIONARY, RECORD_BATCH] = [1, 2, 3];
+const [SCHEMA, DICTIONARY] = [1, 2];
+
+interface Message {
+  readonly isSchema: boolean;
+  /** A delta adds to the dictionary of its id, and any other replaces it. */
+  readonly dictionary?: { readonly id: number; readonly isDelta: boolean };
+  readonly bodyBytes: number;
+}
 
 /** Throws where a list is longer than the message, since the decoder would try to read it all. */
-export function parseMessage(bytes: Uint8Array): { hasRows: boolean; bodyBytes: number } {
+export function parseMessage(bytes: Uint8Array): Message {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let items = 0;
   const follow = (at: number) => at + view.getUint32(at, true);
@@ -38,9 +45,13 @@ export function parseMessage(bytes: Uint8Array): { hasRows: boolean; bodyBytes: 
     const batch = type === DICTIONARY ? follow(fieldAt(header, 1)) : header;
     for (const field of [1, 2, 4]) checkList(batch, field);
   }
-  const length = fieldAt(message, 3);
+  const longAt = (at: number) => at && Number(view.getBigUint64(at, true));
+  const isSet = (at: number) => !!at && !!view.getUint8(at);
   return {
-    hasRows: type === RECORD_BATCH,
-    bodyBytes: length && Number(view.getBigUint64(length, true)),
+    isSchema: type === SCHEMA,
+    ...(type === DICTIONARY && {
+      dictionary: { id: longAt(fieldAt(header, 0)), isDelta: isSet(fieldAt(header, 2)) },
+    }),
+    bodyBytes: longAt(fieldAt(message, 3)),
   };
 }

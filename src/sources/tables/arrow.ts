@@ -7,7 +7,7 @@ import { checkLimit } from "../../formats/limits.ts";
 import { ByteReader, type Content, joined } from "../containers/content.ts";
 import { parseMessage } from "./arrow-message.ts";
 import { type Cells, flatten } from "./cells.ts";
-import type { Needs, Row } from "./music-column.ts";
+import type { Needs, Row } from "./table.ts";
 
 const decoding = (decode: (bytes: Uint8Array, size: number) => Uint8Array) => ({
   decode(bytes: Uint8Array, size: number) {
@@ -26,6 +26,9 @@ setCompressionCodec(
   decoding((bytes, size) => decompressZstd(bytes, new Uint8Array(size))),
 );
 
+/** It stands before each message's length, since version 0.15. */
+const MARK = "\xff\xff\xff\xff";
+
 async function* messagesIn({ head, chunks }: Content) {
   const reader = new ByteReader(chunks);
   const take = async (length: number) => {
@@ -37,30 +40,67 @@ async function* messagesIn({ head, chunks }: Content) {
   // A file is a stream between a signature and a footer.
   const isFile = hasTag(head, 0, "ARROW1");
   if (isFile) await take(8);
-  for (;;) {
-    const prefix = await (isFile ? take(8) : reader.take(8));
-    // Some writers pad the signature further.
-    if (isFile && !prefix.some(Boolean)) continue;
-    const length = prefix.length && new DataView(prefix.buffer).getUint32(4, true);
-    if (!length) return;
+  for (let hasSchema = false; ; ) {
+    const first = await (isFile ? take(4) : reader.take(4));
+    if (!first.length) return;
+    const isMarked = hasTag(first, 0, MARK);
+    const prefix = isMarked ? await take(4) : first;
+    if (prefix.length < 4) throw new Error("it ends inside a batch");
+    const length = new DataView(prefix.buffer).getUint32(0, true);
+    // Some writers pad a file's signature further, and streams may be joined end to end.
+    if (!length && isFile && hasSchema) return;
+    if (!length) continue;
+    hasSchema = true;
     const metadata = await take(length);
-    const { hasRows, bodyBytes } = parseMessage(metadata);
-    yield { hasRows, bytes: joined([prefix, metadata, await take(bodyBytes)]) };
+    const { bodyBytes, ...message } = parseMessage(metadata);
+    const mark = Buffer.from(MARK, "latin1");
+    yield { ...message, bytes: joined([mark, prefix, metadata, await take(bodyBytes)]) };
   }
 }
 
-export async function* arrowRows(content: Content, needs: Needs): AsyncGenerator<Row> {
-  const schemaAndDictionaries: Uint8Array[] = [];
-  let number = 0;
-  for await (const { hasRows, bytes } of messagesIn(content)) {
-    if (!hasRows) {
-      schemaAndDictionaries.push(bytes);
-      continue;
+/**
+ * Lists of messages that can each be decoded alone. The decoder reads a list's dictionaries anew, so
+ * a list has as many bytes of rows as of those, and the whole takes time in proportion to its size.
+ */
+async function* groupsIn(content: Content): AsyncGenerator<Uint8Array[]> {
+  let schema: Uint8Array | undefined;
+  const dictionaries = new Map<number, Uint8Array[]>();
+  let batches: Uint8Array[] = [];
+  let [dictionaryBytes, batchBytes] = [0, 0];
+  function* release() {
+    if (batches.length) yield [schema!, ...[...dictionaries.values()].flat(), ...batches];
+    [batches, batchBytes] = [[], 0];
+  }
+  try {
+    for await (const { isSchema, dictionary, bytes } of messagesIn(content)) {
+      if (isSchema) {
+        yield* release();
+        schema = bytes;
+      } else if (dictionary) {
+        if (!dictionary.isDelta) {
+          yield* release();
+          for (const { length } of dictionaries.get(dictionary.id) ?? []) dictionaryBytes -= length;
+          dictionaries.set(dictionary.id, []);
+        }
+        dictionaries.get(dictionary.id)!.push(bytes);
+        dictionaryBytes += bytes.length;
+      } else {
+        batches.push(bytes);
+        batchBytes += bytes.length;
+        if (batchBytes >= dictionaryBytes) yield* release();
+      }
     }
-    const table = tableFromIPC([...schemaAndDictionaries, bytes], {
-      useBigInt: true,
-      useDate: true,
-    });
+  } catch (error) {
+    yield* release();
+    throw error;
+  }
+  yield* release();
+}
+
+export async function* arrowRows(content: Content, needs: Needs): AsyncGenerator<Row> {
+  let number = 0;
+  for await (const messages of groupsIn(content)) {
+    const table = tableFromIPC(messages, { useBigInt: true, useDate: true });
     checkLimit("members", number + table.numRows);
     const columns = table.names.map((name, i) => [String(name), table.getChildAt(i)] as const);
     for (let i = 0; i < table.numRows; i++) {

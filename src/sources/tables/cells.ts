@@ -1,6 +1,7 @@
 // What a row's cells hold: music, token ids, or a title, an artist and a year.
 import type { Metadata } from "../../catalogue/collection.ts";
 import { cleanName, textOf } from "../../formats/bytes.ts";
+import { parseJson } from "../../formats/json.ts";
 import { namesInPath } from "../path-names.ts";
 
 /** By column. A nested value's column is its path, as in `music.bytes` and `messages.1.content`. */
@@ -8,24 +9,44 @@ export type Cells = Record<string, unknown>;
 
 /** A longer list is notes or features, and no list of columns. */
 const MOST_LISTED = 32;
+/** Music is looked for only in so many of a row's cells, and so deep in them. */
+export const MOST_CELLS = 10_000;
+const DEEPEST = 16;
+const LONGEST_KEY = 100;
+
+/** The fields that name a message's speaker, as OpenAI's chats and ShareGPT's have them. */
+export const SPEAKERS = ["role", "from"];
 
 const isNumeric = (value: unknown) => typeof value === "number" || typeof value === "bigint";
 const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof Uint8Array));
 const isMusPy = (value: object) => "resolution" in value && "tracks" in value;
 
-export function flatten(value: unknown, column = "", cells: Cells = Object.create(null)): Cells {
-  const isNested =
-    typeof value === "object" &&
-    value !== null &&
-    !(value instanceof Uint8Array || value instanceof Date || isMusPy(value)) &&
-    !(isList(value) && isNumeric(value[0]));
-  if (!isNested) cells[column || "value"] = value;
-  else {
-    const inner = Array.isArray(value) ? value.slice(0, MOST_LISTED) : value;
-    for (const [key, each] of Object.entries(inner))
-      flatten(each, column ? `${column}.${key}` : key, cells);
+const isChat = ([first]: unknown[]) => SPEAKERS.some((field) => field in Object(first));
+
+/** Adds the cells in a value to a row's. */
+export function flatten(whole: unknown, name = "", cells: Cells = Object.create(null)): Cells {
+  let room = MOST_CELLS;
+  function add(value: unknown, column: string, depth: number): void {
+    const isNested =
+      typeof value === "object" &&
+      value !== null &&
+      depth < DEEPEST &&
+      !(value instanceof Uint8Array || value instanceof Date || isMusPy(value)) &&
+      !(isList(value) && isNumeric(value[0]));
+    room--;
+    if (!isNested) {
+      cells[column || "value"] = value;
+      return;
+    }
+    const inner = Array.isArray(value) && !isChat(value) ? value.slice(0, MOST_LISTED) : value;
+    for (const key of Object.keys(inner)) {
+      if (room <= 0) return;
+      const step = key.slice(0, LONGEST_KEY);
+      add((inner as Cells)[key], column ? `${column}.${step}` : step, depth + 1);
+    }
   }
+  add(whole, name, 0);
   return cells;
 }
 
@@ -74,7 +95,7 @@ export function metadataIn(cells: Cells, music?: string): Metadata {
   };
 }
 
-export const metadataInJson = (text: string): Metadata => metadataIn(flatten(JSON.parse(text)));
+export const metadataInJson = (text: string): Metadata => metadataIn(flatten(parseJson(text)));
 
 const UTF8 = new TextEncoder();
 const MIDI_IN_BASE64 = "TVRoZAAAAA";

@@ -1,10 +1,12 @@
 // JSON Lines, and JSON documents of any size.
+import { InputError } from "../../base/errors.ts";
 import { textOf } from "../../formats/bytes.ts";
 import { isJsonLines } from "../../formats/containers.ts";
+import { PlainJson, parseJson } from "../../formats/json.ts";
 import { checkLimit } from "../../formats/limits.ts";
 import type { Content } from "../containers/content.ts";
 import { flatten } from "./cells.ts";
-import type { Needs, Row } from "./music-column.ts";
+import type { Needs, Row } from "./table.ts";
 import { textIn } from "./text.ts";
 
 async function* linesIn(content: Content): AsyncGenerator<string> {
@@ -13,14 +15,11 @@ async function* linesIn(content: Content): AsyncGenerator<string> {
     const lines = text.split("\n");
     lines[0] = begun + lines[0];
     begun = lines.pop()!;
-    checkLimit("fileBytes", begun.length);
+    checkLimit("rowBytes", begun.length);
     yield* lines;
   }
   yield begun;
 }
-
-/** Python writes NaN and Infinity, which JSON lacks. Inside a string, a quote after them is escaped. */
-const NOT_A_NUMBER = /(?<=(?<!\\)":\s?)(NaN|-?Infinity)(?=\s*[,}])/g;
 
 /** A broken line costs only its own row. */
 async function* lineRows(content: Content, needs: Needs): AsyncGenerator<Row> {
@@ -29,9 +28,11 @@ async function* lineRows(content: Content, needs: Needs): AsyncGenerator<Row> {
     if (!line.trim() || !needs.rows(++number, number)) continue;
     let row: Row;
     try {
-      row = { number, cells: flatten(JSON.parse(line.replace(NOT_A_NUMBER, "null"))) };
-    } catch {
-      row = { number, cells: {}, fault: "the line is not JSON, or is cut off" };
+      row = { number, cells: flatten(parseJson(line)) };
+    } catch (error) {
+      const fault =
+        error instanceof InputError ? error.message : "the line is not JSON, or is cut off";
+      row = { number, cells: {}, fault };
     }
     yield row;
   }
@@ -52,11 +53,12 @@ async function* documentRows(content: Content): AsyncGenerator<Row> {
   const rows: Row[] = [];
   let number = 0;
   let sinceRow = 0;
+  const plain = new PlainJson();
   function add(value: unknown, column?: string): void {
     const texts = !isList && typeof value === "object" ? Object.values(value ?? {}) : [];
     for (const each of isMapOfTexts(texts) ? texts : [value])
       rows.push({ number: ++number, cells: flatten(each, column), isIncidental: !isList });
-    sinceRow = 0;
+    sinceRow = plain.values = 0;
   }
   parser.onValue = ({ value, key, parent, stack }) => {
     const isObject = typeof value === "object" && !Array.isArray(value);
@@ -72,10 +74,12 @@ async function* documentRows(content: Content): AsyncGenerator<Row> {
   try {
     for await (const text of textIn(content)) {
       sinceRow += text.length;
-      checkLimit("fileBytes", sinceRow);
-      parser.write(text);
+      checkLimit("rowBytes", sinceRow);
+      checkLimit("values", plain.values);
+      parser.write(plain.of(text));
       yield* rows.splice(0);
     }
+    parser.write(plain.of("", true));
     if (!parser.isEnded) parser.end();
   } catch (error) {
     yield* rows;

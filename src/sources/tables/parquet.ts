@@ -18,7 +18,8 @@ import type { ByteSource } from "../../formats/archive.ts";
 import { checkLimit } from "../../formats/limits.ts";
 import { type Content, joined, withSource } from "../containers/content.ts";
 import { type Cells, flatten } from "./cells.ts";
-import type { Needs, Row } from "./music-column.ts";
+import { NoMusicColumnError } from "./sample.ts";
+import type { Needs, Request, Row, Table } from "./table.ts";
 
 const compressors: Compressors = {
   ...portable,
@@ -72,31 +73,45 @@ function* pagesOf(source: ByteSource, column: ColumnMetaData, schemaPath: Schema
   }
 }
 
-/** Each row's value. Lists within lists come as one list. */
+/** Each row's value. A list's item is itself a list where several values lie in it, at any depth. */
 function* valuesOf(pages: ReturnType<typeof pagesOf>, schemaPath: SchemaPath): Generator<unknown> {
   const defined = getMaxDefinitionLevel(schemaPath);
-  const isList = getMaxRepetitionLevel(schemaPath) > 0;
+  const depth = getMaxRepetitionLevel(schemaPath);
   let list: unknown[] | undefined;
   for (const { data = [], definitionLevels, repetitionLevels } of pages) {
     let next = 0;
     for (let i = 0; i < (definitionLevels?.length || data.length); i++) {
       const value = (definitionLevels?.[i] ?? defined) === defined ? data[next++] : null;
-      if (!isList) yield value;
-      else if (repetitionLevels?.[i]) list!.push(value);
+      const level = repetitionLevels?.[i] ?? 0;
+      const isInner = depth > 1 && typeof value !== "number" && typeof value !== "bigint";
+      if (!depth) yield value;
+      else if (level > 1 && Array.isArray(list!.at(-1))) (list!.at(-1) as unknown[]).push(value);
+      else if (level) list!.push(isInner ? [value] : value);
       else {
         if (list) yield list;
-        list = [value];
+        list = [isInner ? [value] : value];
       }
     }
   }
   if (list) yield list;
 }
 
-/** Without the two levels that Parquet puts inside a list. */
-const nameOf = (path: readonly string[]) =>
-  path.join(".").replace(/\.list\.(element|item)(?=\.|$)/g, "");
+const LIST_LEVELS = /\.list\.(?:element|item)(?=\.|$)/;
 
-async function* rowsIn(source: ByteSource, needs: Needs): AsyncGenerator<Row> {
+/** A column's name without the two levels that Parquet puts inside a list, cut at its first list. */
+function nameOf(path: readonly string[]): { name: string; inItem: string } {
+  const [name, ...inner] = path.join(".").split(LIST_LEVELS);
+  return { name: name!, inItem: inner.join("").slice(1) };
+}
+
+const isNumberList = ({ type }: ColumnMetaData, schemaPath: SchemaPath) =>
+  getMaxRepetitionLevel(schemaPath) > 0 && !type.includes("BYTE_ARRAY");
+
+async function* rowsIn(
+  source: ByteSource,
+  needs: Needs,
+  takesNumbers: (name: string) => boolean,
+): AsyncGenerator<Row> {
   const { schema, row_groups } = await parquetMetadataAsync(
     {
       byteLength: source.size,
@@ -111,24 +126,50 @@ async function* rowsIn(source: ByteSource, needs: Needs): AsyncGenerator<Row> {
   for (const group of row_groups) {
     const first = before + 1;
     before += Number(group.num_rows);
-    let columns = group.columns.map(({ meta_data }) => {
+    let columns = group.columns.flatMap(({ meta_data }) => {
       const schemaPath = getSchemaPath(schema, meta_data!.path_in_schema);
+      const { name, inItem } = nameOf(meta_data!.path_in_schema);
+      if (isNumberList(meta_data!, schemaPath) && !takesNumbers(name)) return [];
       const values = valuesOf(pagesOf(source, meta_data!, schemaPath), schemaPath);
-      return { name: nameOf(meta_data!.path_in_schema), values };
+      return { name, inItem, values };
     });
     if (!needs.rows(first, before)) continue;
     for (let number = first; number <= before; number++) {
       columns = columns.filter(({ name }) => needs.column(name));
-      const cells: Cells = Object.create(null);
-      for (const { name, values } of columns) {
+      const row: Cells = Object.create(null);
+      for (const { name, inItem, values } of columns) {
         const { done, value } = values.next();
         if (done) throw new Error(`its column ${name} ends early`);
-        flatten(value, name, cells);
+        const isNumbers = Array.isArray(value) && /number|bigint/.test(typeof value[0]);
+        if (!inItem || isNumbers) row[inItem ? `${name}.${inItem}` : name] = value;
+        else {
+          // Each field of a list's items is a column of its own.
+          const items = (row[name] ?? []) as Cells[];
+          row[name] = (value as unknown[]).map((each, i) => ({ ...items[i], [inItem]: each }));
+        }
       }
+      const cells: Cells = Object.create(null);
+      for (const name in row) flatten(row[name], name, cells);
       yield { number, cells };
     }
   }
 }
 
-export const parquetRows = (content: Content, needs: Needs): AsyncGenerator<Row> =>
-  withSource(content, (source) => rowsIn(source, needs));
+/**
+ * Lists of numbers, such as tokens or samples, can be many times the size of the music. They are
+ * decoded only if the user names them, or if `read` finds no music without them.
+ */
+export const inParquet = <T>(
+  content: Content,
+  { columns = [] }: Request,
+  read: (table: Table) => AsyncIterable<T>,
+): AsyncGenerator<T> =>
+  withSource(content, async function* (source) {
+    const isNamed = (name: string) => columns.some((each) => `${each}.`.startsWith(`${name}.`));
+    try {
+      yield* read((_, needs) => rowsIn(source, needs, isNamed));
+    } catch (error) {
+      if (!(error instanceof NoMusicColumnError)) throw error;
+      yield* read((_, needs) => rowsIn(source, needs, () => true));
+    }
+  });
