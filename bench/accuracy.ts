@@ -5,6 +5,7 @@ await runSections(
     audit: () => import("./accuracy/audit.ts"),
     "audit-verdicts": () => import("./accuracy/audit-verdicts.ts"),
     guard: () => import("./accuracy/guard.ts"),
+    musicality: () => import("./accuracy/musicality.ts"),
     chords: () => import("./accuracy/chords.ts"),
     verdicts: () => import("./accuracy/verdicts.ts"),
     opening: () => only(import("./accuracy/formats.ts"), "opening"),

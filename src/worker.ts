@@ -21,6 +21,7 @@ const homes: Record<string, () => Promise<Record<string, unknown>>> = {
   explainHit: () => import("./search/explain.ts"),
   inspectWork: () => import("./commands/inspect/describe.ts"),
   motifsOfWork: () => import("./commands/motifs.ts"),
+  repeatsOfWork: () => import("./experiments/motifs/repeats.ts"),
   cutScored: () => import("./commands/audit/tasks.ts"),
   cutTraining: () => import("./commands/audit/tasks.ts"),
   nearestBars: () => import("./commands/audit/tasks.ts"),

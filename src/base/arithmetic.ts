@@ -15,6 +15,15 @@ export const mean = (values: readonly (number | boolean)[]): number =>
 export const median = (values: readonly number[]): number | undefined =>
   values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/** At most `count` of the items, evenly spaced. */
+export const spread = <T>(items: readonly T[], count: number): T[] =>
+  items.length <= count
+    ? [...items]
+    : Array.from(
+        { length: count },
+        (_, i) => items[Math.floor(((i + 0.5) * items.length) / count)]!,
+      );
+
 /** How many of the ascending `values` are at most `limit`. */
 export function countUpTo(values: ArrayLike<number>, limit: number): number {
   let low = 0;

@@ -15,7 +15,12 @@ const shown = (figure: Estimate | null): string =>
 /** Each row is the measure, the model's figure and people's. */
 export function modelRows({ quality, perplexity }: ModelMeasures): string[][] {
   const ratio = (songs: string, of?: ReportedRatio) =>
-    of ? [[`PPLr, ${plural(of.bars, "bar")} of ${songs} songs`, shown(of.pplr), ""]] : [];
+    of
+      ? [
+          [`PPLr, ${plural(of.bars, "bar")} of ${songs} songs`, shown(of.pplr), ""],
+          ...(of.phrasePplr ? [[`PPLr by phrase, ${songs} songs`, shown(of.phrasePplr), ""]] : []),
+        ]
+      : [];
   const qualities = (bars: string, of?: ReferenceFigures["nextBar"]) =>
     Object.entries(of ?? {}).map(([name, figure]) => [
       `${QUALITY_NAMES[name as keyof Quality]}, ${bars}`,

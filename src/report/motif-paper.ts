@@ -4,6 +4,7 @@ import type { MotifsRow, MotifsTable } from "../experiments/motifs/index.ts";
 import { COLUMNS } from "../experiments/motifs/rows.ts";
 import { QUALITY_NAMES } from "../neural/composer/quality.ts";
 import type { Estimate } from "../originality/estimate.ts";
+import { MUSICALITY, NOISE_WARNING } from "./musicality.ts";
 import { table } from "./table.ts";
 import { count, printable } from "./text.ts";
 
@@ -28,6 +29,15 @@ const OUR_COLUMNS: Column[] = [
   ["From one song", (row) => row.copiedFromOne],
   ["PPLr, unseen", (row) => row.pplrUnseen],
   F1_CHANGE,
+];
+
+const PHRASE_COLUMNS: Column[] = [
+  ["PPLr", (row) => row.phrases.pplr],
+  ["PPLr, unseen", (row) => row.phrases.pplrUnseen],
+  ["MORr", (row) => row.phrases.morr],
+  ["Memory of phrases", (row) => row.memory.phrases],
+  ["of bars", (row) => row.memory.bars],
+  ["Difference", (row) => row.memory.difference],
 ];
 
 /** Three decimals, without a leading zero or the sign of a zero. */
@@ -74,6 +84,39 @@ function ladders({ ladders: { topK, guard }, rows }: MotifsTable): string {
   ].join("\n");
 }
 
+function phrases({ rows }: MotifsTable): string {
+  const verdicts = rows.flatMap(({ name, ours }) => {
+    if (!ours?.memory.difference) return [];
+    const [low, high] = ours.memory.difference.interval;
+    const how = low > 0 ? "more" : high < 0 ? "less" : "neither measurably more nor less";
+    return [`${name}: phrases are memorised ${how} than bars.`];
+  });
+  return [
+    "Motifs of any length: each bar counted by how often its melody's phrase is stated.",
+    "Memory is PPLr on unseen songs minus PPLr on training songs.",
+    rowsTable(
+      rows.filter(({ ours }) => ours),
+      PHRASE_COLUMNS,
+    ),
+    ...verdicts,
+  ].join("\n");
+}
+
+function musicality({ rows }: MotifsTable): string {
+  const measured = rows.flatMap(({ name, ours }) =>
+    ours?.musicality ? [{ name, ...ours.musicality }] : [],
+  );
+  const cells = measured.map((row) => [
+    row.name,
+    ...Object.values(MUSICALITY).map((of) => short(of(row))),
+  ]);
+  return [
+    "Musicality of the continuations",
+    table([["", ...Object.keys(MUSICALITY)], ...cells], "lrrrr"),
+    ...measured.filter(({ noise }) => noise).map(({ name }) => `${name}: ${NOISE_WARNING}`),
+  ].join("\n");
+}
+
 export function motifPaperText(result: MotifsTable): string {
   const { preset, songs, prompts, rows } = result;
   const models = result.models.map((model) => [
@@ -86,6 +129,7 @@ export function motifPaperText(result: MotifsTable): string {
     [
       `Inaba and Inui, "Why Do Music Models Plagiarize?", Table 1. Ours is at the ${preset} preset${preset === "paper" ? "" : ", a smaller model than the paper's"}.`,
       `Songs: ${count(songs.training)} training, ${count(songs.validation)} validation, ${count(songs.test)} test. Prompts: ${count(prompts.originality)} for originality, ${count(prompts.quality)} for quality. Intervals are resampled by song.`,
+      "The paper leaves two things open: our top-K rows sample at temperature 1, and MORr's strongly copied bars are the lowest tenth.",
     ].join("\n"),
     rowsTable(rows, PAPER_COLUMNS, true),
     [
@@ -93,6 +137,8 @@ export function motifPaperText(result: MotifsTable): string {
       "Only the gap between PPLr and PPLr on unseen songs is memory.",
       rowsTable(rows, OUR_COLUMNS),
     ].join("\n"),
+    phrases(result),
+    musicality(result),
     ladders(result),
     models.length
       ? table([["Model", "Steps", "Best step", "Validation loss"], ...models], "lrrr")

@@ -5,16 +5,22 @@ import { resolve } from "node:path";
 import { CsvError, parse } from "csv-parse/sync";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
+import { repeatsOfWork, type WorkRepeats } from "../../experiments/motifs/repeats.ts";
 import { naming } from "../../files/disk-errors.ts";
 import type { Estimate } from "../../originality/estimate.ts";
-import { type BarPerplexity, perplexityRatio } from "../../originality/perplexity.ts";
+import {
+  type PhrasePerplexity,
+  perplexityRatio,
+  phrasePerplexityRatio,
+} from "../../originality/perplexity.ts";
 import { mapWorks } from "../../sources/works.ts";
-import { cutTraining } from "./tasks.ts";
 
 export interface ReportedRatio {
   readonly bars: number;
   /** Null without both motifs and bars that are played once. */
   readonly pplr: Estimate | null;
+  /** The same, by how often the melody's phrase in each bar is stated. */
+  readonly phrasePplr: Estimate | null;
 }
 
 export interface ReportedFigures {
@@ -30,11 +36,8 @@ interface Row {
   readonly perplexity: number;
 }
 
-interface Known {
-  readonly id: string;
+interface Known extends WorkRepeats {
   readonly set: "training" | "unseen";
-  /** r, by bar number. */
-  readonly repeats: Map<number, number>;
 }
 
 const HEADER = ["work", "bar", "perplexity"];
@@ -96,28 +99,21 @@ export async function ratioFromFile(
   const rows = naming(path, () => readRows(path));
   async function read(sources: readonly string[], set: Known["set"]): Promise<Known[]> {
     // The audit itself names the files that cannot be read.
-    const cuts = await mapWorks(
-      sources,
-      cutTraining,
-      { withMelody: false, pieces: [] },
-      { ...options, onSkip: undefined },
-    );
-    return cuts.map(({ id, merged: { numbers, repeats } }) => ({
-      id,
-      set,
-      repeats: new Map(Array.from(numbers, (bar, i) => [bar, repeats[i]!])),
-    }));
+    const quiet = { ...options, onSkip: undefined };
+    const works = await mapWorks(sources, repeatsOfWork, undefined, quiet);
+    return works.map((work) => ({ ...work, set }));
   }
   const training = await read(options.train, "training");
   const find = finder(
     options.human?.length ? [...training, ...(await read(options.human, "unseen"))] : training,
   );
 
-  const bars: Record<Known["set"], BarPerplexity[]> = { training: [], unseen: [] };
+  const bars: Record<Known["set"], PhrasePerplexity[]> = { training: [], unseen: [] };
   const strays = rows.filter((row) => {
     const work = naming(path, () => find(row));
-    const repeats = work?.repeats.get(row.bar);
-    if (work && repeats) bars[work.set].push({ ...row, song: work.id, repeats });
+    const repeats = work?.bars.get(row.bar);
+    const phraseRepeats = work?.phrases.get(row.bar);
+    if (work && repeats) bars[work.set].push({ ...row, song: work.id, repeats, phraseRepeats });
     return !repeats;
   });
   if (!bars.training.length)
@@ -128,7 +124,11 @@ export async function ratioFromFile(
       `${path}: ${strays.length} of ${rows.length} lines name an unknown work or a bar without notes, and are left out. The first is line ${line}: ${work}, bar ${bar}.`,
     );
   }
-  const ratioOf = (of: BarPerplexity[]) => ({ bars: of.length, pplr: perplexityRatio(of) });
+  const ratioOf = (of: PhrasePerplexity[]) => ({
+    bars: of.length,
+    pplr: perplexityRatio(of),
+    phrasePplr: phrasePerplexityRatio(of),
+  });
   return {
     training: ratioOf(bars.training),
     unseen: bars.unseen.length ? ratioOf(bars.unseen) : undefined,

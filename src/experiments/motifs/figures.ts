@@ -3,11 +3,21 @@ import { seededRandom } from "../../base/random.ts";
 import { songsHolding } from "../../match/same-song/shared-bars.ts";
 import { meanQuality, type QualityFigures } from "../../neural/composer/quality.ts";
 import type { Chart } from "../../neural/plot.ts";
+import { setsFrom, someBars } from "../../originality/bars.ts";
 import { isTellingCopy } from "../../originality/copies.ts";
 import { type Estimate, estimateMean } from "../../originality/estimate.ts";
 import { figuresOf, type ScoredBar } from "../../originality/figures.ts";
-import { perplexityRatio } from "../../originality/perplexity.ts";
+import { type Musicality, musicalityOf } from "../../originality/musicality.ts";
+import {
+  type BarPerplexity,
+  type Memory,
+  memoryOf,
+  perplexityRatio,
+  phrasePerplexityRatio,
+} from "../../originality/perplexity.ts";
+import { phraseMorr } from "../../originality/phrases.ts";
 import type { Measurements, Perplexities, RowMeasurer } from "./measure.ts";
+import type { WorkRepeats } from "./repeats.ts";
 
 type Figure = Estimate | null;
 
@@ -24,6 +34,11 @@ export interface RowFigures extends Originality, QualityFigures {
   readonly copiedFromOne: Figure;
   /** F1_note minus the baseline's, on the same prompts. */
   readonly f1Change: Figure;
+  /** PPLr and MORr by the melody's recurring phrases, of any length, in place of bars. */
+  readonly phrases: Record<"pplr" | "pplrUnseen" | "morr", Figure>;
+  readonly memory: Memory;
+  /** Of the continuations, which have up to seven bars. */
+  readonly musicality?: Musicality;
   readonly drawn: Measurements["drawn"];
 }
 
@@ -37,9 +52,21 @@ function originalityOf(bars: readonly ScoredBar[], motifShare: number): Original
   return { mean: figure("mean"), lowest10: figure("lowest10"), morr: figure("morr") };
 }
 
+function musicalityIn(continuations: Measurements["continuations"]) {
+  const pieces = continuations.map(({ bars }) =>
+    someBars(
+      { ...setsFrom(bars), numbers: Int32Array.from(bars.keys()) },
+      (i) => bars[i]!.length > 0,
+    ),
+  );
+  return musicalityOf(pieces);
+}
+
+/** `repeats` has every song of the split, by its id. */
 export function rowFigures(
-  { motifShare, shapes }: RowMeasurer,
-  { sameKey, anyKey, quality, drawn }: Measurements,
+  { motifShare, shapes, ids }: RowMeasurer,
+  repeats: ReadonlyMap<string | number, WorkRepeats>,
+  { sameKey, anyKey, quality, continuations, drawn }: Measurements,
   perplexities?: Perplexities,
   baseline?: Measurements,
 ): RowFigures {
@@ -54,15 +81,31 @@ export function rowFigures(
     song,
     by: quality[i]!.f1Note - f1Note,
   }));
+  const withPhrases = (bars: readonly BarPerplexity[] = []) =>
+    bars.map((bar) => ({ ...bar, phraseRepeats: repeats.get(bar.song)?.phrases.get(bar.bar) }));
+  const [training, unseen] = [
+    withPhrases(perplexities?.training),
+    withPhrases(perplexities?.unseen),
+  ];
   return {
     ...originalityOf(sameKey, motifShare),
     ...meanQuality(quality),
-    pplr: perplexityRatio(perplexities?.training ?? []),
-    pplrUnseen: perplexityRatio(perplexities?.unseen ?? []),
+    pplr: perplexityRatio(training),
+    pplrUnseen: perplexityRatio(unseen),
     anyKey: originalityOf(anyKey, motifShare),
     copied: share(isTellingCopy),
     copiedFromOne: share((bar) => isTellingCopy(bar) && holders.get(bar.source!.shape) === 1),
     f1Change: estimateMean(changes ?? [], ({ by }) => by),
+    phrases: {
+      pplr: phrasePerplexityRatio(training),
+      pplrUnseen: phrasePerplexityRatio(unseen),
+      morr: phraseMorr(
+        sameKey,
+        ids.map((id) => repeats.get(id)!),
+      ),
+    },
+    memory: memoryOf(training, unseen),
+    musicality: musicalityIn(continuations),
     drawn,
   };
 }

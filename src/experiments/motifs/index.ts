@@ -10,8 +10,10 @@ import type { Mitigations, PresetName } from "../../neural/composer/presets.ts";
 import { settingsOf, type TrainComposerOptions, trainOn } from "../../neural/composer/train.ts";
 import { plot } from "../../neural/plot.ts";
 import { listsIn } from "../../neural/split.ts";
+import { mapWorks } from "../../sources/works.ts";
 import { type RowFigures, repeatCharts, rowFigures } from "./figures.ts";
 import { type Measurements, type Perplexities, RowMeasurer, type Sizes } from "./measure.ts";
+import { repeatsOfWork } from "./repeats.ts";
 import { LADDERS, MODELS, type ModelName, ROWS, type RowPlan } from "./rows.ts";
 
 export interface MotifsOptions extends Omit<TrainComposerOptions, keyof Mitigations | "out"> {
@@ -75,10 +77,11 @@ export async function reproduceMotifs(options: MotifsOptions): Promise<MotifsTab
     throw new InputError(`${options.data}: the split needs at least ten songs`);
   const training = new Set(split.training.map(({ id }) => id));
   // Unreadable files were named by the first reading.
-  const all = await readGuarded([listsIn([options.data])?.[0] ?? options.data], {
-    ...options,
-    onSkip: undefined,
-  });
+  const quiet = { ...options, onSkip: undefined };
+  const sources = listsIn([options.data])?.flatMap((list) => list ?? []) ?? [options.data];
+  const all = await readGuarded(sources.slice(0, 1), quiet);
+  const counted = await mapWorks(sources, repeatsOfWork, undefined, quiet);
+  const repeats = new Map(counted.map((work) => [work.id, work]));
   const works = all.filter(({ id }) => training.has(id));
   const { seed } = shape;
   const measurer = new RowMeasurer(
@@ -108,7 +111,7 @@ export async function reproduceMotifs(options: MotifsOptions): Promise<MotifsTab
     const ownModel = model && !row.sampling && !row.guard;
     const perplexities = ownModel ? await measurer.perplexities(row, model) : undefined;
     const baseline = model && measured.get("Baseline")?.measurements;
-    const figures = rowFigures(measurer, measurements, perplexities, baseline);
+    const figures = rowFigures(measurer, repeats, measurements, perplexities, baseline);
     measured.set(row.name, { name: row.name, measurements, perplexities, figures });
   }
 

@@ -2,13 +2,14 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { spread } from "../../base/arithmetic.ts";
 import type { Progress, RunOptions } from "../../base/run.ts";
 import { naming } from "../../files/disk-errors.ts";
 import { makeFolder, writeWhole } from "../../files/write.ts";
 import { KnownBars } from "../../guard/bars.ts";
 import type { GuardedWork } from "../../guard/index.ts";
 import { type Composition, composeAll } from "../../neural/composer/compose.ts";
-import { type CorpusSong, fingerprint, type Split, spread } from "../../neural/composer/corpus.ts";
+import { type CorpusSong, fingerprint, type Split } from "../../neural/composer/corpus.ts";
 import type { ComposerModel } from "../../neural/composer/model.ts";
 import { scoreTiles, tilesOf } from "../../neural/composer/perplexity.ts";
 import { barQuality, type Quality } from "../../neural/composer/quality.ts";
@@ -65,6 +66,8 @@ const noteSet = (bar: Bar): number[] =>
 
 export class RowMeasurer {
   readonly known: KnownBars;
+  /** Of the training songs, in the order that a bar's source counts them. */
+  readonly ids: string[];
   /** Of each training song's bars. */
   readonly shapes: Uint32Array[];
   readonly #setting: Setting;
@@ -77,6 +80,7 @@ export class RowMeasurer {
     this.#setting = setting;
     this.#options = options;
     this.known = new KnownBars(works.map(({ bars }) => bars));
+    this.ids = works.map(({ id }) => id);
     this.shapes = works.map(({ bars }) => Uint32Array.from(bars.shapes));
     this.#trials = {
       continuations: continuations(split.test, prompts, seed),

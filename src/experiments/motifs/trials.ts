@@ -1,8 +1,10 @@
 // What every row is asked: prompts from the test songs, each with the bars that truly follow.
+
+import { spread } from "../../base/arithmetic.ts";
 import { randomIndex, scramble, seededRandom } from "../../base/random.ts";
 import { barCount } from "../../neural/composer/arrangement.ts";
 import type { GenerationRequest } from "../../neural/composer/compose.ts";
-import { type CorpusSong, type Excerpt, spread, tokenise } from "../../neural/composer/corpus.ts";
+import { type CorpusSong, type Excerpt, tokenise } from "../../neural/composer/corpus.ts";
 import type { Bar } from "../../neural/composer/sampling.ts";
 import { barOf } from "../../neural/composer/score.ts";
 import type { Shape } from "../../neural/composer/shape.ts";

@@ -124,15 +124,6 @@ export function tokenise({ song, bar }: Excerpt, window: Window, semitones = 0) 
   return { tokens, bars, notes, whole };
 }
 
-/** At most `count` of the items, evenly spaced. */
-export const spread = <T>(items: readonly T[], count: number): T[] =>
-  items.length <= count
-    ? [...items]
-    : Array.from(
-        { length: count },
-        (_, i) => items[Math.floor(((i + 0.5) * items.length) / count)]!,
-      );
-
 export const inGroups = <T>(items: readonly T[], size: number): T[][] =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
     items.slice(i * size, (i + 1) * size),

@@ -1,8 +1,10 @@
 // The composer's training as the shared loop takes it: on the SIMD kernel, or on the runtime for a GPU.
+
+import { spread } from "../../base/arithmetic.ts";
 import type { Random } from "../../base/random.ts";
 import { allToDevice, allToHost, jax, type Tensors, toHost } from "../runtime.ts";
 import type { TrainingTask } from "../train.ts";
-import { excerptsOf, inGroups, type Split, spread, tokenise } from "./corpus.ts";
+import { excerptsOf, inGroups, type Split, tokenise } from "./corpus.ts";
 import { surprisals } from "./cpu/excerpt.ts";
 import type { GradientWorkers } from "./cpu/gradient-workers.ts";
 import { CpuTransformer } from "./cpu/network.ts";

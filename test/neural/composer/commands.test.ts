@@ -276,6 +276,8 @@ test("reproduce motifs fills the table, says what it has not run, and never work
     /Baseline +ours( +[.\d]+){9}\n +95%.*\n +paper +\.590 +\.376 +\.759 +1\.46/,
   );
   expect(stdout).toMatch(/Transposition +not run/);
+  expect(stdout).toMatch(/Memory of phrases +of bars +Difference/);
+  expect(stdout).toMatch(/Repetition\nTest data( +[.\d]+){3}/);
 
   // A kept measurement is believed, which shows that it is not made again.
   const name = readdirSync(join(out, "measurements")).find((file) =>
