@@ -5,7 +5,7 @@ import { refuseUnknown } from "./base/options.ts";
 import { readPieces as readBytes } from "./formats/index.ts";
 import { type Comparison, comparePair, type PairSelection } from "./match/compare.ts";
 import type { Method } from "./match/method.ts";
-import { loadMethod, type MethodName } from "./match/methods.ts";
+import { type MethodName, methodsOf } from "./match/methods.ts";
 import type { Notices } from "./match/query.ts";
 import type { Piece } from "./music/piece.ts";
 import type { Song } from "./music/song.ts";
@@ -16,13 +16,13 @@ export type { PassageInFull as Passage, PlaceInFull as Place } from "./match/bes
 export type { SharedProgression } from "./match/beside/progressions.ts";
 export type { SharedPhrase } from "./match/beside/words.ts";
 export type { Explanation, NotePair, Span, WorkSpan } from "./match/explain/passage.ts";
+export type { Ignored } from "./match/ignore.ts";
 export type {
   ExplainOptions,
   Method,
   Query,
   Similarity,
 } from "./match/method.ts";
-export type { Ignored } from "./match/query.ts";
 export type { Level } from "./match/score/significance.ts";
 export type { BarRange } from "./music/excerpt.ts";
 export type { Grid } from "./music/grid.ts";
@@ -79,6 +79,11 @@ export async function compareSongs(
 ): Promise<Comparison> {
   refuseUnknown(options, Object.keys(COMPARE_SONGS));
   const free = (options.ignore ?? []).map((song, i) => named(song, `free work ${i + 1}`));
-  const method = await loadMethod(options.method);
-  return comparePair(method, named(query, "A"), named(source, "B"), free, options);
+  return comparePair(
+    methodsOf(options.method),
+    named(query, "A"),
+    named(source, "B"),
+    free,
+    options,
+  );
 }

@@ -67,6 +67,7 @@ const section: Section = async (data) => {
     const sources = new Map(result.copiedPieces.map(({ work, source }) => [work, source]));
     const human = {
       ...result.human!,
+      bars: result.human!.bars!,
       copying: Math.round(result.human!.passageShare * result.human!.pieces),
     };
     const saysMore = (accused: boolean[]) => {

@@ -14,7 +14,7 @@ const brief = (name: string, figures?: Figures) =>
   figures
     ? `${name} ${figures.mean.toFixed(3)}, ${figures.lowest10.toFixed(3)}, ${figures.morr?.toFixed(2)}`
     : [];
-const shown = ({ bars, sameKey, anyKey }: SetFigures) =>
+const shown = ({ bars, sameKey, anyKey }: Partial<SetFigures>) =>
   [`${bars} bars`, brief("same key", sameKey), brief("any key", anyKey)].flat().join("; ");
 
 /** Writes changed copies of songs, with or without their beat annotations, and returns the folder. */

@@ -8,7 +8,6 @@ import { spread } from "../../src/base/arithmetic.ts";
 import { randomIndex, seededRandom } from "../../src/base/random.ts";
 import { type GenerateOptions, generate } from "../../src/commands/generate.ts";
 import { Guard, readGuarded } from "../../src/guard/index.ts";
-import { melodiesOf } from "../../src/guard/melodies.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { STRONG } from "../../src/match/score/significance.ts";
 import { pitchedParts } from "../../src/music/piece.ts";
@@ -70,7 +69,7 @@ async function phrases(train: string[]): Promise<Row[]> {
   const songs = await loadWorks(spread(train, PHRASES));
   const random = seededRandom(1);
   return [0, 0.25].map((changed) => {
-    const found = songs.flatMap(({ song }, i) => {
+    const found = songs.flatMap(({ song }) => {
       const bars = inCommonTime(arrange(song));
       const from = bars.length >> 1;
       const vary = () => (random() < changed ? [-2, -1, 1, 2][randomIndex(random, 4)]! : 0);
@@ -82,8 +81,8 @@ async function phrases(train: string[]): Promise<Row[]> {
             .map((n) => ({ ...n, pitch: n.pitch + 3 + vary() })),
         );
       if (phrase.flat().length < 16) return [];
-      const { prepared } = melodiesOf(analyse(pieceOf(phrase), { barlines: "file" }));
-      const source = spread(works, PHRASES)[i]!.melodies.prepared;
+      const prepared = reprise.prepare(analyse(pieceOf(phrase), { barlines: "file" }));
+      const source = reprise.prepare(song);
       const aligned = reprise.score(prepared, source).chance * works.length <= STRONG;
       return [{ aligned, guarded: !!guard.checkPhrase(trackNotes(phrase, 0)) }];
     });

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { InputError } from "../../src/base/errors.ts";
 import { readPieces } from "../../src/formats/index.ts";
-import { reprise } from "../../src/match/reprise.ts";
-import { verdictOn } from "../../src/match/verdict.ts";
+import { methodsOf } from "../../src/match/methods.ts";
+import { ratePair, verdictOn } from "../../src/match/verdict.ts";
 import { noteRows } from "../../src/music/notes.ts";
 import { type Piece, pitchedParts } from "../../src/music/piece.ts";
 import { analyse } from "../../src/music/song.ts";
@@ -98,8 +98,7 @@ async function agreement(title: string, pairs: AsyncIterable<Pair>): Promise<Row
   const results: { name: string; level: string; isWhole: boolean }[] = [];
   for await (const [name, score, midi] of pairs) {
     const [a, b] = [analyse(score), analyse(midi)];
-    const similarity = reprise.score(reprise.prepare(a), reprise.prepare(b));
-    const { level } = await verdictOn(reprise, a, b, similarity, similarity.chance);
+    const { level } = await verdictOn(a, b, await ratePair(methodsOf(), a, b));
     const played = new Set(figuresOf(midi));
     const written = figuresOf(score);
     const found = written.filter((figure) => played.has(figure));

@@ -38,7 +38,7 @@ const TOKENISERS: Record<string, Tokeniser> = {
   "not rounded": { steps: 0 },
 };
 
-function barsOf({ grid }: Song, parts: readonly Part[], tokeniser: Tokeniser): Note[][] {
+export function barsOf({ grid }: Song, parts: readonly Part[], tokeniser: Tokeniser): Note[][] {
   const { steps, quarters = 4, fromBeats, round = Math.round } = tokeniser;
   const counted = (time: number) =>
     fromBeats ? musicalTime(grid, time) - musicalTime(grid, grid.downbeats[0]!) : time;

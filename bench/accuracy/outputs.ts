@@ -55,18 +55,19 @@ export const DISGUISES: Record<string, Disguise> = {
   "in performance time": { time: (time, piece) => 2 * secondsAt(piece, time) },
 };
 
-/** Sixteen bars of a texture, from time 0, if the song has such. */
+/** Some bars of a texture, from time 0, if the song has such. */
 export function outputFrom(
   song: Song,
   texture: Texture,
   disguise: Disguise,
   random: Random,
+  bars = BARS,
 ): Piece | undefined {
   const { downbeats } = song.grid;
   const { late = 0, time = (onset: number) => onset } = disguise;
   for (let attempt = 0; attempt < 5; attempt++) {
-    const first = randomIndex(random, Math.max(downbeats.length - BARS, 1));
-    const [from, to] = [downbeats[first]! + late, downbeats[first + BARS] ?? Infinity];
+    const first = randomIndex(random, Math.max(downbeats.length - bars, 1));
+    const [from, to] = [downbeats[first]! + late, downbeats[first + bars] ?? Infinity];
     const semitones = disguise.transposed ? pick([-5, -3, -2, 1, 2, 4], random) : 0;
     const at = (onset: number) => Math.max(time(onset, song.piece) - time(from, song.piece), 0);
     const parts = TEXTURES[texture](song).flatMap((part): Part[] => {
@@ -83,11 +84,11 @@ export function outputFrom(
         ? [{ name: "", drums: part.drums, program: part.program, notes: notesFrom(rows) }]
         : [];
     });
-    if (noteCount(parts) >= LEAST_NOTES) return pieceOf(parts);
+    if (noteCount(parts) >= Math.min(LEAST_NOTES, 6 * bars)) return pieceOf(parts);
   }
 }
 
-const pieceOf = (parts: Part[]): Piece => ({
+export const pieceOf = (parts: Part[]): Piece => ({
   format: "midi",
   title: "",
   parts,

@@ -2,12 +2,11 @@
 import { mean } from "../../src/base/arithmetic.ts";
 import type { Collection } from "../../src/catalogue/collection.ts";
 import { unpackSong } from "../../src/catalogue/record.ts";
-import { methodFor } from "../../src/match/methods.ts";
+import { methodsOf } from "../../src/match/methods.ts";
 import { listening } from "../../src/match/recording/method.ts";
 import type { Side } from "../../src/match/recording/side.ts";
-import { reprise } from "../../src/match/reprise.ts";
 import { type Level, POSSIBLE, reaches, STRONG } from "../../src/match/score/significance.ts";
-import { verdictOn } from "../../src/match/verdict.ts";
+import { overall, ratePair, verdictOn } from "../../src/match/verdict.ts";
 import type { Song } from "../../src/music/song.ts";
 import { CollectionBuilder, indexWork } from "../../src/search/in-memory.ts";
 import { searchCollection } from "../../src/search/search.ts";
@@ -26,7 +25,7 @@ import type { Row, Section } from "../support/section.ts";
 
 function collectionOf(works: readonly Work[]): Collection {
   const builder = new CollectionBuilder();
-  for (const work of works) builder.add(indexWork(true)(work));
+  for (const work of works) builder.add(indexWork()(work));
   return builder.build();
 }
 
@@ -50,6 +49,7 @@ interface Outcome {
 async function outcomesOf(collection: Collection, trials: readonly Trial[]): Promise<Outcome[]> {
   const own = trials.map(({ without = [] }) => without.map((id) => ({ id, file: id })));
   const search = {
+    methods: methodsOf(),
     queries: trials.map(({ song }) => song),
     top: 10,
     own,
@@ -63,16 +63,12 @@ async function outcomesOf(collection: Collection, trials: readonly Trial[]): Pro
     const matches = results[q]!.matches.slice(0, 10);
     const levelOf = async (match?: (typeof matches)[number]) =>
       match && match.expect <= POSSIBLE
-        ? (await verdictOn(reprise, song, unpackSong(match.work.record), match, match.expect)).level
+        ? (await verdictOn(song, unpackSong(match.work.record), match.ratings)).level
         : "chance";
     const at = matches.findIndex(({ work }) => targets.includes(work.id));
     const other = matches.find(({ work }) => !targets.includes(work.id) && !isRelated(work.id));
-    const method = await methodFor(reprise, [song, unpackSong(collection.record(0))]);
     const scoreOf = async (work: number) =>
-      method.score(
-        await method.prepare(song),
-        await method.prepare(unpackSong(collection.record(work))),
-      ).score;
+      overall(await ratePair(search.methods, song, unpackSong(collection.record(work)))).score;
     const left = at < 0 ? targets.flatMap((id) => collection.worksOfFile(id)) : [];
     outcomes.push({
       isLost: Math.max(...(await Promise.all(left.map(scoreOf)))) > (matches[0]?.score ?? 0),

@@ -3,6 +3,7 @@
 
 import { mean } from "../../src/base/arithmetic.ts";
 import { pick, type Random, seededRandom, shuffled } from "../../src/base/random.ts";
+import { methodsOf } from "../../src/match/methods.ts";
 import { POSSIBLE, STRONG } from "../../src/match/score/significance.ts";
 import { CollectionBuilder, indexWork } from "../../src/search/in-memory.ts";
 import { type Search, searchCollection } from "../../src/search/search.ts";
@@ -11,18 +12,25 @@ import { hasKnownRelatives } from "../fit/rivals.ts";
 import { percent } from "../support/figures.ts";
 import { disputesOf } from "../support/pairs.ts";
 import type { Row, Section } from "../support/section.ts";
-import { isInCollection, type RealSong, realSongs, type SetName } from "../support/world.ts";
+import {
+  inFull,
+  isInCollection,
+  type RealSong,
+  realSongs,
+  type SetName,
+} from "../support/world.ts";
 import { type Labelled, melodyAlone, rowsOf, withMelody } from "./melodies.ts";
 import { clip, plant } from "./plant.ts";
 
 const QUERIES = Number(process.env.QUERIES ?? 200);
+const SIZES = (process.env.SIZES ?? "300,3000,Infinity").split(",").map(Number);
 const labelOf = ({ name }: Labelled) => ({ id: name, file: name });
 
 export function shardOf(works: readonly Labelled[]): Shard {
   const builder = new CollectionBuilder();
-  for (const song of works) builder.add(indexWork(true)({ ...labelOf(song), song }));
+  for (const song of works) builder.add(indexWork()({ ...labelOf(song), song }));
   const collection = builder.build();
-  return (search) => searchCollection(collection, search, {});
+  return (search) => searchCollection(collection, search, { threads: 1 });
 }
 
 /** A search that leaves out, for each query, the works of one family. */
@@ -33,6 +41,7 @@ export function searchFor(
 ): Search {
   const own = leftOut.map((family) => works.filter((work) => work.family === family).map(labelOf));
   return {
+    methods: methodsOf(),
     queries: queries.map(({ piece, grid, melody }) => ({ piece, grid, melody })),
     own,
     top: 10,
@@ -61,60 +70,35 @@ export const disputes: Section = async (data) => {
     [],
   );
   const shard = shardOf(works);
-  async function timed(exhaustive: boolean) {
-    const start = performance.now();
-    const places = await placesOf(
-      shard,
-      { ...search, exhaustive },
-      cases.map(({ earlier }) => named(earlier)),
-    );
-    return { places, seconds: (performance.now() - start) / 1000 };
-  }
-  const [usual, exhaustive] = [await timed(false), await timed(true)];
-  const row = (work: string, figure: (run: typeof usual) => number | string): Row => ({
+  const sources = cases.map(({ earlier }) => named(earlier));
+  const usual = await placesOf(shard, search, sources);
+  const exhaustive =
+    process.env.EXHAUSTIVE && (await placesOf(shard, { ...search, exhaustive: true }, sources));
+  const row = (work: string, test: (place: (typeof usual)[number]) => boolean): Row => ({
     work: `${cases.length} disputes among ${works.length} works: ${work}`,
-    measured: String(figure(usual)),
-    baseline: `exhaustive ${figure(exhaustive)}`,
+    measured: String(usual.filter(test).length),
+    baseline: exhaustive && `exhaustive ${exhaustive.filter(test).length}`,
   });
-  const count =
-    (test: (place: (typeof usual.places)[number], q: number) => boolean) => (run: typeof usual) =>
-      run.places.filter(test).length;
   return [
-    row(
-      "the earlier song first",
-      count(({ rank }) => rank === 0),
-    ),
-    row(
-      "in the first ten",
-      count(({ rank }) => rank < 10),
-    ),
-    row(
-      "… of those in the exhaustive first ten",
-      count(({ rank }, q) => rank < 10 && exhaustive.places[q]!.rank < 10),
-    ),
-    row(
-      "listed as a hit",
-      count(({ expect }) => expect <= POSSIBLE),
-    ),
-    row(
-      "`strong`",
-      count(({ expect }) => expect <= STRONG),
-    ),
-    row("seconds for them all", ({ seconds }) => seconds.toFixed(1)),
+    row("the earlier song first", ({ rank }) => rank === 0),
+    row("in the first ten", ({ rank }) => rank < 10),
+    row("listed as a hit", ({ expect }) => expect <= POSSIBLE),
+    row("`strong`", ({ expect }) => expect <= STRONG),
   ];
 };
 
 export const copiedBars: Section = async (data) => {
   const random = seededRandom(21);
-  const songs = await realSongs(data);
-  const works = songs.filter(isInCollection);
+  const songs = await inFull(await realSongs(data));
+  const works = songs.filter((song) => isInCollection(song) || song.set === "vocals");
   const shard = shardOf(works);
-  const pop = works.filter(({ set, split }) => set === "pop" && split === "measure");
   const rows: Row[] = [];
-  for (const [bars, leastNotes] of [
-    [8, 0],
-    [4, 14],
+  for (const [name, bars, leastNotes] of [
+    ["pop", 8, 0],
+    ["vocals", 8, 0],
+    ["pop", 4, 14],
   ] as const) {
+    const pop = works.filter(({ set, split }) => set === name && split === "measure");
     for (const inSong of [false, true]) {
       const trials = Array.from({ length: 3 * QUERIES }, () => {
         const [source, host] = [pick(pop, random), pick(pop, random)];
@@ -138,7 +122,7 @@ export const copiedBars: Section = async (data) => {
       );
       const within = (most: number) => percent(places.map(({ expect }) => expect <= most));
       rows.push({
-        work: `${trials.length} copies of ${bars} bars in another key, ${inSong ? "inside another melody" : "alone"}: listed, \`strong\``,
+        work: `${trials.length} copies of ${bars} bars of ${name} in another key, ${inSong ? "inside another melody" : "alone"}: listed, \`strong\``,
         measured: `${within(POSSIBLE)}, ${within(STRONG)}`,
       });
     }
@@ -170,20 +154,23 @@ export function honestQueries(
     "folk tunes": of("folk").filter(({ isLabelled }) => isLabelled),
   };
   return Object.fromEntries(
-    Object.entries(all).map(([kind, queries]) => [kind, queries.slice(0, QUERIES)]),
+    Object.entries(all).map(([kind, queries]) => [
+      kind,
+      queries.slice(0, kind === "folk tunes" ? 5 * QUERIES : QUERIES),
+    ]),
   );
 }
 
 export const falseAlarms: Section = async (data) => {
   const random = seededRandom(22);
-  const songs = await realSongs(data);
+  const songs = await inFull(await realSongs(data));
   // A third of the folk tunes have no family, and many of those are versions of others.
   const all = shuffled(songs.filter(isInCollection), random).filter(
     (song) => process.env.UNLABELLED || hasKnownRelatives(song),
   );
   const kinds = honestQueries(songs, random);
   const rows: Row[] = [];
-  for (const works of [all.slice(0, 300), all.slice(0, 3000), all]) {
+  for (const works of SIZES.map((size) => all.slice(0, size))) {
     const shard = shardOf(works);
     for (const [kind, queries] of Object.entries(kinds)) {
       const { results } = await searchShards(
@@ -195,7 +182,9 @@ export const falseAlarms: Section = async (data) => {
         ),
       );
       const share = (most: number) =>
-        (100 * mean(results.map(({ matches }) => matches[0]!.expect <= most))).toFixed(1);
+        (
+          100 * mean(results.map(({ matches }) => matches.some(({ expect }) => expect <= most)))
+        ).toFixed(1);
       rows.push({
         work: `${queries.length} unrelated ${kind} among ${works.length}: % with a hit at \`expect\` ≤ 1, ≤ 0.1, ≤ 0.003`,
         measured: [1, POSSIBLE, STRONG].map(share).join(", "),

@@ -4,23 +4,42 @@ import { pick, seededRandom, shuffled } from "../../src/base/random.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { POSSIBLE, STRONG } from "../../src/match/score/significance.ts";
 import { plot } from "../../src/neural/plot.ts";
+import { randomWalks } from "../fit/random-walks.ts";
+import { nearestBySeeds, prepared } from "../fit/rivals.ts";
 import type { Section } from "../support/section.ts";
 import { realSongs, type SetName } from "../support/world.ts";
 import { type Labelled, melodyAlone } from "./melodies.ts";
 import { clip } from "./plant.ts";
 
-function chancesOf(queries: readonly Labelled[], sources: readonly Labelled[]): Float64Array {
-  const prepared = sources.map((song) => reprise.prepare(song));
-  const chances = queries.flatMap((query) => {
-    const lines = reprise.prepare(query);
-    return sources.flatMap(({ family }, i) =>
-      family === query.family ? [] : reprise.score(lines, prepared[i]!).chance,
-    );
-  });
-  return Float64Array.from(chances);
+/** Each query meets the works that its seeds point to, and so many others that stand for the rest. */
+const EXAMINED = { nearest: 0.03, others: 60 };
+
+interface Pairs {
+  readonly total: number;
+  readonly examined: { chance: number; standsFor: number }[];
 }
 
-const STATED = [POSSIBLE, STRONG, 1e-4, 1e-5];
+function chancesOf(queries: readonly Labelled[], sources: readonly Labelled[]): Pairs {
+  const random = seededRandom(14);
+  const nearest = nearestBySeeds(sources);
+  const examined = queries.flatMap((query) => {
+    const lines = prepared(query, { keep: false });
+    const near = nearest(query, Math.max(EXAMINED.nearest * sources.length, 30));
+    const others = Array.from({ length: EXAMINED.others }, () => pick(sources, random));
+    const rated = (works: Labelled[], standsFor: number) =>
+      works
+        .filter(({ family }) => family !== query.family)
+        .map((work) => ({ chance: reprise.score(lines, prepared(work)).chance, standsFor }));
+    const rest = others.filter((work) => !near.includes(work));
+    return [...rated(near, 1), ...rated(rest, sources.length / EXAMINED.others)];
+  });
+  return {
+    examined,
+    total: Math.round(examined.reduce((sum, { standsFor }) => sum + standsFor, 0)),
+  };
+}
+
+const STATED = [POSSIBLE, STRONG, 1e-4, 1e-5, 1e-6];
 /** A share that should rest on fewer pairs than this is not given. */
 const LEAST_PAIRS = 8;
 
@@ -34,23 +53,30 @@ const calibration: Section = async (data) => {
   ];
   const cut = (whole: Labelled[], ...bars: number[]) =>
     whole.map((song) => clip(song, pick(bars, random), random));
+  const walks = shuffled(randomWalks(sung[0]!, random), random);
   const twice = [...sung, ...sung];
   const curves = Object.entries({
     "the disputes' excerpts": chancesOf(of("mcic"), of("mcic")),
-    "pop excerpts": chancesOf(cut(twice, 8, 12, 16), cut(twice, 8, 12, 16)),
+    "pop excerpts": chancesOf(
+      cut([...twice, ...twice], 8, 12, 16),
+      cut([...twice, ...twice], 8, 12, 16),
+    ),
     "4-bar hooks and whole songs": chancesOf(cut([...twice, ...twice], 4), sung),
     "whole melodies": chancesOf(sung.map(melodyAlone), sung.map(melodyAlone)),
-    "band arrangements": chancesOf(of("bands"), of("web").slice(0, 500)),
-    "folk tunes": chancesOf(folk.slice(0, 1000), folk.slice(1000, 2500)),
+    "band arrangements": chancesOf(of("bands"), of("web")),
+    "jigs and reels": chancesOf(of("dances"), of("dances")),
+    "random walks": chancesOf(walks.slice(0, 400), walks),
+    "folk tunes": chancesOf(folk.slice(0, 2000), folk.slice(2000)),
   });
-  const reaching = (chances: Float64Array, stated: number) =>
-    chances.filter((chance) => chance <= stated).length / chances.length;
+  const reaching = ({ examined, total }: Pairs, stated: number) =>
+    examined.reduce((sum, { chance, standsFor }) => sum + (chance <= stated ? standsFor : 0), 0) /
+    total;
   if (process.env.PLOT) {
-    const decades = Array.from({ length: 11 }, (_, step) => step / 2);
+    const decades = Array.from({ length: 13 }, (_, step) => step / 2);
     const lines = curves.map(([name, chances]) => ({
       name,
       points: decades
-        .filter((decade) => chances.length >= LEAST_PAIRS * 10 ** decade)
+        .filter((decade) => chances.total >= LEAST_PAIRS * 10 ** decade)
         .map((decade) => [decade, -Math.log10(reaching(chances, 10 ** -decade))] as const),
     }));
     const exact = { name: "exact", points: decades.map((decade) => [decade, decade] as const) };
@@ -61,8 +87,8 @@ const calibration: Section = async (data) => {
     );
   }
   return curves.map(([name, chances]) => ({
-    work: `${chances.length} unrelated pairs of ${name}: how often a stated ${STATED.join(", ")} comes true`,
-    measured: STATED.filter((stated) => stated * chances.length >= LEAST_PAIRS)
+    work: `${chances.total} unrelated pairs of ${name}: how often a stated ${STATED.join(", ")} comes true`,
+    measured: STATED.filter((stated) => stated * chances.total >= LEAST_PAIRS)
       .map((stated) => `${(reaching(chances, stated) / stated).toFixed(2)}×`)
       .join(", "),
   }));

@@ -6,6 +6,7 @@ import { noteRows } from "../../src/music/notes.ts";
 import { type Labelled, melodyAlone, rowsOf, withMelody } from "../accuracy/melodies.ts";
 import { clip, type Disguise, openingOf, plant, resung, vary } from "../accuracy/plant.ts";
 import type { RealSong, SetName } from "../support/world.ts";
+import { randomWalks } from "./random-walks.ts";
 
 export interface Case {
   readonly kind: string;
@@ -75,6 +76,8 @@ export function casesFrom(songs: readonly RealSong[], each: number, random: Rand
     ["4 bars of a band", bands, { bars: 4, varied: 0.15, slowed: 0.1 }],
     ["minor", [...pop, ...sheets], { bars: 6, varied: 0.1, slowed: 0, minor: true }],
     ["4 bars of a standard", sheets, { bars: 4, varied: 0.15, slowed: 0.25 }],
+    ["8 bars of a walk", randomWalks(songs[0]!, random), { bars: 8, varied: 0.1, slowed: 0 }],
+    ["4 exact bars of a vocal", [...vocals, ...sheets], { bars: 4, varied: 0, slowed: 0 }],
     ["clips", clips, { bars: 4, varied: 0.5, slowed: 0.1 }],
   ];
   for (const [kind, pool, disguise] of disguises) {

@@ -4,18 +4,13 @@
 
 import { writeFileSync } from "node:fs";
 import { pick, seededRandom, shuffled } from "../../src/base/random.ts";
+import { traitsOf } from "../../src/match/prepare/traits.ts";
 import { bestOdds } from "../../src/match/reprise.ts";
-import {
-  CHANCE_INPUTS,
-  CHANCES,
-  chanceInputs,
-  SHARED_PHRASE,
-  TAIL_LENGTH,
-  tailFrom,
-} from "../../src/match/score/chance.ts";
+import { CHANCE_INPUTS, chanceInputs, KNOTS, tailFrom } from "../../src/match/score/chance.ts";
 import { melodyAlone } from "../accuracy/melodies.ts";
 import { clip, openingOf } from "../accuracy/plant.ts";
 import { type RealSong, realSongs, type SetName } from "../support/world.ts";
+import { drawerOf, sigmoid } from "./logistic.ts";
 import { minimise } from "./minimise.ts";
 import { addSlopes, freshPerceptron } from "./perceptron.ts";
 import { randomWalks } from "./random-walks.ts";
@@ -37,107 +32,127 @@ const sung = of("pop", "vocals", "sheets");
 const [folk, bands] = [of("folk", "dances"), of("web", "bands", "rwc")];
 const excerpts = cut([...sung, ...sung, ...bands], 4, 8, 8, 12, 16);
 
-/** Each kind of work, and how many of its queries are drawn. */
 const madeUp = randomWalks(sung[0]!, random);
-const WORKS = [madeUp, folk, [...of("pop"), ...alone(sung)], bands, excerpts];
+const dances = of("dances");
+/** Each kind of work; and each kind of query, with how many are drawn. */
+const WORKS = {
+  madeUp,
+  folk: of("folk"),
+  dances,
+  sung: [...of("pop"), ...alone(sung)],
+  bands,
+  excerpts,
+};
 const QUERIES: [RealSong[], number][] = [
   [
     cut([...sung, ...sung, ...bands, ...shuffled(folk, random).slice(0, 1000)], 1, 2, 2, 4, 4, 4),
     1500,
   ],
-  [excerpts, 1500],
-  [folk, 2500],
-  [madeUp, 400],
-  [alone([...sung, ...shuffled(bands, random).slice(0, 500)]), 600],
-  [[...of("pop"), ...bands], 500],
+  [cut([...sung, ...sung, ...sung, ...bands, ...dances], 4, 8, 8, 12, 16), 2000],
+  [of("folk"), 3000],
+  [dances, 600],
+  [madeUp, 700],
+  [alone([...sung, ...shuffled(bands, random).slice(0, 500)]), 800],
+  [[...of("pop"), ...bands], 600],
 ];
-const EXAMINED = { nearest: 25, others: 25 };
+/** For each kind of work: the nearest by their seeds, so many for each of its works, and others at random. */
+const EXAMINED = { nearest: 0.012, leastNearest: 12, others: 16 };
 /**
  * Log odds past this are those of a version or a quotation that no label knows of.
  * Scholars have sorted the folk tunes, and tunes of different families do share whole phrases.
  */
-const RELATED = { folk: 60, others: 30 };
+const RELATED = { folk: 70, others: 30 };
 
 interface Pair {
-  readonly inputs: Float32Array;
+  readonly ours: number[];
+  readonly theirs: number[];
   readonly odds: number;
   /** The share of its kind of work that it stands for. */
   readonly weight: number;
 }
 
-const pairs: Pair[] = [];
-let represented = 0;
-const pools = WORKS.map((works) => ({ works, nearest: nearestBySeeds(works) }));
-for (const [queries, count] of QUERIES) {
-  for (const query of shuffled(queries, random).slice(0, count)) {
+function examinePairs(): Pair[] {
+  const pairs: Pair[] = [];
+  const pools = Object.values(WORKS).map((works) => ({
+    works,
+    nearest: nearestBySeeds(works),
+    traits: new Map(works.map((work) => [work, traitsOf(prepared(work))])),
+  }));
+  for (const query of QUERIES.flatMap(([all, count]) => shuffled(all, random).slice(0, count))) {
     const lines = prepared(query, { keep: false });
-    for (const { works, nearest } of pools) {
-      const near = nearest(query, EXAMINED.nearest);
+    const ours = traitsOf(lines);
+    for (const { works, nearest, traits } of pools) {
+      const near = nearest(query, Math.max(EXAMINED.nearest * works.length, EXAMINED.leastNearest));
       const others = Array.from({ length: EXAMINED.others }, () => pick(works, random));
-      represented += works.length;
       for (const [k, work] of [...near, ...others].entries()) {
         if (work.family === query.family || (k >= near.length && near.includes(work))) continue;
         const { odds } = bestOdds(lines, prepared(work));
-        if (odds > RELATED[query.set === "folk" && work.set === "folk" ? "folk" : "others"])
-          continue;
-        const inputs = Float32Array.from(chanceInputs(lines, prepared(work)));
-        pairs.push({
-          inputs,
-          odds,
-          weight: 1 / (k < near.length ? works.length : EXAMINED.others),
-        });
+        const areMadeUp = works === madeUp && madeUp.includes(query);
+        const areFolk = query.set === "folk" && work.set === "folk";
+        if (odds > RELATED[areFolk ? "folk" : "others"] && !areMadeUp) continue;
+        const weight = 1 / (k < near.length ? works.length : EXAMINED.others);
+        pairs.push({ ours, theirs: traits.get(work)!, odds, weight });
       }
     }
   }
+  return pairs;
 }
 
-const sample = Array.from({ length: 20_000 }, () => pick(pairs, random).inputs);
-const { network, table } = freshPerceptron(
-  CHANCE_INPUTS,
-  sample,
-  24,
-  [-6, 1, 1, 1, 1, -12],
-  random,
-);
-const meanWeight = pairs.reduce((sum, { weight }) => sum + weight, 0) / pairs.length;
-const BATCH = 4000;
-const DECAY = 0.002;
-/** The further out a quantile is, the fewer pairs bear on it, and the less it may shape the network. */
-const LEVERAGE = CHANCES.map((chance) => chance ** -0.85);
+const pairs = examinePairs();
+const inputsOf = ({ ours, theirs }: Pair) => chanceInputs(ours, theirs);
 
-// Quantile regression: each quantile is pulled up by the pairs above it, and down by all of them.
-minimise(network.weights, [...network.weights].fill(0.01), 3000, (slope) => {
-  const ofOutputs = new Float64Array(TAIL_LENGTH);
-  for (let n = 0; n < BATCH; n++) {
-    const { inputs, odds, weight } = pick(pairs, random);
-    const outputs = network.run(inputs);
-    const quantiles = tailFrom(outputs);
-    for (let k = CHANCES.length - 1, above = 0; k >= 0; k--) {
-      above += (LEVERAGE[k]! * (CHANCES[k]! - +(odds > quantiles[k]!)) * weight) / meanWeight;
-      ofOutputs[k] = k ? above * Math.exp(outputs[k]!) : above;
-    }
-    // Poisson regression for the chance of a shared phrase.
-    const surplus = Math.exp(outputs[CHANCES.length]!) - +(odds > SHARED_PHRASE.logOdds);
-    ofOutputs[CHANCES.length] = (LEVERAGE.at(-1)! * surplus * weight) / meanWeight;
-    addSlopes(network, ofOutputs, slope);
-  }
-  const isBias = (i: number) =>
-    i >= network.units * (network.inputs + 1) &&
-    (network.weights.length - 1 - i) % (network.units + 1) === 0;
-  for (const [i, weight] of network.weights.entries())
-    if (!isBias(i)) slope[i]! += BATCH * DECAY * weight;
+/** For each knot, the pairs that reach the one before. They are drawn by their weights. */
+const steps = KNOTS.map((knot, k) => {
+  const among = pairs.filter(({ odds }) => !k || odds >= KNOTS[k - 1]!);
+  const { total, draw } = drawerOf(among, random);
+  const reaching = among.reduce((sum, { odds, weight }) => sum + (odds >= knot ? weight : 0), 0);
+  const squares = among.reduce((sum, { weight }) => sum + weight ** 2, 0);
+  const share = Math.min(Math.max(reaching / total, 0.01), 0.99);
+  return {
+    draw,
+    bias: Math.log(share / (1 - share)),
+    /** So many pairs of equal weight would tell as much. */
+    size: total ** 2 / squares,
+  };
 });
 
-const reached = CHANCES.map(() => 0);
-for (const { inputs, odds, weight } of pairs) {
-  for (const [k, quantile] of tailFrom(network.run(inputs)).slice(0, -1).entries())
-    reached[k]! += odds > quantile ? weight : 0;
+const sample = Array.from({ length: 20_000 }, () => inputsOf(pick(pairs, random)));
+const biases = steps.map(({ bias }) => bias);
+const { network, table } = freshPerceptron(CHANCE_INPUTS, sample, 32, biases, random);
+/** A step counts in full when it has this many pairs, and by their root when it has fewer. */
+const AMPLE = 20_000;
+const BATCH = 120;
+const DECAY = { hidden: 2e-4, outputs: 2 };
+const hiddenWeights = network.units * (network.inputs + 1);
+
+// Logistic regression for each step, with one hidden layer for them all.
+minimise(network.weights, [...network.weights].fill(0.01), 6000, (slope) => {
+  const ofOutputs = new Float64Array(KNOTS.length);
+  for (const [k, { draw, size }] of steps.entries()) {
+    const leverage = Math.min(Math.sqrt(size / AMPLE), 1);
+    for (let n = 0; n < BATCH; n++) {
+      const pair = draw();
+      const error = sigmoid(network.run(inputsOf(pair))[k]!) - +(pair.odds >= KNOTS[k]!);
+      addSlopes(network, ofOutputs.fill(0).fill(leverage * error, k, k + 1), slope);
+    }
+    const row = hiddenWeights + k * (network.units + 1);
+    for (let at = row; at < row + network.units; at++)
+      slope[at]! += (BATCH * leverage * DECAY.outputs * network.weights[at]!) / size;
+  }
+  for (let at = 0; at < hiddenWeights; at++)
+    slope[at]! += BATCH * DECAY.hidden * network.weights[at]!;
+});
+
+const [stated, reached] = [KNOTS.map(() => 0), KNOTS.map(() => 0)];
+for (const pair of pairs) {
+  for (const [k, chance] of tailFrom(network.run(inputsOf(pair))).entries()) {
+    stated[k]! += pair.weight * chance;
+    reached[k]! += pair.odds >= KNOTS[k]! ? pair.weight : 0;
+  }
 }
-const ratios = reached.map((sum, k) =>
-  (sum / (meanWeight * pairs.length) / CHANCES[k]!).toFixed(2),
-);
+const ratios = KNOTS.map((knot, k) => `${knot}: ${(reached[k]! / stated[k]!).toFixed(2)}`);
 console.log(
-  `${pairs.length} pairs stand for ${represented}. Reached ÷ stated, at each chance: ${ratios.join(", ")}`,
+  `${pairs.length} pairs. Reached ÷ stated, at each of the log odds ${ratios.join(", ")}`,
 );
 writeFileSync(
   new URL("../../src/match/score/chance.table.json", import.meta.url),

@@ -1,6 +1,6 @@
 // Made-up tunes, as a simple generator writes them: each of a few styles has a handful of rhythms and
-// steps, so its tunes agree by chance more than people's do.
-import { pick, type Random, shuffled } from "../../src/base/random.ts";
+// steps, some within a fifth and in even notes, so its tunes agree by chance more than people's do.
+import { pick, type Random, randomIndex, shuffled } from "../../src/base/random.ts";
 import { writtenGrid } from "../../src/music/grid.ts";
 import type { Note } from "../../src/music/notes.ts";
 import { withMelody } from "../accuracy/melodies.ts";
@@ -25,21 +25,34 @@ const STEPS = [
   [-3, -2, -1, 0, 1, 2, 3],
   [-4, -2, -1, -1, -1, 1, 1, 1, 2, 3],
   [-2, -1, 1, 2],
+  [-1, 1],
+  [-1, 0, 1],
+  [-1, -1, -1, 1, 1, 1, 0, -2, 2],
 ];
+const EVEN = [[[1, 1]], [[0.5, 0.5, 0.5, 0.5]], [[1, 1], [0.5, 0.5, 0.5, 0.5], [2]]];
+/** In degrees of the scale. */
+const RANGES = [12, 5, 8, 5, 4, 6, 12, 5];
 const SCALE = [0, 2, 4, 5, 7, 9, 11, 12, 14, 16, 17, 19];
-const STYLES = 6;
-const TUNES = 150;
+const STYLES = 36;
+const TUNES = 40;
 
 export function randomWalks(template: RealSong, random: Random): RealSong[] {
   return Array.from({ length: STYLES }, (_, style) => {
-    const rhythms = shuffled(HALF_BARS, random).slice(0, 5 + style);
+    const rhythms =
+      style % 2 ? pick(EVEN, random) : shuffled(HALF_BARS, random).slice(0, 4 + (style % 7));
+    const range = pick(RANGES, random);
+    const lowest = randomIndex(random, Math.min(SCALE.length - range + 1, 6));
+    const scale = SCALE.slice(lowest, lowest + range);
     return Array.from({ length: TUNES }, (_, number): RealSong => {
       const rows: Note[] = [];
-      for (let time = 0, degree = 5, end = 4 * pick([8, 16, 16, 24, 32], random); time < end; ) {
+      for (
+        let time = 0, degree = range >> 1, end = 4 * pick([8, 16, 16, 24, 32, 64], random);
+        time < end;
+      ) {
         for (const length of pick(rhythms, random)) {
           const step = pick(STEPS[style % STEPS.length]!, random);
-          degree += SCALE[degree + step] === undefined ? -step : step;
-          rows.push([time, length, 57 + SCALE[degree]!]);
+          degree = [degree + step, degree - step, degree].find((each) => each in scale)!;
+          rows.push([time, length, 57 + scale[degree]!]);
           time += length;
         }
       }

@@ -3,10 +3,12 @@
 import { mean } from "../../src/base/arithmetic.ts";
 import { pick, type Random } from "../../src/base/random.ts";
 import { shortlist } from "../../src/match/align/prefilter.ts";
+import { inOrder } from "../../src/match/reprise.ts";
 import { examine, type Features } from "../../src/match/score/odds.ts";
-import { type Labelled, melodyAlone } from "../accuracy/melodies.ts";
+import { type Labelled, melodyAlone, rowsOf, withMelody } from "../accuracy/melodies.ts";
 import type { RealSong } from "../support/world.ts";
 import { casesFrom } from "./cases.ts";
+import { sigmoid } from "./logistic.ts";
 import { hasKnownRelatives, nearestBySeeds, prepared } from "./rivals.ts";
 
 /** A case's source is sought among so many works of its own kind, and this share of all the music. */
@@ -18,6 +20,8 @@ export interface Examined {
   readonly kind: string;
   readonly related: Features[];
   readonly unrelated: { readonly features: Features; readonly standsFor: number }[];
+  /** The query against its own rhythm with another song's pitches, which is no borrowed melody. */
+  readonly sameRhythm: Features;
 }
 
 export function examineCases(songs: readonly RealSong[], each: number, random: Random): Examined[] {
@@ -25,8 +29,8 @@ export function examineCases(songs: readonly RealSong[], each: number, random: R
   const nearest = nearestBySeeds(world);
   return casesFrom(songs, each, random).map(({ kind, query, related, among }) => {
     const lines = prepared(query, { keep: false });
-    const featuresOf = (song: Labelled) => {
-      const pairing = shortlist(lines, prepared(song))[0]!;
+    const featuresOf = (song: Labelled, keep = true) => {
+      const pairing = shortlist(...inOrder(lines, prepared(song, { keep })))[0]!;
       return examine(pairing.query, pairing.source, pairing.candidates);
     };
     const kin = new Set([query, ...related].map(({ family }) => family));
@@ -39,8 +43,13 @@ export function examineCases(songs: readonly RealSong[], each: number, random: R
       works
         .filter(({ family }) => !kin.has(family))
         .map((song) => ({ features: featuresOf(song), standsFor }));
+    const pitches = rowsOf(pick(among, random)).map(([, , pitch]) => pitch);
+    const repitched = rowsOf(query).map(
+      ([onset, length], i) => [onset, length, pitches[i % pitches.length]!] as const,
+    );
     return {
       kind,
+      sameRhythm: featuresOf(withMelody(query, repitched), false),
       related: related.map((song) => featuresOf(song)),
       unrelated: [
         ...rivals(near, 1),
@@ -59,8 +68,7 @@ const HOPELESS = 0.001;
 /** Nor must a rival with these odds, which is a relative without a label. */
 const UNLABELLED = 16;
 /** The log odds that should part related from unrelated pairs, and how much that counts beside ranking. */
-const THRESHOLD = { odds: 7, weight: 0.3 };
-const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
+export const THRESHOLD = { odds: 7, weight: 0.3 };
 
 export type OddsOf = (features: Features) => number;
 
@@ -73,13 +81,14 @@ export function slopesOf(
   const rivals = unrelated
     .map((rival) => ({ ...rival, odds: oddsOf(rival.features) }))
     .filter(({ odds }) => odds < UNLABELLED);
-  const crowd = rivals.reduce((sum, { odds, standsFor }) => sum + standsFor * Math.exp(odds), 0);
+  const crowd = rivals.reduce((sum, { odds, standsFor }) => sum + standsFor * Math.exp(odds), 1e-9);
   const works = rivals.reduce((sum, { standsFor }) => sum + standsFor, 0);
   const loss = (margin: number) =>
     (sigmoid(margin) * sigmoid(-margin)) / (sigmoid(margin) + HOPELESS) / related.length;
   let pressure = 0;
   for (const features of related) {
     const odds = oddsOf(features);
+    if (odds === -Infinity) continue;
     const ranking = loss(odds - Math.log(crowd));
     pressure += ranking;
     add(features, -ranking - THRESHOLD.weight * loss(odds - THRESHOLD.odds));

@@ -13,14 +13,18 @@ import type { RealSong } from "../support/world.ts";
 export const hasKnownRelatives = ({ set, isLabelled }: RealSong): boolean =>
   set !== "folk" || isLabelled;
 
+export function seedIndexOf(songs: readonly Song[]): SeedIndex {
+  const builder = new SegmentBuilder(0);
+  for (const song of songs) builder.add(seedsOf(song));
+  return new SeedIndex([builder.build()]);
+}
+
 export function nearestBySeeds<T extends Song>(
   songs: readonly T[],
 ): (query: Song, count: number) => T[] {
-  const builder = new SegmentBuilder(0);
-  for (const song of songs) builder.add(seedsOf(song));
-  const index = new SeedIndex([builder.build()]);
+  const index = seedIndexOf(songs);
   return (query, count) => {
-    const rankings = rankBySeeds(index, seedsOf(query), count);
+    const rankings = rankBySeeds(index, seedsOf(query), Math.ceil(count));
     const works = rankings.flatMap((ranked) => ranked.slice(0, Math.ceil(0.6 * count)));
     return [...new Set(works.map(({ work }) => songs[work]!))];
   };

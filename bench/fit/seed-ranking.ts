@@ -3,15 +3,13 @@
 import { writeFileSync } from "node:fs";
 import { dot, mean } from "../../src/base/arithmetic.ts";
 import { pick, seededRandom, shuffled } from "../../src/base/random.ts";
-import { SeedIndex } from "../../src/catalogue/seed-index.ts";
 import { RANKING_TERMS, rankBySeeds } from "../../src/catalogue/seed-ranking.ts";
 import { seedsOf } from "../../src/catalogue/seeds.ts";
-import { SegmentBuilder } from "../../src/catalogue/segment.ts";
 import { bestOdds } from "../../src/match/reprise.ts";
 import { realSongs } from "../support/world.ts";
 import { type Case, casesFrom } from "./cases.ts";
 import { minimise } from "./minimise.ts";
-import { hasKnownRelatives, prepared } from "./rivals.ts";
+import { hasKnownRelatives, prepared, seedIndexOf } from "./rivals.ts";
 
 const CASES = 600;
 const RIVALS = 5000;
@@ -31,19 +29,16 @@ function fit(kinds: (kind: string) => boolean, mostOdds: number, depth: number):
     return odds > 2.5 && odds < mostOdds;
   };
   const cases = all.filter((each) => kinds(each.kind) && isMarginal(each)).slice(0, CASES);
-  const builder = new SegmentBuilder(0);
-  for (const song of [...rivals, ...cases.map(({ related }) => related[0]!)])
-    builder.add(seedsOf(song));
-  const index = new SeedIndex([builder.build()]);
+  const index = seedIndexOf([...rivals, ...cases.map(({ related }) => related[0]!)]);
 
   // A ranking is linear in its weights, so one that has a single weight gives that term.
   const examples = cases.flatMap(({ query }, c) => {
     const terms = new Map<number, Float32Array>();
     for (let term = 0; term < TERMS; term++) {
       const [, ranked] = rankBySeeds(index, seedsOf(query), index.works, [only(term), only(term)]);
-      for (const { work, seedScore } of ranked) {
+      for (const { work, score } of ranked) {
         if (!terms.has(work)) terms.set(work, new Float32Array(TERMS));
-        terms.get(work)![term] = seedScore;
+        terms.get(work)![term] = score;
       }
     }
     const others = [...terms].filter(

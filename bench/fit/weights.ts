@@ -1,33 +1,11 @@
-// Fits the weights of the matcher's evidence: npx tsx bench/fit/weights.ts DATA_FOLDER
-// A passage's ends depend on the weights, so each run starts from the last; two runs settle.
-import { writeFileSync } from "node:fs";
+// Fits the weights of the evidence. See odds.ts.
 import { dot, logSum, mean } from "../../src/base/arithmetic.ts";
-import { pick, seededRandom } from "../../src/base/random.ts";
+import { pick, type Random } from "../../src/base/random.ts";
 import { TERMS } from "../../src/match/score/evidence.ts";
 import type { Features } from "../../src/match/score/odds.ts";
 import { FEATURES, weights } from "../../src/match/score/weights.ts";
-import { realSongs } from "../support/world.ts";
 import { minimise } from "./minimise.ts";
-import { examineCases, isLeftOut, slopesOf, summaryOf } from "./ranking-loss.ts";
-
-const random = seededRandom(1);
-const songs = (await realSongs(process.argv[2]!)).filter(({ split }) => split === "fit");
-const cases = examineCases(songs, 400, random);
-
-const SPLIT = weights.passage.length;
-const values = Float64Array.from([...weights.passage, ...weights.version]);
-const ofVersions = values.subarray(SPLIT);
-const oddsOf = ({ passage, version }: Features) =>
-  logSum(dot(passage, values), version ? dot(version, ofVersions) : -Infinity);
-
-function addSlope(slope: Float64Array, features: Features, amount: number): void {
-  if (Math.abs(amount) < 1e-4) return;
-  const { passage, version = [] } = features;
-  const ofPassage = Math.exp(dot(passage, values) - oddsOf(features));
-  for (let i = 0; i < SPLIT; i++) slope[i]! += amount * ofPassage * passage[i]!;
-  for (let i = 0; i < version.length; i++)
-    slope[SPLIT + i]! += amount * (1 - ofPassage) * version[i]!;
-}
+import { type Examined, isLeftOut, slopesOf, summaryOf } from "./ranking-loss.ts";
 
 /** What a passage's terms are taken to be worth until the data say otherwise. */
 const PRIOR: Record<string, number> = {
@@ -43,50 +21,64 @@ const PRIOR: Record<string, number> = {
   skipCost: -0.7,
   skipInTime: 0.5,
   furtherPassages: 0.5,
+  pairsLacking: -1,
   octaveJump: -0.5,
   smaller: -1,
   larger: -1,
 };
-const names = [...FEATURES.passage, ...FEATURES.version];
-const sample = cases.map(({ unrelated }) => pick(unrelated, random).features);
-const spreads = names.map((_, i) => {
-  const column = sample.flatMap(({ passage, version }) =>
-    i < SPLIT ? passage[i]! : (version?.[i - SPLIT] ?? []),
-  );
-  const centre = mean(column);
-  return Math.max(0.1, Math.sqrt(mean(column.map((value) => (value - centre) ** 2))));
-});
 /** A passage's terms are held nearer to their prior, since long passages rest on them alone. */
 const DECAY = { terms: 0.05, others: 0.008 };
-const decays = names.map((name, i) => {
-  // Further passages occur only in pairs that are plain already, so the data cannot weigh them.
-  if (name === "furtherPassages") return 1;
-  if (name === "base") return 0;
-  return i < TERMS ? DECAY.terms * Math.max(spreads[i]! ** 2, 8) : DECAY.others * spreads[i]! ** 2;
-});
-const training = cases.filter((each, i) => !isLeftOut(each, i));
 const BATCH = 32;
-const rates = spreads.map((spread) => 0.02 / Math.max(spread, 0.3));
-minimise(values, rates, 2500, (slope) => {
-  for (let n = 0; n < BATCH; n++) {
-    slopesOf(pick(training, random), oddsOf, (features, amount) =>
-      addSlope(slope, features, amount),
-    );
-  }
-  for (const [i, value] of values.entries()) {
-    slope[i]! += BATCH * decays[i]! * (value - (i < SPLIT ? (PRIOR[names[i]!] ?? 0) : 0));
-  }
-});
-console.log(
-  `Mean reciprocal rank in the cases left out: ${summaryOf(cases.filter(isLeftOut), oddsOf)}`,
-);
 
-const named = (from: number, to: number) =>
-  Object.fromEntries(
-    names.slice(from, to).map((name, i) => [name, Number(values[from + i]!.toFixed(3))]),
+/** It changes `weights`. */
+export function fitWeights(cases: readonly Examined[], random: Random): void {
+  const SPLIT = weights.passage.length;
+  const values = Float64Array.from([...weights.passage, ...weights.version]);
+  const ofVersions = values.subarray(SPLIT);
+  const oddsOf = ({ passage, version }: Features) =>
+    logSum(dot(passage, values), version ? dot(version, ofVersions) : -Infinity);
+
+  function addSlope(slope: Float64Array, features: Features, amount: number): void {
+    if (Math.abs(amount) < 1e-4) return;
+    const { passage, version = [] } = features;
+    const ofPassage = Math.exp(dot(passage, values) - oddsOf(features));
+    for (let i = 0; i < SPLIT; i++) slope[i]! += amount * ofPassage * passage[i]!;
+    for (let i = 0; i < version.length; i++)
+      slope[SPLIT + i]! += amount * (1 - ofPassage) * version[i]!;
+  }
+
+  const names = [...FEATURES.passage, ...FEATURES.version];
+  const sample = cases.map(({ unrelated }) => pick(unrelated, random).features);
+  const spreads = names.map((_, i) => {
+    const column = sample.flatMap(({ passage, version }) =>
+      i < SPLIT ? passage[i]! : (version?.[i - SPLIT] ?? []),
+    );
+    const centre = mean(column);
+    return Math.max(0.1, Math.sqrt(mean(column.map((value) => (value - centre) ** 2))));
+  });
+  const decays = names.map((name, i) => {
+    // Further passages occur only in pairs that are plain already, so the data cannot weigh them.
+    if (name === "furtherPassages") return 1;
+    if (name === "base") return 0;
+    return i < TERMS
+      ? DECAY.terms * Math.max(spreads[i]! ** 2, 8)
+      : DECAY.others * spreads[i]! ** 2;
+  });
+  const training = cases.filter((each, i) => !isLeftOut(each, i));
+  const rates = spreads.map((spread) => 0.02 / Math.max(spread, 0.3));
+  minimise(values, rates, 2500, (slope) => {
+    for (let n = 0; n < BATCH; n++) {
+      slopesOf(pick(training, random), oddsOf, (features, amount) =>
+        addSlope(slope, features, amount),
+      );
+    }
+    for (const [i, value] of values.entries()) {
+      slope[i]! += BATCH * decays[i]! * (value - (i < SPLIT ? (PRIOR[names[i]!] ?? 0) : 0));
+    }
+  });
+  console.log(
+    `Mean reciprocal rank in the cases left out, by the sums: ${summaryOf(cases.filter(isLeftOut), oddsOf)}`,
   );
-const table = { passage: named(0, SPLIT), version: named(SPLIT, names.length) };
-writeFileSync(
-  new URL("../../src/match/score/weights.table.json", import.meta.url),
-  `${JSON.stringify(table, null, 1)}\n`,
-);
+  weights.passage.set(values.subarray(0, SPLIT));
+  weights.version.set(ofVersions);
+}

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { compare } from "../../src/commands/compare.ts";
 import { aligner } from "../../src/match/align/aligner.ts";
+import type { EncodedLine } from "../../src/match/prepare/encode.ts";
 import { reprise } from "../../src/match/reprise.ts";
 import { plainAlign, plainSurvey } from "../../test/match/oracle.ts";
 import { labelled, melodyAlone } from "../accuracy/melodies.ts";
@@ -27,7 +28,7 @@ async function againstTheOracle(paths: string[], queryPath: string): Promise<Row
   const { survey, align } = aligner();
   const calls: (() => unknown)[] = [];
   aligner().survey = function (q, s, speed, report) {
-    calls.push(() => plainSurvey(q, s, speed));
+    calls.push(() => plainSurvey(q as EncodedLine, s as EncodedLine, speed));
     survey.call(this, q, s, speed, report);
   };
   aligner().align = function (q, s, overlay, toll, taken) {

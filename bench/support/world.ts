@@ -8,7 +8,7 @@ import { packSong, unpackSong } from "../../src/catalogue/record.ts";
 import { ANALYSIS } from "../../src/catalogue/versions.ts";
 import { dedupe } from "../../src/commands/dedupe/index.ts";
 import type { Song } from "../../src/music/song.ts";
-import { streamWorks, type Work } from "../../src/sources/works.ts";
+import { loadWorks, streamWorks, type Work } from "../../src/sources/works.ts";
 import { folkFiles, hashOf, type Labelled, rootOf, type Split } from "../accuracy/melodies.ts";
 import { KEPT } from "./catalogues.ts";
 import { disputesOf, vocalsOf } from "./pairs.ts";
@@ -135,3 +135,10 @@ export const isInCollection = ({ set, name }: RealSong): boolean =>
   set === "mcic"
     ? relative(join(name, "../.."), name).startsWith("earlier")
     : !["bands", "vocals", "bmmdet"].includes(set);
+
+/** Some of those songs with all their notes. */
+export async function inFull(songs: readonly RealSong[]): Promise<RealSong[]> {
+  const works = await loadWorks(songs.map(({ name }) => name));
+  const byName = new Map(works.map(({ id, song }) => [id, song.piece]));
+  return songs.map((song) => ({ ...song, piece: byName.get(song.name)! }));
+}

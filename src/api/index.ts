@@ -2,9 +2,8 @@
 
 export type { Progress, RunOptions, Skipped } from "../base/run.ts";
 export type { Metadata } from "../catalogue/collection.ts";
-export type { CopiedPiece } from "../commands/audit/passages.ts";
-export type { CopiedMelody, RecordingAudit } from "../commands/audit/recordings.ts";
-export type { BarFigures, BarRow, SetFigures } from "../commands/audit/result.ts";
+export type { CopiedPiece, CopiedPiece as CopiedMelody } from "../commands/audit/passages.ts";
+export type { BarFigures, BarRow, RecordingAudit, SetFigures } from "../commands/audit/result.ts";
 export type { Copy, Run as CopiedRun } from "../commands/audit/summary.ts";
 export type { CompareOptions } from "../commands/compare.ts";
 export type { Disguised, DisguiseOptions } from "../commands/disguise.ts";

@@ -1,7 +1,6 @@
 // Results as pages and tables. A report takes a result, and the arguments that gave it.
 
-import type { RecordingAudit } from "../commands/audit/recordings.ts";
-import type { Audit } from "../commands/audit/result.ts";
+import type { Audit, RecordingAudit } from "../commands/audit/result.ts";
 import * as duplicates from "../report/html/build/duplicates.ts";
 import * as found from "../report/html/build/found.ts";
 import * as matches from "../report/html/build/matches.ts";

@@ -6,7 +6,7 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
 
 /** log(eᵃ + eᵇ), in a form that cannot overflow. */
 export const logSum = (a: number, b: number): number =>
-  Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+  Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b || 0)));
 
 export const mean = (values: readonly (number | boolean)[]): number =>
   values.reduce<number>((sum, value) => sum + Number(value), 0) / values.length;

@@ -63,6 +63,10 @@ export class Catalogue implements Collection {
     return this.tables.get(KEY.song(work));
   }
 
+  outline(work: number): Uint8Array {
+    return this.tables.get(KEY.outline(work));
+  }
+
   prepared(method: string, work: number): Uint8Array | undefined {
     return this.tables.find(KEY.prepared(work, method));
   }

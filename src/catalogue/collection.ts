@@ -22,6 +22,8 @@ export interface Collection {
   label(work: number): Label;
   /** See `packSong`. */
   record(work: number): Uint8Array;
+  /** See `outlineOf`. */
+  outline(work: number): Uint8Array;
   worksOfFile(file: string): readonly number[];
   /** What the method of this key prepared of a work, if that was kept. */
   prepared?(key: string, work: number): Uint8Array | undefined;

@@ -7,7 +7,7 @@ import { type Owner, ownerOf } from "../files/owner.ts";
 import { writeWhole } from "../files/write.ts";
 
 /** The layout of the database and of its records. Every earlier one is read as it stands. */
-const FORMAT = 2;
+const FORMAT = 3;
 
 export const FILES = {
   marker: "reprise-catalogue.json",

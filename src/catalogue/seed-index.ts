@@ -25,7 +25,12 @@ export class SeedIndex {
   }
 
   has(work: number): boolean {
-    return this.segments.some(({ first, sizes }) => (sizes[work - first] ?? GONE) !== GONE);
+    return this.sizeOf(work) !== GONE;
+  }
+
+  sizeOf(work: number): number {
+    const segment = this.segments.findLast(({ first }) => first <= work);
+    return segment?.sizes[work - segment.first] ?? GONE;
   }
 
   /** Every work's number. */
@@ -54,18 +59,41 @@ export class SeedIndex {
       if (drawn.length < Math.min(size, this.works)) continue;
       const last =
         Uint32Array.from(drawn, ({ fingerprint }) => fingerprint).sort()[size - 1] ?? Infinity;
-      return drawn.filter(({ fingerprint }) => fingerprint <= last);
+      return drawn
+        .filter(({ fingerprint }) => fingerprint <= last)
+        .sort((a, b) => a.fingerprint - b.fingerprint);
     }
   }
 
-  /** The works that have a seed, in ascending order. */
+  /** Calls `visit` with each work that has a seed, in ascending order. It must read no collection. */
+  eachHolder(hash: number, visit: (work: number, place: number) => void): void {
+    for (const segment of this.segments) {
+      const { first, sizes } = segment;
+      const postings = postingsOf(segment, hash);
+      for (let i = 0; i < postings.length; i++) {
+        const posting = postings[i]!;
+        if (sizes[posting >>> 16] !== GONE) visit(first + (posting >>> 16), posting & 0xffff);
+      }
+    }
+  }
+
   worksWith(hash: number): Uint32Array {
-    const works = this.segments.flatMap((segment) =>
-      Array.from(postingsOf(segment, hash), (posting) => posting >>> 16)
-        .filter((place) => segment.sizes[place] !== GONE)
-        .map((place) => segment.first + place),
+    const works: number[] = [];
+    this.eachHolder(hash, (work) => works.push(work));
+    return Uint32Array.from(works);
+  }
+
+  /** Those of some seeds that any work has, by their indexes, less the commonest once `postings` are spent. */
+  rarestOf(hashes: Uint32Array, postings: number): { seed: number; holders: number }[] {
+    const counts = hashes.map((hash) => this.holdersOf(hash));
+    let spent = 0;
+    const commonest = counts.toSorted().find((count) => {
+      spent += count;
+      return spent > postings;
+    });
+    return Array.from(counts, (holders, seed) => ({ seed, holders })).filter(
+      ({ holders }) => holders && holders <= (commonest ?? Infinity),
     );
-    return Uint32Array.from(works).sort();
   }
 
   holdersOf(hash: number): number {

@@ -1,6 +1,7 @@
 // From a query's seeds to the works worth aligning. A shared passage shows as rare seeds along one
 // diagonal. A loosely alike tune shows as more seeds anywhere than the work's size explains, and as
 // the same habits. Each has a ranking of its own: the same terms, with other weights.
+import { Best } from "../base/best.ts";
 import { MOTION } from "../match/prepare/habits.ts";
 import type { SeedIndex } from "./seed-index.ts";
 import fitted from "./seed-ranking.table.json" with { type: "json" };
@@ -50,37 +51,9 @@ let state: Float32Array | undefined;
 
 export interface Ranked {
   readonly work: number;
-  readonly seedScore: number;
-}
-
-/** The `most` best of the works that it is given, and any that tie with the last. */
-class Best {
-  /** A work that scores less has no place. */
-  least = -Infinity;
-  #found: Ranked[] = [];
-  #limit: number;
-  readonly #most: number;
-
-  constructor(most: number) {
-    this.#most = most;
-    this.#limit = 2 * most;
-  }
-
-  add(work: number, seedScore: number): void {
-    if (this.#found.push({ work, seedScore }) >= this.#limit) this.#trim();
-  }
-
-  sorted(): Ranked[] {
-    this.#trim();
-    return this.#found.sort((a, b) => b.seedScore - a.seedScore);
-  }
-
-  #trim(): void {
-    const scores = Float32Array.from(this.#found.map(({ seedScore }) => seedScore)).sort();
-    this.least = scores.at(-this.#most) ?? this.least;
-    this.#found = this.#found.filter(({ seedScore }) => seedScore >= this.least);
-    this.#limit = 2 * Math.max(this.#found.length, this.#most);
-  }
+  /** In the ranking that lists it, and in both. */
+  readonly score: number;
+  readonly scores: readonly number[];
 }
 
 /** A seed of the query, and what it is worth as a chain's start, as a link in one, and in each ranking. */
@@ -92,35 +65,21 @@ interface Clue {
   readonly votes: number[];
 }
 
-/** The most holders that a seed may have, if the rarest are followed until the budget is spent. */
-function commonestWithin(holders: Uint32Array, budget: number): number {
-  let spent = 0;
-  for (const count of holders.toSorted()) {
-    spent += count;
-    if (spent > budget) return count;
-  }
-  return Infinity;
-}
-
 /** `byChance` is the votes that a work gets for each seed that it has, in each ranking. */
 function cluesOf(index: SeedIndex, { hashes, places }: Seeds, rankings: Rankings) {
-  const counts = hashes.map((hash) => index.holdersOf(hash));
-  const commonest = commonestWithin(counts, POSTINGS_A_QUERY);
-  const followed = [...hashes.keys()].filter((k) => counts[k] && counts[k]! <= commonest);
-  const natsOf = (k: number) => Math.log(index.seeds / counts[k]!);
-  const voteOf = (k: number) => Math.max(natsOf(k) - VOTE.common, VOTE.least);
+  const followed = index.rarestOf(hashes, POSTINGS_A_QUERY).map(({ seed, holders }) => {
+    const [share, kind] = [holders / index.seeds, kindOf(hashes[seed]!)];
+    const nats = -Math.log(share);
+    return { seed, share, kind, nats, vote: Math.max(nats - VOTE.common, VOTE.least) };
+  });
   const variances = new Float64Array(KINDS);
-  for (const k of followed)
-    variances[kindOf(hashes[k]!)]! += (voteOf(k) ** 2 * counts[k]!) / index.seeds;
+  for (const { kind, vote, share } of followed) variances[kind]! += vote ** 2 * share;
   const byChance = [0, 0];
-  const clues = followed.map((k): Clue => {
-    const kind = kindOf(hashes[k]!);
-    const votes = rankings.map(
-      (weights) => (weights[kind]! * voteOf(k)) / Math.sqrt(variances[kind]!),
-    );
-    for (const [r, vote] of votes.entries()) byChance[r]! += (vote * counts[k]!) / index.seeds;
-    const [start, link] = [CHAIN.start * natsOf(k), CHAIN.links[kind]! * natsOf(k)];
-    return { hash: hashes[k]!, place: places[k]!, start, link, votes };
+  const clues = followed.map(({ seed, share, kind, nats, vote }): Clue => {
+    const votes = rankings.map((weights) => (weights[kind]! * vote) / Math.sqrt(variances[kind]!));
+    for (const [r, each] of votes.entries()) byChance[r]! += each * share;
+    const [start, link] = [CHAIN.start * nats, CHAIN.links[kind]! * nats];
+    return { hash: hashes[seed]!, place: places[seed]!, start, link, votes };
   });
   return { clues, byChance };
 }
@@ -176,7 +135,8 @@ export function rankBySeeds(
   const { clues, byChance } = cluesOf(index, seeds, rankings);
   const ofMotion = rankings.map((weights) => motionScores(seeds, weights));
   const ownSize = Math.log(seeds.hashes.length + STEADYING.size);
-  const best = [new Best(most), new Best(most)] as const;
+  const best = [new Best<Ranked>(most), new Best<Ranked>(most)] as const;
+  const both = [0.5, 0.5];
   state ??= new Float32Array(SEGMENT_WORKS * FIELDS);
   for (const segment of index.segments) {
     const { first, sizes, motions } = segment;
@@ -187,8 +147,7 @@ export function rankBySeeds(
       if (size === GONE) continue;
       const logSize = Math.log(size + STEADYING.size);
       const deviation = Math.sqrt(size + STEADYING.votes);
-      // A passage has a seed, but a short tune can be alike without one.
-      for (let r = state[at + BEST] ? 0 : 1; r < 2; r++) {
+      for (let r = 0; r < 2; r++) {
         const weights = rankings[r]!;
         const scores = ofMotion[r]!;
         let score = (state[at + VOTED + r]! - byChance[r]! * size) / deviation;
@@ -197,8 +156,12 @@ export function rankBySeeds(
         for (let habit = 0; habit < MOTION.length; habit++) {
           score += scores[256 * habit + motions[work * MOTION.length + habit]!]!;
         }
-        score = Math.fround(score);
-        if (score >= best[r]!.least) best[r]!.add(first + work, score);
+        both[r] = Math.fround(score);
+      }
+      // A passage has a seed, but a short tune can be alike without one.
+      for (let r = state[at + BEST] ? 0 : 1; r < 2; r++) {
+        if (both[r]! >= best[r]!.least)
+          best[r]!.add({ work: first + work, score: both[r]!, scores: [both[0]!, both[1]!] });
       }
     }
   }

@@ -1,5 +1,4 @@
 // Seeds: short n-grams of a song's lines, hashed, that do not change with key, octave or tempo.
-// A catalogue stores them, so they rest on none of the matcher's tables.
 
 import { scramble } from "../base/random.ts";
 import type { Query } from "../match/method.ts";
@@ -14,12 +13,18 @@ import {
 
 export const MOTION_UNIT = 1 / 32;
 
-/** Each distinct seed of a song, and the note that first ends it, counted through all its lines. */
-export interface Seeds {
+/** Distinct seeds, each with its first place in a song. */
+export interface Placed {
   readonly hashes: Uint32Array;
   readonly places: Uint16Array;
+}
+
+/** Those of a song's lines. A place is the note that ends the seed, counted through all the lines. */
+export interface Seeds extends Placed {
   /** The `MOTION` of its first line, in units of `MOTION_UNIT`. */
   readonly motion: Uint8Array;
+  /** The seeds of other methods than melody. See `asFurtherSeed`. */
+  readonly further?: readonly Placed[];
 }
 
 /** How many steps each kind of seed spans. */
@@ -42,6 +47,12 @@ const [EXACT, INTERVALS, SHAPE, OUTLINE, RHYTHM, BEATS, STRONG_BEATS] = [0, 1, 2
 /** A seed's low bits count its kind from 1, so that no seed is 0. */
 const KIND_BITS = 7;
 export const kindOf = (hash: number): number => (hash & KIND_BITS) - 1;
+
+/** A hash of 28 bits as a seed of another method. Its low bits are those of no kind and no medium. */
+export const asFurtherSeed = (hash: number): number => ((hash << 4) | 8) >>> 0;
+
+/** Each work that is not `written` has one of these, so that an index can list them. */
+export const MEDIUM_SEEDS = { unpitched: 16, recording: 32 };
 
 /** Semitones as steps of a scale. */
 const ROUGH = [0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 4];
@@ -116,23 +127,18 @@ function addLine(quantised: QuantisedLine, first: number, ignored?: ReadonlySet<
   }
 }
 
-/** A recording has this seed and no other, so that an index lists its recordings. It is of no kind. */
-export const RECORDING_SEED = KIND_BITS + 1;
-
 /** In the order of their places. Notes that a query ignores give none. */
 export function seedsOf({
   melody,
   grid,
   ignored,
 }: Pick<Query, "melody" | "grid" | "ignored">): Seeds {
-  if (grid.barless) {
-    const motion = new Uint8Array(MOTION.length);
-    return { hashes: Uint32Array.of(RECORDING_SEED), places: Uint16Array.of(0), motion };
-  }
-  begin(notesIn(melody));
+  // The notes that were heard in a recording are too unsure to be seeds.
+  const lines = grid.barless ? [] : melody.lines;
+  begin(lines.reduce((sum, { notes }) => sum + notes.length, 0));
   let first = 0;
   let motion: number[] | undefined;
-  for (const [line, { notes }] of melody.lines.entries()) {
+  for (const [line, { notes }] of lines.entries()) {
     const quantised = quantise(notes, grid);
     if (notes.length) motion ??= motionOf(quantised);
     addLine(quantised, first, ignored?.[line]);
@@ -146,6 +152,3 @@ export function seedsOf({
     ),
   };
 }
-
-export const notesIn = ({ lines }: Query["melody"]): number =>
-  lines.reduce((sum, { notes }) => sum + notes.length, 0);

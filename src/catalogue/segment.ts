@@ -17,7 +17,7 @@ export const GONE = -1;
 
 /** What a segment knows of each of its works, in columns. */
 export interface Head {
-  /** How many seeds it has, or `GONE`. */
+  /** How many seeds its lines have, or `GONE`. */
   readonly sizes: Int32Array;
   /** A hash of its seeds, by which the same works are drawn as a sample wherever they are kept. */
   readonly fingerprints: Uint32Array;
@@ -75,6 +75,9 @@ export function postingsOf(segment: Segment, hash: number): Uint32Array {
   );
 }
 
+export const postingsIn = ({ hashes, further = [] }: Seeds): number =>
+  further.reduce((sum, each) => sum + each.hashes.length, hashes.length);
+
 export class SegmentBuilder {
   readonly first: number;
   #sizes: number[] = [];
@@ -94,17 +97,24 @@ export class SegmentBuilder {
     return this.first + this.#sizes.length;
   }
 
+  get postings(): number {
+    return this.#length;
+  }
+
   hasRoomFor(works: number, postings: number): boolean {
     return (
       this.#sizes.length + works <= SEGMENT_WORKS && this.#length + postings <= SEGMENT_POSTINGS
     );
   }
 
-  add({ hashes, places, motion }: Seeds, year = 0): void {
+  add(seeds: Seeds, year = 0): void {
     const work = this.#sizes.length << 16;
-    this.#reserve(hashes.length);
-    this.#hashes.set(hashes, this.#length);
-    for (let i = 0; i < places.length; i++) this.#postings[this.#length++] = work | places[i]!;
+    for (const { hashes, places } of [seeds, ...(seeds.further ?? [])]) {
+      this.#reserve(hashes.length);
+      this.#hashes.set(hashes, this.#length);
+      for (let i = 0; i < places.length; i++) this.#postings[this.#length++] = work | places[i]!;
+    }
+    const { hashes, motion } = seeds;
     this.#describe(
       hashes.length,
       scramble(hashes.reduce((sum, hash) => (sum + hash) | 0, 0)),

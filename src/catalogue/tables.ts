@@ -14,6 +14,8 @@ export interface SegmentEntry {
   readonly first: number;
   readonly works: number;
   readonly postings: number;
+  /** Of its works when it was built. Before format 3, `postings` served. */
+  readonly weight?: number;
   readonly bits: number;
 }
 
@@ -76,6 +78,8 @@ export const KEY = {
   /** A `StoredLabel`. */
   label: (work: number) => numbered("l", work),
   song: (work: number) => numbered("s", work),
+  /** See `outlineOf`. */
+  outline: (work: number) => numbered("o", work),
   /** What a method prepared of a work. */
   prepared: (work: number, method: string) =>
     Buffer.concat([numbered("p", work), Buffer.from(method)]),

@@ -1,8 +1,8 @@
 // What made a catalogue's works. test/catalogue/versions.test.ts fails if one changes unnumbered.
 import type { Piece } from "../music/piece.ts";
 
-/** Raised whenever the bars, the lines or the seeds of any piece change. */
-export const ANALYSIS = 2;
+/** Raised whenever the bars, the lines, the seeds or the outline of any piece change. */
+export const ANALYSIS = 3;
 
 /** Each is raised whenever its reader gives another piece for any file. */
 export const READERS: Readers = {

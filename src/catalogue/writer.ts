@@ -3,11 +3,19 @@
 
 import { Catalogue } from "./catalogue.ts";
 import { markFormat, stampOf } from "./folder.ts";
+import type { IndexedSong } from "./indexed.ts";
 import { seal } from "./integrity.ts";
 import { metadataOf } from "./metadata.ts";
 import { SeedIndex } from "./seed-index.ts";
 import type { Seeds } from "./seeds.ts";
-import { GONE, SEGMENT_POSTINGS, SEGMENT_WORKS, type Segment, SegmentBuilder } from "./segment.ts";
+import {
+  GONE,
+  postingsIn,
+  SEGMENT_POSTINGS,
+  SEGMENT_WORKS,
+  type Segment,
+  SegmentBuilder,
+} from "./segment.ts";
 import {
   type FileEntry,
   KEY,
@@ -22,6 +30,9 @@ import type { WritableTables } from "./writable.ts";
 const MOST_SMALL_SEGMENTS = 8;
 /** A segment is small beside those that follow it when it has at most this many times their postings. */
 const SMALL = 4;
+
+/** Falls as a segment's works are removed, about as the postings that are still of use do. */
+const weightOf = ({ sizes }: Segment) => sizes.reduce((sum, size) => sum + size - GONE, 0);
 
 export class Writer extends Catalogue {
   declare protected readonly tables: WritableTables;
@@ -41,12 +52,12 @@ export class Writer extends Catalogue {
   }
 
   hasRoomFor(works: readonly { seeds: Seeds }[]): boolean {
-    const postings = works.reduce((sum, { seeds }) => sum + seeds.hashes.length, 0);
+    const postings = works.reduce((sum, { seeds }) => sum + postingsIn(seeds), 0);
     return this.#builder.hasRoomFor(works.length, postings);
   }
 
   /** Gives the work's number. The file that lists it must be put before the next commit. */
-  addWork(label: StoredLabel, record: Uint8Array, seeds: Seeds): number {
+  addWork(label: StoredLabel, { record, outline, seeds }: IndexedSong): number {
     const work = this.contents.nextWork++;
     if (!this.hasRoomFor([{ seeds }])) this.#closeSegment();
     this.#builder.add(seeds, metadataOf(label)?.year);
@@ -56,6 +67,7 @@ export class Writer extends Catalogue {
     this.#writes.push(() => {
       this.tables.putJson(KEY.label(work), label);
       this.tables.put(KEY.song(work), record);
+      this.tables.put(KEY.outline(work), outline);
     });
     return work;
   }
@@ -66,7 +78,8 @@ export class Writer extends Catalogue {
     this.contents.works--;
     this.#writes.push(() => {
       const keys = this.#preparedOf(work).map(({ method }) => KEY.prepared(work, method));
-      for (const key of [KEY.label(work), KEY.song(work), ...keys]) this.tables.remove(key);
+      for (const key of [KEY.label(work), KEY.song(work), KEY.outline(work), ...keys])
+        this.tables.remove(key);
     });
   }
 
@@ -187,8 +200,8 @@ export class Writer extends Catalogue {
   finish(): void {
     this.commit();
     for (const entry of this.contents.segments) {
-      const left = this.segment(entry).sizes.reduce((sum, size) => sum + Math.max(size, 0), 0);
-      if (2 * left < entry.postings) this.#merge([entry]);
+      if (2 * weightOf(this.segment(entry)) < (entry.weight ?? entry.postings))
+        this.#merge([entry]);
     }
     const small: SegmentEntry[] = [];
     let postings = 0;
@@ -214,22 +227,24 @@ export class Writer extends Catalogue {
           this.tables.remove(KEY.bucket(id, number));
       }
     });
-    this.#addSegment(builder.build());
+    this.#addSegment(builder);
     this.commit();
   }
 
   #closeSegment(): void {
     const { first, next } = this.#builder;
     if (next === first) return;
-    this.#addSegment(this.#builder.build());
+    this.#addSegment(this.#builder);
     this.#builder = new SegmentBuilder(next);
   }
 
-  #addSegment(segment: Segment): void {
+  #addSegment(builder: SegmentBuilder): void {
+    const { postings } = builder;
+    const segment = builder.build();
     const { first, bits, sizes } = segment;
     if (sizes.every((size) => size === GONE)) return;
-    const postings = sizes.reduce((sum, size) => sum + Math.max(size, 0), 0);
-    const entry = { id: this.contents.nextSegment++, first, works: sizes.length, postings, bits };
+    const id = this.contents.nextSegment++;
+    const entry = { id, first, works: sizes.length, postings, weight: weightOf(segment), bits };
     this.contents.segments = [...this.contents.segments, entry].sort((a, b) => a.first - b.first);
     this.#writes.push(() => {
       this.#putHead(entry, segment);

@@ -2,9 +2,8 @@ import { type Command, Option } from "commander";
 import { AUDIT_RULES as RULES } from "../api/options.ts";
 import { InputError } from "../base/errors.ts";
 import type { AuditOptions } from "../commands/audit/index.ts";
-import type { RecordingAudit } from "../commands/audit/recordings.ts";
-import type { Audit } from "../commands/audit/result.ts";
-import { type Level, reaches } from "../match/score/significance.ts";
+import type { Audit, RecordingAudit } from "../commands/audit/result.ts";
+import { type Level, reaches, THROUGHOUT } from "../match/score/significance.ts";
 import {
   barlinesFlag,
   type CommonFlags,
@@ -85,8 +84,6 @@ export function auditCommand(program: Command): void {
       };
       const result = await audit<Audit | RecordingAudit>(generated, options);
       if (flags.json) printJson(flags.perBar ? result : { ...result, perBar: undefined });
-      else if ("needsBars" in result)
-        print((await import("../report/recording-audit.ts")).recordingAuditText(result));
       else print((await import("../report/audit.ts")).auditText(result));
       await writeReports(flags, {
         html: ({ auditReport }, more) => auditReport(result, generated, { ...options, ...more }),
@@ -96,7 +93,9 @@ export function auditCommand(program: Command): void {
       const fails =
         failOn === "more"
           ? result.againstPeople!.copies === "more"
-          : result.copiedPieces.some(({ level }) => reaches(level, failOn));
+          : result.copiedPieces.some(({ level, share }) =>
+              reaches(share >= THROUGHOUT ? "same" : level, failOn),
+            );
       // A gate must not clear a piece that it never checked.
       if (result.unreadable || fails) process.exitCode ??= result.unreadable ? 2 : 1;
     });

@@ -2,7 +2,7 @@ import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
 import { splitAddress } from "../catalogue/address.ts";
 import { type Comparison, comparePair, type PairSelection } from "../match/compare.ts";
-import { loadMethod } from "../match/methods.ts";
+import { methodsOf } from "../match/methods.ts";
 import type { Selection } from "../match/query.ts";
 import { loadWorks, type Work } from "../sources/works.ts";
 import { chosenMethod, type MethodChoice } from "./method.ts";
@@ -18,14 +18,11 @@ export interface CompareOptions extends MatchOptions, PairSelection {
 }
 
 export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>
-  options.ignore?.length ? loadWorks(options.ignore, { ...options, recordings: true }) : [];
+  options.ignore?.length
+    ? loadWorks(options.ignore, { ...options, recordings: true, drumsAlone: true })
+    : [];
 
-/** A `part` that is asked for may be all the work has, and have been taken for drums. */
-export async function oneWork(
-  typed: string,
-  options: CompareOptions,
-  part?: string,
-): Promise<Work> {
+export async function oneWork(typed: string, options: CompareOptions): Promise<Work> {
   const source = options.in?.length
     ? await (await import("../sources/locate.ts")).locate(typed, options.in)
     : typed;
@@ -33,7 +30,7 @@ export async function oneWork(
     ...options,
     recordings: true,
     chordsAlone: true,
-    drumsAlone: !!part,
+    drumsAlone: true,
   });
   // The result names a catalogue's work by its address, which leads to it again.
   if (works.length === 1) return splitAddress(source) ? { ...works[0]!, id: source } : works[0]!;
@@ -48,10 +45,7 @@ export async function compare(
   b: string,
   options: CompareOptions = {},
 ): Promise<Comparison> {
-  const method = await loadMethod(await chosenMethod(options));
-  const [ours, theirs] = [
-    await oneWork(a, options, options.part),
-    await oneWork(b, options, options.sourcePart),
-  ];
-  return comparePair(method, ours, theirs, await freeWorks(options), options);
+  const methods = methodsOf(await chosenMethod(options));
+  const [ours, theirs] = [await oneWork(a, options), await oneWork(b, options)];
+  return comparePair(methods, ours, theirs, await freeWorks(options), options);
 }

@@ -2,21 +2,21 @@ import { InputError } from "../base/errors.ts";
 import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
 import { shareOf } from "../match/beside/in-full.ts";
-import { isDefault, loadMethod, methodFor, threadsFor } from "../match/methods.ts";
+import { discount, type Ignored } from "../match/ignore.ts";
 import {
-  discount,
-  type Ignored,
-  isNarrowed,
-  type Selection,
-  select,
-  selectionIn,
-} from "../match/query.ts";
+  checkAccepted,
+  describeMethods,
+  mediumOf,
+  methodsOf,
+  threadsFor,
+} from "../match/methods.ts";
+import { isNarrowed, type Selection, select, selectionIn } from "../match/query.ts";
 import { LEVELS, levelOf } from "../match/score/significance.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { countOthers } from "../search/commonness.ts";
-import { explainHit } from "../search/explain.ts";
+import { explainMatch, type Match } from "../search/matches.ts";
 import type { Search } from "../search/search.ts";
-import { type Found, type Shard, searchShards, withShards } from "../search/shards.ts";
+import { type Shard, searchShards, withShards } from "../search/shards.ts";
 import { loadWorks, type Work } from "../sources/works.ts";
 import { runJobs } from "../threads/pool.ts";
 import { freeWorks, type MatchOptions } from "./compare.ts";
@@ -70,20 +70,18 @@ const COUNTED_RANKS = 5;
 
 const MOST_NEAREST = 5;
 
-type Rated = Found["results"][number]["matches"][number];
-
-const byYear = (a: Rated, b: Rated) => a.work.metadata!.year! - b.work.metadata!.year!;
-const rankOf = ({ expect }: Rated) => LEVELS.indexOf(levelOf(expect));
+const byYear = (a: Match, b: Match) => a.work.metadata!.year! - b.work.metadata!.year!;
+const rankOf = ({ expect }: Match) => LEVELS.indexOf(levelOf(expect));
 
 /** An early match at a lower level does not push out a later one at a higher. */
-const earliest = (matches: Rated[], top: number): Rated[] =>
+const earliest = (matches: Match[], top: number): Match[] =>
   matches
     .toSorted((a, b) => rankOf(b) - rankOf(a) || byYear(a, b))
     .slice(0, top)
     .sort(byYear);
 
 /** The matches to be shown: those beyond chance, and then the best of the rest. */
-function chosen(matches: Rated[], { top, all, before }: Search): Rated[] {
+function chosen(matches: Match[], { top, all, before }: Search): Match[] {
   const beyond = matches.filter(rankOf);
   const hits = before === undefined ? beyond.slice(0, top) : earliest(beyond, top);
   const room = Math.max(all ? top - hits.length : 0, MOST_NEAREST);
@@ -96,7 +94,7 @@ async function findHits(
   works: readonly Work[],
   options: ScanOptions,
 ) {
-  const { queries, method, top, all, before } = search;
+  const { queries, methods, top, all, before } = search;
   const most = Math.max(top + MOST_NEAREST, before === undefined ? 0 : PRIOR_ART_MATCHES);
   const { results, undated } = await searchShards(shards, { ...search, top: most });
   if (undated && results.every(({ searched }) => !searched)) {
@@ -107,31 +105,45 @@ async function findHits(
   if (undated) options.onNotice?.(`Works without a year were not searched: ${undated}.`);
 
   const found = results.flatMap(({ matches }, query) =>
-    chosen(matches, search).map((match, rank) => ({ ...match, query, rank })),
+    chosen(matches, search).map((match, rank) => ({ match, query, rank })),
   );
   const verdicts = await runJobs(
-    explainHit,
-    { method, queries },
-    found.map(({ work, rank: _, ...rest }) => ({ ...rest, record: work.record })),
-    { ...options, stage: "Finding passages", threads: threadsFor(method, options) },
+    explainMatch,
+    undefined,
+    found.map(({ match, query }) => ({ ...match, query: queries[query]! })),
+    { ...options, stage: "Finding passages", threads: threadsFor(methods, options) },
   );
-  const shared = found.flatMap(({ query, work, rank, byEar }, h) => {
+  const shared = found.flatMap(({ query, match: { work, ratings }, rank }, h) => {
     const { level, passages } = verdicts[h]!;
-    if (!isDefault(method) || byEar || level === "chance" || level === "same") return [];
-    return passages.slice(0, Math.floor(COUNTED_RANKS / (rank + 1))).map((passage) => ({
-      query: queries[query]!,
-      own: works[query]!,
-      place: passage.query,
-      hit: work,
-      passage,
-    }));
+    if (
+      !ratings.some(({ method }) => method === "melody") ||
+      level === "chance" ||
+      level === "same"
+    )
+      return [];
+    return passages
+      .slice(0, Math.floor(COUNTED_RANKS / (rank + 1)))
+      .filter(({ kind }) => kind === "melody")
+      .map((passage) => ({
+        query: queries[query]!,
+        own: works[query]!,
+        place: passage.query,
+        hit: work,
+        passage,
+      }));
   });
   for (const [p, others] of (await countOthers(shared, shards, search)).entries()) {
     Object.assign(shared[p]!.passage, { others });
   }
 
   const listed = results.map((): Hit[] => []);
-  for (const [h, { query, work }] of found.entries()) {
+  for (const [
+    h,
+    {
+      query,
+      match: { work },
+    },
+  ] of found.entries()) {
     // The query may be only a part of its work.
     const share = {
       ...verdicts[h]!.share,
@@ -151,46 +163,33 @@ async function findHits(
 }
 
 /** Searches for what each query may have borrowed from. */
-export const scan = async (sources: readonly string[], options: ScanOptions): Promise<Scan[]> =>
-  (await scanSets([sources], options))[0]!;
-
-/** Several sets of queries in one search, so that the works searched are read once. */
-export async function scanSets(
-  sets: readonly (readonly string[])[],
-  options: ScanOptions,
-): Promise<Scan[][]> {
+export async function scan(sources: readonly string[], options: ScanOptions): Promise<Scan[]> {
   const { top = DEFAULT_TOP, all, exhaustive, before } = options;
-  const method = await chosenMethod(options);
-  const loaded = await loadMethod(method);
+  const methods = methodsOf(await chosenMethod(options));
   const onSkip: ScanOptions["onSkip"] = (skipped) => options.onSkip?.({ ...skipped, query: true });
-  const groups: Work[][] = [];
-  for (const sources of sets)
-    groups.push(
-      await loadWorks(sources, {
-        ...options,
-        recordings: true,
-        drumsAlone: !!options.part,
-        onSkip,
-      }),
-    );
-  const works = groups.flat();
+  const works = await loadWorks(sources, {
+    ...options,
+    recordings: true,
+    drumsAlone: true,
+    onSkip,
+  });
   const songs = works.map((work) => select(work, options, options));
-  const methods = await Promise.all(songs.map((song) => methodFor(loaded, [song])));
+  for (const song of songs) await checkAccepted(methods, song);
   const asked = await discount(songs, await freeWorks(options));
   const queries = asked.map(({ query }) => query);
   const own = works.map(({ id, file }) => [{ id, file }]);
-  const search = { method, queries, own, top, all, exhaustive, before };
-  const scans = await withShards(options.in, { ...options, method }, (shards) =>
+  const search = { methods, queries, own, top, all, exhaustive, before };
+  const scans = await withShards(options.in, { ...options, methods }, (shards) =>
     findHits(shards, search, works, options),
   );
-  const results = scans.map((found, q) => ({
-    query: works[q]!.id,
-    ...found,
-    ...(isNarrowed(options) && { selected: selectionIn(options) }),
-    method: loaded.name,
-    background: methods[q]!.background,
-    ignored: asked[q]!.ignored,
-    tuneful: queries[q]!.melody.tuneful,
-  }));
-  return groups.map(({ length }) => results.splice(0, length));
+  return Promise.all(
+    scans.map(async (found, q) => ({
+      query: works[q]!.id,
+      ...found,
+      ...(isNarrowed(options) && { selected: selectionIn(options) }),
+      ...(await describeMethods(methods, mediumOf(queries[q]!), "written")),
+      ignored: asked[q]!.ignored,
+      tuneful: queries[q]!.melody.tuneful,
+    })),
+  );
 }

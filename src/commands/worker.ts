@@ -59,9 +59,7 @@ async function resultOf(shard: string, request: Request<Question>, common: RunOp
   const without = await filesMarked(shard, request.repeated);
   const options = { ...common, barlines: request.barlines, without };
   if ("audit" in request) return searchTraining([shard], request.audit, options);
-  return withShards([shard], { ...options, method: request.scan.method }, (shards) =>
-    askShards(shards, request.scan),
-  );
+  return withShards([shard], options, (shards) => askShards(shards, request.scan));
 }
 
 interface Served {

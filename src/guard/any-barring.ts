@@ -1,28 +1,15 @@
-// Finds a bar among the training notes wherever its barlines fall, and on whatever grid a tokeniser
-// has put it. Its rarest few notes in a row point to places, and each place is checked for J.
+// Finds a bar among one work's notes wherever its barlines fall, and on whatever grid a tokeniser
+// has put it. A few notes in a row point to places, and each place is checked for J.
 import { countUpTo } from "../base/arithmetic.ts";
+import { ngramHashes, stepsBetween } from "../base/ngrams.ts";
 import { scramble } from "../base/random.ts";
-import { EARLY, musicalTime } from "../music/grid.ts";
-import { type Note, notesFrom } from "../music/notes.ts";
-import { pitchedParts } from "../music/piece.ts";
+import { EARLY } from "../music/grid.ts";
+import { CHORD_SPREAD, type Sequence } from "../music/layers.ts";
 import type { Song } from "../music/song.ts";
+import { isOn, SLACK, type Timing, timingsOf } from "../music/timings.ts";
 import { ANY_KEY } from "../originality/nearest.ts";
-import { NgramIndex } from "../originality/passages/ngram-index.ts";
-import {
-  CHORD_SPREAD,
-  ngramsOf,
-  type Sequence,
-  sequenceOf,
-} from "../originality/passages/sequence.ts";
-
-/** A work's pitched notes, as a tokeniser might count their times. */
-export interface Timing extends Sequence {
-  readonly downbeats: Float32Array;
-}
 
 export interface Located {
-  /** Its index. */
-  readonly work: number;
   readonly bar: number;
   readonly semitones: number;
   readonly similarity: number;
@@ -32,31 +19,9 @@ export interface Located {
 const GRIDS = [4, 3, 6, 8, 12, 16, 24];
 /** As a number of steps: not rounded. */
 const UNROUNDED = 0;
-/** In quarters: what a file's ticks, or a decimal's digits, put an onset off its step. */
-const SLACK = 0.004;
 const SEED_NOTES = 4;
-/** Further seeds, which find copies with a few other notes, are tried while their places stay below this. */
-const MOST_PLACES = 1500;
-
-const isOn = (steps: number, time: number) =>
-  Math.abs(time - Math.round(time * steps) / steps) < SLACK;
-
-/** From the start of the file and, where the music's own beats lie off that grid, from those too. */
-export function timingsOf({ piece, grid }: Song): Timing[] {
-  const parts = pitchedParts(piece);
-  const asWritten = { ...sequenceOf(parts), downbeats: Float32Array.from(grid.downbeats) };
-  if (!grid.pulse && grid.downbeats.every((time) => isOn(4, time))) return [asWritten];
-  const first = musicalTime(grid, grid.downbeats[0]!);
-  const lead = Math.ceil(first - musicalTime(grid, 0)) - first;
-  const inBeats = (time: number) => musicalTime(grid, time) + lead;
-  const moved = parts.map(({ notes }) => ({
-    notes: { ...notes, onset: notes.onset.map(inBeats) },
-  }));
-  return [
-    asWritten,
-    { ...sequenceOf(moved), downbeats: Float32Array.from(grid.downbeats, inBeats) },
-  ];
-}
+/** In one work, so many places are tried. Only one that repeats a figure endlessly has more. */
+const MOST_PLACES = 500;
 
 const NO_SEED = 0;
 /** Sort keys hold a note's place below this. */
@@ -64,7 +29,7 @@ const PLACES = 2 ** 22;
 
 /** For each note, a hash of the intervals and steps from it to the next few, in their order on a grid. */
 function seedsOn(steps: number, sequence: Sequence): Uint32Array {
-  if (steps === UNROUNDED) return ngramsOf(sequence, SEED_NOTES);
+  if (steps === UNROUNDED) return ngramHashes(stepsBetween(sequence.pitch), SEED_NOTES - 1);
   const { time, pitch } = sequence;
   const keys = new Float64Array(time.length);
   for (let i = 0; i < keys.length; i++)
@@ -87,9 +52,11 @@ function seedsOn(steps: number, sequence: Sequence): Uint32Array {
 }
 
 /** One bar, ready to be laid on many places. */
-class Bar {
+export class Bar {
   readonly sequence: Sequence;
-  readonly #steps: number;
+  readonly steps: number;
+  /** The first of its notes that begins each seed. */
+  readonly seeds = new Map<number, number>();
   readonly #tolerance: number;
   /** Its length is not known, so it spans the eighths that its notes begin in, from a beat. */
   readonly #from: number;
@@ -99,10 +66,15 @@ class Bar {
   readonly #found: Int32Array;
   #round = 0;
 
-  constructor(sequence: Sequence, steps: number) {
+  /** `grid` is the generator's steps a quarter. Without it, the bar's onsets show theirs. */
+  constructor(sequence: Sequence, grid?: number) {
     const { time, pitch } = sequence;
+    const holds = (each: number) => time.every((onset) => isOn(each, onset));
+    const steps = (grid ? [grid] : GRIDS).find(holds) ?? UNROUNDED;
+    for (const [note, seed] of seedsOn(steps, sequence).entries())
+      if (seed !== NO_SEED && !this.seeds.has(seed)) this.seeds.set(seed, note);
     this.sequence = sequence;
-    this.#steps = steps;
+    this.steps = steps;
     this.#tolerance = steps ? 0.5 / steps + SLACK : EARLY;
     this.#from = Math.floor(time[0]! + SLACK);
     this.#to = Math.floor(2 * (time.at(-1)! + CHORD_SPREAD) + 1) / 2;
@@ -112,7 +84,7 @@ class Bar {
 
   /** What is added to its times to lay its note `i` on the source's note `j`. */
   offset(source: Sequence, i: number, j: number): number {
-    const [steps, time] = [this.#steps, source.time[j]!];
+    const [steps, time] = [this.steps, source.time[j]!];
     return (steps ? Math.round(time * steps) / steps : time) - this.sequence.time[i]!;
   }
 
@@ -147,67 +119,41 @@ class Bar {
   }
 }
 
-export class NotesInAnyBarring {
-  readonly #timings: Timing[] = [];
-  readonly #works: number[] = [];
-  /** By steps a quarter. Each is built when a bar first needs it. */
-  readonly #indexes = new Map<number, NgramIndex>();
-  readonly #steps?: number;
+export class NotesOfWork {
+  readonly #timings: Timing[];
+  /** For each timing, by steps a quarter. */
+  readonly #seeds = new Map<number, Uint32Array[]>();
 
-  /** `steps` is the generator's grid. Without it, each bar's onsets show theirs. */
-  constructor(works: readonly (readonly Timing[])[], steps?: number) {
-    for (const [work, timings] of works.entries()) {
-      this.#timings.push(...timings);
-      this.#works.push(...timings.map(() => work));
-    }
-    this.#steps = steps;
+  constructor(song: Song) {
+    this.#timings = timingsOf(song);
   }
 
-  #indexOn(steps: number): NgramIndex {
-    if (!this.#indexes.has(steps)) {
-      const index = new NgramIndex();
-      for (const timing of this.#timings) {
-        const seeds = seedsOn(steps, timing);
-        index.add(seeds, (position) => seeds[position] !== NO_SEED);
-      }
-      this.#indexes.set(steps, index.close());
-    }
-    return this.#indexes.get(steps)!;
-  }
-
-  /** The place most like a bar, of those with a J of `least` or more. Of equals, the nearest in key. */
-  locate(notes: readonly Note[], least: number): Located | undefined {
-    const grids = this.#steps ? [this.#steps] : GRIDS;
-    const steps = grids.find((each) => notes.every(([onset]) => isOn(each, onset))) ?? UNROUNDED;
-    const bar = new Bar(sequenceOf([{ notes: notesFrom(notes) }]), steps);
-    const { time, pitch } = bar.sequence;
-    const index = this.#indexOn(steps);
-    const seeds = Array.from(seedsOn(steps, bar.sequence), (hash, note) => ({
-      hash,
-      note,
-      places: hash === NO_SEED ? 0 : index.count(hash),
-    }))
-      .filter(({ places }) => places)
-      .sort((a, b) => a.places - b.places);
-    let best: Located | undefined;
-    let tried = 0;
-    for (const { hash, note, places } of seeds) {
-      if (best?.similarity === 1 || (tried && tried + places > MOST_PLACES)) break;
-      index.find(hash, (number, there) => {
-        const source = this.#timings[number]!;
-        const semitones = pitch[note]! - source.pitch[there]!;
-        const needed = best?.similarity ?? least;
-        const similarity =
-          Math.abs(semitones) > ANY_KEY ? 0 : bar.similarity(source, note, there, needed);
+  /** The place most like a bar, if it has a J of `least`, and more than `known` or as much in a nearer key. */
+  locate(bar: Bar, least: number, known?: Located): Located | undefined {
+    const { steps, sequence } = bar;
+    if (!this.#seeds.has(steps))
+      this.#seeds.set(
+        steps,
+        this.#timings.map((timing) => seedsOn(steps, timing)),
+      );
+    let best = known;
+    for (const [number, source] of this.#timings.entries()) {
+      const seeds = this.#seeds.get(steps)![number]!;
+      for (let there = 0, tried = 0; there < seeds.length && tried < MOST_PLACES; there++) {
+        const note = bar.seeds.get(seeds[there]!);
+        const semitones = sequence.pitch[note!]! - source.pitch[there]!;
+        if (note === undefined || Math.abs(semitones) > ANY_KEY) continue;
         const isNearer = !best || Math.abs(semitones) < Math.abs(best.semitones);
-        if (similarity > needed || (similarity === needed && isNearer)) {
-          const middle = (time[0]! + time.at(-1)!) / 2 + bar.offset(source, note, there);
-          const work = this.#works[number]!;
-          best = { work, bar: countUpTo(source.downbeats, middle + EARLY), semitones, similarity };
-        }
-        return ++tried > MOST_PLACES ? !!best : best?.similarity === 1 && !best.semitones;
-      });
+        if (best?.similarity === 1 && !isNearer) continue;
+        tried++;
+        const needed = best?.similarity ?? least;
+        const similarity = bar.similarity(source, note, there, needed);
+        if (similarity < needed || (similarity === needed && !isNearer)) continue;
+        const middle =
+          (sequence.time[0]! + sequence.time.at(-1)!) / 2 + bar.offset(source, note, there);
+        best = { bar: countUpTo(source.downbeats, middle + EARLY), semitones, similarity };
+      }
     }
-    return best;
+    return best === known ? undefined : best;
   }
 }

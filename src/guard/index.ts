@@ -1,26 +1,38 @@
 // The guard: asks of each new bar and phrase whether it copies a set of works, for any generator.
+// A phrase gets the search that an audit gives a piece. A bar is also laid on the works' notes.
 
 import type { RunOptions } from "../base/run.ts";
+import type { Collection } from "../catalogue/collection.ts";
+import { unpackSong } from "../catalogue/record.ts";
+import type { Copied } from "../match/notes/method.ts";
 import { STRONG } from "../match/score/significance.ts";
+import { barAt } from "../music/grid.ts";
 import { checkNotes, type Note, notesFrom } from "../music/notes.ts";
-import { type Song, songOfLine } from "../music/song.ts";
-import { barNote, setsFrom } from "../originality/bars.ts";
+import { plainPiece } from "../music/piece.ts";
+import { analyse, type Song, songOfLine, withoutLines } from "../music/song.ts";
 import { LEAST_NOTES } from "../originality/copies.ts";
-import { ANY_KEY, NEAREST } from "../originality/nearest.ts";
-import { layersOf } from "../originality/passages/sequence.ts";
 import { TAU } from "../originality/repeats.ts";
 import { type TrainingBars, trainingBars } from "../originality/sides.ts";
-import { ORIGIN } from "../originality/training.ts";
-import { mapWorks, type Work } from "../sources/works.ts";
-import { type Located, NotesInAnyBarring, type Timing, timingsOf } from "./any-barring.ts";
-import { KnownBars } from "./bars.ts";
-import { KnownMelodies, type Melodies, melodiesOf } from "./melodies.ts";
-import { KnownPassages, type Layered } from "./passages.ts";
+import { CollectionBuilder, type IndexedWork, indexWork } from "../search/in-memory.ts";
+import { type Match, matchesOf, mergedSought } from "../search/matches.ts";
+import { strategy as melody } from "../search/methods/melody.ts";
+import { strategy as notes } from "../search/methods/notes.ts";
+import { Scope } from "../search/scope.ts";
+import { searchAtOnce } from "../search/search.ts";
+import { withCurrent } from "../search/shards.ts";
+import type { Entry } from "../sources/entry.ts";
+import { listSources } from "../sources/listing.ts";
+import { streamListed, type Work } from "../sources/works.ts";
+import { isTelling } from "./bar-chance.ts";
+import { BarFinder } from "./bar-finder.ts";
 
 export interface GuardOptions {
   /** A bar copies when its J with a known bar, in any key, is at least this. Default 0.8. */
   readonly threshold?: number;
-  /** A bar of fewer notes always passes. Default 6. */
+  /**
+   * A bar of fewer notes always passes, and a larger one is a copy however common it is.
+   * Default: 6 notes, and only bars that chance does not explain.
+   */
   readonly minNotes?: number;
 }
 
@@ -40,122 +52,140 @@ export interface CopiedBar {
 
 export interface CopiedPhrase {
   readonly work: string;
-  /** Of the phrase's top line against that work. */
+  /** As in a scan of the same works. */
   readonly expect: number;
   /** Where the phrase has the work's own notes: the bar in which they begin, and the shift. */
   readonly bar?: number;
   readonly semitones?: number;
 }
 
-export interface GuardedWork extends Layered {
+export interface GuardedWork extends IndexedWork {
   readonly id: string;
   readonly bars: TrainingBars;
-  readonly timings: readonly Timing[];
-  readonly melodies: Melodies;
 }
 
 /** The task that reads a work for the guard. */
 export const guardWork =
   () =>
-  ({ id, song }: Work): GuardedWork => ({
-    id,
-    bars: trainingBars(song, { withMelody: false }).merged,
-    timings: timingsOf(song),
-    layers: layersOf(song, true).filter(({ drums }) => !drums),
-    downbeats: song.grid.downbeats,
-    melodies: melodiesOf(song),
+  (work: Work): GuardedWork => ({
+    ...indexWork({ withBars: true })(work),
+    id: work.id,
+    bars: trainingBars(work.song, { withMelody: false }).merged,
   });
 
-export const readGuarded = (
-  sources: readonly string[],
-  options: RunOptions,
-): Promise<GuardedWork[]> =>
-  mapWorks(sources, guardWork, undefined, { ...options, stage: "Indexing" });
+async function readListed(listed: readonly Entry[], options: RunOptions): Promise<GuardedWork[]> {
+  const works: GuardedWork[] = [];
+  const reading = { ...options, stage: "Indexing" };
+  await streamListed(listed, guardWork, undefined, (work) => works.push(work), reading);
+  return works;
+}
+
+export const readGuarded = (sources: readonly string[], options: RunOptions) =>
+  readListed(listSources(sources, options), options);
 
 export const strictnessOf = ({ threshold = TAU, minNotes = LEAST_NOTES }: GuardOptions) => ({
   threshold,
   minNotes,
 });
 
-/** Of notes struck together, the highest is the tune's. */
-function topLineOf(line: readonly Note[], quartersPerBar: number): Song {
-  const notes = notesFrom(
-    line
-      .toSorted((a, b) => a[0] - b[0] || b[2] - a[2])
-      .filter((n, i, all) => n[0] !== all[i - 1]?.[0]),
-  );
-  return songOfLine(notes, quartersPerBar);
+const STRATEGIES = { notes, melody };
+
+const songOf = (rows: readonly Note[], quartersPerBar?: number): Song =>
+  analyse(plainPiece([{ name: "", notes: notesFrom(rows), drums: false }], quartersPerBar));
+
+/** Where a match has the query's own notes. */
+function copyIn({ work, ratings }: Match) {
+  const rating = ratings.find(({ method, expect }) => method === "notes" && expect <= STRONG);
+  const copy = (rating?.scored as Copied | undefined)?.copy;
+  return copy && { ...copy, bar: barAt(unpackSong(work.record).grid, copy.source[0]) };
 }
 
 /** Notes are `[onset, duration, pitch]`, in quarters from the first downbeat. */
 export class Guard {
   readonly threshold: number;
   readonly minNotes: number;
-  readonly #ids: string[];
-  readonly #bars: KnownBars;
-  readonly #notes: NotesInAnyBarring;
-  readonly #passages: KnownPassages;
-  readonly #melodies: KnownMelodies;
+  /** Lets go of any catalogues. The guard cannot be used afterwards. */
+  close: () => Promise<void> = async () => {};
+  readonly #stopsCommonBars: boolean;
+  readonly #scopes: Scope[];
+  readonly #bars: BarFinder;
 
-  constructor(works: readonly GuardedWork[], options: LoadGuardOptions = {}) {
+  constructor(
+    works: readonly GuardedWork[],
+    options: LoadGuardOptions = {},
+    catalogues: readonly Collection[] = [],
+  ) {
     ({ threshold: this.threshold, minNotes: this.minNotes } = strictnessOf(options));
-    this.#ids = works.map(({ id }) => id);
-    this.#bars = new KnownBars(works.map(({ bars }) => bars));
-    this.#notes = new NotesInAnyBarring(
-      works.map(({ timings }) => timings),
-      options.grid,
+    this.#stopsCommonBars = options.minNotes !== undefined;
+    const builder = new CollectionBuilder();
+    for (const work of works) builder.add(work);
+    this.#scopes = [builder.build(), ...catalogues].map((collection) => new Scope(collection));
+    this.#bars = new BarFinder(this.#scopes, works, this.threshold, options.grid);
+  }
+
+  #bestMatch(query: Song, ...methods: ("notes" | "melody")[]): Match | undefined {
+    const strategies = methods.map((method) => STRATEGIES[method]);
+    const search = { methods, queries: [query], top: 1, mostExpect: STRONG };
+    const sought = mergedSought(
+      this.#scopes.map((scope) => searchAtOnce(scope, search, strategies)),
     );
-    this.#passages = new KnownPassages(
-      works.map(({ layers, downbeats }) => ({ layers, downbeats })),
-    );
-    this.#melodies = new KnownMelodies(works.map(({ melodies }) => melodies));
+    return matchesOf(query, sought, search, strategies)[0];
   }
 
   /** What one bar copies, if anything. Give the notes of all its parts but the drums. */
-  checkBar(notes: readonly Note[]): CopiedBar | undefined {
-    checkNotes(notes);
-    if (notes.length < this.minNotes) return undefined;
-    const anywhere = this.#notes.locate(notes, this.threshold);
-    const isVerbatim = anywhere?.similarity === 1 && !anywhere.semitones;
-    const asBarred = isVerbatim ? undefined : this.#nearestBar(notes);
-    const found =
-      asBarred && asBarred.similarity >= (anywhere?.similarity ?? 0)
-        ? asBarred
-        : (anywhere ?? this.#passages.locate(notes));
-    return found && { ...found, work: this.#ids[found.work]! };
+  checkBar(rows: readonly Note[]): CopiedBar | undefined {
+    checkNotes(rows);
+    if (rows.length < this.minNotes) return undefined;
+    const found = this.#bars.find(rows);
+    if (found && (this.#stopsCommonBars || isTelling(found.inputs))) return found.copy;
+    const match = this.#bestMatch(withoutLines(songOfLine(notesFrom(rows))), "notes");
+    const copy = match && copyIn(match);
+    return (
+      copy && {
+        work: match.work.id,
+        bar: copy.bar,
+        semitones: copy.semitones,
+        similarity: copy.share,
+      }
+    );
   }
 
-  /** Among the works' own bars, where the search is exact. */
-  #nearestBar(notes: readonly Note[]): Located | undefined {
-    const set = new Set(notes.map(([onset, , pitch]) => barNote(Math.round(12 * onset), pitch)));
-    const query = setsFrom([Int32Array.from(set).sort()]);
-    const { results, origins } = this.#bars.nearest(query, ANY_KEY, this.threshold);
-    const similarity = results[NEAREST.shared]! / results[NEAREST.union]!;
-    if (similarity < this.threshold) return undefined;
-    const [work, bar] = [origins[ORIGIN.work]!, origins[ORIGIN.bar]!];
-    return { work, bar, semitones: results[NEAREST.shift]!, similarity };
-  }
-
-  /** The work from which some bars of one part have a copied passage, or their tune at the level `strong`. */
-  checkPhrase(part: readonly Note[], quartersPerBar = 4): CopiedPhrase | undefined {
-    checkNotes(part);
-    if (!part.length) return undefined;
-    const tune = melodiesOf(topLineOf(part, quartersPerBar));
-    const passage = this.#passages.locate(part);
-    if (passage) {
-      const { work, bar, semitones } = passage;
-      return { work: this.#ids[work]!, expect: this.#melodies.expect(tune, work), bar, semitones };
-    }
-    const best = this.#melodies.nearest(tune);
-    if (!best || best.expect > STRONG) return undefined;
-    return { work: this.#ids[best.work]!, expect: best.expect };
+  /** The work in which a scan of these notes would have its best `strong` hit. */
+  checkPhrase(rows: readonly Note[], quartersPerBar = 4): CopiedPhrase | undefined {
+    checkNotes(rows);
+    const match = rows.length
+      ? this.#bestMatch(songOf(rows, quartersPerBar), "notes", "melody")
+      : undefined;
+    const copy = match && copyIn(match);
+    const place = copy && { bar: copy.bar, semitones: copy.semitones };
+    return match && { work: match.work.id, expect: match.expect, ...place };
   }
 }
 
-/** Reads and indexes the works to avoid. */
-export async function loadGuard(
+/** Opens the catalogues among the works to avoid, and reads and indexes the rest. */
+export function loadGuard(
   sources: readonly string[],
   options: LoadGuardOptions = {},
 ): Promise<Guard> {
-  return new Guard(await readGuarded(sources, options), options);
+  return new Promise((resolve, reject) => {
+    const closed = withCurrent(
+      listSources(sources, options),
+      options,
+      async (catalogues, loose) => {
+        const guard = new Guard(
+          loose.length ? await readListed(loose, options) : [],
+          options,
+          catalogues,
+        );
+        await new Promise<void>((release) => {
+          guard.close = () => {
+            release();
+            return closed;
+          };
+          resolve(guard);
+        });
+      },
+    );
+    closed.catch(reject);
+  });
 }

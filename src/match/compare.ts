@@ -6,12 +6,9 @@ import { isRecording, type Song } from "../music/song.ts";
 import { identityInAnyKey } from "./beside/identity.ts";
 import { shareOf } from "./beside/in-full.ts";
 import { type SharedProgression, sharedProgressions } from "./beside/progressions.ts";
-import { sharedPhrases } from "./beside/words.ts";
-import type { Method } from "./method.ts";
-import { methodFor } from "./methods.ts";
+import { discount, type Ignored } from "./ignore.ts";
+import { checkAccepted, describeMethods, type MethodId, mediumOf } from "./methods.ts";
 import {
-  discount,
-  type Ignored,
   isNarrowed,
   type NamedSong,
   type Notices,
@@ -19,7 +16,7 @@ import {
   select,
   selectionIn,
 } from "./query.ts";
-import { type Verdict, verdictOn } from "./verdict.ts";
+import { ratePair, type Verdict, verdictOn } from "./verdict.ts";
 
 export interface PairSelection extends Selection {
   /** Only these bars of the source. With `bars` too, the best alignment is given even at `chance`. */
@@ -60,19 +57,10 @@ function identityOf(songs: readonly Song[], most: number): number | undefined {
   return fits && !songs.some(isRecording) ? identityInAnyKey(ours, theirs) : undefined;
 }
 
-const isChart = ({ melody }: Song) => !melody.lines.length;
-
-const NO_MELODY: Verdict = {
-  score: 0,
-  expect: 1,
-  level: "chance",
-  passages: [],
-  share: { query: 0, source: 0 },
-  words: [],
-};
+const isChart = ({ melody, piece }: Song) => !melody.lines.length && !!piece.chords;
 
 export async function comparePair(
-  method: Method,
+  methods: readonly MethodId[],
   ours: NamedSong,
   theirs: NamedSong,
   free: readonly NamedSong[],
@@ -90,14 +78,11 @@ export async function comparePair(
     throw new InputError(
       "a chord chart cannot be compared with a recording, whose chords are not heard",
     );
-  method = await methodFor(method, songs);
+  for (const each of hasChart ? [] : songs) await checkAccepted(methods, each);
   const { query, ignored } = (await discount([song], hasChart ? [] : free))[0]!;
   const always = Object.values(selected).every(({ bars, time }) => bars ?? time);
-  async function judged(): Promise<Verdict> {
-    const similarity = method.score(await method.prepare(query), await method.prepare(source));
-    return verdictOn(method, query, source, similarity, similarity.chance, { always });
-  }
-  const verdict = hasChart ? { ...NO_MELODY, words: sharedPhrases(song, source) } : await judged();
+  const ratings = hasChart ? [] : await ratePair(methods, query, source);
+  const verdict = await verdictOn(query, source, ratings, always);
   const identity = identityOf(songs, IDENTITY_NOTES[always ? "chosen" : "whole"]);
   return {
     query: ours.id,
@@ -113,8 +98,7 @@ export async function comparePair(
     }),
     ...(hasChart && { chordsAlone: true }),
     ...((isNarrowed(selected.query) || isNarrowed(selected.source)) && { selected }),
-    method: method.name,
-    background: method.background,
+    ...(await describeMethods(methods, mediumOf(song), mediumOf(source))),
     ignored,
     tuneless: [
       ...(song.melody.tuneful ? [] : [ours.id]),

@@ -1,9 +1,14 @@
 import type { Song } from "../music/song.ts";
 import type { Explanation } from "./explain/passage.ts";
 
-/** A song to be matched. For each of its lines, `ignored` holds the notes that are free to use. */
+/** A song to be matched. */
 export interface Query extends Song {
+  /** For each of its lines, the notes that are free to use. */
   readonly ignored?: readonly ReadonlySet<number>[];
+  /** The same as stretches of time, in some parts or in all. */
+  readonly free?: readonly { from: number; to: number; parts?: readonly number[] }[];
+  /** Only this part counts, by its index. Its line is then the only one. */
+  readonly onlyPart?: number;
 }
 
 export interface Similarity {

@@ -1,46 +1,89 @@
+// The ways to compare two works, and the pairs that each accepts. `--method reprise` stands for several.
 import { InputError } from "../base/errors.ts";
 import { isRecording, type Song } from "../music/song.ts";
 import type { Method } from "./method.ts";
 
+/** What a work is made of. One that is `unpitched` has only drums, or only chord symbols. */
+export const MEDIA = ["written", "unpitched", "recording"] as const;
+export type Medium = (typeof MEDIA)[number];
+
+export function mediumOf(song: Song): Medium {
+  if (isRecording(song)) return "recording";
+  return song.piece.parts.some(({ drums }) => !drums) ? "written" : "unpitched";
+}
+
+type Accepts = (query: Medium, source: Medium) => boolean;
+
+const inPitches: Accepts = (query, source) => query === "written" && source === "written";
 const baselines = () => import("./baselines/intervals.ts");
+const ofPitches = (load: () => Promise<Method>) => ({ accepts: inPitches, load });
 
 /** The methods that any thread can load by name. */
-const methods = {
-  reprise: async () => (await import("./reprise.ts")).reprise,
-  jaccard: async () => (await import("./baselines/jaccard.ts")).jaccard,
-  edit: async () => (await baselines()).edit,
-  ukkonen: async () => (await baselines()).ukkonen,
-  "sum-common": async () => (await baselines()).sumCommon,
-  tversky: async () => (await baselines()).tversky,
-} satisfies Record<string, () => Promise<Method>>;
+const METHODS = {
+  notes: {
+    accepts: (query, source) => query !== "recording" && source !== "recording",
+    load: async () => (await import("./notes/method.ts")).noteForNote,
+  },
+  melody: ofPitches(async () => (await import("./reprise.ts")).reprise),
+  heard: {
+    accepts: (...pair) => pair.includes("recording") && !pair.includes("unpitched"),
+    load: async () => (await import("./recording/method.ts")).listening,
+  },
+  jaccard: ofPitches(async () => (await import("./baselines/jaccard.ts")).jaccard),
+  edit: ofPitches(async () => (await baselines()).edit),
+  ukkonen: ofPitches(async () => (await baselines()).ukkonen),
+  "sum-common": ofPitches(async () => (await baselines()).sumCommon),
+  tversky: ofPitches(async () => (await baselines()).tversky),
+} satisfies Record<string, { accepts: Accepts; load(): Promise<Method> }>;
 
-export type MethodName = keyof typeof methods;
-export const METHOD_NAMES = Object.keys(methods) as MethodName[];
+/** One method: by name, or as an object, which accepts written works and stays on its thread. */
+export type MethodId = keyof typeof METHODS | Method;
 
-export async function loadMethod(method: MethodName | Method = "reprise"): Promise<Method> {
+/** In the order in which a search asks them. Each also judges the works that the earlier ones found. */
+const DEFAULT_METHODS = ["notes", "melody", "heard"] as const;
+
+export const METHOD_NAMES = [
+  "reprise",
+  "jaccard",
+  "edit",
+  "ukkonen",
+  "sum-common",
+  "tversky",
+] as const;
+export type MethodName = (typeof METHOD_NAMES)[number];
+
+/** The methods that a user's choice stands for. */
+export function methodsOf(choice: MethodName | Method = "reprise"): readonly MethodId[] {
+  if (typeof choice === "string" && !METHOD_NAMES.includes(choice))
+    throw new InputError(`there is no method "${choice}"; choose ${METHOD_NAMES.join(", ")}`);
+  return choice === "reprise" ? DEFAULT_METHODS : [choice];
+}
+
+export const accepts = (method: MethodId, query: Medium, source: Medium): boolean =>
+  (typeof method === "string" ? METHODS[method].accepts : inPitches)(query, source);
+
+/** Of the methods that "reprise" stands for, this gives that for written melody. */
+export async function loadMethod(method: MethodId | MethodName = "reprise"): Promise<Method> {
   if (typeof method !== "string") return method;
-  if (!METHOD_NAMES.includes(method)) {
-    throw new InputError(`there is no method "${method}"; choose ${METHOD_NAMES.join(", ")}`);
-  }
-  return methods[method]();
+  return METHODS[method === "reprise" ? "melody" : method].load();
 }
 
-export const loadByEar = () => import("./recording/method.ts");
-
-/** The method for some songs: the one that was asked for, or its form for recordings. */
-export async function methodFor(method: Method, songs: readonly Song[]): Promise<Method> {
-  if (!songs.some(isRecording)) return method;
-  if (method.name === "reprise") return (await loadByEar()).listening;
-  throw new InputError(
-    `the method ${method.name} needs written notes and bars, which a recording lacks`,
-  );
+/** What a result says of the methods that judged a query: their name, and what their chances rest on. */
+export async function describeMethods(methods: readonly MethodId[], query: Medium, source: Medium) {
+  const method = methods.findLast((each) => accepts(each, query, source)) ?? methods[0]!;
+  const { name, background } = await loadMethod(method);
+  return { method: name, background };
 }
 
-/** Only the default method is served by seeds, and needs nothing of a song but its lines. */
-export const isDefault = (method: MethodName | Method = "reprise"): boolean => method === "reprise";
+/** Refuses a recording, or a work without pitches, that none of the methods could compare with anything. */
+export async function checkAccepted(methods: readonly MethodId[], song: Song): Promise<void> {
+  const medium = mediumOf(song);
+  if (methods.some((method) => accepts(method, medium, "written"))) return;
+  const { name } = await loadMethod(methods[0]!);
+  const lacking = medium === "recording" ? "a recording" : "a work without pitches";
+  throw new InputError(`the method ${name} needs written notes and bars, which ${lacking} lacks`);
+}
 
 /** A method that was given as an object cannot be handed to another thread. */
-export const threadsFor = (
-  method: MethodName | Method | undefined,
-  options: { threads?: number },
-) => (typeof method === "object" ? 1 : options.threads);
+export const threadsFor = (methods: readonly MethodId[], options: { threads?: number }) =>
+  methods.some((method) => typeof method === "object") ? 1 : options.threads;

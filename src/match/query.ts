@@ -1,4 +1,4 @@
-// What a user asks to have matched: a work, perhaps only some bars or one part, less what is free.
+// What a user asks to have matched: a work, perhaps only some bars or one part.
 
 import { InputError } from "../base/errors.ts";
 import { type BarRange, excerpt, excerptInSeconds } from "../music/excerpt.ts";
@@ -6,7 +6,6 @@ import { linesOfPart } from "../music/melody/index.ts";
 import { silenced } from "../music/recording.ts";
 import type { TimeRange } from "../music/seconds.ts";
 import { isRecording, type Song } from "../music/song.ts";
-import { type FreeSpan, freeSpans, ignoring } from "./ignore.ts";
 import type { Query } from "./method.ts";
 
 /** A song, and what results and messages call it. */
@@ -54,7 +53,7 @@ function ofRecording({ id, song }: NamedSong, selection: Selection, options: Not
 
 export const NO_PARTS = "it is a recording, which has no parts to choose from";
 
-export function select({ id, song }: NamedSong, selection: Selection, options: Notices): Song {
+export function select({ id, song }: NamedSong, selection: Selection, options: Notices): Query {
   const { bars, time, part } = selection;
   try {
     if (bars && time) throw new InputError("choose either its bars or its times");
@@ -67,36 +66,9 @@ export function select({ id, song }: NamedSong, selection: Selection, options: N
       );
     }
     const whole = { piece, grid, melody };
-    return bars ? excerpt(whole, bars) : time ? excerptInSeconds(whole, time) : whole;
+    const some = bars ? excerpt(whole, bars) : time ? excerptInSeconds(whole, time) : whole;
+    return part === undefined ? some : { ...some, onlyPart: melody.lines[0]!.parts[0] };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${id}: ${error.message}`) : error;
   }
-}
-
-/** A stretch of a query that did not count, and the free work that holds it. */
-export interface Ignored extends FreeSpan {
-  readonly work: string;
-}
-
-/** Each song with whatever it shares with the free works discounted. */
-export async function discount(
-  songs: readonly Song[],
-  works: readonly NamedSong[],
-): Promise<{ query: Query; ignored: Ignored[] }[]> {
-  const free = works.map(({ song }) => song);
-  const written = works.filter(({ song }) => !isRecording(song));
-  const spansIn = written.length ? freeSpans(written.map(({ song }) => song)) : () => [];
-  const needsEar = free.length > 0 && [...songs, ...free].some(isRecording);
-  const byEar = needsEar ? await import("./recording/ignore.ts") : undefined;
-  const foundIn =
-    (among: readonly NamedSong[]) =>
-    ({ free, ...span }: FreeSpan & { free: number }) => ({ work: among[free]!.id, ...span });
-  return songs.map((song) => {
-    const ignored = [
-      ...(isRecording(song) ? [] : spansIn(song).map(foundIn(written))),
-      ...(byEar?.freeByEar(song, free).map(foundIn(works)) ?? []),
-    ];
-    const query = ignoring(song, ignored);
-    return { query: byEar?.withoutSpans(query, ignored) ?? query, ignored };
-  });
 }

@@ -1,25 +1,22 @@
-// The default method: survey, align, weigh the evidence, and set it against chance.
+// Written melody: survey, align, weigh the evidence, and set it against chance.
+// Each step takes the two songs in an order of its own, so that swapping them changes nothing.
 
 import type { Song } from "../music/song.ts";
 import { shortlist } from "./align/prefilter.ts";
-import { findPassages } from "./explain/findings.ts";
-import { type Explanation, type Passage, passageOf } from "./explain/passage.ts";
+import { findPassages, mirrored } from "./explain/findings.ts";
+import { type Explanation, type Passage, passageOf, withPairsChance } from "./explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
 import { type EncodedLine, encodeLine } from "./prepare/encode.ts";
-import { SAME_SHARE, tunesShared } from "./same-song/same-melody.ts";
-import { chanceOf, scoreOf, type Tail, tailOf } from "./score/chance.ts";
+import { traitsOf } from "./prepare/traits.ts";
+import { chanceOf, scoreOf, tailOf } from "./score/chance.ts";
 import { examine, logOdds } from "./score/odds.ts";
-import {
-  BACKGROUND,
-  LEAST_PITCHES,
-  POSSIBLE,
-  SLIGHT_CHANCE,
-  STRONG,
-} from "./score/significance.ts";
-import { oddsThroughout } from "./score/throughout.ts";
+import { BACKGROUND, POSSIBLE, SAME_SHARE, STRONG } from "./score/significance.ts";
+import { oddsThroughout, tunesShared } from "./score/throughout.ts";
 
 /** With these log odds, a passage explains a finding on its own. */
 const TELLING_ODDS = 8;
+
+type Lines = readonly EncodedLine[];
 
 const encodedLines = (
   { melody, grid }: Song,
@@ -30,76 +27,85 @@ const encodedLines = (
 
 const prepare = (song: Query): EncodedLine[] => encodedLines(song, true, song.ignored);
 
+/** The song of fewer notes is first, since the aligner has more to work out for the first. */
+function comesFirst(ours: Lines, theirs: Lines): boolean {
+  const notesIn = (lines: Lines) => lines.reduce((sum, { length }) => sum + length, 0);
+  let order = notesIn(ours) - notesIn(theirs) || ours.length - theirs.length;
+  for (let i = 0; !order && i < ours.length; i++) {
+    const [a, b] = [ours[i]!.records, theirs[i]!.records];
+    const at = a.findIndex((field, k) => field !== b[k]);
+    order = a.length - b.length || (at < 0 ? 0 : a[at]! - b[at]!);
+  }
+  return order <= 0;
+}
+
+export const inOrder = (ours: Lines, theirs: Lines): [Lines, Lines] =>
+  comesFirst(ours, theirs) ? [ours, theirs] : [theirs, ours];
+
 export interface Judgement extends Similarity {
-  readonly tail: Tail;
   /** Whether the likeness lies all along the melodies, and in no one passage. */
   readonly wholeTune: boolean;
 }
 
 /** The log odds of the best pair of lines, less the log of how small a part of the search it was. */
-export function bestOdds(queries: readonly EncodedLine[], sources: readonly EncodedLine[]) {
+export function bestOdds(ours: Lines, theirs: Lines) {
+  const [first, second] = inOrder(ours, theirs);
   let best = { odds: -Infinity, wholeTune: false };
-  for (const { query, source, candidates, share } of shortlist(queries, sources)) {
+  for (const { query, source, candidates, share } of shortlist(first, second)) {
     const { either, passage } = logOdds(examine(query, source, candidates));
     const odds = either + Math.log(share);
     if (odds > best.odds)
       best = { odds, wholeTune: passage < TELLING_ODDS && either > passage + Math.LN2 };
   }
-  const throughout = oddsThroughout(queries[0], sources[0]);
+  const throughout = oddsThroughout(first[0], second[0]);
   return throughout > best.odds ? { odds: throughout, wholeTune: true } : best;
 }
 
-function judge(queries: EncodedLine[], sources: EncodedLine[]): Judgement {
-  const { odds, wholeTune } = bestOdds(queries, sources);
-  const tail = tailOf(queries, sources);
-  return { score: scoreOf(odds), chance: chanceOf(odds, tail), tail, wholeTune };
+function tailBetween(ours: Lines, theirs: Lines) {
+  const [first, second] = inOrder(ours, theirs);
+  return tailOf(traitsOf(first), traitsOf(second));
+}
+
+function judge(ours: Lines, theirs: Lines): Judgement {
+  const { odds, wholeTune } = bestOdds(ours, theirs);
+  return { score: scoreOf(odds), chance: chanceOf(odds, tailBetween(ours, theirs)), wholeTune };
 }
 
 /** What two songs share, if their likeness is no likelier by chance than `most`. */
 function shared(query: Query, source: Song, most: number, scored?: Similarity | Judgement) {
   // Ignored material is shown, so the search runs on the query as it stands.
-  const { chance, wholeTune, tail } =
-    scored && "wholeTune" in scored && !query.ignored
-      ? scored
-      : judge(encodedLines(query, true), prepare(source));
+  const folded = [encodedLines(query, true), prepare(source)] as const;
+  const { chance, wholeTune } =
+    scored && "wholeTune" in scored && !query.ignored ? scored : judge(...folded);
   if (chance > most) return { findings: [], same: false, chance };
-  const ours = encodedLines(query, false);
-  const theirs = encodedLines(source, false);
-  const options = { keepBest: true, wholePath: wholeTune, tail };
-  const discounted = query.ignored && encodedLines(query, false, query.ignored);
-  const { findings, coverage } = findPassages(ours, theirs, { ...options, discounted });
-
-  const sameLines = (ourLine: number, theirLine: number) => {
-    if (coverage.share(ourLine) < SAME_SHARE) return false;
-    const only = (all: EncodedLine[], number: number) => all.filter(({ line }) => line === number);
-    const back = findPassages(only(theirs, theirLine), only(ours, ourLine), options);
-    return back.coverage.share(theirLine) >= SAME_SHARE;
+  const [ours, theirs] = [encodedLines(query, false), encodedLines(source, false)];
+  const counted = query.ignored && encodedLines(query, false, query.ignored);
+  const options = {
+    wholePath: wholeTune,
+    tail: tailBetween(...folded),
+    discounted: new Map(counted?.map((line, i) => [ours[i]!, line])),
   };
+  const isFirst = comesFirst(...folded);
+  const { findings, shares } = isFirst
+    ? findPassages(ours, theirs, options)
+    : findPassages(theirs, ours, options);
   // One song's melody may have been taken for a second line in the other.
-  const ourMelody = findings.find((finding) => finding.query.line === 0);
-  const theirMelody = findings.find((finding) => finding.source.line === 0);
+  const ofMelodies = (["query", "source"] as const).flatMap(
+    (side) => findings.find((finding) => finding[side].line === 0) ?? [],
+  );
   const same =
     chance <= STRONG &&
-    (tunesShared(query, source) >= SAME_SHARE ||
-      [...new Set([ourMelody, theirMelody])].some(
-        (finding) => finding && sameLines(finding.query.line, finding.source.line),
-      ));
-  return { findings, same, chance };
+    (ofMelodies.some((finding) => shares(finding) >= SAME_SHARE) ||
+      tunesShared(query, source) >= SAME_SHARE);
+  return { findings: isFirst ? findings : findings.map(mirrored), same, chance };
 }
 
 /** Whether two songs would be at the level `same`. */
 export const areSame = (a: Song, b: Song): boolean => shared(a, b, STRONG).same;
 
-/** This share of the notes agrees in two tunes that have only a rhythm in common. */
-const LEAST_SHARE = 1 / 3;
-
 function explain(query: Query, source: Song, options: ExplainOptions = {}): Explanation {
-  const { findings, same, chance } = shared(
-    query,
-    source,
-    options.always ? 1 : POSSIBLE,
-    options.scored,
-  );
+  const { always, scored } = options;
+  const { findings, same, chance } = shared(query, source, always ? 1 : POSSIBLE, scored);
   // A whole tune comes first, and among passages that chance cannot explain, those of the melodies.
   const rank = ({ chance, wholeTune, query, source }: Passage) =>
     Math.log(chance + 1e-300) -
@@ -107,28 +113,10 @@ function explain(query: Query, source: Song, options: ExplainOptions = {}): Expl
   const passages = findings
     .map((finding) => passageOf(query, source, finding))
     .sort((a, b) => rank(a) - rank(b));
-  const counted = passages.filter(({ ignored }) => !ignored);
-  const ofPair = options.scored?.chance ?? chance;
+  const ofPair = scored?.chance ?? chance;
   // Where all that can be shown is ignored, a faint likeness in the rest is nothing to listen to.
-  const slight = counted.length
-    ? counted.every(
-        ({ equalPitches, notes }) =>
-          equalPitches < Math.max(LEAST_PITCHES, ofPair > STRONG ? LEAST_SHARE * notes : 0),
-      )
-    : passages.length > 0 && ofPair > STRONG;
-  // One claim has one figure: the leading passage has the pair's, and no other a smaller one.
-  const least = slight ? Math.max(ofPair, SLIGHT_CHANCE) : ofPair;
-  const withChance = (passage: Passage) => ({
-    ...passage,
-    chance: passage === counted[0] ? least : Math.max(passage.chance, least),
-  });
-  return {
-    passages: passages
-      .filter(({ ignored }) => ignored || !slight || options.always)
-      .map(withChance),
-    same,
-    slight,
-  };
+  const slight = passages.length > 0 && passages.every(({ ignored }) => ignored) && ofPair > STRONG;
+  return { passages: withPairsChance(passages, ofPair), same, slight };
 }
 
 export const reprise = {

@@ -1,9 +1,10 @@
-import type { Song } from "../music/song.ts";
+// A pair as it is reported, from what each method that accepts it says.
 import { type PassageInFull, passageInFull, shareOf } from "./beside/in-full.ts";
 import { type SharedPhrase, sharedPhrases } from "./beside/words.ts";
-import type { ExplainOptions, Method, Query, Similarity } from "./method.ts";
-import { methodFor } from "./methods.ts";
-import { type Level, levelOf, SLIGHT_CHANCE } from "./score/significance.ts";
+import type { Passage } from "./explain/passage.ts";
+import type { Query, Similarity } from "./method.ts";
+import { accepts, loadMethod, type MethodId, mediumOf } from "./methods.ts";
+import { LEVELS, type Level, levelOf, reaches, SLIGHT_CHANCE } from "./score/significance.ts";
 
 export interface Verdict {
   /** Higher is more alike. For the default method it is log₁₀(1 + odds), the odds of the evidence. */
@@ -18,20 +19,71 @@ export interface Verdict {
   readonly words: SharedPhrase[];
 }
 
-/** A scored pair as it is reported. `expect` is that of its score, in the search that found it. */
-export async function verdictOn(
-  method: Method,
+/** What one method says of a pair, and what that is worth in the search that found it. */
+export interface Rating<Scored extends Similarity = Similarity> {
+  readonly method: MethodId;
+  readonly scored: Scored;
+  readonly expect: number;
+}
+
+/** A pair has the highest of its methods' scores, and the least of their `expect`s. */
+export const overall = (ratings: readonly Rating[]): { score: number; expect: number } => ({
+  score: Math.max(0, ...ratings.map(({ scored }) => scored.score)),
+  expect: ratings.length ? Math.min(...ratings.map(({ expect }) => expect)) : 1,
+});
+
+/** The ratings of a search whose one work is the source. */
+export async function ratePair(
+  methods: readonly MethodId[],
   query: Query,
-  source: Song,
-  scored: Similarity,
-  expect: number,
-  options?: ExplainOptions,
+  source: Query,
+): Promise<Rating[]> {
+  const ratings: Rating[] = [];
+  for (const method of methods) {
+    if (!accepts(method, mediumOf(query), mediumOf(source))) continue;
+    const loaded = await loadMethod(method);
+    const scored = loaded.score(await loaded.prepare(query), await loaded.prepare(source));
+    ratings.push({ method, scored, expect: scored.chance });
+  }
+  return ratings;
+}
+
+/** Whether most of a passage lies, in both songs, where another or its repeats do. */
+const liesIn = (passage: Passage, other: Passage) =>
+  (["query", "source"] as const).every((role) => {
+    const { from, to } = passage[role];
+    const shared = [other[role], ...other[role].repeats].map((span) =>
+      Math.max(Math.min(to, span.to) - Math.max(from, span.from), 0),
+    );
+    return shared.reduce((a, b) => a + b) >= (to - from) / 2;
+  });
+
+/** With `always`, the best alignment is given even where it is no more than chance. */
+export async function verdictOn(
+  query: Query,
+  source: Query,
+  ratings: readonly Rating[],
+  always = false,
 ): Promise<Verdict> {
-  method = await methodFor(method, [query, source]);
-  const { passages, same, slight } = await method.explain(query, source, { ...options, scored });
-  if (slight) expect = Math.max(expect, SLIGHT_CHANCE);
+  const rank = ({ expect }: Rating) => LEVELS.indexOf(levelOf(expect));
+  // At one level the later method leads, so that a melody is shown as one and not as notes.
+  const ranked = ratings.toReversed().sort((a, b) => rank(b) - rank(a));
+  const [passages, explained] = [[] as Passage[], [] as Rating[]];
+  let same = false;
+  for (const [i, rating] of ranked.entries()) {
+    if (i && !rank(rating)) continue;
+    const { method, scored, expect } = rating;
+    const found = await (await loadMethod(method)).explain(query, source, { always, scored });
+    const shown = passages.filter(({ ignored }) => !ignored);
+    const isNew = (passage: Passage) =>
+      !shown.some((other) => passage.kind === "notes" && liesIn(passage, other));
+    passages.push(...found.passages.filter(isNew));
+    explained.push(found.slight ? { ...rating, expect: Math.max(expect, SLIGHT_CHANCE) } : rating);
+    same ||= found.same && reaches(levelOf(expect), "strong");
+  }
+  const { expect } = overall(explained);
   return {
-    score: scored.score,
+    score: overall(ratings).score,
     expect,
     level: levelOf(expect, same),
     passages: passages.map((passage) => passageInFull(query, source, passage)),

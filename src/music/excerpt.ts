@@ -15,7 +15,7 @@ export function parseBars(text: string): BarRange | undefined {
 }
 
 /** Only the notes, chords and words that begin in a stretch. Times, bar numbers and the order of lines stay. */
-function between({ piece, grid, melody }: Song, from: Quarters, to: Quarters): Song {
+export function between({ piece, grid, melody }: Song, from: Quarters, to: Quarters): Song {
   const holds = (time: Quarters) => time + EARLY >= from && time + EARLY < to;
   const cut = <T extends { notes: Notes }>(whole: T): T => ({
     ...whole,

@@ -87,3 +87,13 @@ export function songOfLine(notes: Notes, quartersPerBar?: number): Song {
   };
   return { piece, grid: writtenGrid(piece), melody };
 }
+
+/** For work on notes and bars alone, which need not wait for the melody to be found. */
+export const withoutLines = ({ piece, grid }: Song): Song => ({
+  piece,
+  grid,
+  melody: { lines: [], reason: "", tuneful: false },
+});
+
+export const withLines = (song: Song): Song =>
+  song.melody.lines.length ? song : { ...song, melody: findLines(song.piece, song.grid) };

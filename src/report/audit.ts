@@ -1,11 +1,9 @@
-import type { RecordingAudit } from "../commands/audit/recordings.ts";
-import type { Audit, ModelMeasures, SetFigures } from "../commands/audit/result.ts";
+import type { Audit, ModelMeasures, RecordingAudit } from "../commands/audit/result.ts";
 import type { Figures } from "../originality/figures.ts";
-import type { CopyPlace } from "../originality/passages/place.ts";
 import { modelRows } from "./model-measures.ts";
 import { markdownTable, table } from "./table.ts";
 import { count, plural } from "./text.ts";
-import { AUDIT_KEY, copiedNotes } from "./words.ts";
+import { AUDIT_KEY, bars, copiedNotes, expectText } from "./words.ts";
 
 const percent = (share: number | undefined) =>
   share === undefined ? "" : `${(100 * share).toFixed(1)}%`;
@@ -18,11 +16,12 @@ function figure(figures: Figures | undefined, name: "mean" | "lowest10" | "morr"
   return interval ? `${figures[name]!.toFixed(digits)} (${interval})` : "no motifs";
 }
 
-type Measure = [name: string, of: (set: SetFigures) => string];
+type AnySet = NonNullable<Audit["human"]>;
+type Measure = [name: string, of: (set: AnySet) => string];
 
 function originality(
   label: string,
-  pick: (set: SetFigures) => Figures | undefined,
+  pick: (set: AnySet) => Figures | undefined,
   withMorr: boolean,
 ): Measure[] {
   const rows: Measure[] = [
@@ -34,7 +33,7 @@ function originality(
 
 const MEASURES: Measure[] = [
   ["Pieces", ({ pieces }) => count(pieces)],
-  ["Bars", ({ bars }) => count(bars)],
+  ["Bars", ({ bars }) => (bars === undefined ? "" : count(bars))],
   ["Pieces with a copied passage", (set) => percent(set.passageShare)],
   ...([4, 8] as const).map(
     (bars): Measure => [
@@ -81,18 +80,26 @@ export function auditOriginality({ anyKey, sameKey, againstPeople }: Audit): str
   const both = ({ mean, lowest10 }: Pick<Figures, "mean" | "lowest10">) =>
     `mean ${mean.toFixed(3)}, lowest tenth ${lowest10.toFixed(3)}`;
   const own = `Originality ${anyKey ? "in any key" : "in the same key"}: ${both(anyKey ?? sameKey)} (0 is a training bar; 1 shares no note with any).`;
-  if (!againstPeople) return own;
-  const { excerpts, notesPerBar, barsPerPiece } = againstPeople;
+  const { excerpts, notesPerBar, barsPerPiece } = againstPeople ?? {};
+  if (!notesPerBar || !barsPerPiece) return own;
   if (excerpts) return `${own} Human excerpts as long and as full: ${both(excerpts)}.`;
   const [notes, bars] = [notesPerBar, barsPerPiece].map((sizes) => sizes.map(Math.round));
   return `${own} It cannot be compared with the human set's: the generated pieces have ${plural(bars![0]!, "bar")} of ${plural(notes![0]!, "note")}, and the nearest human excerpts ${bars![1]} of ${notes![1]}.`;
 }
 
 /** What was measured against what, in sentences. */
-export function auditScope(result: Audit): string[] {
-  const { pieces, bars, training, promptBars, grid, candidates, anyKey, emptyPieces } = result;
+export function auditScope(result: Audit | RecordingAudit): string[] {
+  const { pieces, training, recordings, tuneless, promptBars, emptyPieces } = result;
+  const ofBars = "needsBars" in result ? undefined : result;
+  const written = [pieces - recordings.pieces, training.works - recordings.training] as const;
+  const heard = recordings.pieces + recordings.training;
   return [
-    `${plural(bars, "bar")} of ${plural(pieces, "piece")}, against ${plural(training.bars, "bar")} of ${plural(training.works, "training work")}.`,
+    heard ? `${plural(pieces, "piece")}, against ${plural(training.works, "training work")}.` : "",
+    ofBars
+      ? `${plural(ofBars.bars, "bar")} of ${plural(written[0], heard ? "written piece" : "piece")}, against ${plural(training.bars, "bar")} of ${plural(written[1], heard ? "written training work" : "training work")}.`
+      : "Originality (sameKey and anyKey), MORr and the closest bars need written bars, which recordings lack.",
+    heard ? "In a recording only the melody is heard: not samples, timbre or rap." : "",
+    tuneless ? `No tune is heard in ${plural(tuneless, "piece")}.` : "",
     promptBars
       ? `The first ${plural(promptBars, "bar")} of each piece, the prompt, did not count.`
       : "",
@@ -100,14 +107,14 @@ export function auditScope(result: Audit): string[] {
       ? `${plural(emptyPieces, "more piece has", "more pieces have")} nothing after the prompt.`
       : "",
     result.unreadable ? `${plural(result.unreadable, "file")} could not be read.` : "",
-    result.drums
+    ofBars?.drums
       ? "The pieces have only drums, so their bars are set against the training set's drums."
       : "",
-    grid ? `Compared on a grid of ${grid} steps a beat.` : "",
-    candidates
-      ? `Searched by the paper's Algorithm 2 with K = ${candidates}, which can miss the nearest bar.`
+    ofBars?.grid ? `Compared on a grid of ${ofBars.grid} steps a beat.` : "",
+    ofBars?.candidates
+      ? `Searched by the paper's Algorithm 2 with K = ${ofBars.candidates}, which can miss the nearest bar.`
       : "",
-    anyKey
+    !ofBars || ofBars.anyKey
       ? ""
       : "Passages were sought in any key, but the bars only in their own, and varied melodies not at all.",
   ].filter(Boolean);
@@ -128,29 +135,33 @@ function copies({ copies }: Audit): string {
   return `Closest bars. One bar proves little, least of all a thin one or one that many songs hold.\n${table([["Originality", "Notes", "Piece", "Bar", "Source", "Bar", "Shift", "Songs"], ...rows], "rrlrlrrr")}`;
 }
 
-function passages({ copiedPieces }: Audit): string {
+function passages({ copiedPieces }: Audit | RecordingAudit): string {
   if (!copiedPieces.length) return "";
-  const where = ({ fromBar, toBar }: CopyPlace) => `${fromBar}–${toBar}`;
   const rows = copiedPieces.map((copy) => [
     copy.work,
-    where(copy.place),
+    bars(copy.place),
     copy.source,
-    where(copy.sourcePlace),
+    bars(copy.sourcePlace),
     copy.sourcePlace.part,
     signed(copy.semitones),
     copiedNotes(copy),
+    expectText(copy.expect),
   ]);
-  return `Copied passages\n${table([["Piece", "Bars", "Source", "Bars", "Part", "Shift", "In common"], ...rows], "lllllrl")}`;
+  return `Copied passages\n${table([["Piece", "Where", "Source", "Where", "Part", "Shift", "In common", "Expect"], ...rows], "lllllrlr")}`;
 }
 
-export const auditText = (result: Audit): string =>
+const barSections = (result: Audit) => [
+  auditOriginality(result),
+  // As Markdown, so that it can go into a model card as it is.
+  `${markdownTable(cardRows(result))}\n\n${AUDIT_KEY}`,
+  copies(result),
+];
+
+export const auditText = (result: Audit | RecordingAudit): string =>
   [
     [auditVerdict(result), ...auditScope(result)].join("\n"),
     passages(result),
-    auditOriginality(result),
-    // As Markdown, so that it can go into a model card as it is.
-    `${markdownTable(cardRows(result))}\n\n${AUDIT_KEY}`,
-    copies(result),
+    ...("needsBars" in result ? [] : barSections(result)),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -28,7 +28,7 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
       ? NO_MELODY
       : [
           paintLevel(paint, level, printable(finding(result))),
-          `${pairOdds(expect)} ${scored}`,
+          pairOdds(expect, passages),
           ...pickedByEar(result.selected),
           ...shareText(result),
           ...identityText(result.identity, " of all that was compared"),
@@ -38,7 +38,7 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
       ? [...beside, NEVER_RAISES].join("\n")
       : result.chordsAlone && "They have no four chords in a row in common.",
     ignoredLines(result.ignored).join("\n"),
-    closing(result.background, passages.length > 0, paint),
+    closing(result.background, passages.length > 0, paint, result.chordsAlone ? "" : `${scored} `),
   ]
     .filter(Boolean)
     .join("\n\n");

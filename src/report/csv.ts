@@ -1,8 +1,7 @@
 // Results as tables for a spreadsheet.
 
 import { InputError } from "../base/errors.ts";
-import type { RecordingAudit } from "../commands/audit/recordings.ts";
-import type { Audit } from "../commands/audit/result.ts";
+import type { Audit, RecordingAudit } from "../commands/audit/result.ts";
 import type { Duplicates } from "../commands/dedupe/index.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { Motifs } from "../commands/motifs.ts";

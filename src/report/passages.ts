@@ -2,7 +2,7 @@
 
 import type { Hit } from "../commands/scan.ts";
 import type { Passage } from "../match/explain/passage.ts";
-import type { Ignored } from "../match/query.ts";
+import type { Ignored } from "../match/ignore.ts";
 import { estimateKey, type Key, spell } from "../music/key.ts";
 import { formText, identityText } from "./beside.ts";
 import { besideLines } from "./harmony.ts";
@@ -63,7 +63,7 @@ export function ignoredLines(ignored: readonly Ignored[]): string[] {
   );
 }
 
-export const closing = (background: string, sketched: boolean, paint: Paint): string =>
-  [...(sketched ? [SKETCH_LEGEND] : []), CAUTION, `Background: ${background}.`]
+export const closing = (background: string, sketched: boolean, paint: Paint, scored = ""): string =>
+  [...(sketched ? [SKETCH_LEGEND] : []), CAUTION, `${scored}Background: ${background}.`]
     .map((line) => paint("dim", line))
     .join("\n");

@@ -25,30 +25,19 @@ function ranking(hits: readonly Hit[], paint: Paint): string {
   const rows = hits.map((hit, i) => {
     const [best] = hit.passages;
     const where = best ? [bars(best.query), bars(best.source), shift(best)] : ["", "", ""];
-    const exact = best && exactness(best) ? `${best.exactRun} notes` : "";
+    const exact = best && exactness(best) ? `${best.copiedNotes ?? best.exactRun} notes` : "";
     return [
       i + 1,
       hit.level,
-      hit.score.toFixed(2),
       expectText(hit.expect),
       ...where,
       exact,
       workText(hit.work, hit.metadata),
     ];
   });
-  const head = [
-    "",
-    "Level",
-    "Score",
-    "Expect",
-    "In A",
-    "In the work",
-    "A has it",
-    "Note for note",
-    "Work",
-  ];
+  const head = ["", "Level", "Expect", "In A", "In the work", "A has it", "Note for note", "Work"];
   // Colour goes on after the columns are measured.
-  return table([head, ...rows], "rlrr")
+  return table([head, ...rows], "rlr")
     .split("\n")
     .map((line, i) => {
       const level = hits[i - 1]?.level;
@@ -64,7 +53,7 @@ function detail(hit: Hit, paint: Paint): string {
   const more = hit.passages.length - blocks.length;
   return [
     `B  ${paint("bold", printable(workText(hit.work, hit.metadata, true)))}: ${paintLevel(paint, hit.level)}`,
-    `   ${searchOdds(hit.expect)}`,
+    `   ${searchOdds(hit.expect)} Score ${hit.score.toFixed(2)}.`,
     numbered(blocks, "   "),
     ...[...shareText(hit), ...phraseLines(hit.words.slice(0, PASSAGES_IN_FULL))].map(
       (line) => `   ${line}`,

@@ -23,19 +23,23 @@ export function bars({ fromBar, toBar, fromSeconds = 0, toSeconds = 0 }: Where):
   return fromBar === toBar ? `bar ${fromBar}` : `bars ${fromBar}–${toBar}`;
 }
 
-/** Rarer figures are far beyond what the fit has measured. */
-const RAREST = 1e-9;
+/** Rarer figures are beyond what the fit has measured, and so only a bound. */
+const RAREST = 1e-6;
 
-/** "about 1 in 4,000", to the one digit that the fit supports. */
-export function oneIn(chance: number): string {
-  if (chance < RAREST) return "fewer than 1 in a billion";
-  return `about 1 in ${count(Math.round(Number((1 / chance).toPrecision(1))))}`;
+/** "about 1 in 4,000", to the one digit that the fit supports; or, for a bound, "fewer than" that. */
+export function oneIn(chance: number, isBound = false): string {
+  if (chance < RAREST) return "fewer than 1 in a million";
+  const cases = 1 / chance;
+  if (!isBound) return `about 1 in ${count(Math.round(Number(cases.toPrecision(1))))}`;
+  const unit = 10 ** Math.floor(Math.log10(cases));
+  return `fewer than 1 in ${count(unit * Math.floor(cases / unit))}`;
 }
 
-export const pairOdds = (chance: number): string =>
+/** The chance of copied notes is a bound. */
+export const pairOdds = (chance: number, passages: readonly Pick<Passage, "kind">[]): string =>
   chance > 0.5
     ? "Most pairs of unrelated songs are this alike."
-    : `Among unrelated songs, ${oneIn(chance)} pairs is this alike.`;
+    : `Among unrelated songs, ${oneIn(chance, passages[0]?.kind === "notes")} pairs is this alike.`;
 
 export const searchOdds = (expect: number): string =>
   expect > 0.5
@@ -43,7 +47,7 @@ export const searchOdds = (expect: number): string =>
     : `Chance gives a hit this good in ${oneIn(expect)} searches of this size.`;
 
 export function expectText(expect: number): string {
-  if (expect < RAREST) return "<1e-9";
+  if (expect < RAREST) return "<1e-6";
   return expect < 0.001 ? expect.toExponential(0) : String(Number(expect.toPrecision(2)));
 }
 
@@ -73,7 +77,8 @@ export function place(at: Place, song: string): string {
     at.fromBar !== null &&
       at.fromSeconds !== undefined &&
       `${clock(at.fromSeconds)}–${clock(at.toSeconds!)}`,
-    at.role !== "melody" && `${line}, part ${at.part}`,
+    at.role !== "melody" &&
+      (/^all (parts|drums)$/.test(at.part) ? at.part : `${line}, part ${at.part}`),
   ].filter(Boolean);
   return `${bars(at)} of ${song}${details.length ? ` (${details.join("; ")})` : ""}`;
 }
@@ -103,7 +108,8 @@ const NOTABLE_RUN = 8;
 type Described = Omit<Passage, "pairs">;
 
 /** Such as "note for note", where a passage or a long run of it is. */
-export function exactness({ notes, exactRun }: Described): string | undefined {
+export function exactness({ notes, exactRun, copiedNotes }: Described): string | undefined {
+  if (copiedNotes) return `${count(copiedNotes)} notes are the same in both`;
   if (exactRun === notes && notes > 1)
     return `all ${count(notes)} notes are the same, note for note`;
   return exactRun >= NOTABLE_RUN
@@ -116,6 +122,7 @@ export const capital = (text: string): string => text.charAt(0).toUpperCase() + 
 export function agreement(passage: Described): string {
   const { notes, equalPitches, equalRhythms, exactRun, wholeTune } = passage;
   const exact = exactness(passage);
+  if (passage.copiedNotes) return `${exact}. Of a chord, the highest is shown.`;
   return [
     wholeTune &&
       exactRun < notes &&

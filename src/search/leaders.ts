@@ -1,8 +1,9 @@
 import type { Collection, Label } from "../catalogue/collection.ts";
 import type { Similarity } from "../match/method.ts";
 
-interface Leader extends Similarity {
+interface Leader {
   readonly work: number;
+  readonly scored: Similarity;
   label?: Label;
 }
 
@@ -26,8 +27,8 @@ export class Leaders {
     this.#collection = collection;
   }
 
-  add(work: number, similarity: Similarity): void {
-    if (this.#found.push({ ...similarity, work }) > 4 * this.#top + 64) this.best();
+  add(work: number, scored: Similarity): void {
+    if (this.#found.push({ work, scored }) > 4 * this.#top + 64) this.best();
   }
 
   best(): readonly Leader[] {
@@ -36,8 +37,10 @@ export class Leaders {
       each.label ??= this.#collection.label(each.work);
       return each.label;
     };
-    const leading = (ahead: (a: Leader, b: Leader) => number) =>
-      this.#found.toSorted((a, b) => ahead(a, b) || byPath(label(a), label(b))).slice(0, this.#top);
+    const leading = (ahead: (a: Similarity, b: Similarity) => number) =>
+      this.#found
+        .toSorted((a, b) => ahead(a.scored, b.scored) || byPath(label(a), label(b)))
+        .slice(0, this.#top);
     const byScore = leading((a, b) => b.score - a.score);
     const byChance = leading((a, b) => a.chance - b.chance || b.score - a.score);
     this.#found = [...new Set([...byScore, ...byChance])];

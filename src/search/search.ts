@@ -1,25 +1,27 @@
-// Searches one collection: seeds choose the works to align, unless aligning them all is quick anyway.
+// The one search. For each query, each method that accepts some of a collection's works chooses which
+// of them to judge, in rounds. `scan`, `audit`, the guard and prior art are views of what it finds.
 
 import { setImmediate } from "node:timers/promises";
+import { groupBy } from "../base/group.ts";
 import type { RunOptions } from "../base/run.ts";
-import { pieceNumber } from "../base/work-id.ts";
 import type { Collection, Label } from "../catalogue/collection.ts";
-import { SeedIndex } from "../catalogue/seed-index.ts";
-import { RECORDING_SEED } from "../catalogue/seeds.ts";
-import { GONE, type Segment } from "../catalogue/segment.ts";
 import type { Query, Similarity } from "../match/method.ts";
-import { isDefault } from "../match/methods.ts";
-import { POSSIBLE } from "../match/score/significance.ts";
-import { isRecording } from "../music/song.ts";
-import { type Asked, type Scored, scorePairs } from "./align.ts";
-import { SAMPLE_SIZE, type Sampled } from "./expect.ts";
+import { accepts, MEDIA, type MethodId, mediumOf, threadsFor } from "../match/methods.ts";
 import { Leaders } from "./leaders.ts";
-import { type Breadth, shortlistFor } from "./shortlist.ts";
+import { strategyOf } from "./methods/index.ts";
+import { runRounds, storedFor } from "./rounds.ts";
+import { Scope } from "./scope.ts";
+import type { Breadth, Round, Sampled, Strategy } from "./strategy.ts";
 
-/** It is plain data when the method is given by name, and can then be sent to another machine. */
-export interface Search extends Asked, Breadth {
-  /** For each query, the works that are never hits: its own. */
+/** It is plain data when the methods are given by name, and can then be sent to another machine. */
+export interface Search extends Breadth {
+  readonly methods: readonly MethodId[];
+  readonly queries: readonly Query[];
+  /** For each query, the works that are never matches: its own. */
   readonly own?: readonly (readonly Label[])[];
+  /** For each query, the least score that is wanted. */
+  readonly leastScores?: readonly number[];
+  /** Only works that are dated before this year. */
   readonly before?: number;
 }
 
@@ -27,169 +29,140 @@ export interface StoredWork extends Label {
   readonly record: Uint8Array;
 }
 
-export interface Match extends Similarity {
-  /** The query or the work is a recording, so the sample of works says nothing of its chance. */
-  readonly byEar?: true;
-  readonly work: StoredWork;
+/** What one collection, or several, gave for a query. Lists by method follow `Search.methods`. */
+export interface Sought {
+  readonly searched: number;
+  /** See `Leaders` for which are kept. */
+  readonly matches: { readonly work: StoredWork; readonly scores: (Similarity | undefined)[] }[];
+  readonly samples: (readonly Sampled[] | undefined)[];
 }
 
 export interface Searched {
-  /** For each query. See `Leaders` for which matches are kept. */
-  readonly results: {
-    readonly searched: number;
-    readonly matches: Match[];
-    /** Empty where each query has a `shortlist`, and for the other methods. */
-    readonly sample: Sampled[];
-  }[];
+  readonly results: Sought[];
   /** How many works `before` left out because they have no year. */
   readonly undated: number;
 }
 
-function datedBefore(year: number, segment: Segment): Segment {
-  const { sizes, years } = segment;
-  return {
-    ...segment,
-    sizes: sizes.map((size, i) => (years[i] && years[i]! < year ? size : GONE)),
-  };
-}
+/** Each is loaded only where it has work to do. */
+export type Strategies = readonly (Strategy | undefined)[];
 
-function undatedIn({ sizes, years }: Segment): number {
-  return years.filter((year, i) => !year && sizes[i] !== GONE).length;
-}
-
-function worksThatAre(collection: Collection, label: Label): number[] {
-  const works = collection.worksOfFile(label.file);
-  const number = pieceNumber(label);
-  const isIt = (work?: number) =>
-    work !== undefined && pieceNumber(collection.label(work)) === number;
-  // A large tunebook is not read through where its tunes stand in their places.
-  return isIt(works[number - 1]) ? [works[number - 1]!] : works.filter(isIt);
-}
-
-function without(works: Uint32Array, segment: Segment): Segment {
-  const sizes = segment.sizes.slice();
-  for (const work of works) if (work >= segment.first) sizes[work - segment.first] = GONE;
-  return { ...segment, sizes };
-}
-
-interface Seeking {
-  readonly query: Query;
-  readonly own: ReadonlySet<number>;
-  readonly searched: number;
-}
-
-/** Written queries against written works. A recording among the queries gets nothing. */
-async function searchNotes(
-  collection: Collection,
-  index: SeedIndex,
-  seekings: readonly Seeking[],
+/** One query's rounds, each with its method's place in the search's list. */
+function* seek(
+  scope: Scope,
   search: Search,
-  options: RunOptions,
-) {
-  const breadth = { ...search, exhaustive: search.exhaustive || !isDefault(search.method) };
-  const isSampled = isDefault(search.method) && !search.shortlist;
-  const mostOwn = (search.own ?? []).reduce((most, { length }) => Math.max(most, length), 0);
-  const drawn = isSampled ? index.sample(SAMPLE_SIZE + mostOwn) : [];
-  const fingerprints = new Map(drawn.map(({ work, fingerprint }) => [work, fingerprint]));
-  const stateOf = ({ query, own, searched }: Seeking) => ({
-    own,
-    searched,
-    next: isRecording(query)
-      ? () => NONE
-      : shortlistFor(query, own, index, breadth, [...fingerprints.keys()]),
-    leaders: new Leaders(search.top, collection),
-    sample: [] as Sampled[],
-  });
-  const states: ReturnType<typeof stateOf>[] = [];
-  for (const [q, seeking] of seekings.entries()) {
-    states.push(stateOf(seeking));
-    options.onProgress?.({ stage: "Seeding", done: q + 1, total: seekings.length });
-    // A queue's worker must keep up its pulse.
-    await setImmediate();
+  q: number,
+  strategies: Strategies,
+  stored: (work: number) => StoredWork,
+): Generator<Round & { method: number }, Sought, void> {
+  const { methods, top, all, exhaustive, mostExpect } = search;
+  const { collection } = scope;
+  const query = search.queries[q]!;
+  const medium = mediumOf(query);
+  const searched = scope.indexOf((other) => methods.some((each) => accepts(each, medium, other)));
+  const own = new Set(
+    (search.own?.[q] ?? [])
+      .flatMap((label) => scope.worksThatAre(label))
+      .filter((work) => searched.has(work)),
+  );
+  const scores = new Map<number, Sought["matches"][number]["scores"]>();
+  const samples: Sought["samples"] = [];
+  for (const [method, strategy] of strategies.entries()) {
+    const index = scope.indexOf((other) => accepts(methods[method]!, medium, other));
+    if (!strategy || !index.works) continue;
+    const leaders = new Leaders(top, collection);
+    const keep = (work: number, scored: Similarity) => {
+      if (scores.has(work)) scores.get(work)![method] = scored;
+      leaders.add(work, scored);
+    };
+    const found = [...scores.keys()].filter((work) => index.has(work));
+    const leastScore = search.leastScores?.[q];
+    const breadth = { top, all, exhaustive, mostExpect, leastScore };
+    const rounds = strategy.rounds({ ...breadth, query, collection, index, own, found, keep });
+    let step = rounds.next();
+    for (; !step.done; step = rounds.next()) {
+      const { take, ...round } = step.value;
+      if (round.works.length)
+        yield { ...round, method, take: (work, result) => own.has(work) || take(work, result) };
+    }
+    samples[method] = step.value;
+    for (const { work, scored } of leaders.best())
+      (scores.get(work) ?? scores.set(work, []).get(work)!)[method] = scored;
   }
-  const take = (q: number, work: number, { score, chance, tail }: Scored) => {
-    const { own, leaders, sample } = states[q]!;
-    if (own.has(work)) return;
-    leaders.add(work, { score, chance });
-    const fingerprint = fingerprints.get(work);
-    if (fingerprint !== undefined) sample.push({ fingerprint, score, tail: tail! });
+  return {
+    searched: searched.works - own.size,
+    matches: Array.from(scores, ([work, each]) => ({ work: stored(work), scores: each })),
+    samples,
   };
-  for (;;) {
-    const wanted = states.map(({ next, leaders, searched }) =>
-      next(
-        leaders.best().flatMap(({ work, chance }) => (chance * searched <= POSSIBLE ? work : [])),
-      ),
-    );
-    if (!wanted.some(({ length }) => length)) break;
-    await scorePairs(collection, search, wanted, take, options);
-  }
-
-  return states;
 }
 
-const NONE = new Uint32Array(0);
+/** Many queries may lead to one work. */
+function storedOnce(collection: Collection): (work: number) => StoredWork {
+  const fetched = new Map<number, StoredWork>();
+  return (work) =>
+    fetched.get(work) ??
+    fetched.set(work, { ...collection.label(work), record: collection.record(work) }).get(work)!;
+}
 
+/** The queries advance together, so that a work is read once for all that meet it in one stage. */
 export async function searchCollection(
   collection: Collection,
   search: Search,
   options: RunOptions,
 ): Promise<Searched> {
-  const { queries, before } = search;
-  const all = new SeedIndex(
-    before === undefined
-      ? collection.segments
-      : collection.segments.map((each) => datedBefore(before, each)),
+  const { methods, queries } = search;
+  const scope = new Scope(collection, search.before);
+  const media = [...new Set(queries.map(mediumOf))];
+  const hasWork = (method: MethodId) =>
+    media.some((ours) =>
+      MEDIA.some((theirs) => scope.count(theirs) && accepts(method, ours, theirs)),
+    );
+  const strategies = await Promise.all(
+    methods.map((each) => (hasWork(each) ? strategyOf(each) : undefined)),
   );
-  const recordings = all.worksWith(RECORDING_SEED);
-  const written = recordings.length
-    ? new SeedIndex(all.segments.map((each) => without(recordings, each)))
-    : all;
-  // A passage's commonness, and the other methods, are counted among written works alone.
-  const hears = isDefault(search.method) && !search.shortlist;
-  if (recordings.length && !isDefault(search.method)) {
+  const stored = storedOnce(collection);
+  const results: Sought[] = [];
+  let waiting = queries.map((_, q) => ({ q, rounds: seek(scope, search, q, strategies, stored) }));
+  while (waiting.length) {
+    const asked = [];
+    for (const [i, { q, rounds }] of waiting.entries()) {
+      const { done, value } = rounds.next();
+      if (done) results[q] = value;
+      else asked.push({ ...value, q, rounds, query: queries[q]! });
+      options.onProgress?.({ stage: "Choosing works", done: i + 1, total: waiting.length });
+      // A queue's worker must keep up its pulse.
+      if (i % 16 === 15) await setImmediate();
+    }
+    for (const rounds of groupBy(asked, ({ method, stage }) => `${method} ${stage}`).values()) {
+      const { method, stage } = rounds[0]!;
+      const job = { method: methods[method]!, stage };
+      const threads = threadsFor(methods, options);
+      await runRounds(collection, job, strategies[method]!.stages[stage]!, rounds, {
+        ...options,
+        threads,
+      });
+    }
+    waiting = asked;
+  }
+  if (scope.count("recording") && !methods.some((each) => accepts(each, "written", "recording"))) {
     options.onNotice?.(
-      `Recordings were not searched, since this method needs written notes: ${recordings.length}.`,
+      `Recordings were not searched, since this method needs written notes: ${scope.count("recording")}.`,
     );
   }
-  const index = hears ? all : written;
-  const seekings = queries.map((query, q): Seeking => {
-    const own = new Set(
-      (search.own?.[q] ?? [])
-        .flatMap((label) => worksThatAre(collection, label))
-        .filter((work) => index.has(work)),
-    );
-    return { query, own, searched: index.works - own.size };
-  });
-  const read = await searchNotes(collection, written, seekings, search, options);
-  const heard =
-    hears && (recordings.length || queries.some(isRecording))
-      ? await (await import("./recordings.ts")).searchByEar(
-          collection,
-          seekings,
-          { all: all.numbers(), recordings },
-          search,
-          options,
-        )
-      : [];
+  return { results, undated: scope.undated };
+}
 
-  const fetched = new Map<number, StoredWork>();
-  const stored = (work: number) =>
-    fetched.get(work) ??
-    fetched.set(work, { ...collection.label(work), record: collection.record(work) }).get(work)!;
-  const matchesOf = (leaders?: Leaders) =>
-    leaders?.best().map(({ score, chance, work }) => ({ score, chance, work: stored(work) })) ?? [];
-  return {
-    results: read.map(({ searched, leaders, sample }, q) => ({
-      searched,
-      sample,
-      matches: [
-        ...matchesOf(leaders),
-        ...matchesOf(heard[q]).map((match): Match => ({ ...match, byEar: true })),
-      ],
-    })),
-    undated:
-      before === undefined
-        ? 0
-        : collection.segments.reduce((sum, each) => sum + undatedIn(each), 0),
-  };
+/** The same for a search's first query, on this thread and at once. Its stages must give no promises. */
+export function searchAtOnce(scope: Scope, search: Search, strategies: Strategies): Sought {
+  const rounds = seek(scope, search, 0, strategies, storedOnce(scope.collection));
+  for (let step = rounds.next(); ; step = rounds.next()) {
+    if (step.done) return step.value;
+    const { method, works, take } = step.value;
+    const stage = strategies[method]!.stages[step.value.stage]!;
+    const ours = stage.ofQuery(search.queries[0]!);
+    for (const work of works)
+      take(
+        work,
+        stage.score(ours, stage.ofWork(storedFor(stage, scope.collection, work))) as never,
+      );
+  }
 }

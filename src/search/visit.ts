@@ -2,6 +2,7 @@
 import type { Loading, RunOptions } from "../base/run.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import { GONE } from "../catalogue/segment.ts";
+import { listSources } from "../sources/listing.ts";
 import type { Work } from "../sources/load.ts";
 import { streamListed } from "../sources/works.ts";
 import type { Task } from "../threads/task.ts";
@@ -44,7 +45,7 @@ export function visitWorks<Setup, Result extends { readonly year?: number }>(
     visited.isSample ||= !drawn;
     return drawn;
   }
-  return withCurrent(sources, options, async (catalogues, loose) => {
+  return withCurrent(listSources(sources, options), options, async (catalogues, loose) => {
     const test = await task(setup);
     for (const catalogue of catalogues) {
       const total = catalogue.contents.works;

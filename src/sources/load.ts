@@ -24,6 +24,8 @@ export interface Work {
   readonly file: string;
   readonly song: Song;
   readonly metadata?: Metadata;
+  /** It comes from a catalogue. */
+  readonly isStored?: true;
   /** Where its sound can be read again, if it is a recording that a report asked for. */
   readonly entry?: Entry;
 }
@@ -44,6 +46,7 @@ async function loadStored(stored: NonNullable<Entry["stored"]>, barlines: Barlin
     return {
       id,
       file,
+      isStored: true,
       song: stands ? song : analyseAgain(song, barlines),
       ...(metadata && { metadata }),
     };
@@ -73,8 +76,8 @@ function described(pieces: Piece[], { member, described }: Entry): Piece[] {
 type OnBytes = (content: ByteSource) => void;
 
 /** Why a command that needs written bars skips a recording. */
-export const IS_RECORDING =
-  "it is a recording, and motifs, dedupe, guard, disguise, train, generate and an audit of written music need written bars; inspect --melody-out writes its melody as MIDI";
+const IS_RECORDING =
+  "it is a recording, and motifs, dedupe, guard, disguise, train and generate need written bars; inspect --melody-out writes its melody as MIDI";
 
 async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Promise<Piece[]> {
   const bytes = await bytesOf(entry, true);

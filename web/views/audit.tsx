@@ -1,5 +1,6 @@
 // Whether a model copies: its bars beside human music's, and its copies beside their sources.
 import { useState } from "preact/hooks";
+import { THROUGHOUT } from "../../src/match/score/significance.ts";
 import type { Figures } from "../../src/originality/figures.ts";
 import type { AuditReport, ShownCopy, ShownPiece } from "../../src/report/html/model.ts";
 import { markdownTable } from "../../src/report/table.ts";
@@ -240,7 +241,7 @@ export const AuditView = ({ report }: { report: AuditReport }) => (
         ours: bars(copy.place),
         theirs: `${bars(copy.sourcePlace)}, ${copy.sourcePlace.part}`,
         figure: copiedNotes(copy),
-        gloss: copy.level === "same" ? "nearly the whole piece" : "in common",
+        gloss: copy.share >= THROUGHOUT ? "nearly the whole piece" : "in common",
       })}
     />
     {report.mostCopied.length > 0 && <MostCopied works={report.mostCopied} />}

@@ -1,14 +1,20 @@
-import { seededRandom } from "../../base/random.ts";
-import type { QueueOptions, RunOptions } from "../../base/run.ts";
+import { InputError } from "../../base/errors.ts";
+import { type Random, seededRandom } from "../../base/random.ts";
+import { DEFAULT_TOP, type QueueOptions, type RunOptions } from "../../base/run.ts";
+import { describeMethods, mediumOf, methodsOf } from "../../match/methods.ts";
+import { STRONG } from "../../match/score/significance.ts";
 import { passagesAgainstPeople } from "../../originality/against-people.ts";
+import { countOf } from "../../originality/bars.ts";
 import { likeForLike } from "../../originality/like-for-like.ts";
-import { judgeSet, rowsOf } from "./judge.ts";
-import { examine } from "./passages.ts";
+import type { Scan } from "../scan.ts";
+import { judgeBars, judgePassages, rowsOf } from "./judge.ts";
+import { type Examined, examine } from "./passages.ts";
 import { Queries, settle } from "./queries.ts";
 import { readPieces } from "./read.ts";
-import type { Audit } from "./result.ts";
-import { searchTraining } from "./search.ts";
-import { barsIn, copiesOf, mostCopied, runOf } from "./summary.ts";
+import { type Audit, NEEDS_BARS, type RecordingAudit } from "./result.ts";
+import { type AuditFound, searchTraining } from "./search.ts";
+import { barsIn, copiesOf, isWritten, mostCopied, runOf } from "./summary.ts";
+import type { Cut } from "./tasks.ts";
 
 export interface AuditOptions extends RunOptions, QueueOptions {
   /** The SOURCEs that the model was trained on. */
@@ -34,80 +40,138 @@ export interface AuditOptions extends RunOptions, QueueOptions {
   readonly perplexity?: string;
 }
 
-async function auditBars(generated: readonly string[], options: AuditOptions): Promise<Audit> {
-  const { promptBars = 0, candidates, top = 10 } = options;
+/** A piece's matches that are kept: enough for its best by each method. */
+const SOURCES = 3;
+
+type AskedPiece = { id: string; asked: ReturnType<Queries["ask"]> };
+
+/** The figures of bars, for the model's written pieces and for any human ones. */
+function barFigures(
+  sets: AskedPiece[][],
+  found: AuditFound,
+  options: AuditOptions,
+  random: Random,
+) {
+  const [model, human] = sets.map((set) =>
+    settle(
+      set.map(({ asked }) => asked),
+      found,
+    ),
+  );
+  const ours = judgeBars(model!, found, random);
+  const theirs = human!.some(({ merged }) => countOf(merged))
+    ? judgeBars(human!, found, random)
+    : undefined;
+  const scored = ours.scored.at(-1)!;
+  const pieces = sets[0]!.map(({ id, asked }, i) => ({
+    work: id,
+    barlines: model![i] === asked ? undefined : ("file" as const),
+  }));
+  const ids = pieces.map(({ work }) => work);
+  return {
+    model: {
+      ...ours.figures,
+      copies: copiesOf(scored, pieces, found, options.top ?? DEFAULT_TOP),
+      perBar: options.perBar ? rowsOf(ours.scored, ids, found.works) : undefined,
+    },
+    human: theirs?.figures,
+    against: theirs && likeForLike(scored, ours.resampled, theirs.scored.at(-1)!, random),
+  };
+}
+
+async function scanOf(
+  { id, query }: Cut,
+  { copy, verdict }: Examined,
+  searched: number,
+): Promise<Scan> {
+  return {
+    query: id,
+    hits: [{ work: copy!.source, ...verdict! }],
+    nearest: [],
+    searched,
+    ...(await describeMethods(methodsOf(), mediumOf(query), "recording")),
+    ignored: [],
+    tuneful: query.melody.tuneful,
+  };
+}
+
+async function auditPieces(
+  generated: readonly string[],
+  options: AuditOptions,
+): Promise<Audit | RecordingAudit> {
+  const { promptBars = 0, candidates, top = DEFAULT_TOP } = options;
   const { model, human, leftOut, cutting } = await readPieces(generated, options);
-  const all = [...model, ...human];
+  const barFlag = (["candidates", "grid"] as const).find((name) => options[name]);
+  if (barFlag && !model.some(({ bars }) => bars))
+    throw new InputError(`--${barFlag} needs written bars, which recordings lack`);
   const queries = new Queries();
-  const asked = all.map((cut) => queries.ask(cut));
-  const tunes = all.flatMap(({ tune }) => tune ?? []);
+  const sets = [model, human].map((set) =>
+    set.flatMap(({ id, bars }) => (bars ? { id, asked: queries.ask(bars) } : [])),
+  );
+  const all = [...model, ...human];
+  const search = {
+    methods: methodsOf().filter((method) => cutting.withMelody || method !== "melody"),
+    queries: all.map(({ query }) => query),
+    top: SOURCES,
+    mostExpect: STRONG,
+  };
   const job = {
-    queries: queries.sets(cutting.withMelody),
-    pieces: all.map(({ layers }) => layers),
-    tunes,
+    bars: queries.sets(cutting.withMelody),
+    search,
     cutting,
     anyKey: options.keys !== "same",
     candidates,
   };
   const found = await searchTraining(options.train, job, options);
 
-  const matches = new Map(tunes.map((tune, i) => [tune, found.matches[i]]));
-  const examined = await Promise.all(
-    all.map((cut, i) =>
-      examine(cut, found.sightings[i]!, matches.get(cut.tune!), found.works.length),
-    ),
-  );
-  const settled = settle(asked, found);
-  const random = seededRandom(options.seed ?? 1);
-  const judge = (from: number, to?: number) =>
-    judgeSet(settled.slice(from, to), examined.slice(from, to), found, random);
-  const ours = judge(0, model.length);
-  const theirs = human.length ? judge(model.length) : undefined;
-  const scored = ours.scored.at(-1)!;
+  const examined = await examine(all, search, found.searched, options);
   const own = examined.slice(0, model.length);
+  const ours = judgePassages(model, own, cutting.withMelody);
+  const theirs = human.length
+    ? judgePassages(human, examined.slice(model.length), cutting.withMelody)
+    : undefined;
+  const random = seededRandom(options.seed ?? 1);
+  const ofBars =
+    sets[0]!.length && found.works.length ? barFigures(sets, found, options, random) : undefined;
   const copiedPieces = own
     .flatMap(({ copy }) => copy ?? [])
     .sort((a, b) => barsIn(b) - barsIn(a) || b.notes - a.notes);
-  const pieces = model.map(({ id }, i) => ({
-    work: id,
-    barlines: settled[i] === asked[i] ? undefined : ("file" as const),
-  }));
+  const written = copiedPieces.filter(isWritten);
+  const melodic = own.flatMap(({ melodic }) => melodic ?? []).sort((a, b) => a.expect - b.expect);
   const { bars, motifBars } = found.merged;
-  return {
+  const works = found.works.length + found.recordings;
+  const heard = own.flatMap((each, i) =>
+    each.copy && !isWritten(each.copy) ? scanOf(model[i]!, each, works) : [],
+  );
+  const common = {
     ...ours.figures,
     ...leftOut,
-    drums: cutting.drums || undefined,
-    training: { works: found.works.length, bars, motifShare: motifBars / bars || 0 },
-    grid: cutting.tokeniser?.steps,
+    training: { works, bars, motifShare: motifBars / bars || 0 },
+    recordings: { pieces: model.length - sets[0]!.length, training: found.recordings },
     promptBars,
-    candidates,
-    human: theirs?.figures,
-    againstPeople: theirs && {
-      ...passagesAgainstPeople(ours, theirs, random),
-      ...likeForLike(scored, ours.resampled, theirs.scored.at(-1)!, random),
-    },
+    human: theirs && { ...theirs.figures, ...ofBars?.human },
+    againstPeople: theirs && { ...passagesAgainstPeople(ours, theirs, random), ...ofBars?.against },
     copiedPieces,
-    runs: copiedPieces.slice(0, top).map(runOf),
-    mostCopied: mostCopied(copiedPieces).slice(0, top),
-    copies: copiesOf(scored, pieces, found, top),
-    melodicMatches: cutting.withMelody
-      ? own
-          .flatMap(({ melodic }) => melodic ?? [])
-          .sort((a, b) => a.expect - b.expect)
-          .slice(0, top)
-      : undefined,
-    perBar: options.perBar
-      ? rowsOf(
-          ours.scored,
-          model.map(({ id }) => id),
-          found.works,
-        )
-      : undefined,
+    runs: written.slice(0, top).map(runOf),
+    mostCopied: mostCopied(written).slice(0, top),
+    melodicMatches: cutting.withMelody ? melodic.slice(0, top) : undefined,
+    scans: await Promise.all(heard),
+  };
+  if (!ofBars) return { ...common, needsBars: NEEDS_BARS };
+  return {
+    ...ofBars.model,
+    ...common,
+    drums: cutting.drums || undefined,
+    grid: cutting.tokeniser?.steps,
+    candidates,
   };
 }
 
 /** `pipes` is needed for a piped set, which may be read twice. */
-export async function audit(generated: readonly string[], options: AuditOptions): Promise<Audit> {
+export async function audit(
+  generated: readonly string[],
+  options: AuditOptions,
+): Promise<Audit | RecordingAudit> {
   // These come first, so that a mistake in their files is reported before the long search.
   const perplexity = options.perplexity
     ? await (await import("./perplexity.ts")).ratioFromFile(options.perplexity, options)
@@ -119,5 +183,5 @@ export async function audit(generated: readonly string[], options: AuditOptions)
         options,
       )
     : undefined;
-  return { ...(await auditBars(generated, options)), quality, perplexity };
+  return { ...(await auditPieces(generated, options)), quality, perplexity };
 }

@@ -7,9 +7,13 @@ import { type Asked, scoredBarsOf } from "../../originality/scored-bars.ts";
 import type { Views } from "../../originality/sides.ts";
 import type { ViewFound } from "./bar-search.ts";
 import type { Examined } from "./passages.ts";
-import type { BarFigures, BarRow, SetFigures } from "./result.ts";
+import type { BarFigures, BarRow, PassageFigures, SetBarFigures } from "./result.ts";
 import type { AuditFound } from "./search.ts";
 import { runShares } from "./summary.ts";
+import type { Cut } from "./tasks.ts";
+
+/** To set the length of a recording beside that of a score. */
+const SECONDS_A_BAR = 2;
 
 interface Judged<Figures> {
   readonly figures: Figures;
@@ -35,12 +39,12 @@ const withoutMotifs = (figures: Figures): Figures => ({
   byRepeats: [],
 });
 
-export function judgeSet(
+/** The figures of a set's written pieces. */
+export function judgeBars(
   asked: Views<Asked>[],
-  examined: readonly Examined[],
   found: AuditFound,
   random: Random,
-): Judged<SetFigures> & Showing {
+): Judged<SetBarFigures> {
   const merged = judgeView(
     asked.map((piece) => piece.merged),
     found.merged,
@@ -50,22 +54,39 @@ export function judgeSet(
   const melody = melodies.some(countOf)
     ? judgeView(melodies, found.melody!, random).figures
     : undefined;
-  const pieces = asked.length;
-  const copied = examined.flatMap(({ copy }) => copy ?? []);
   return {
     ...merged,
-    pieces,
-    copying: copied.length,
-    bars: merged.figures.bars,
     figures: {
       ...merged.figures,
-      pieces,
       melody: melody && {
         bars: melody.bars,
         sameKey: withoutMotifs(melody.sameKey),
         anyKey: withoutMotifs(melody.anyKey!),
       },
-      melodicShare: melody && examined.filter(({ melodic }) => melodic).length / pieces,
+    },
+  };
+}
+
+/** The figures of all its pieces. `withMelodies` tells whether those were searched for. */
+export function judgePassages(
+  cuts: readonly Cut[],
+  examined: readonly Examined[],
+  withMelodies: boolean,
+): Showing & { figures: PassageFigures } {
+  const pieces = cuts.length;
+  const copied = examined.flatMap(({ copy }) => copy ?? []);
+  const lengthOf = ({ bars, query }: Cut) =>
+    bars ? countOf(bars.merged) : query.piece.recording!.seconds / SECONDS_A_BAR;
+  return {
+    pieces,
+    copying: copied.length,
+    bars: cuts.reduce((sum, cut) => sum + lengthOf(cut), 0),
+    figures: {
+      pieces,
+      tuneless: cuts.filter(({ bars, query }) => !bars && !query.melody.tuneful).length,
+      melodicShare: withMelodies
+        ? examined.filter(({ melodic }) => melodic).length / pieces
+        : undefined,
       passageShare: copied.length / pieces,
       runShares: runShares(copied, pieces),
     },
@@ -75,11 +96,11 @@ export function judgeSet(
 export function rowsOf(
   [sameKey, anyKey]: ScoredBar[][],
   pieces: string[],
-  works: string[],
+  works: readonly { id: string }[],
 ): BarRow[] {
   return sameKey!.map((same, i) => {
     const { piece, bar, notes, source, shift } = anyKey?.[i] ?? same;
-    const nearest = source && { source: works[source.work]!, sourceBar: source.bar, shift };
+    const nearest = source && { source: works[source.work]!.id, sourceBar: source.bar, shift };
     return {
       work: pieces[piece]!,
       bar,

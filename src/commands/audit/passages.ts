@@ -1,23 +1,33 @@
-import type { Place } from "../../match/explain/passage.ts";
+// The copied passages of an audit: each piece's best `strong` match in the one search.
+import type { RunOptions } from "../../base/run.ts";
+import type { WorkSpan } from "../../match/explain/passage.ts";
 import type { Query } from "../../match/method.ts";
+import type { Copied } from "../../match/notes/method.ts";
 import { reaches, STRONG } from "../../match/score/significance.ts";
-import { lineWhere } from "../../music/excerpt.ts";
-import { EARLY } from "../../music/grid.ts";
+import type { Verdict } from "../../match/verdict.ts";
+import { between } from "../../music/excerpt.ts";
 import type { Song } from "../../music/song.ts";
-import { type CopyPlace, placeOf, type Sighting } from "../../originality/passages/place.ts";
-import { copyIn, rivalsOf, type Sightings, THROUGHOUT } from "../../originality/passages/rarity.ts";
-import { type LayerSequence, layersOf, sequenceFrom } from "../../originality/passages/sequence.ts";
-import { explainHit } from "../../search/explain.ts";
-import type { Match } from "../../search/search.ts";
+import { explainMatch, type Match, matchesIn } from "../../search/matches.ts";
+import { holdersOf } from "../../search/methods/notes.ts";
+import type { Search, Searched } from "../../search/search.ts";
+import { runJobs } from "../../threads/pool.ts";
+
+interface CopyPlace extends WorkSpan {
+  /** A part's name or its number from 1, or "all parts" or "all drums". */
+  readonly part: string;
+}
 
 /** A generated piece that holds a copied passage. */
 export interface CopiedPiece {
   readonly work: string;
   readonly source: string;
-  /** "notes": the source's own notes. "melody": a `strong` match of the tune, perhaps varied. */
-  readonly kind: "notes" | "melody";
-  /** "same" when the passage is nearly all of the piece. */
+  /** "notes": the source's own notes. "melody": a `strong` match of a line, perhaps varied. */
+  readonly kind: Verdict["passages"][number]["kind"];
+  /** The pair's, as in a scan of the training set. */
   readonly level: "same" | "strong";
+  readonly expect: number;
+  /** How much of the piece is the source's, from 0 to 1. */
+  readonly share: number;
   /** Where it lies in the piece, and in its source. */
   readonly place: CopyPlace;
   readonly sourcePlace: CopyPlace;
@@ -36,97 +46,81 @@ export interface MelodicMatch {
   readonly expect: number;
 }
 
-/** A `Sighting` in a training work. */
-export type Sighted = Sighting & { readonly work: string; readonly sourcePlace: CopyPlace };
-
-/** When the music after the prompt begins. */
-const promptEnd = ({ grid }: Song, promptBars: number) =>
-  promptBars ? (grid.downbeats[promptBars] ?? Infinity) - EARLY : -Infinity;
-
-export const layersAfter = (song: Song, promptBars: number): LayerSequence[] =>
-  layersOf(song, false).map((layer) => sequenceFrom(layer, promptEnd(song, promptBars)));
-
-/** A song's melody after its prompt, and nothing else. */
-export const tuneAfter = (song: Song, promptBars: number): Song | undefined =>
-  song.melody.lines[0] && lineWhere(song, 0, (onset) => onset >= promptEnd(song, promptBars));
+export const afterPrompt = (song: Song, promptBars: number): Song => {
+  const { piece, grid, melody } = song;
+  return promptBars
+    ? between(song, grid.downbeats[promptBars] ?? Infinity, Infinity)
+    : { piece, grid, melody };
+};
 
 export interface Examined {
   readonly copy?: CopiedPiece;
   readonly melodic?: MelodicMatch;
+  /** Of the copy. */
+  readonly verdict?: Verdict;
 }
 
-interface Piece {
-  readonly id: string;
-  /** Its melody is not needed. */
-  readonly song: Omit<Song, "melody">;
-  readonly tune?: Query;
+function melodicAmong(work: string, matches: readonly Match[]): MelodicMatch | undefined {
+  for (const { work: source, ratings } of matches) {
+    const rating = ratings.find(({ method, expect }) => method !== "notes" && expect <= STRONG);
+    if (rating)
+      return { work, source: source.id, score: rating.scored.score, expect: rating.expect };
+  }
 }
 
-async function melodyCopied(
-  { id, tune }: Piece,
-  match: Match | undefined,
-  works: number,
-): Promise<Examined> {
-  if (!match || match.chance * works > STRONG) return {};
-  const { work, score, chance } = match;
-  const explain = await explainHit({ queries: [tune!] });
-  const { expect, level, passages } = await explain({
-    query: 0,
-    record: work.record,
-    score,
-    chance,
-    expect: chance * works,
-  });
-  const [passage] = passages;
-  if (!passage || !reaches(level, "strong")) return {};
-  const place = ({ from, to, fromBar, toBar, part }: Place): CopyPlace => ({
-    from,
-    to,
-    fromBar: fromBar!,
-    toBar: toBar!,
-    part,
-  });
-  const named = { work: id, source: work.id };
-  return {
-    melodic: { ...named, score, expect },
-    copy: {
-      ...named,
-      kind: "melody",
-      level: level === "same" ? level : "strong",
-      place: place(passage.query),
-      sourcePlace: place(passage.source),
-      notes: passage.equalPitches,
-      semitones: passage.semitones,
-    },
-  };
-}
+const placeOf = (place: CopyPlace): CopyPlace => {
+  const { from, to, fromBar, toBar, fromSeconds, toSeconds, part } = place;
+  return { from, to, fromBar, toBar, fromSeconds, toSeconds, part };
+};
 
-/** What a search of so many training works found for one piece. */
+/** What the search found for each of its pieces. */
 export async function examine(
-  piece: Piece,
-  sightings: Sightings<Sighted>,
-  match: Match | undefined,
-  works: number,
-): Promise<Examined> {
-  const byMelody = await melodyCopied(piece, match, works);
-  const found = copyIn(sightings, works);
-  if (!found) return byMelody;
-  const { work: source, sourcePlace, notes, semitones } = found;
-  const level = found.share >= THROUGHOUT ? "same" : "strong";
-  const place = placeOf(piece.song as Song, found.query);
-  const holders = rivalsOf(sightings);
-  return {
-    ...byMelody,
-    copy: {
-      work: piece.id,
-      source,
-      kind: "notes",
-      level,
-      place,
-      sourcePlace,
-      notes,
-      semitones,
-      holders,
+  pieces: readonly { id: string; query: Query }[],
+  search: Search,
+  searched: Searched,
+  options: RunOptions,
+): Promise<Examined[]> {
+  const all = await matchesIn(search, searched);
+  // A source's own notes are the plainer evidence, so they lead here.
+  const jobs = all.flatMap(([best], q) =>
+    best ? { ...best, q, query: search.queries[q]!, ratings: best.ratings.toReversed() } : [],
+  );
+  const verdicts = await runJobs(explainMatch, undefined, jobs, {
+    ...options,
+    stage: "Finding passages",
+  });
+  const examined = pieces.map((): Examined => ({}));
+  for (const [
+    job,
+    {
+      q,
+      ratings,
+      work: { id },
     },
-  };
+  ] of jobs.entries()) {
+    const [{ id: work }, verdict] = [pieces[q]!, verdicts[job]!];
+    const { level, expect, passages } = verdict;
+    const [passage] = passages;
+    if (!passage || !reaches(level, "strong")) continue;
+    const { kind, query, source, copiedNotes, equalPitches, semitones } = passage;
+    const ofNotes = ratings.find(({ method }) => method === kind && kind === "notes")?.scored as
+      | Copied
+      | undefined;
+    const sample = searched.results[q]!.samples[search.methods.indexOf("notes")];
+    const copy: CopiedPiece = {
+      work,
+      source: id,
+      kind,
+      level: level === "same" ? level : "strong",
+      expect,
+      share: ofNotes?.copy?.share ?? verdict.share.query,
+      place: placeOf(query),
+      sourcePlace: placeOf(source),
+      notes: copiedNotes ?? equalPitches,
+      semitones,
+      holders: ofNotes && holdersOf(ofNotes, sample!),
+    };
+    examined[q] = { copy, verdict, melodic: melodicAmong(work, all[q]!) };
+  }
+  return examined;
 }

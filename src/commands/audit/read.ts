@@ -1,6 +1,7 @@
 // Reads the generated and the human pieces, both in the way that the generated ones call for.
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions, Skipped } from "../../base/run.ts";
+import { noteCount } from "../../music/piece.ts";
 import { countOf } from "../../originality/bars.ts";
 import { type Cutting, shapesOf } from "../../originality/sides.ts";
 import { tokeniserOf } from "../../originality/tokenised.ts";
@@ -17,8 +18,9 @@ interface Reading extends RunOptions {
 /** The measure's own grid, on which nothing need be rounded. */
 const TWELFTHS = 12;
 
-const hasNotes = ({ layers }: Cut) => layers.some(({ pitch }) => pitch.length);
-const hasBars = ({ merged }: Cut) => countOf(merged) > 0;
+const hasNotes = ({ query, bars }: Cut) => !bars || noteCount(query.piece.parts) > 0;
+const hasBars = ({ bars }: Cut) => !!bars && countOf(bars.merged) > 0;
+const isWritten = ({ bars }: Cut) => !!bars;
 
 const read = (
   name: string,
@@ -29,6 +31,7 @@ const read = (
   mapWorks(sources, cutScored, setup, {
     ...options,
     drumsAlone: true,
+    recordings: true,
     stage: `Reading the ${name} set`,
   });
 
@@ -44,7 +47,9 @@ async function readGenerated(sources: readonly string[], options: Reading) {
   let all = await read("generated", sources, setup, { ...options, onSkip });
   if (!all.some(hasNotes))
     throw new InputError(`no generated piece has notes after bar ${promptBars}`);
-  if (!all.some(hasBars)) {
+  if (promptBars && !all.every(isWritten))
+    throw new InputError("--prompt-bars needs written bars, which recordings lack");
+  if (all.some(isWritten) && !all.some(hasBars)) {
     Object.assign(setup, { withMelody: false, drums: true });
     all = await read("generated", sources, setup, {
       ...options,
@@ -63,7 +68,7 @@ export async function readPieces(generated: readonly string[], options: Reading)
     grid === TWELFTHS
       ? undefined
       : tokeniserOf(
-          model.map(({ traces }) => traces),
+          model.flatMap(({ traces }) => traces ?? []),
           grid,
         );
   if (tokeniser && !grid) {
@@ -75,15 +80,15 @@ export async function readPieces(generated: readonly string[], options: Reading)
   const human = options.human?.length
     ? await read("human", options.human, { ...cutting, promptBars: 0 }, options)
     : [];
-  if (human.length && !human.some(hasBars)) {
+  if (human.length && human.every(isWritten) && !human.some(hasBars)) {
     const lacking = setup.drums ? "drums" : "pitched notes";
     throw new InputError(`the human set has no ${lacking}, so it is no yardstick for these pieces`);
   }
   const unannotated = { file: new Set<number>(), notes: new Set<number>() };
-  for (const { song, merged } of [...model, ...human]) {
-    const { origin } = song.grid;
-    if (origin !== "annotation")
-      for (const shape of shapesOf(merged)) unannotated[origin].add(shape);
+  for (const { query, bars } of [...model, ...human]) {
+    const { origin } = query.grid;
+    if (bars && origin !== "annotation")
+      for (const shape of shapesOf(bars.merged)) unannotated[origin].add(shape);
   }
   return { model, human, leftOut, cutting: { ...cutting, unannotated } };
 }

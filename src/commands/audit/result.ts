@@ -1,6 +1,7 @@
 import type { PassagesAgainstPeople } from "../../originality/against-people.ts";
 import type { Figures } from "../../originality/figures.ts";
 import type { LikeForLike } from "../../originality/like-for-like.ts";
+import type { Scan } from "../scan.ts";
 import type { CopiedPiece, MelodicMatch } from "./passages.ts";
 import type { ReportedFigures } from "./perplexity.ts";
 import type { ReferenceFigures } from "./reference.ts";
@@ -14,18 +15,25 @@ export interface BarFigures {
   readonly anyKey?: Figures;
 }
 
-/** The figures of one set of pieces: the model's, or the human yardstick. */
-export interface SetFigures extends BarFigures {
-  readonly pieces: number;
+export interface SetBarFigures extends BarFigures {
   /** The same for the melody alone, where backing cannot dilute a copy. Only with `anyKey`. */
   readonly melody?: BarFigures;
+}
+
+export interface PassageFigures {
+  readonly pieces: number;
+  /** How many of them are recordings in which no tune is heard. */
+  readonly tuneless: number;
   /** The share of pieces with a copied passage of at least so many bars. */
   readonly runShares: Readonly<Record<1 | 2 | 4 | 8, number>>;
-  /** The share of pieces whose melody has a `strong` match in the training set. Only with `anyKey`. */
+  /** The share of pieces with a line that has a `strong` match in the training set. Only with `anyKey`. */
   readonly melodicShare?: number;
   /** The share of pieces with a copied passage: a training work's own notes, or such a match. */
   readonly passageShare: number;
 }
+
+/** The figures of one set of pieces: the model's, or the human yardstick. Those of bars cover its written pieces. */
+export interface SetFigures extends PassageFigures, SetBarFigures {}
 
 export interface BarRow {
   readonly work: string;
@@ -45,28 +53,47 @@ export interface ModelMeasures {
   readonly perplexity?: ReportedFigures;
 }
 
-export interface Audit extends SetFigures, ModelMeasures {
+/** What every audit gives. */
+interface PassageAudit extends PassageFigures, ModelMeasures {
   /** Every piece with a copied passage, the longest first. */
   readonly copiedPieces: CopiedPiece[];
-  /** The longest of those passages, and the training works with the most bars in them. */
+  /** The longest of those passages that are written, and the training works with the most bars in them. */
   readonly runs: Run[];
   readonly mostCopied: { readonly work: string; readonly bars: number }[];
-  /** The closest single bars: in any key, if that was searched. */
-  readonly copies: Copy[];
+  /** Pieces with a line that has a `strong` match. Only with `anyKey`. */
+  readonly melodicMatches?: MelodicMatch[];
+  /** Each copy in which either work is a recording, with all its passages. */
+  readonly scans: Scan[];
   /** Generated pieces that are not among `pieces`: with no note after the prompt, or unreadable. */
   readonly emptyPieces: number;
   readonly unreadable: number;
+  readonly training: { readonly works: number; readonly bars: number; readonly motifShare: number };
+  /** How many of the pieces and of the training works are recordings, which the figures of bars leave out. */
+  readonly recordings: { readonly pieces: number; readonly training: number };
+  readonly promptBars: number;
+  /** It has the figures of bars where the audit has, and some of its pieces are written. */
+  readonly human?: PassageFigures & Partial<SetBarFigures>;
+  readonly againstPeople?: PassagesAgainstPeople & Partial<LikeForLike>;
+}
+
+export interface Audit extends PassageAudit, SetBarFigures {
+  /** The closest single bars: in any key, if that was searched. */
+  readonly copies: Copy[];
   /** No generated piece has pitched notes, so the bars are those of the drums. */
   readonly drums?: true;
-  readonly training: { readonly works: number; readonly bars: number; readonly motifShare: number };
   /** The steps a quarter on which both sides were compared, when not the measure's own twelfths. */
   readonly grid?: number;
-  readonly promptBars: number;
   /** The paper's K, when the search was not exact. */
   readonly candidates?: number;
-  readonly human?: SetFigures;
-  readonly againstPeople?: PassagesAgainstPeople & LikeForLike;
-  /** Generated pieces whose melody has a `strong` match. Only with `anyKey`. */
-  readonly melodicMatches?: MelodicMatch[];
   readonly perBar?: BarRow[];
+}
+
+/** The figures of an `Audit` that only written bars can give. */
+export const NEEDS_BARS = ["bars", "sameKey", "anyKey", "melody", "copies", "perBar"] as const;
+
+/** The same audit where the pieces, or the training works, are all recordings. */
+export interface RecordingAudit
+  extends PassageAudit,
+    Partial<Record<(typeof NEEDS_BARS)[number], undefined>> {
+  readonly needsBars: readonly string[];
 }

@@ -1,26 +1,26 @@
 // One pass over the training set, which keeps little of it.
 import type { QueueOptions, RunOptions } from "../../base/run.ts";
-import type { Query } from "../../match/method.ts";
+import type { Collection } from "../../catalogue/collection.ts";
+import { isRecording, withLines } from "../../music/song.ts";
 import type { BarSets } from "../../originality/bars.ts";
 import { ANY_KEY } from "../../originality/nearest.ts";
-import { addSightings, type Sightings } from "../../originality/passages/rarity.ts";
-import type { LayerSequence } from "../../originality/passages/sequence.ts";
 import type { Cutting, Views } from "../../originality/sides.ts";
 import { CollectionBuilder } from "../../search/in-memory.ts";
-import { byPath } from "../../search/leaders.ts";
-import { type Match, searchCollection } from "../../search/search.ts";
+import { merged } from "../../search/matches.ts";
+import { Scope } from "../../search/scope.ts";
+import { type Search, type Searched, searchCollection } from "../../search/search.ts";
+import { withCurrent } from "../../search/shards.ts";
+import type { Shaped } from "../../search/versions/index.ts";
 import { listSources } from "../../sources/listing.ts";
 import { streamListed } from "../../sources/works.ts";
 import { BarSearch, mergeViews, type ViewFound } from "./bar-search.ts";
-import type { Sighted } from "./passages.ts";
 import { cutTraining } from "./tasks.ts";
 
 /** Everything that a search of training music needs to know. It is plain data. */
 export interface AuditJob {
-  readonly queries: Views<BarSets>;
-  /** The layers of each piece, generated or human, and the melody of each that has one. */
-  readonly pieces: readonly (readonly LayerSequence[])[];
-  readonly tunes: readonly Query[];
+  readonly bars: Views<BarSets>;
+  /** Its queries are the pieces, generated and human. */
+  readonly search: Search;
   readonly cutting: Cutting;
   readonly anyKey: boolean;
   readonly candidates?: number;
@@ -28,72 +28,76 @@ export interface AuditJob {
 
 /** What some training music gave. It is plain data, and those of shards can be merged. */
 export interface AuditFound extends Views<ViewFound> {
-  readonly works: string[];
-  /** For each work, the shapes of its bars. */
-  readonly shapes: Uint32Array[];
-  /** For each piece. */
-  readonly sightings: Sightings<Sighted>[];
-  /** For each tune, the match that chance explains least. */
-  readonly matches: (Match | undefined)[];
+  /** The written ones. */
+  readonly works: (Shaped & { readonly id: string })[];
+  readonly recordings: number;
+  readonly searched: Searched;
 }
 
-/** Melodies are searched among so many works at a time, and each is aligned with a few of them. */
-const MELODIES = { works: 5000, shortlist: 6 };
-
-const rarest = (matches: readonly (Match | undefined)[]) =>
-  matches
-    .flatMap((match) => match ?? [])
-    .sort((a, b) => a.chance - b.chance || byPath(a.work, b.work))[0];
+/** Files are searched so many works at a time, as if each batch were a shard. */
+const BATCH_WORKS = 5000;
 
 async function searchHere(
   sources: readonly string[],
   job: AuditJob,
   options: RunOptions,
 ): Promise<AuditFound> {
-  const { queries, pieces, tunes, cutting, anyKey, candidates } = job;
+  const { bars, search, cutting, anyKey, candidates } = job;
   const setting = { anyKey, candidates, reach: cutting.drums ? 0 : ANY_KEY };
-  const merged = new BarSearch(queries.merged, { ...setting, withTies: true });
+  const all = new BarSearch(bars.merged, { ...setting, withTies: true });
   // A melody's small bars tie by the thousand, and only MORr needs the ties.
-  const melody = queries.melody && new BarSearch(queries.melody, { ...setting, withTies: false });
-  const [works, shapes] = [[] as string[], [] as Uint32Array[]];
-  const sightings = pieces.map((): Sightings<Sighted> => ({ evidence: [] }));
-  let matches: AuditFound["matches"] = tunes.map(() => undefined);
-  let collection = new CollectionBuilder();
+  const melody = bars.melody && new BarSearch(bars.melody, { ...setting, withTies: false });
+  const works: AuditFound["works"] = [];
+  let recordings = 0;
+  let searched: Searched | undefined;
+  let batch = new CollectionBuilder();
 
-  async function search(which: "full" | "all", options: RunOptions) {
-    if (collection.works >= (which === "full" ? MELODIES.works : 1)) {
-      const asked = { queries: tunes, top: 1, shortlist: MELODIES.shortlist };
-      const { results } = await searchCollection(collection.build(), asked, options);
-      matches = results.map((result, i) => rarest([matches[i], ...result.matches]));
-      collection = new CollectionBuilder();
+  async function searchIn(collection: Collection, options: RunOptions): Promise<void> {
+    // Only its melody can be looked for in a recording, so that is found even where it was not asked for.
+    const hears = !cutting.withMelody && new Scope(collection).count("recording") > 0;
+    const queries = hears ? search.queries.map(withLines) : search.queries;
+    const answer = await searchCollection(collection, { ...search, queries }, options);
+    searched = merged(searched ? [searched, answer] : [answer], search.top);
+  }
+
+  async function searchRead(which: "full" | "all", options: RunOptions) {
+    if (batch.works >= (which === "full" ? BATCH_WORKS : 1)) {
+      await searchIn(batch.build(), options);
+      batch = new CollectionBuilder();
     }
     return {
-      merged: await merged.search(which, options),
+      merged: await all.search(which, options),
       melody: await melody?.search(which, options),
     };
   }
 
+  const listed = listSources(sources, options);
+  const quiet = { ...options, onNotice: undefined };
+  const areIndexed = await withCurrent(listed, quiet, async (catalogues, loose) => {
+    if (loose.some(({ catalogue }) => catalogue)) return false;
+    for (const catalogue of catalogues) await searchIn(catalogue, options);
+    return true;
+  });
+  const withLinesToo = cutting.withMelody || search.queries.some(isRecording);
   await streamListed(
-    listSources(sources, options),
+    listed,
     cutTraining,
-    { ...cutting, pieces },
-    (cut) => {
-      works.push(cut.id);
-      shapes.push(Uint32Array.from(cut.merged.shapes));
-      merged.training.add(cut.merged);
-      melody?.training.add(cut.melody!);
-      if (cut.indexed) collection.add(cut.indexed);
-      for (const [piece, best] of cut.sighted)
-        addSightings(sightings[piece]!, { best, evidence: [best.evidence] });
+    { ...cutting, areIndexed, withLines: withLinesToo },
+    ({ indexed, barred }) => {
+      if (indexed) batch.add(indexed);
+      if (barred) {
+        const { id, sketch, merged, melody: ofMelody } = barred;
+        works.push({ id, sketch, shapes: Uint32Array.from(merged.shapes) });
+        all.training.add(merged);
+        melody?.training.add(ofMelody!);
+      } else recordings++;
       const isFull =
-        merged.training.hasFullBatch ||
-        melody?.training.hasFullBatch ||
-        collection.works >= MELODIES.works;
-      return isFull && search("full", { ...options, onProgress: undefined });
+        all.training.hasFullBatch || melody?.training.hasFullBatch || batch.works >= BATCH_WORKS;
+      return isFull && searchRead("full", { ...options, onProgress: undefined });
     },
-    { ...options, drumsAlone: true, stage: "Reading the training set" },
+    { ...options, drumsAlone: true, recordings: true, stage: "Reading the training set" },
   );
-  return { ...(await search("all", options)), works, shapes, sightings, matches };
+  return { ...(await searchRead("all", options)), works, recordings, searched: searched! };
 }
 
 export async function searchTraining(
@@ -106,19 +110,11 @@ export async function searchTraining(
   const parts = await withQueue(sources, options, (asks) =>
     Promise.all(asks.map((ask) => ask<AuditFound>({ audit: job }))),
   );
-  return parts.reduce(mergeFound);
-}
-
-/** What one search of both shards, in this order, would have given. It changes `first`. */
-function mergeFound(first: AuditFound, second: AuditFound): AuditFound {
-  for (const [piece, each] of second.sightings.entries())
-    addSightings(first.sightings[piece]!, each);
-  return {
+  return parts.reduce((first, second) => ({
     works: first.works.concat(second.works),
-    shapes: first.shapes.concat(second.shapes),
+    recordings: first.recordings + second.recordings,
     merged: mergeViews(first.merged, second.merged, first.works.length),
     melody: first.melody && mergeViews(first.melody, second.melody!, first.works.length),
-    sightings: first.sightings,
-    matches: first.matches.map((match, i) => rarest([match, second.matches[i]])),
-  };
+    searched: merged([first.searched, second.searched], job.search.top),
+  }));
 }

@@ -1,9 +1,9 @@
 // From nearest bars and copied pieces to the lists of an audit.
 
 import { groupBy } from "../../base/group.ts";
-import { songsHolding } from "../../match/same-song/shared-bars.ts";
 import { closestBars } from "../../originality/copies.ts";
 import type { ScoredBar } from "../../originality/figures.ts";
+import { songsHolding } from "../../search/versions/index.ts";
 import type { CopiedPiece } from "./passages.ts";
 import type { AuditFound } from "./search.ts";
 
@@ -39,18 +39,18 @@ export interface Run {
 export function copiesOf(
   bars: readonly ScoredBar[],
   pieces: readonly Pick<Copy, "work" | "barlines">[],
-  { works, shapes }: AuditFound,
+  { works }: AuditFound,
   top: number,
 ): Copy[] {
   const closest = closestBars(bars, top);
   const songs = songsHolding(
-    shapes,
+    works,
     closest.map(({ source }) => source!.shape),
   );
   return closest.map(({ piece, bar, source, shift, notes, originality }) => ({
     ...pieces[piece]!,
     bar,
-    source: works[source!.work]!,
+    source: works[source!.work]!.id,
     sourceBar: source!.bar,
     shift,
     notes,
@@ -59,11 +59,16 @@ export function copiesOf(
   }));
 }
 
-export const barsIn = ({ place }: CopiedPiece): number => place.toBar - place.fromBar + 1;
+export const isWritten = ({ place, sourcePlace }: CopiedPiece): boolean =>
+  place.fromBar !== null && sourcePlace.fromBar !== null;
+
+/** None, in a recording. */
+export const barsIn = ({ place: { fromBar, toBar } }: CopiedPiece): number =>
+  fromBar === null ? 0 : toBar! - fromBar + 1;
 
 export function runOf(copy: CopiedPiece): Run {
   const { work, source, place, sourcePlace, semitones: shift } = copy;
-  const { fromBar, toBar } = place;
+  const [fromBar, toBar] = [place.fromBar!, place.toBar!];
   const bars = barsIn(copy);
   return {
     work,
@@ -73,7 +78,7 @@ export function runOf(copy: CopiedPiece): Run {
     source,
     fromSource: bars,
     bar: fromBar,
-    sourceBar: sourcePlace.fromBar,
+    sourceBar: sourcePlace.fromBar!,
     shift,
   };
 }

@@ -1,46 +1,50 @@
 // The parts of an audit that run on any thread.
+import { sketchOf } from "../../match/same-song/sketch.ts";
+import { isRecording, withoutLines } from "../../music/song.ts";
 import type { BarSets } from "../../originality/bars.ts";
 import { CandidateIndex } from "../../originality/candidates.ts";
 import { BarIndex, higherOf, type TrainingSets } from "../../originality/nearest.ts";
-import { PassageIndex } from "../../originality/passages/find.ts";
-import { placeOf, sightingOf } from "../../originality/passages/place.ts";
-import { type LayerSequence, layersOf } from "../../originality/passages/sequence.ts";
 import { type Cutting, scoredBars, trainingBars, writtenBars } from "../../originality/sides.ts";
 import { tracesOf } from "../../originality/tokenised.ts";
 import { indexWork } from "../../search/in-memory.ts";
 import type { Work } from "../../sources/load.ts";
-import { layersAfter, type Sighted, tuneAfter } from "./passages.ts";
+import { afterPrompt } from "./passages.ts";
 
+/** A recording has no bars. */
 export const cutScored =
   (setup: Cutting & { promptBars: number }) =>
-  ({ id, song }: Work) => ({
-    id,
-    ...scoredBars(song, setup, setup.promptBars),
-    asWritten:
-      song.grid.origin === "notes" ? writtenBars(song, setup, setup.promptBars) : undefined,
-    song: { piece: song.piece, grid: song.grid },
-    traces: tracesOf(song.piece),
-    layers: layersAfter(song, setup.promptBars),
-    tune: setup.withMelody ? tuneAfter(song, setup.promptBars) : undefined,
-  });
+  ({ id, song }: Work) => {
+    if (isRecording(song)) return { id, query: afterPrompt(song, 0) };
+    const { withMelody, promptBars } = setup;
+    return {
+      id,
+      query: afterPrompt(withMelody ? song : withoutLines(song), promptBars),
+      bars: {
+        ...scoredBars(song, setup, promptBars),
+        asWritten: song.grid.origin === "notes" ? writtenBars(song, setup, promptBars) : undefined,
+      },
+      traces: tracesOf(song.piece),
+    };
+  };
 
 export type Cut = ReturnType<ReturnType<typeof cutScored>>;
 
-export function cutTraining(setup: Cutting & { pieces: readonly (readonly LayerSequence[])[] }) {
-  const index = new PassageIndex(setup.pieces, "query");
-  const sizes = setup.pieces.map((layers) => Math.max(...layers.map(({ pitch }) => pitch.length)));
-  return (work: Work) => {
-    const { id, song } = work;
-    const shared = index.sharedWith(layersOf(song, setup.withMelody));
-    const sighted = Array.from(shared, ([piece, passage]): [number, Sighted] => {
-      const sighting = sightingOf(passage, sizes[piece]!);
-      return [piece, { ...sighting, work: id, sourcePlace: placeOf(song, sighting.source) }];
-    });
-    const indexed =
-      setup.withMelody && song.melody.lines.length ? indexWork(true)(work) : undefined;
-    return { id, ...trainingBars(song, setup), sighted, indexed };
+/** The task that gives a work's bars alone. */
+export const barWork =
+  () =>
+  ({ id, song }: Work) => ({ id, ...trainingBars(song, { withMelody: false }).merged });
+
+/** With `areIndexed`, the works of catalogues have been searched there. */
+export const cutTraining =
+  (setup: Cutting & { withLines: boolean; areIndexed: boolean }) => (work: Work) => {
+    const song = setup.withLines || isRecording(work.song) ? work.song : withoutLines(work.song);
+    return {
+      indexed: work.isStored && setup.areIndexed ? undefined : indexWork()({ ...work, song }),
+      barred: isRecording(song)
+        ? undefined
+        : { id: work.id, sketch: sketchOf(song), ...trainingBars(song, setup) },
+    };
   };
-}
 
 /** For each query, the J that earlier training music has reached: in the same key, and in any. */
 export interface BarsJob {

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors.ts";
-import { songNumbers } from "../../match/same-song/sampled-intervals.ts";
 import type { Note } from "../../music/notes.ts";
 import { type Figure, intervalFinder } from "../../search/figure.ts";
+import { songNumbers } from "../../search/versions/index.ts";
 import { visitWorks } from "../../search/visit.ts";
 import { type Pattern, type PatternOptions, readPattern } from "./pattern.ts";
 import { type FigureHit, findInWork, type Searched } from "./task.ts";
@@ -70,7 +70,7 @@ export async function find(given: string, options: FindOptions): Promise<Found> 
     options.onNotice?.(`${which} were not searched: ${unsearchable}.`);
   }
   const holders = results.filter(({ hit }) => hit).sort(byYear);
-  const songs = songNumbers(holders.map(({ sample }) => sample!));
-  const hits = holders.map(({ hit }, i) => ({ ...hit!, song: songs[i]! }));
+  const songs = songNumbers(holders.map(({ sketch }) => sketch!));
+  const hits = holders.map(({ hit }, i) => ({ ...hit!, song: songs[i]! + 1 }));
   return { pattern: given, ...pattern, rhythm, searched, songs: new Set(songs).size, hits };
 }

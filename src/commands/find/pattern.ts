@@ -50,7 +50,7 @@ const typedChords = (text: string) =>
     });
 
 async function songOf(path: string, options: PatternOptions): Promise<Song> {
-  const work = await oneWork(path, { ...options, in: undefined }, options.part);
+  const work = await oneWork(path, { ...options, in: undefined });
   if (isRecording(work.song))
     throw new InputError(`${path} is a recording, and find needs written notes; scan takes it`);
   return select(work, options, options);

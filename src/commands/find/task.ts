@@ -1,5 +1,5 @@
 import type { Metadata } from "../../catalogue/collection.ts";
-import { melodySample } from "../../match/same-song/sampled-intervals.ts";
+import { type Sketch, sketchOf } from "../../match/same-song/sketch.ts";
 import { barAt } from "../../music/grid.ts";
 import type { Line } from "../../music/line.ts";
 import { secondsAt } from "../../music/seconds.ts";
@@ -35,7 +35,7 @@ export interface Searched {
   /** False for a recording, and for a work without chords where chords are sought. */
   readonly isSearchable: boolean;
   readonly hit?: Omit<FigureHit, "song">;
-  readonly sample?: Uint32Array;
+  readonly sketch?: Sketch;
 }
 
 /** The task that looks for a figure in a work. */
@@ -61,6 +61,6 @@ export function findInWork(figure: Figure) {
         ? { line: melody.lines.indexOf(line), role: line.role }
         : { chordsEstimated: !piece.chords }),
     };
-    return { ...searched, hit, sample: melodySample(song) };
+    return { ...searched, hit, sketch: sketchOf(song) };
   };
 }

@@ -99,7 +99,8 @@ export class Placing {
     const before = predecessors(tunes, olds, isSameFile);
     const given = new Map(entry.stored?.works.map((each) => [each.id, each]));
 
-    const numbers = tunes.map(({ id, end, own, record, seeds }, i) => {
+    const numbers = tunes.map(({ id, end, own, ...indexed }, i) => {
+      const { record } = indexed;
       const old = before[i];
       const { statements, formerly } = old ? inherited(old, end) : { ...given.get(id) };
       const brought = given.get(id)?.statements ?? statementsOn(end, own, entry.metadata);
@@ -119,7 +120,7 @@ export class Placing {
         return old.work;
       }
       counts[old ? "updated" : "added"]++;
-      const work = writer.addWork(label, record, seeds);
+      const work = writer.addWork(label, indexed);
       if (isSame) writer.handOnPrepared(old.work, work);
       else if (old && !isSameFile) this.#depart(old, work);
       if (old) writer.removeWork(old.work);

@@ -3,11 +3,11 @@
 import { statSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import type { Barlines } from "../../base/run.ts";
+import { indexSong } from "../../catalogue/indexed.ts";
 import { ownMetadata } from "../../catalogue/metadata.ts";
 import { ANALYSIS, type Format, READERS } from "../../catalogue/versions.ts";
 import { reasonFor } from "../../files/disk-errors.ts";
 import { sha256OfSource } from "../../files/hash.ts";
-import { indexWork } from "../../search/in-memory.ts";
 import type { Entry } from "../../sources/entry.ts";
 import { eachWork, type Work } from "../../sources/load.ts";
 
@@ -38,13 +38,15 @@ export function stampOfEntry(entry: Entry): string {
 export function readForIndex(barlines: Barlines | undefined) {
   let sha256 = "";
   let format: Format = "midi";
-  const index = indexWork(false);
   const reduce = (work: Work) => {
     format = work.song.piece.format;
-    const { record, seeds } = index(work);
-    return { id: work.id, own: ownMetadata(work.song.piece), record, seeds };
+    return {
+      id: work.id,
+      own: ownMetadata(work.song.piece),
+      ...indexSong(work.song, { withBars: true }),
+    };
   };
-  const load = eachWork(reduce, { barlines, recordings: true }, (content) => {
+  const load = eachWork(reduce, { barlines, recordings: true, drumsAlone: true }, (content) => {
     sha256 = sha256OfSource(content);
   });
   return async (entry: Entry) => ({

@@ -1,6 +1,5 @@
 // A row's measurements as figures with intervals, and the chart against repeat count.
 import { seededRandom } from "../../base/random.ts";
-import { songsHolding } from "../../match/same-song/shared-bars.ts";
 import { meanQuality, type QualityFigures } from "../../neural/composer/quality.ts";
 import type { Chart } from "../../neural/plot.ts";
 import { setsFrom, someBars } from "../../originality/bars.ts";
@@ -16,6 +15,7 @@ import {
   phrasePerplexityRatio,
 } from "../../originality/perplexity.ts";
 import { phraseMorr } from "../../originality/phrases.ts";
+import { songsHolding } from "../../search/versions/index.ts";
 import type { Measurements, Perplexities, RowMeasurer } from "./measure.ts";
 import type { WorkRepeats } from "./repeats.ts";
 

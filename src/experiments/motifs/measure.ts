@@ -4,10 +4,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { spread } from "../../base/arithmetic.ts";
 import type { Progress, RunOptions } from "../../base/run.ts";
+import { unpackSong } from "../../catalogue/record.ts";
 import { naming } from "../../files/disk-errors.ts";
 import { makeFolder, writeWhole } from "../../files/write.ts";
 import { KnownBars } from "../../guard/bars.ts";
 import type { GuardedWork } from "../../guard/index.ts";
+import { sketchOf } from "../../match/same-song/sketch.ts";
 import { type Composition, composeAll } from "../../neural/composer/compose.ts";
 import { type CorpusSong, fingerprint, type Split } from "../../neural/composer/corpus.ts";
 import type { ComposerModel } from "../../neural/composer/model.ts";
@@ -20,6 +22,7 @@ import type { ScoredBar } from "../../originality/figures.ts";
 import { ANY_KEY } from "../../originality/nearest.ts";
 import type { BarPerplexity } from "../../originality/perplexity.ts";
 import { scoredBarsOf } from "../../originality/scored-bars.ts";
+import type { Shaped } from "../../search/versions/index.ts";
 import type { RowPlan } from "./rows.ts";
 import { continuations, predictions, type Trial } from "./trials.ts";
 
@@ -69,7 +72,7 @@ export class RowMeasurer {
   /** Of the training songs, in the order that a bar's source counts them. */
   readonly ids: string[];
   /** Of each training song's bars. */
-  readonly shapes: Uint32Array[];
+  readonly shapes: Shaped[];
   readonly #setting: Setting;
   readonly #options: Options;
   readonly #trials: { continuations: Trial[]; predictions: Trial[] };
@@ -81,7 +84,10 @@ export class RowMeasurer {
     this.#options = options;
     this.known = new KnownBars(works.map(({ bars }) => bars));
     this.ids = works.map(({ id }) => id);
-    this.shapes = works.map(({ bars }) => Uint32Array.from(bars.shapes));
+    this.shapes = works.map(({ bars, record }) => ({
+      shapes: Uint32Array.from(bars.shapes),
+      sketch: sketchOf(unpackSong(record)),
+    }));
     this.#trials = {
       continuations: continuations(split.test, prompts, seed),
       predictions: predictions(split.test, shape, prompts, seed),

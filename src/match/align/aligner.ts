@@ -1,6 +1,6 @@
 import { kernelFactory, reserve } from "../../base/wasm.ts";
 import wasm from "../align.wasm.ts";
-import { type EncodedLine, MOST_ENCODED_NOTES } from "../prepare/encode.ts";
+import { type EncodedLine, MOST_ENCODED_NOTES, type SurveyedLine } from "../prepare/encode.ts";
 import { RECORD } from "../prepare/fields.ts";
 import { ALIGN_UNIT, SURVEY_UNIT, scoreTables } from "../prepare/steering.ts";
 
@@ -51,15 +51,15 @@ interface Profile {
   align?: number;
 }
 
-const surveyWidth = (encoded: EncodedLine) => (encoded.length + 15) & ~15;
+const surveyWidth = (encoded: SurveyedLine) => (encoded.length + 15) & ~15;
 const alignWidth = (encoded: EncodedLine) => 2 * ((encoded.length + 7) & ~7);
 
 /** Drives the alignment kernel, and keeps the profiles of recent queries. */
 class Aligner {
   readonly #kernel = kernelFactory<Kernel>(wasm)();
-  readonly #profiles = new Map<EncodedLine, Profile>();
+  readonly #profiles = new Map<SurveyedLine, Profile>();
   #end = PROFILES;
-  #source: EncodedLine | undefined;
+  #source: SurveyedLine | undefined;
   #bytes = new Int8Array(0);
   #shorts = new Int16Array(0);
   #words = new Int32Array(0);
@@ -71,8 +71,8 @@ class Aligner {
 
   /** The best score in nats at each of the 12 shifts, at one speed, by equal intervals alone. */
   survey(
-    query: EncodedLine,
-    source: EncodedLine,
+    query: SurveyedLine,
+    source: SurveyedLine,
     speed: number,
     report: (shift: number, nats: number) => void,
   ): void {
@@ -140,7 +140,7 @@ class Aligner {
     if (taken) for (let i = 0; i < length; i++) if (taken[i]) this.#shorts[start + i] = NEVER;
   }
 
-  #load(query: EncodedLine, source: EncodedLine): Profile {
+  #load(query: SurveyedLine, source: SurveyedLine): Profile {
     if (source !== this.#source) this.#bytes.set(source.records, SOURCE);
     this.#source = source;
     let profile = this.#profiles.get(query);

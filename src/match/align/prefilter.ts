@@ -1,6 +1,7 @@
 // Which lines of two songs to align, in which key and at which speed.
 
-import type { EncodedLine } from "../prepare/encode.ts";
+import type { EncodedLine, SurveyedLine } from "../prepare/encode.ts";
+import { isShortTune } from "../prepare/traits.ts";
 import { aligner, type Overlay } from "./aligner.ts";
 import { partnersOf } from "./partners.ts";
 import { speedCost } from "./speed.ts";
@@ -17,16 +18,16 @@ export interface Candidate extends Overlay {
   readonly surveyScore: number;
 }
 
-export interface Pairing {
-  readonly query: EncodedLine;
-  readonly source: EncodedLine;
+export interface Pairing<Line = EncodedLine> {
+  readonly query: Line;
+  readonly source: Line;
   /** This pair's part of the search; the parts of all pairs add up to about 1. */
   readonly share: number;
   /** The best first. */
   readonly candidates: Candidate[];
 }
 
-function sharesOf(all: readonly EncodedLine[]): (encoded: EncodedLine) => number {
+function sharesOf(all: readonly SurveyedLine[]): (encoded: SurveyedLine) => number {
   const melodic = all.filter(({ line }) => line === 0).length;
   if (melodic === all.length || melodic === 0) return () => 1 / all.length;
   return ({ line }) =>
@@ -34,33 +35,30 @@ function sharesOf(all: readonly EncodedLine[]): (encoded: EncodedLine) => number
 }
 
 /** Surveys each encoded line against its partners, and keeps `most` candidates for each pair. */
-export function pairings(
-  queries: readonly EncodedLine[],
-  sources: readonly EncodedLine[],
+export function pairings<Line extends SurveyedLine>(
+  queries: readonly Line[],
+  sources: readonly Line[],
   most: number,
-): Pairing[] {
-  const found: Pairing[] = [];
+): Pairing<Line>[] {
+  const found: Pairing<Line>[] = [];
   const [ourShare, theirShare] = [sharesOf(queries), sharesOf(sources)];
-  for (const [q, partners] of partnersOf(queries, sources).entries()) {
-    const query = queries[q]!;
-    for (const source of partners) {
-      const share =
-        query.isBass && source.isBass ? BASSES_SHARE : ourShare(query) * theirShare(source);
-      const chance = Math.log((query.novelty * source.novelty) / share);
-      const candidates: Candidate[] = [];
-      for (const speed of SPEEDS) {
-        const cost = chance + speedCost(speed) / 2;
-        aligner().survey(query, source, speed, (shift, nats) => {
-          const surveyScore = nats - cost;
-          let at = candidates.length;
-          while (at > 0 && candidates[at - 1]!.surveyScore < surveyScore) at--;
-          if (at === most) return;
-          candidates.splice(at, 0, { shift, speed, surveyScore });
-          if (candidates.length > most) candidates.pop();
-        });
-      }
-      found.push({ query, source, share, candidates });
+  for (const [query, source] of partnersOf(queries, sources)) {
+    const share =
+      query.isBass && source.isBass ? BASSES_SHARE : ourShare(query) * theirShare(source);
+    const chance = Math.log((query.novelty * source.novelty) / share);
+    const candidates: Candidate[] = [];
+    for (const speed of SPEEDS) {
+      const cost = chance + speedCost(speed) / 2;
+      aligner().survey(query, source, speed, (shift, nats) => {
+        const surveyScore = nats - cost;
+        let at = candidates.length;
+        while (at > 0 && candidates[at - 1]!.surveyScore < surveyScore) at--;
+        if (at === most) return;
+        candidates.splice(at, 0, { shift, speed, surveyScore });
+        if (candidates.length > most) candidates.pop();
+      });
     }
+    found.push({ query, source, share, candidates });
   }
   return found.sort((a, b) => b.candidates[0]!.surveyScore - a.candidates[0]!.surveyScore);
 }
@@ -100,4 +98,26 @@ export function shortlist(
           .slice(0, isLarge ? 2 : CANDIDATES),
       };
     });
+}
+
+export const SURVEY_FEATURES = [
+  ...["best", "second", "ofMelodies", "areShortTunes"],
+  ...["query", "source"].flatMap((song) => [`${song}Novelty`, `${song}Length`, `${song}Lines`]),
+];
+
+/** What the survey alone says of two songs: one number for each of `SURVEY_FEATURES`. */
+export function surveyOf(
+  queries: readonly SurveyedLine[],
+  sources: readonly SurveyedLine[],
+): number[] {
+  const all = pairings(queries, sources, 2);
+  if (!all.length) return SURVEY_FEATURES.map(() => -Infinity);
+  const melodies = all.find(({ query, source }) => query.line + source.line === 0) ?? all[0]!;
+  const { query, source, candidates } = all[0]!;
+  return [
+    ...[...candidates, melodies.candidates[0]!].map(({ surveyScore }) => surveyScore),
+    +(isShortTune(melodies.query) && isShortTune(melodies.source)),
+    ...[Math.log(query.novelty), Math.log(query.length), Math.log(queries.length)],
+    ...[Math.log(source.novelty), Math.log(source.length), Math.log(sources.length)],
+  ];
 }

@@ -2,6 +2,7 @@
 import { mean } from "../../base/arithmetic.ts";
 import { EARLY } from "../../music/grid.ts";
 import { chordsIn } from "../../music/harmony/chords.ts";
+import { lineAt } from "../../music/layers.ts";
 import { lyricsIn } from "../../music/lyrics.ts";
 import type { ChordSymbol } from "../../music/piece.ts";
 import { secondsAt } from "../../music/seconds.ts";
@@ -23,6 +24,7 @@ export interface PlaceInFull extends Place {
 }
 
 export interface PassageInFull extends Passage {
+  readonly kind: NonNullable<Passage["kind"]>;
   readonly query: PlaceInFull;
   readonly source: PlaceInFull;
   /** Percent melodic identity, of all the notes from its first to its last. Not for a recording. */
@@ -63,15 +65,15 @@ function placeInFull(song: Song, place: Place): PlaceInFull {
   };
 }
 
-function pitchesIn({ melody }: Song, place: Place): Uint8Array {
-  const { onset, pitch } = melody.lines[place.line]!.notes;
+function pitchesIn(song: Song, place: Place): Uint8Array {
+  const { onset, pitch } = lineAt(song, place.line).notes;
   return pitch.filter((_, i) => holds(place, onset[i]!));
 }
 
 export function passageInFull(ours: Song, theirs: Song, passage: Passage): PassageInFull {
-  const { semitones, pairs } = passage;
+  const { kind = "melody", semitones, pairs } = passage;
   const [query, source] = [placeInFull(ours, passage.query), placeInFull(theirs, passage.source)];
-  if (isRecording(ours) || isRecording(theirs)) return { ...passage, query, source };
+  if (isRecording(ours) || isRecording(theirs)) return { ...passage, kind, query, source };
   const agreeing = pairs.flatMap(
     (pair) =>
       chordsAgree(
@@ -82,6 +84,7 @@ export function passageInFull(ours: Song, theirs: Song, passage: Passage): Passa
   );
   return {
     ...passage,
+    kind,
     query,
     source,
     identity: melodicIdentity(pitchesIn(ours, query), pitchesIn(theirs, source), semitones),

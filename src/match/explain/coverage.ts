@@ -5,7 +5,7 @@ import { NGRAM_STEPS } from "../prepare/line-features.ts";
 /** The first and last note, by their places in a line. */
 export type NoteRange = readonly [first: number, last: number];
 
-interface Stretch {
+interface LineNotes {
   readonly line: number;
   readonly notes: readonly number[];
 }
@@ -56,9 +56,9 @@ export class Coverage {
   }
 
   /** Takes a passage's notes and those of its repeats, and returns the repeats. */
-  add(passage: Stretch, equalPitch: readonly boolean[]): NoteRange[] {
+  add(passage: LineNotes, equalPitch: readonly boolean[]): NoteRange[] {
     const { taken, matched } = this.#lines[passage.line]!;
-    const repeats = this.repeatsOf(passage);
+    const repeats = this.#repeatsOf(passage);
     const start = passage.notes[0]!;
     for (const [first, last] of [[start, passage.notes.at(-1)!] as const, ...repeats]) {
       taken.fill(true, first, last + 1);
@@ -70,7 +70,7 @@ export class Coverage {
   }
 
   /** The other places where a line plays a passage, in any key. */
-  repeatsOf({ line, notes }: Stretch): NoteRange[] {
+  #repeatsOf({ line, notes }: LineNotes): NoteRange[] {
     const { ngrams, taken, places } = this.#lines[line]!;
     const first = notes[0]!;
     const last = notes.at(-1)!;

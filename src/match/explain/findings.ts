@@ -1,13 +1,14 @@
 // Every passage that two songs share: the best first, then the best among the notes that are left.
 
-import type { Path } from "../align/aligner.ts";
+import { groupBy } from "../../base/group.ts";
+import type { Path, Taken } from "../align/aligner.ts";
 import { type Candidate, type Pairing, pairings } from "../align/prefilter.ts";
 import type { EncodedLine } from "../prepare/encode.ts";
 import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 import { chanceOf, type Tail } from "../score/chance.ts";
 import { TERM, TERMS, termsOf, worthOfPair } from "../score/evidence.ts";
 import { examinePassage, logOdds } from "../score/odds.ts";
-import { type Found, findPassage, weigh, widened } from "../score/shared-passage.ts";
+import { type AlignedPassage, findPassage, weigh, widened } from "../score/shared-passage.ts";
 import { weights } from "../score/weights.ts";
 import { wholeTunePath } from "../score/whole-tune.ts";
 import type { NoteRange } from "./coverage.ts";
@@ -37,15 +38,16 @@ export interface Finding {
 }
 
 export interface FindOptions {
-  /** Keep the best passage however likely it is by chance. */
-  readonly keepBest: boolean;
   /** Align the melodies from end to end, since their likeness lies in no one passage. */
   readonly wholePath: boolean;
   /** Those of the two songs. */
   readonly tail: Tail;
-  /** The query's encoded lines again, with the ignored notes weighing nothing. */
-  readonly discounted?: readonly EncodedLine[];
+  /** Each encoded line that has ignored notes, as it is when they weigh nothing. */
+  readonly discounted: ReadonlyMap<EncodedLine, EncodedLine>;
 }
+
+const ROLES = ["query", "source"] as const;
+type Role = (typeof ROLES)[number];
 
 /** A further passage is listed when chance gives its like this rarely. */
 const WORTH_LISTING = 0.01;
@@ -55,89 +57,117 @@ const PASSAGES_A_LINE = 24;
 interface Prospect {
   readonly pairing: Pairing;
   readonly candidate: Candidate;
-  found?: Found;
+  found?: AlignedPassage;
   /** A bound from below while `round` is out of date. */
   chance: number;
   round: number;
 }
 
-function prospectsFor(
-  queries: readonly EncodedLine[],
-  sources: readonly EncodedLine[],
-): Prospect[] {
-  const all = pairings(queries, sources, CANDIDATES_A_LINE)
+/** The most promising overlays of each encoded line of one song. */
+function prospectsFor(paired: readonly Pairing[], role: Role): Prospect[] {
+  const all = paired
     .flatMap((pairing) =>
       pairing.candidates.map((candidate) => ({ pairing, candidate, chance: -Infinity, round: -1 })),
     )
     .sort((a, b) => b.candidate.surveyScore - a.candidate.surveyScore);
-  return queries.flatMap((query) =>
-    all
-      .filter(({ pairing }) => pairing.query === query)
-      .filter(({ pairing, candidate }, rank) =>
-        rank < CANDIDATES_A_LINE
-          ? true
-          : (query.line + pairing.source.line === 0 || (query.isBass && pairing.source.isBass)) &&
-            candidate === pairing.candidates[0] &&
-            rank < 4 * CANDIDATES_A_LINE,
-      ),
+  return [...groupBy(all, ({ pairing }) => pairing[role]).values()].flatMap((own) =>
+    own.filter(
+      ({ pairing: { query, source, candidates }, candidate }, rank) =>
+        rank < CANDIDATES_A_LINE ||
+        ((query.line + source.line === 0 || (query.isBass && source.isBass)) &&
+          candidate === candidates[0] &&
+          rank < 4 * CANDIDATES_A_LINE),
+    ),
   );
 }
 
+/**
+ * The best passage, however likely it is by chance, and then those that account for more of the
+ * query, and of the source. `shares` gives the lesser share of a finding's two lines that is matched.
+ */
 export function findPassages(
   queries: readonly EncodedLine[],
   sources: readonly EncodedLine[],
-  options: FindOptions,
-): { findings: Finding[]; coverage: Coverage } {
-  const chanceFor = ({ source, share }: Pairing, query: EncodedLine, found: Found) =>
-    chanceOf(logOdds(examinePassage(query, source, found)).passage + Math.log(share), options.tail);
-  const prospects = prospectsFor(queries, sources);
-  const melodies = prospects.filter(
-    ({ pairing }) => pairing.query.line + pairing.source.line === 0,
-  );
-  const coverage = new Coverage(queries);
-  const sourceCoverage = new Coverage(sources);
+  { wholePath, tail, discounted }: FindOptions,
+): { findings: Finding[]; shares: (finding: Finding) => number } {
+  const coverage = { query: new Coverage(queries), source: new Coverage(sources) };
   const findings: Finding[] = [];
-  for (let round = 0; round < PASSAGES_A_LINE * queries.length && prospects.length; ) {
-    // Where the verdict rests on the whole melodies, they come first whatever else is shared.
-    const among = round === 0 && options.wholePath && melodies.length ? melodies : prospects;
-    const best = among.reduce((a, b) => (b.chance < a.chance ? b : a));
-    const { pairing, candidate } = best;
-    const { query, source } = pairing;
-    const first = round === 0;
-    if (!(first && options.keepBest) && best.chance > WORTH_LISTING) break;
-    if (best.round < round) {
-      best.found = findPassage(query, source, candidate, { query: coverage.taken(query) });
-      best.chance = best.found.path.query.length ? chanceFor(pairing, query, best.found) : Infinity;
-      best.round = round;
-      continue;
-    }
-    if (best.chance === Infinity) break;
-    const core = best.found!;
-    const whole = first && options.wholePath && query.line + source.line === 0;
-    let shown = whole
-      ? endToEnd(wholeTunePath(query, source, [core.path, ...pairing.candidates]))
-      : core;
-    if (!whole)
-      shown = core.nats ? widened(query, source, core, coverage.taken(query)) : endToEnd(core.path);
-    const discounted = options.discounted?.[queries.indexOf(query)];
-    const counted = discounted ? weigh(discounted, source, core.path) : core;
+  const chanceFor = ({ query, source, share }: Pairing, found: AlignedPassage) =>
+    chanceOf(logOdds(examinePassage(query, source, found)).passage + Math.log(share), tail);
+
+  function take(pairing: Pairing, core: AlignedPassage, taken: Taken): void {
+    const { query, source, candidates } = pairing;
+    const whole = !findings.length && wholePath && query.line + source.line === 0;
+    const shown =
+      whole || !core.nats
+        ? endToEnd(whole ? wholeTunePath(query, source, [core.path, ...candidates]) : core.path)
+        : widened(query, source, core, taken);
+    const [ours, theirs] = [discounted.get(query) ?? query, discounted.get(source) ?? source];
+    const counted = discounted.size ? weigh(ours, theirs, core.path) : core;
     const finding = {
       ...describe(pairing, shown),
-      chance: chanceFor(pairing, discounted ?? query, counted),
+      chance: chanceFor({ ...pairing, query: ours, source: theirs }, counted),
       ignored: counted.nats < core.nats / 4,
       wholeTune: whole,
     };
-    finding.query.repeats.push(...coverage.add(finding.query, finding.equalPitch));
-    finding.source.repeats.push(...sourceCoverage.repeatsOf(finding.source));
+    for (const role of ROLES)
+      finding[role].repeats.push(...coverage[role].add(finding[role], finding.equalPitch));
     file(findings, finding);
-    round++;
   }
-  return { findings, coverage };
+
+  function cover(role: Role, prospects: Prospect[], most: number): void {
+    const melodies = prospects.filter(
+      ({ pairing }) => pairing.query.line + pairing.source.line === 0,
+    );
+    for (let round = 0; round < most && prospects.length; ) {
+      // Where the verdict rests on the whole melodies, they come first whatever else is shared.
+      const among = !findings.length && wholePath && melodies.length ? melodies : prospects;
+      const best = among.reduce((a, b) => (b.chance < a.chance ? b : a));
+      if (best.chance === Infinity || (findings.length && best.chance > WORTH_LISTING)) break;
+      const { pairing, candidate } = best;
+      const taken = { [role]: coverage[role].taken(pairing[role]) };
+      if (best.round === round) {
+        take(pairing, best.found!, taken);
+        round++;
+        continue;
+      }
+      best.round = round;
+      best.found = taken[role]!.includes(0)
+        ? findPassage(pairing.query, pairing.source, candidate, taken)
+        : undefined;
+      best.chance = best.found?.path.query.length ? chanceFor(pairing, best.found) : Infinity;
+    }
+  }
+
+  const paired = pairings(queries, sources, CANDIDATES_A_LINE);
+  cover("query", prospectsFor(paired, "query"), PASSAGES_A_LINE * queries.length);
+  // Only where the songs are alike can the source have more of the query than has been found.
+  const alike = paired.filter(({ query, source }) =>
+    findings.some(
+      (each) =>
+        each.chance <= WORTH_LISTING &&
+        each.query.line === query.line &&
+        each.source.line === source.line,
+    ),
+  );
+  cover("source", prospectsFor(alike, "source"), PASSAGES_A_LINE * sources.length);
+  const shares = (finding: Finding) =>
+    Math.min(...ROLES.map((role) => coverage[role].share(finding[role].line)));
+  return { findings, shares };
 }
 
-const endToEnd = (path: Path): Found => ({ path, first: 0, end: path.query.length, nats: 0 });
+/** The same finding, with the songs' roles exchanged. */
+export const mirrored = (finding: Finding): Finding => ({
+  ...finding,
+  query: finding.source,
+  source: finding.query,
+  shift: (12 - finding.shift) % 12,
+  speed: 0 - finding.speed,
+});
 
-function describe({ query, source }: Pairing, { path, first, end }: Found) {
+const endToEnd = (path: Path) => ({ path, first: 0, end: path.query.length });
+
+function describe({ query, source }: Pairing, { path, first, end }: ReturnType<typeof endToEnd>) {
   const terms = termsOf(query, source, path);
   const pairs = Array.from({ length: end - first }, (_, k) => first + k);
   const side = ({ line, traits }: EncodedLine, notes: number[]): Side => ({
@@ -183,10 +213,14 @@ function file(findings: Finding[], finding: Finding): void {
   for (const [k, known] of findings.entries()) {
     if (known.query.line !== finding.query.line || known.source.line !== finding.source.line)
       continue;
-    const sources = [rangeOf(known.source), ...known.source.repeats];
-    if (sources.some((range) => overlap(range, rangeOf(finding.source)) >= 0.7)) {
-      known.query.repeats.push(rangeOf(finding.query), ...finding.query.repeats);
-      known.query.repeats.sort((a, b) => a[0] - b[0]);
+    for (const [role, other] of [ROLES, ROLES.toReversed()] as [Role, Role][]) {
+      const stated = [rangeOf(known[other]), ...known[other].repeats];
+      if (!stated.some((range) => overlap(range, rangeOf(finding[other])) >= 0.7)) continue;
+      const { repeats } = known[role];
+      const isNew = (added: NoteRange) =>
+        [rangeOf(known[role]), ...repeats].every((range) => overlap(range, added) < 0.7);
+      repeats.push(...[rangeOf(finding[role]), ...finding[role].repeats].filter(isNew));
+      repeats.sort((a, b) => a[0] - b[0]);
       return;
     }
     const [a, b] =

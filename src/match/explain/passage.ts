@@ -1,7 +1,8 @@
 // Findings as users see them: in bars, notes and semitones.
 import { barAt, type Span } from "../../music/grid.ts";
+import { lineAt } from "../../music/layers.ts";
 import type { Line } from "../../music/line.ts";
-import type { Quarters } from "../../music/notes.ts";
+import type { Notes, Quarters } from "../../music/notes.ts";
 import type { Song } from "../../music/song.ts";
 import type { NoteRange } from "./coverage.ts";
 import type { Finding } from "./findings.ts";
@@ -20,7 +21,7 @@ export interface WorkSpan extends Pick<Span, "from" | "to"> {
 
 /** Where a passage lies in one of the two songs. */
 export interface Place extends WorkSpan {
-  /** Which of the song's lines; 0 is the melody. */
+  /** Which of the song's lines; 0 is the melody. Parts that are no line are numbered after them. */
   readonly line: number;
   readonly role: Line["role"];
   /** The name of the part that plays it, or its number from 1. */
@@ -50,6 +51,8 @@ export interface NotePair {
 }
 
 export interface Passage {
+  /** "melody", the default: a tune or another line, perhaps varied. "notes": any parts, note for note. */
+  readonly kind?: "melody" | "notes" | "sound";
   readonly query: Place;
   readonly source: Place;
   /** Query minus source. */
@@ -60,6 +63,8 @@ export interface Passage {
   readonly tempo?: number;
   /** How many notes were aligned. */
   readonly notes: number;
+  /** For the kind "notes": how many agree in all. Those that were aligned are their chords' highest. */
+  readonly copiedNotes?: number;
   readonly equalPitches: number;
   readonly equalRhythms: number;
   /** The most notes in a row that are the same in both, note for note, in pitch and in rhythm. */
@@ -82,8 +87,7 @@ export interface Explanation {
   readonly slight?: boolean;
 }
 
-export function spanOf({ melody, grid }: Song, line: number, [first, last]: NoteRange): Span {
-  const { onset, duration } = melody.lines[line]!.notes;
+function spanIn({ grid }: Song, { onset, duration }: Notes, [first, last]: NoteRange): Span {
   return {
     from: onset[first]!,
     to: onset[last]! + duration[last]!,
@@ -92,13 +96,17 @@ export function spanOf({ melody, grid }: Song, line: number, [first, last]: Note
   };
 }
 
+export const spanOf = (song: Song, line: number, range: NoteRange): Span =>
+  spanIn(song, song.melody.lines[line]!.notes, range);
+
 /** A passage involves a recurring phrase when it holds most of a statement of one of this many notes. */
 const PHRASE_NOTES = 6;
 
 const phrases = new WeakMap<Line, Phrase[]>();
 
 function involvesPhrase({ melody, grid }: Song, number: number, [from, to]: NoteRange): boolean {
-  const line = melody.lines[number]!;
+  const line = melody.lines[number];
+  if (!line) return false;
   if (!phrases.has(line)) phrases.set(line, findPhrases(line, grid));
   return phrases
     .get(line)!
@@ -111,22 +119,19 @@ function involvesPhrase({ melody, grid }: Song, number: number, [from, to]: Note
     );
 }
 
-function placeOf(song: Song, { line, notes, repeats }: Finding["query"]): Place {
-  const range = [notes[0]!, notes.at(-1)!] as const;
-  const { role, parts } = song.melody.lines[line]!;
-  return {
-    ...spanOf(song, line, range),
+function sideOf(song: Song, { line, notes: places, repeats }: Finding["query"]) {
+  const range = [places[0]!, places.at(-1)!] as const;
+  const { notes, role, part } = lineAt(song, line);
+  const place: Place = {
+    ...spanIn(song, notes, range),
     line,
     role,
-    part: song.piece.parts[parts[0]!]?.name || String((parts[0] ?? 0) + 1),
-    repeats: repeats.map((repeat) => spanOf(song, line, repeat)),
+    part,
+    repeats: repeats.map((repeat) => spanIn(song, notes, repeat)),
     recurring: repeats.length > 0 || involvesPhrase(song, line, range),
   };
-}
-
-function heard({ melody }: Song, { line, notes }: Finding["query"]): Heard[] {
-  const { onset, duration, pitch } = melody.lines[line]!.notes;
-  return notes.map((i) => [onset[i]!, duration[i]!, pitch[i]!]);
+  const { onset, duration, pitch } = notes;
+  return { place, heard: places.map((i): Heard => [onset[i]!, duration[i]!, pitch[i]!]) };
 }
 
 function commonest(values: number[]): number {
@@ -161,13 +166,13 @@ function exactRunOf({ adjacent, equalPitch, equalRhythm }: Finding, distances: n
 
 export function passageOf(query: Song, source: Song, finding: Finding): Passage {
   const { weights, equalPitch, equalRhythm, speed } = finding;
-  const ours = heard(query, finding.query);
-  const theirs = heard(source, finding.source);
+  const { place: ourPlace, heard: ours } = sideOf(query, finding.query);
+  const { place: theirPlace, heard: theirs } = sideOf(source, finding.source);
   const telling = tellingAmong(weights, equalPitch);
   const distances = ours.map((note, k) => note[2] - theirs[k]![2]);
   return {
-    query: placeOf(query, finding.query),
-    source: placeOf(source, finding.source),
+    query: ourPlace,
+    source: theirPlace,
     semitones: commonest(
       equalPitch.includes(true) ? distances.filter((_, k) => equalPitch[k]) : distances,
     ),
@@ -189,4 +194,13 @@ export function passageOf(query: Song, source: Song, finding: Finding): Passage 
       telling: telling.has(k),
     })),
   };
+}
+
+/** One claim has one figure: the leading passage that counts has the pair's, and no other a smaller one. */
+export function withPairsChance(passages: readonly Passage[], ofPair: number): Passage[] {
+  const leading = passages.find(({ ignored }) => !ignored);
+  return passages.map((passage) => ({
+    ...passage,
+    chance: passage === leading ? ofPair : Math.max(passage.chance, ofPair),
+  }));
 }

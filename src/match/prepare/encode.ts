@@ -1,8 +1,9 @@
+import { firstOccurrences } from "../../base/ngrams.ts";
 import type { Grid } from "../../music/grid.ts";
 import type { Line } from "../../music/line.ts";
 import { FIELD, RECORD, TRAIT, TRAITS } from "./fields.ts";
-import { motionOf } from "./habits.ts";
-import { firstOccurrences, lineFeatures } from "./line-features.ts";
+import { motionOf, varietyOf } from "./habits.ts";
+import { lineFeatures } from "./line-features.ts";
 import { gapClass, holdOf, leapTo, pitchClass } from "./quantise.ts";
 import { ALIGN_UNIT, SKIP_COSTS, STEERING, SURVEY_UNIT, toUnits } from "./steering.ts";
 
@@ -11,16 +12,20 @@ export const MOST_ENCODED_NOTES = 1000;
 /** Encoded lines of one long line share this many notes, so that a cut hides no passage. */
 const OVERLAP = 64;
 
-/** A line, or a stretch of a very long one, ready to be aligned. */
-export interface EncodedLine {
+/** What the survey needs of a line, or of a stretch of a very long one. */
+export interface SurveyedLine {
   /** Which of the song's lines; 0 is the melody. */
   readonly line: number;
   readonly isBass: boolean;
   readonly length: number;
   readonly records: Int8Array;
-  readonly traits: Float32Array;
   /** How many notes are new: neither stock nor a repeat. At least 1. */
   readonly novelty: number;
+}
+
+/** Such a line, ready to be aligned. */
+export interface EncodedLine extends SurveyedLine {
+  readonly traits: Float32Array;
   /** Nats of surprise in an average new note. */
   readonly surprise: number;
   /** See `HABITS`. */
@@ -48,6 +53,21 @@ function unrepeated(steps: number[]): number[] {
   return kept;
 }
 
+/** Writes the fields of note `n` that its pitch and time, and those of the notes before it, decide. */
+export function writeSteps(
+  records: Int8Array,
+  n: number,
+  pitch: ArrayLike<number>,
+  time: ArrayLike<number>,
+): void {
+  const at = n * RECORD;
+  for (let span = 1; span <= 4; span++) {
+    if (span < 4) records[at + span - 1] = span > n ? 12 : pitchClass(pitch[n]! - pitch[n - span]!);
+    if (span <= n) records[at + FIELD.gap + span - 1] = gapClass(time[n]! - time[n - span]!);
+  }
+  records[at + FIELD.pitchClass] = pitch[n]! % 12;
+}
+
 export function encodeLine(
   line: Line,
   number: number,
@@ -57,10 +77,11 @@ export function encodeLine(
   const { quantised, rarity, steps, ngrams, rhythms } = lineFeatures(line.notes, grid);
   const { pitch, time, accent, index, place } = quantised;
   const counts = (i: number) => !options.ignored?.has(index[i]!);
-  const kept = options.fold ? unrepeated(steps).filter(counts) : index.map((_, i) => i);
+  const fresh = unrepeated(steps);
+  const kept = options.fold ? fresh.filter(counts) : index.map((_, i) => i);
   if (!kept.length) return [];
 
-  const motion = motionOf(quantised);
+  const motion = [...motionOf(quantised), ...varietyOf(quantised, fresh)];
   const encodedLines: EncodedLine[] = [];
   for (
     let from = 0;
@@ -71,6 +92,7 @@ export function encodeLine(
     const buffer = new ArrayBuffer(length * (RECORD + 4 * TRAITS));
     const records = new Int8Array(buffer, 0, length * RECORD);
     const traits = new Float32Array(buffer, length * RECORD);
+    const [pitches, times]: [number[], number[]] = [[], []];
     let novelty = 1;
     let nats = 3;
     let [pitchNats, rhythmNats, freedom] = [0, 0, 0];
@@ -90,21 +112,17 @@ export function encodeLine(
         nats += Math.min(pitchSurprise, 5) + Math.min(rhythmSurprise, 4);
       }
 
-      let skipped = 0;
-      for (let span = 1; span <= 4; span++) {
-        const before = span <= n ? kept[from + n - span]! : -1;
-        if (span < 4) {
-          records[at + span - 1] = before < 0 ? 12 : pitchClass(pitch[i]! - pitch[before]!);
-        }
-        if (before < 0) continue;
-        records[at + FIELD.gap + span - 1] = gapClass(time[i]! - time[before]!);
-        if (span > 1) records[at + FIELD.skipCost + span - 2] = skipped;
+      pitches.push(pitch[i]!);
+      times.push(time[i]!);
+      writeSteps(records, n, pitches, times);
+      for (let span = 1, skipped = 0; span < 4 && span < n; span++) {
+        const before = kept[from + n - span]!;
         const repeated =
           pitch[before] === pitch[i] || (before > 0 && pitch[before] === pitch[before - 1]);
         skipped += (repeated ? SKIP_COSTS.repeated : SKIP_COSTS.other)[accent[before]!]!;
+        records[at + FIELD.skipCost + span - 1] = skipped;
       }
       records[at + FIELD.leap] = leapTo(quantised, i) + 12;
-      records[at + FIELD.pitchClass] = pitch[i]! % 12;
       records[at + FIELD.accent] = accent[i]!;
       const surveyGain = STEERING.surveyGain(pitchSurprise, rhythmSurprise);
       records[at + FIELD.surveyGain] = toUnits(surveyGain * (isNew ? 1 : REPEAT_GAIN), SURVEY_UNIT);

@@ -11,8 +11,12 @@ export const MOTION = [
   "range",
 ];
 
-/** The last three are the means of a line's `Rarity`. */
-export const HABITS = [...MOTION, "pitchSurprise", "rhythmSurprise", "freedom"];
+/** Those of `motionOf`, those of `varietyOf`, and the means of a line's `Rarity`. */
+export const HABITS = [
+  ...MOTION,
+  ...["pitchClasses", "nextPitches", "gaps"],
+  ...["pitchSurprise", "rhythmSurprise", "freedom"],
+];
 
 /** One number for each of `MOTION`, from 0 to about 8. */
 export function motionOf(line: QuantisedLine): number[] {
@@ -43,4 +47,36 @@ export function motionOf(line: QuantisedLine): number[] {
     (3 * leaps) / steps,
     deviation(pitches, pitchesSquared) / 3,
   ];
+}
+
+/** A line has shown how few ways it moves in only after about this many notes. */
+const DOUBT_NOTES = 12;
+/** What the entropies below are in most melodies. */
+const USUAL_NATS = [1.8, 1.1, 1];
+
+const counts = new Uint32Array(12 * 12 + 12 + 32);
+
+/**
+ * The entropies, in nats, of some notes' pitch classes, of each given the one before, and of their
+ * gaps. All three are low in a line that only steps about within a fifth.
+ */
+export function varietyOf({ pitch, time }: QuantisedLine, notes: readonly number[]): number[] {
+  counts.fill(0);
+  for (let k = 1; k < notes.length; k++) {
+    const i = notes[k]!;
+    counts[12 * (pitch[i - 1]! % 12) + (pitch[i]! % 12)]!++;
+    counts[144 + (pitch[i - 1]! % 12)]!++;
+    counts[156 + gapClass(time[i]! - time[i - 1]!)]!++;
+  }
+  const total = notes.length - 1;
+  const natsIn = (from: number, to: number) => {
+    let nats = 0;
+    for (let at = from; at < to; at++)
+      if (counts[at]) nats += counts[at]! * Math.log(total / counts[at]!);
+    return nats;
+  };
+  const classes = natsIn(144, 156);
+  return [classes, natsIn(0, 144) - classes, natsIn(156, counts.length)].map(
+    (nats, k) => (nats + DOUBT_NOTES * USUAL_NATS[k]!) / (total + DOUBT_NOTES),
+  );
 }

@@ -1,5 +1,6 @@
 // Everything that is worked out once about a line, whatever it is then compared with.
 
+import { firstOccurrences } from "../../base/ngrams.ts";
 import { scramble } from "../../base/random.ts";
 import type { Grid } from "../../music/grid.ts";
 import type { Notes } from "../../music/notes.ts";
@@ -17,30 +18,6 @@ export interface LineFeatures {
   /** For each note, where the n-gram that ends on it is first played, and where its rhythm is. */
   readonly ngrams: number[];
   readonly rhythms: number[];
-}
-
-/** An open hash table, kept between calls, of note numbers plus 1 with each one's hash beside it. */
-let slots = new Int32Array(0);
-
-/** For each note, where the `span` codes that lead to it first occur. */
-export function firstOccurrences(codes: readonly number[], span: number): number[] {
-  const size = 8 << Math.ceil(Math.log2(codes.length || 1));
-  if (slots.length < size) slots = new Int32Array(size);
-  slots.fill(0, 0, size);
-  const first: number[] = [];
-  let rolling = 0;
-  let power = 1;
-  for (let i = 0; i < span; i++) power = Math.imul(power, 0x01000193);
-  for (let i = 0; i < codes.length; i++) {
-    rolling = (Math.imul(rolling, 0x01000193) + codes[i]!) | 0;
-    if (i >= span) rolling = (rolling - Math.imul(power, codes[i - span]!)) | 0;
-    let slot = (rolling ^ (rolling >>> 15)) & (size - 2);
-    while (slots[slot] && slots[slot + 1] !== rolling) slot = (slot + 2) & (size - 1);
-    slots[slot] ||= i + 1;
-    slots[slot + 1] = rolling;
-    first.push(slots[slot]! - 1);
-  }
-  return first;
 }
 
 /** Scoring a pair, explaining it and finding its phrases all describe the same few lines in turn. */

@@ -86,7 +86,7 @@ export function leapTo({ pitch }: QuantisedLine, i: number): number {
 }
 
 /** How the gap before note `i` differs from the gap before that, in gap classes within ±8. */
-export function paceTo({ time }: QuantisedLine, i: number): number {
+export function paceTo({ time }: Pick<QuantisedLine, "time">, i: number): number {
   if (i < 2) return 0;
   return clamp(gapClass(time[i]! - time[i - 1]!) - gapClass(time[i - 1]! - time[i - 2]!), 8);
 }

@@ -107,20 +107,34 @@ function brokenChords(steps: Steps, first: number, last: number): void {
   close(last + 1);
 }
 
-const WALKING_NOTES = 16;
-/** A bass lies below this pitch on average. */
-const BASS_PITCH = 53;
-
-/** Whatever holds in a stretch of equal note values. */
+/** Broken chords come in a stretch of equal note values. */
 function evenStretches(steps: Steps): void {
-  const { pitch, gap } = steps;
+  const { gap } = steps;
   for (let first = 0, last = 1; last < gap.length; first = last++) {
-    let sum = pitch[first]! + pitch[last]!;
-    while (gap[last + 1] === gap[last]) sum += pitch[++last]!;
-    const notes = last - first + 1;
-    if (notes >= BROKEN_NOTES) brokenChords(steps, first, last);
-    const walks = notes >= WALKING_NOTES && gap[last]! >= TICKS && sum / notes < BASS_PITCH;
-    if (walks) lower(steps, first + 1, last + 1, STOCK);
+    while (gap[last + 1] === gap[last]) last++;
+    if (last - first + 1 >= BROKEN_NOTES) brokenChords(steps, first, last);
+  }
+}
+
+/**
+ * So many notes make a steady bass, if so few of them leave its pulse, and they lie below this pitch
+ * on average. Its pairs of notes take at least so many ticks: quicker ones are figuration.
+ */
+const STEADY_BASS = { notes: 16, unsteady: 4, pitch: 53, pairTicks: TICKS };
+
+/** A low line in an even or swung pulse, with a skip here and there, spells out chords: a walk or a boogie. */
+function steadyBasses(steps: Steps): void {
+  const { pitch, gap } = steps;
+  const { notes, unsteady, pairTicks } = STEADY_BASS;
+  const strays = (i: number) =>
+    +(i > 2 && (gap[i] !== gap[i - 2] || gap[i]! + gap[i - 1]! < pairTicks));
+  let [sum, strayed, done] = [0, 0, 0];
+  for (let i = 0; i < pitch.length; i++) {
+    sum += pitch[i]! - (pitch[i - notes] ?? 0);
+    strayed += strays(i) - strays(i - notes + 3);
+    if (i < notes - 1 || strayed > unsteady || sum >= notes * STEADY_BASS.pitch) continue;
+    lower(steps, Math.max(i - notes + 2, done), i + 1, STOCK);
+    done = i + 1;
   }
 }
 
@@ -227,6 +241,7 @@ export function stockWeights({ pitch, time }: QuantisedLine): number[] {
   };
   scales(steps);
   evenStretches(steps);
+  steadyBasses(steps);
   echoes(steps);
   repeatedNotes(steps);
   chordLines(steps);

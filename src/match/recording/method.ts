@@ -5,8 +5,13 @@ import { silenced } from "../../music/recording.ts";
 import type { Song } from "../../music/song.ts";
 import type { Explanation } from "../explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "../method.ts";
-import { SAME_SHARE } from "../same-song/same-melody.ts";
-import { LEAST_PITCHES, POSSIBLE, SLIGHT_CHANCE, STRONG } from "../score/significance.ts";
+import {
+  LEAST_PITCHES,
+  POSSIBLE,
+  SAME_SHARE,
+  SLIGHT_CHANCE,
+  STRONG,
+} from "../score/significance.ts";
 import { bestAttempt } from "./attempts.ts";
 import { BACKGROUND, NOTHING, roughScore, similarityOf } from "./chance.ts";
 import { Listener } from "./listener.ts";

@@ -1,8 +1,8 @@
 // A line as the steps that are looked for in a recording: notes and rests, in seconds.
+import { firstOccurrences } from "../../base/ngrams.ts";
 import type { Notes } from "../../music/notes.ts";
 import type { Tempo } from "../../music/piece.ts";
 import { clockOf } from "../../music/seconds.ts";
-import { firstOccurrences } from "../prepare/line-features.ts";
 
 export const REST = -1;
 

@@ -1,107 +1,65 @@
-// How high unrelated songs score. A small network gives the scores that pairs like the one in hand
-// reach with a few set chances, from the two songs' sizes and habits. Between those, and beyond,
-// the log of the chance is a straight line in the log odds.
-import { logSum } from "../../base/arithmetic.ts";
+// How high unrelated songs score. From two songs' traits, a small network gives the chance that a
+// pair like them, having reached one of a few set log odds, also reaches the next.
+import { countUpTo, logSum } from "../../base/arithmetic.ts";
 import { Perceptron } from "../../base/perceptron.ts";
-import type { EncodedLine } from "../prepare/encode.ts";
-import { HABITS } from "../prepare/habits.ts";
+import { SONG_TRAITS } from "../prepare/traits.ts";
 import fitted from "./chance.table.json" with { type: "json" };
-import { couldBeVersions } from "./whole-tune.ts";
 
-export const CHANCES = [0.5, 0.05, 2e-3, 1e-4, 5e-6];
-const LOG_CHANCES = CHANCES.map(Math.log);
+/** In nats. Between two, and beyond the last, the log of the chance is a straight line. */
+export const KNOTS = [-16, -12, -9, -6, -3, 0, 3, 6, 9, 13, 18, 25, 35, 50];
 
-/**
- * Within a tradition, different tunes share whole phrases far more often than that line says. Pairs
- * that do reach these log odds, and grow rarer by a factor of e with each `decay` nats more.
- */
-export const SHARED_PHRASE = { logOdds: 15, decay: 10 };
-
-/** The log odds that unrelated pairs reach with each of `CHANCES`, then the log chance of a shared phrase. */
+/** The chance that unrelated pairs reach each of `KNOTS`. */
 export type Tail = readonly number[];
-export const TAIL_LENGTH = CHANCES.length + 1;
 
 /** log₁₀(1 + odds), and back. */
 export const scoreOf = (logOdds: number): number => logSum(logOdds, 0) / Math.LN10;
 export const logOddsOf = (score: number): number =>
   score > 15 ? score * Math.LN10 : Math.log(Math.expm1(score * Math.LN10));
 
-const OF_SONG = [
-  "novelty",
-  "length",
-  "surprise",
-  "otherNovelty",
-  "otherLines",
-  "otherSurprise",
-  ...HABITS,
-];
+export const CHANCE_INPUTS = ["smaller", "larger", "apart"].flatMap((song) =>
+  SONG_TRAITS.map((name) => `${song}.${name}`),
+);
 
-export const CHANCE_INPUTS = [
-  ...["smaller", "larger", "apart"].flatMap((song) => OF_SONG.map((name) => `${song}.${name}`)),
-  "couldBeVersions",
-];
+const NOVELTY = SONG_TRAITS.indexOf("novelty");
 
-/** The first line stands for the melody, also where the melody rests throughout. */
-function traitsOf(lines: readonly EncodedLine[]): number[] {
-  const { line, surprise, habits } = lines[0]!;
-  let [novelty, length, otherNovelty, otherLines, otherNats] = [0, 0, 0, 0, 0];
-  for (const each of lines) {
-    if (each.line === line) {
-      novelty += each.novelty;
-      length += each.length;
-    } else {
-      otherNovelty += each.novelty;
-      otherNats += each.novelty * each.surprise;
-      otherLines++;
-    }
-  }
-  const others = [
-    Math.log1p(otherNovelty),
-    Math.log1p(otherLines),
-    otherLines ? otherNats / otherNovelty : surprise,
-  ];
-  return [Math.log(novelty), Math.log(length), surprise, ...others, ...habits];
+export function chanceInputs(ours: readonly number[], theirs: readonly number[]): number[] {
+  const [smaller, larger] = ours[NOVELTY]! <= theirs[NOVELTY]! ? [ours, theirs] : [theirs, ours];
+  return smaller.concat(
+    larger,
+    ours.map((value, i) => Math.abs(value - theirs[i]!)),
+  );
 }
 
-/** Neither song may be without lines. */
-export function chanceInputs(
-  query: readonly EncodedLine[],
-  source: readonly EncodedLine[],
-): number[] {
-  const [ours, theirs] = [traitsOf(query), traitsOf(source)];
-  const [smaller, larger] = ours[0]! <= theirs[0]! ? [ours, theirs] : [theirs, ours];
-  const apart = ours.map((value, i) => Math.abs(value - theirs[i]!));
-  return smaller.concat(larger, apart, +couldBeVersions(query[0]!, source[0]!));
-}
-
-/** The first output is the median, and the next are the logs of the steps to the further quantiles. */
-export function tailFrom(outputs: ArrayLike<number>): number[] {
-  const tail = [outputs[0]!];
-  for (let k = 1; k < CHANCES.length; k++) tail.push(tail[k - 1]! + Math.exp(outputs[k]!));
-  return [...tail, outputs[CHANCES.length]!];
+/** Each output is the log odds of reaching its knot from the one before. */
+export function tailFrom(outputs: Float64Array): number[] {
+  let chance = 1;
+  return KNOTS.map((_, k) => {
+    chance /= 1 + Math.exp(-outputs[k]!);
+    return chance;
+  });
 }
 
 let network: Perceptron | undefined;
 
-/** A song whose notes are all ignored has no lines, and reaches no odds. */
-const NO_ODDS: Tail = [...CHANCES.map((_, k) => k - 100), -100];
-
-export function tailOf(query: readonly EncodedLine[], source: readonly EncodedLine[]): Tail {
-  if (!query.length || !source.length) return NO_ODDS;
+/** Of two songs with these traits. One without lines has none, and reaches no odds. */
+export function tailOf(ours: readonly number[], theirs: readonly number[]): Tail {
+  if (!ours.length || !theirs.length) return KNOTS.map(() => 0);
   network ??= new Perceptron(fitted, CHANCE_INPUTS);
-  return tailFrom(network.run(chanceInputs(query, source)));
+  return tailFrom(network.run(chanceInputs(ours, theirs)));
 }
 
 /** The chance that an unrelated pair with this tail reaches these log odds. */
 export function chanceOf(logOdds: number, tail: Tail): number {
-  let k = 1;
-  while (k < CHANCES.length - 1 && logOdds > tail[k]!) k++;
-  const steps = (logOdds - tail[k - 1]!) / (tail[k]! - tail[k - 1]!);
-  // Below the median, the chance of falling short shrinks as that of reaching does above it.
-  if (steps < 0) return 1 - 0.5 * Math.exp(-2 * steps * (LOG_CHANCES[1]! - LOG_CHANCES[0]!));
-  const ofPhrase =
-    tail[CHANCES.length]! - Math.max(logOdds - SHARED_PHRASE.logOdds, 0) / SHARED_PHRASE.decay;
-  return Math.exp(
-    Math.max(LOG_CHANCES[k - 1]! + steps * (LOG_CHANCES[k]! - LOG_CHANCES[k - 1]!), ofPhrase),
-  );
+  if (!(logOdds >= KNOTS[0]! && tail[0])) return 1;
+  const k = Math.min(countUpTo(KNOTS, logOdds), KNOTS.length - 1);
+  const steps = (logOdds - KNOTS[k - 1]!) / (KNOTS[k]! - KNOTS[k - 1]!);
+  return tail[k - 1]! * (tail[k]! / tail[k - 1]!) ** steps;
+}
+
+/** The log odds that an unrelated pair with this tail reaches with this chance, up to the last knot. */
+export function oddsAt(chance: number, tail: Tail): number {
+  const k = tail.findIndex((each) => each <= chance);
+  if (k <= 0) return k ? KNOTS.at(-1)! : -Infinity;
+  const steps = Math.log(chance / tail[k - 1]!) / Math.log(tail[k]! / tail[k - 1]!);
+  return KNOTS[k - 1]! + steps * (KNOTS[k]! - KNOTS[k - 1]!);
 }

@@ -198,10 +198,12 @@ const countedInSource = new Counted();
 const countedRhythms = new Counted();
 
 /** The stretch of a path that is worth most, from pair `first` up to but not including `end`. */
-export interface Stretch {
+export interface PathStretch {
   readonly first: number;
   readonly end: number;
   readonly nats: number;
+  /** How many of its pitches agree. */
+  readonly equalPitches: number;
 }
 
 export function worthOfPair(terms: Float32Array, pair: number, weights: Float64Array): number {
@@ -216,16 +218,21 @@ export function bestStretch(
   pairs: number,
   weights: Float64Array,
   bonus = 0,
-): Stretch {
-  let best = { first: 0, end: 0, nats: 0 };
-  let first = 0;
-  let nats = 0;
+): PathStretch {
+  const best = { first: 0, end: 0, nats: 0, equalPitches: 0 };
+  let [first, nats, equalPitches] = [0, 0, 0];
   for (let pair = 0; pair < pairs; pair++) {
     nats += worthOfPair(terms, pair, weights) + bonus;
+    if (terms[pair * TERMS + TERM.equal]) equalPitches++;
     if (nats <= 0) {
       first = pair + 1;
-      nats = 0;
-    } else if (nats > best.nats) best = { first, end: pair + 1, nats };
+      nats = equalPitches = 0;
+    } else if (nats > best.nats) {
+      best.first = first;
+      best.end = pair + 1;
+      best.nats = nats;
+      best.equalPitches = equalPitches;
+    }
   }
   return best;
 }

@@ -1,13 +1,15 @@
 // Two ways in which a pair of lines can be related, each with its own fitted weights: they share a
 // passage, or they are versions of one tune. The log odds of the pair are those of either. A small
-// network corrects both for what a sum cannot say, such as how little a rhythm means in some styles.
+// network shifts both for what a sum cannot say, such as how little a rhythm means in some styles,
+// and the pitches that agree set a ceiling on each. bench/fit/odds.ts fits all three together.
 import { dot, logSum } from "../../base/arithmetic.ts";
 import { Perceptron } from "../../base/perceptron.ts";
 import type { Overlay } from "../align/aligner.ts";
 import type { EncodedLine } from "../prepare/encode.ts";
-import fitted from "./correction.table.json" with { type: "json" };
 import { TERM } from "./evidence.ts";
-import { type Found, passageFeatures, sharedPassages } from "./shared-passage.ts";
+import { type AlignedPassage, passageFeatures, sharedPassages } from "./shared-passage.ts";
+import fitted from "./shift.table.json" with { type: "json" };
+import { LEAST_PITCHES } from "./significance.ts";
 import { SURROUNDINGS, surroundingsOf } from "./surroundings.ts";
 import { FEATURES, weights } from "./weights.ts";
 import { couldBeVersions, wholeTuneFeatures } from "./whole-tune.ts";
@@ -17,9 +19,21 @@ export interface Features {
   /** Only for two melodies that could be versions of one tune. */
   readonly version?: Float64Array;
   readonly surroundings: readonly number[];
-  /** How many pairs of notes the passage has. */
-  readonly pairs: number;
+  /** How many of the passage's pitches agree. */
+  readonly equalPitches: number;
 }
+
+/** The features of one passage on its own. */
+export const examinePassage = (
+  query: EncodedLine,
+  source: EncodedLine,
+  found: AlignedPassage,
+  passage = passageFeatures(query, source, found),
+): Features => ({
+  passage,
+  surroundings: surroundingsOf(query, source, found),
+  equalPitches: found.equalPitches,
+});
 
 /** Aligns two encoded lines at each overlay, and describes the best of what it finds. */
 export function examine(
@@ -29,27 +43,14 @@ export function examine(
 ): Features {
   const { features, best } = sharedPassages(query, source, overlays);
   return {
-    passage: features,
+    ...examinePassage(query, source, best, features),
     version: couldBeVersions(query, source)
       ? wholeTuneFeatures(query, source, overlays, best)
       : undefined,
-    surroundings: surroundingsOf(query, source, best),
-    pairs: best.end - best.first,
   };
 }
 
-/** The features of one passage on its own. */
-export const examinePassage = (
-  query: EncodedLine,
-  source: EncodedLine,
-  found: Found,
-): Features => ({
-  passage: passageFeatures(query, source, found),
-  surroundings: surroundingsOf(query, source, found),
-  pairs: found.end - found.first,
-});
-
-export const CORRECTION_INPUTS = [
+export const SHIFT_INPUTS = [
   ...FEATURES.passage.map((name) => `passage.${name}`),
   ...FEATURES.version.map((name) => `version.${name}`),
   ...SURROUNDINGS,
@@ -62,10 +63,10 @@ export const sumsOf = ({ passage, version }: Features): [passage: number, versio
   version ? dot(version, weights.version) : -Infinity,
 ];
 
-const inputs = new Float64Array(CORRECTION_INPUTS.length);
+const inputs = new Float64Array(SHIFT_INPUTS.length);
 
 /** Valid until the next call. */
-export function correctionInputs(
+export function shiftInputs(
   features: Features,
   passageSum: number,
   versionSum: number,
@@ -81,29 +82,22 @@ export function correctionInputs(
   return inputs;
 }
 
-/** The share of aligned pitches that must agree before any count. */
-const AGREEMENT = 0.4;
-/** Each agreeing pitch beyond that can bear this many nats. */
-const NATS_A_PITCH = 5;
-/** Odds beyond that approach a ceiling this many nats higher, so they still rank. */
-const HEADROOM = 2;
+/** The network may take any amount away, but add only this many nats: evidence must come from notes. */
+export const MOST_ADDED = 3;
 
-/** A rhythm in common, however long, is no borrowed melody: the pitches must bear the odds out. */
-function borneOut(odds: number, features: Float64Array): number {
-  const equal = features[TERM.equal]!;
-  const off =
-    features[TERM.semitoneOff]! +
-    features[TERM.toneOff]! +
-    features[TERM.thirdOff]! +
-    features[TERM.farOff]!;
-  const borne =
-    -1.5 +
-    NATS_A_PITCH * Math.max(0, equal + features[TERM.offAsBefore]! - AGREEMENT * (equal + off));
-  return odds <= borne ? odds : borne + (HEADROOM * (odds - borne)) / (HEADROOM + odds - borne);
-}
+/** The lesser of two numbers, rounded off where they meet. */
+export const softLeast = (a: number, b: number): number => -logSum(-a, -b);
 
-/** A handful of odd notes can be rare without being a passage. Each pair short of this many costs. */
-const SHORTEST = { pairs: 8, natsAPair: 1.5 };
+/** One number for each of `FEATURES.ceiling`, from the terms of a hypothesis. */
+export const ceilingInputs = (terms: Float64Array): number[] => [
+  1,
+  terms[TERM.equal]! + terms[TERM.offAsBefore]!,
+  terms[TERM.semitoneOff]! + terms[TERM.toneOff]! + terms[TERM.thirdOff]! + terms[TERM.farOff]!,
+];
+
+/** The most log odds that its pitches bear out: a rhythm in common, however long, is no borrowed melody. */
+export const ceilingOf = (terms: Float64Array): number =>
+  logSum(dot(ceilingInputs(terms), weights.ceiling), 0);
 
 /** In nats. */
 export interface Odds {
@@ -111,18 +105,22 @@ export interface Odds {
   readonly passage: number;
 }
 
-/** The network may take any amount away, but add only this many nats: evidence must come from notes. */
-export const MOST_ADDED = 3;
-export const bounded = (output: number): number => MOST_ADDED - logSum(MOST_ADDED - output, 0);
+export function oddsWith(network: Perceptron, features: Features): Odds {
+  const [passageSum, versionSum] = sumsOf(features);
+  const output = network.run(shiftInputs(features, passageSum, versionSum))[0]!;
+  const shift = softLeast(output, MOST_ADDED);
+  const passage =
+    features.equalPitches < LEAST_PITCHES
+      ? -Infinity
+      : softLeast(passageSum + shift, ceilingOf(features.passage));
+  if (!features.version) return { either: passage, passage };
+  const version = softLeast(versionSum + shift, ceilingOf(features.version));
+  return { either: logSum(passage, version), passage };
+}
 
-let correction: Perceptron | undefined;
+let network: Perceptron | undefined;
 
 export function logOdds(features: Features): Odds {
-  correction ??= new Perceptron(fitted, CORRECTION_INPUTS);
-  const [passageSum, versionSum] = sumsOf(features);
-  const shift = bounded(correction.run(correctionInputs(features, passageSum, versionSum))[0]!);
-  const lacking = Math.max(SHORTEST.pairs - features.pairs, 0);
-  const passage = borneOut(passageSum + shift, features.passage) - SHORTEST.natsAPair * lacking;
-  const version = features.version ? borneOut(versionSum + shift, features.version) : -Infinity;
-  return { either: logSum(passage, version), passage };
+  network ??= new Perceptron(fitted, SHIFT_INPUTS);
+  return oddsWith(network, features);
 }

@@ -3,12 +3,12 @@ import { aligner, type Overlay, type Path, type Taken } from "../align/aligner.t
 import { retimed, speedCost } from "../align/speed.ts";
 import type { EncodedLine } from "../prepare/encode.ts";
 import { TRAIT, TRAITS } from "../prepare/fields.ts";
-import { addTerms, bestStretch, type Stretch, termsOf } from "./evidence.ts";
+import { addTerms, bestStretch, type PathStretch, termsOf } from "./evidence.ts";
 import { addPairFeatures } from "./pair-features.ts";
 import { FEATURES, weights } from "./weights.ts";
 
 /** A path, and the stretch of it that counts as a passage. */
-export interface Found extends Stretch {
+export interface AlignedPassage extends PathStretch {
   readonly path: Path;
 }
 
@@ -21,16 +21,15 @@ export function findPassage(
   source: EncodedLine,
   overlay: Overlay,
   taken?: Taken,
-): Found {
+): AlignedPassage {
   const toll = tollFor(query, source);
   const path = aligner().align(query, source, overlay, toll, taken);
   return weigh(query, source, retimed(query, source, path, toll, taken));
 }
 
-export function weigh(query: EncodedLine, source: EncodedLine, path: Path): Found {
+export function weigh(query: EncodedLine, source: EncodedLine, path: Path): AlignedPassage {
   const terms = termsOf(query, source, path);
-  const { first, end, nats } = bestStretch(terms, path.query.length, weights.passage);
-  return { path, first, end, nats };
+  return { path, ...bestStretch(terms, path.query.length, weights.passage) };
 }
 
 /** Once a passage is established, notes beside it need less likeness to belong to it: nats a pair. */
@@ -42,34 +41,39 @@ const REACH = 32;
 export function widened(
   query: EncodedLine,
   source: EncodedLine,
-  found: Found,
-  taken: Uint8Array,
-): Found {
-  const closed = (length: number, notes: number[]) =>
+  found: AlignedPassage,
+  taken: Taken,
+): AlignedPassage {
+  const closed = (length: number, notes: number[], own?: Uint8Array) =>
     new Uint8Array(length)
       .fill(1)
-      .fill(0, Math.max(notes[found.first]! - REACH, 0), notes[found.end - 1]! + REACH);
+      .fill(0, Math.max(notes[found.first]! - REACH, 0), notes[found.end - 1]! + REACH)
+      .map((out, n) => out | (own?.[n] ?? 0));
   const path = aligner().align(query, source, found.path, -LENIENCE.path, {
-    query: closed(query.length, found.path.query).map((out, n) => out | taken[n]!),
-    source: closed(source.length, found.path.source),
+    query: closed(query.length, found.path.query, taken.query),
+    source: closed(source.length, found.path.source, taken.source),
   });
   const terms = termsOf(query, source, path, true);
   const { first, end } = bestStretch(terms, path.query.length, weights.passage, LENIENCE.stretch);
   const overlaps =
     path.query[first]! < found.path.query[found.end - 1]! &&
     path.query[end - 1]! > found.path.query[found.first]!;
-  return overlaps ? { path, first, end, nats: found.nats } : found;
+  return overlaps ? { ...found, path, first, end } : found;
 }
+
+/** A handful of odd notes can be rare without being a passage. Each pair short of this many counts. */
+const SHORT_PAIRS = 8;
 
 /** The features of one passage on its own. */
 export function passageFeatures(
   query: EncodedLine,
   source: EncodedLine,
-  found: Found,
+  found: AlignedPassage,
 ): Float64Array {
   const features = new Float64Array(FEATURES.passage.length);
   addTerms(features, termsOf(query, source, found.path), found.first, found.end);
-  addPairFeatures(features, query, source, found.path);
+  const at = addPairFeatures(features, query, source, found.path);
+  features[at] = Math.max(SHORT_PAIRS - (found.end - found.first), 0);
   return features;
 }
 
@@ -82,8 +86,8 @@ export function sharedPassages(
   query: EncodedLine,
   source: EncodedLine,
   overlays: readonly Overlay[],
-): { features: Float64Array; best: Found } {
-  const worth = ({ nats, path }: Found) => nats - speedCost(path.speed);
+): { features: Float64Array; best: AlignedPassage } {
+  const worth = ({ nats, path }: AlignedPassage) => nats - speedCost(path.speed);
   const best = overlays
     .map((overlay) => findPassage(query, source, overlay))
     .reduce((a, b) => (worth(b) > worth(a) ? b : a));

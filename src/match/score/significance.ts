@@ -1,5 +1,5 @@
 /** The music that rarity and chance are judged against. Results name it. */
-export const BACKGROUND = "reprise-2 (pop songs, folk tunes, lead sheets and band MIDI)";
+export const BACKGROUND = "reprise-3 (pop songs, folk tunes, lead sheets and band MIDI)";
 
 export const LEVELS = ["chance", "possible", "strong", "same"] as const;
 export type Level = (typeof LEVELS)[number];
@@ -7,6 +7,12 @@ export type Level = (typeof LEVELS)[number];
 /** The largest `expect` at each level. */
 export const STRONG = 0.003;
 export const POSSIBLE = 0.1;
+
+/** Two melodies are the same when this share of each one's notes is found in the other. */
+export const SAME_SHARE = 0.8;
+
+/** A copy with this share of a song's notes is the whole song. */
+export const THROUGHOUT = 0.85;
 
 /** Fewer pitches than this agree between almost any two tunes. */
 export const LEAST_PITCHES = 6;

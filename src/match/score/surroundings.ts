@@ -2,7 +2,7 @@
 import type { EncodedLine } from "../prepare/encode.ts";
 import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 import { HABITS } from "../prepare/habits.ts";
-import type { Found } from "./shared-passage.ts";
+import type { AlignedPassage } from "./shared-passage.ts";
 import { keyAgreement, keyProfile } from "./vocabulary.ts";
 
 const both = (name: string) => [`${name}Less`, `${name}More`];
@@ -33,7 +33,11 @@ function localKey(line: EncodedLine, first: number, last: number): number[] {
 }
 
 /** One number for each of `SURROUNDINGS`. */
-export function surroundingsOf(query: EncodedLine, source: EncodedLine, found: Found): number[] {
+export function surroundingsOf(
+  query: EncodedLine,
+  source: EncodedLine,
+  found: AlignedPassage,
+): number[] {
   const { path, first } = found;
   const last = Math.max(found.end - 1, first);
   const [from, to] = [path.query[first] ?? 0, path.query[last] ?? 0];

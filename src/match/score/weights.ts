@@ -14,7 +14,7 @@ const OF_PAIR = [
 
 /** What each hypothesis is judged on, in the order of its features. */
 export const FEATURES = {
-  passage: [...Object.keys(TERM), ...OF_PAIR, "furtherPassages"],
+  passage: [...Object.keys(TERM), ...OF_PAIR, "pairsLacking", "furtherPassages"],
   version: [
     ...Object.keys(TERM),
     ...OF_PAIR,
@@ -31,6 +31,7 @@ export const FEATURES = {
     ...KINDS.map((kind) => `${kind}Cosine`),
     ...KINDS.map((kind) => `${kind}BySize`),
   ],
+  ceiling: ["base", "equal", "off"],
 };
 
 /** A table's weights in the order of the features. One that the table lacks is not taken for 0. */
@@ -51,4 +52,5 @@ export function weightsFrom(
 export const weights = {
   passage: weightsFrom("passage", fitted.passage),
   version: weightsFrom("version", fitted.version),
+  ceiling: weightsFrom("ceiling", fitted.ceiling),
 };

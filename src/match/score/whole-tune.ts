@@ -1,28 +1,23 @@
 // The hypothesis that two melodies are versions of one tune: loosely alike, but all the way along.
 import { aligner, type Overlay, type Path } from "../align/aligner.ts";
 import { retimed, steered } from "../align/speed.ts";
-import type { EncodedLine } from "../prepare/encode.ts";
+import type { EncodedLine, SurveyedLine } from "../prepare/encode.ts";
 import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 import { pitchClass, TICKS } from "../prepare/quantise.ts";
+import { isShortTune } from "../prepare/traits.ts";
 import { addTerms, bestStretch, TERMS, termsOf } from "./evidence.ts";
 import { addPairFeatures } from "./pair-features.ts";
-import type { Found } from "./shared-passage.ts";
+import type { AlignedPassage } from "./shared-passage.ts";
 import { cosines, keyAgreement, type Vocabulary, vocabularyOf } from "./vocabulary.ts";
 import { FEATURES, weights } from "./weights.ts";
 
-/** Longer tunes that are versions of each other share passages enough to be found by those. */
-const MOST_NOTES = 200;
-/** With fewer new notes than this, a line is a formula and not a tune. */
-const LEAST_NOVELTY = 9;
 /** Each pair of notes is paid this many nats, so that the path runs from end to end. */
 const BONUS = 2;
 /** How many overlays are tried beside the natural one. */
 const OVERLAYS = 2;
 
-export const couldBeVersions = (query: EncodedLine, source: EncodedLine): boolean =>
-  query.line + source.line === 0 &&
-  Math.max(query.length, source.length) <= MOST_NOTES &&
-  Math.min(query.novelty, source.novelty) >= LEAST_NOVELTY;
+export const couldBeVersions = (query: SurveyedLine, source: SurveyedLine): boolean =>
+  isShortTune(query) && isShortTune(source);
 
 const vocabularies = new WeakMap<EncodedLine, Vocabulary>();
 function vocabulary(encoded: EncodedLine): Vocabulary {
@@ -131,7 +126,7 @@ export function wholeTuneFeatures(
   query: EncodedLine,
   source: EncodedLine,
   overlays: readonly Overlay[],
-  passage: Found,
+  passage: AlignedPassage,
 ): Float64Array | undefined {
   const path = wholeTunePath(query, source, [passage.path, ...overlays]);
   const pairs = path.query.length;

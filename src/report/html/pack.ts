@@ -8,6 +8,7 @@ import { type Selection, selectionIn } from "../../match/query.ts";
 import type { Verdict } from "../../match/verdict.ts";
 import { excerpt } from "../../music/excerpt.ts";
 import { barAt, type Grid, musicalTime } from "../../music/grid.ts";
+import { lineAt } from "../../music/layers.ts";
 import { type Note, type Notes, notesFrom } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, pitchedParts } from "../../music/piece.ts";
 import { timeAt } from "../../music/seconds.ts";
@@ -104,11 +105,13 @@ export function packTune(work: Work, places: readonly { line: number }[] = []): 
     };
   }
   const used = new Set([0, ...places.map(({ line }) => line)]);
-  const { melody, piece, grid } = work.song;
+  const { piece, grid } = work.song;
   return {
     ...packBars(
       work,
-      melody.lines.map(({ notes }, line) => (used.has(line) ? notes : undefined)),
+      Array.from({ length: Math.max(...used) + 1 }, (_, line) =>
+        used.has(line) ? lineAt(work.song, line).notes : undefined,
+      ),
     ),
     syllables: piece.lyrics?.[0]?.map(({ time, text }) => [ticks(grid, time), text]),
   };
@@ -162,7 +165,7 @@ function packPassage(query: Song, source: Song, passage: PassageInFull): ShownPa
     repeats: at.repeats.map((span) => packSpan(song, span)),
   });
   const indices = (song: Song, side: "query" | "source") => {
-    const { onset } = song.melody.lines[passage[side].line]!.notes;
+    const { onset } = lineAt(song, passage[side].line).notes;
     return steps(passage.pairs.map((pair) => countUpTo(onset, pair[side][0]) - 1));
   };
   const placed = {

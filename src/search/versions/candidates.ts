@@ -1,6 +1,9 @@
 // The pairs of works worth comparing, in time that grows with the works and not with their pairs.
 import { radixSort } from "../../base/arithmetic.ts";
+import type { Sketch } from "../../match/same-song/sketch.ts";
 
+/** So many n-grams of a sketch are looked up. */
+const LOOKED_UP = { melody: 80, other: 24 };
 /** Of a gram's holders, a work is paired with this many before it. */
 const NEIGHBOURS = 24;
 /** Grams that a pair must share, of a sample that is large enough to have so many. */
@@ -9,7 +12,13 @@ const LEAST_SHARED = 4;
 const MOST_CANDIDATES = 8;
 
 /** For each work, the earlier ones that share most of its sample. */
-export function candidatesOf(samples: readonly Uint32Array[]): number[][] {
+export function candidatesOf(sketches: readonly Sketch[]): number[][] {
+  const samples = sketches.map(({ lines, texture }) => {
+    const some = [...lines, texture].flatMap(({ hashes }, i) => [
+      ...hashes.subarray(0, i ? LOOKED_UP.other : LOOKED_UP.melody),
+    ]);
+    return Uint32Array.from(new Set(some));
+  });
   const total = samples.reduce((sum, { length }) => sum + length, 0);
   const [grams, owners, places] = [
     new Uint32Array(total),

@@ -1,5 +1,6 @@
 // From related pairs to groups, without joining different songs through a medley of them.
-import type { Relation } from "../../match/same-song/versions.ts";
+import { type Relation, relationOf } from "../../match/same-song/relation.ts";
+import type { Sketch } from "../../match/same-song/sketch.ts";
 
 export type Link = readonly [a: number, b: number, relation: Relation];
 
@@ -22,14 +23,11 @@ class Partition {
   }
 }
 
-/** Given lists that each begin with a work, links it to those others that it is related to. */
-export type Relate = (lists: number[][]) => Promise<Link[]>;
-
 /** Of the works that one holds, so many are compared with each other. */
 const MOST_PARTS = 6;
 
 /** The works that hold the tunes of two others which have nothing to do with each other. */
-async function medleysAmong(links: readonly Link[], relate: Relate): Promise<Set<number>> {
+function medleysAmong(sketches: readonly Sketch[], links: readonly Link[]): Set<number> {
   const held = new Map<number, Set<number>>();
   const hold = (whole: number, part: number) =>
     held.set(whole, (held.get(whole) ?? new Set()).add(part));
@@ -37,31 +35,23 @@ async function medleysAmong(links: readonly Link[], relate: Relate): Promise<Set
     if (relation === "holds" || relation === "versions") hold(a, b);
     if (relation === "isHeld" || relation === "versions") hold(b, a);
   }
-  const pairsIn = (parts: Set<number>) =>
-    [...parts].slice(0, MOST_PARTS).flatMap((a, i, all) => all.slice(0, i).map((b) => [a, b]));
-  const keyOf = ([a, b]: readonly unknown[]) => [a, b].sort().join();
-  const known = new Map(links.map((link) => [keyOf(link), link[2]]));
-  const unknown = new Map([...held.values()].flatMap(pairsIn).map((pair) => [keyOf(pair), pair]));
-  for (const key of known.keys()) unknown.delete(key);
-  for (const link of await relate([...unknown.values()])) known.set(keyOf(link), link[2]);
-  const isMedley = (parts: Set<number>) => pairsIn(parts).some((pair) => !known.has(keyOf(pair)));
+  const isMedley = (parts: Set<number>) =>
+    [...parts]
+      .slice(0, MOST_PARTS)
+      .some((a, i, all) =>
+        all.slice(0, i).some((b) => relationOf(sketches[a]!, sketches[b]!) === "none"),
+      );
   return new Set([...held].flatMap(([work, parts]) => (isMedley(parts) ? work : [])));
 }
 
 /** Every work's group, lone works included, in the order of their first members. */
-export async function groupsOf(
-  candidates: readonly number[][],
-  relate: Relate,
-): Promise<number[][]> {
-  const works = candidates.length;
-  const links = await relate(
-    candidates.flatMap((others, work) => (others.length ? [[work, ...others]] : [])),
-  );
+export function groupsOf(sketches: readonly Sketch[], links: readonly Link[]): number[][] {
+  const works = sketches.length;
   const sets = new Partition(works);
   for (const [a, b, relation] of links) if (relation === "copies") sets.join(a, b);
   // From here on, copies count as one.
   const joined = links.map(([a, b, relation]): Link => [sets.rootOf(a), sets.rootOf(b), relation]);
-  const medleys = await medleysAmong(joined, relate);
+  const medleys = medleysAmong(sketches, joined);
   for (const [a, b, relation] of joined) {
     if (relation === "versions" && !medleys.has(a) && !medleys.has(b)) sets.join(a, b);
   }

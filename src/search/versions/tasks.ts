@@ -1,28 +1,15 @@
 // The parts of `dedupe` that run on any thread.
 
 import { packSong, unpackSong } from "../../catalogue/record.ts";
-import { gramsOf, sketchOf } from "../../match/same-song/ngrams.ts";
-import {
-  comparable,
-  type Relation,
-  relationOf,
-  textureSketch,
-} from "../../match/same-song/versions.ts";
+import { type Sketch, sketchOf } from "../../match/same-song/sketch.ts";
 import { noteCount } from "../../music/piece.ts";
 import type { Work } from "../../sources/load.ts";
 
-const SKETCH = { melody: 64, line: 24 };
-
-/** What is compared of a work. */
-export interface Likeness {
-  readonly record: Uint8Array;
-  readonly texture: Uint32Array;
-}
-
-export interface Fingerprint extends Likeness {
+export interface Fingerprint {
   readonly id: string;
-  /** A sample of its grams, by which its versions are found. */
-  readonly sample: Uint32Array;
+  readonly sketch: Sketch;
+  /** With its lines alone. */
+  readonly record: Uint8Array;
   /** What makes a version the one to keep, the weightiest first. */
   readonly merits: number[];
 }
@@ -30,26 +17,17 @@ export interface Fingerprint extends Likeness {
 export const fingerprintWork =
   () =>
   ({ id, song }: Work): Fingerprint => {
-    const { piece, grid, melody } = song;
-    const texture = textureSketch(song);
-    const lines = melody.lines.flatMap(({ notes }, line) => [
-      ...sketchOf(gramsOf(notes, grid)().all, line ? SKETCH.line : SKETCH.melody),
-    ]);
+    const { piece, melody } = song;
     return {
       id,
+      sketch: sketchOf(song),
       record: packSong(song, true),
-      texture,
-      sample: sketchOf([...lines, ...texture.subarray(0, SKETCH.line)], Infinity),
       merits: [+melody.tuneful, +!piece.repairs.length, noteCount(piece.parts), piece.parts.length],
     };
   };
 
-const opened = ({ record, texture }: Likeness) => comparable(unpackSong(record), texture);
-
-/** The task that tells how a work stands to each of its candidates. */
-export const relateWorks =
-  () =>
-  ([work, ...candidates]: Likeness[]): Relation[] => {
-    const ours = opened(work!);
-    return candidates.map((each) => relationOf(ours, opened(each)));
-  };
+/** The task that tells whether two records are at the level `same`. */
+export async function alignPair() {
+  const { areSame } = await import("../../match/reprise.ts");
+  return ([a, b]: Uint8Array[]) => areSame(unpackSong(a!), unpackSong(b!));
+}

@@ -1,11 +1,12 @@
 // A copied piece beside its source: the notes of the layers that agree, and which of them do.
-import { type CopiedPiece, layersAfter, tuneAfter } from "../../../commands/audit/passages.ts";
+import { afterPrompt, type CopiedPiece } from "../../../commands/audit/passages.ts";
+import { Layered } from "../../../match/notes/copies.ts";
+import { bestCopy } from "../../../match/notes/method.ts";
 import { reprise } from "../../../match/reprise.ts";
 import { barAt, musicalTime } from "../../../music/grid.ts";
+import { partsIn } from "../../../music/layers.ts";
 import type { Notes } from "../../../music/notes.ts";
-import type { Song } from "../../../music/song.ts";
-import { PassageIndex } from "../../../originality/passages/find.ts";
-import { layersOf, partsIn } from "../../../originality/passages/sequence.ts";
+import { type Song, withoutLines } from "../../../music/song.ts";
 import type { Work } from "../../../sources/load.ts";
 import type { ShownPiece } from "../model.ts";
 import { packClip } from "../pack.ts";
@@ -19,10 +20,8 @@ interface Side {
   readonly onsets: number[];
 }
 
-function sameNotes(piece: Song, source: Song, promptBars: number, withMelody: boolean): Side[] {
-  const shared = new PassageIndex([layersAfter(piece, promptBars)], "query")
-    .sharedWith(layersOf(source, withMelody))
-    .get(0);
+function sameNotes(piece: Song, source: Song): Side[] {
+  const shared = bestCopy(new Layered(piece), new Layered(source));
   if (!shared) return [];
   return [shared.query, shared.source].map((layer, side) => ({
     parts: partsIn(side ? source : piece, layer),
@@ -30,12 +29,11 @@ function sameNotes(piece: Song, source: Song, promptBars: number, withMelody: bo
   }));
 }
 
-function sameMelody(piece: Song, source: Song, promptBars: number): Side[] {
-  const tune = tuneAfter(piece, promptBars);
-  const passage = tune && reprise.explain(tune, source, { always: true }).passages[0];
+function sameMelody(piece: Song, source: Song): Side[] {
+  const passage = reprise.explain(piece, source, { always: true }).passages[0];
   if (!passage) return [];
   return (["query", "source"] as const).map((side) => ({
-    parts: [(side === "query" ? tune : source).melody.lines[passage[side].line]!],
+    parts: [(side === "query" ? piece : source).melody.lines[passage[side].line]!],
     onsets: passage.pairs.map((pair) => pair[side][0]),
   }));
 }
@@ -47,12 +45,15 @@ export function shownPiece(
   source: Work,
   { promptBars, withMelody }: { promptBars: number; withMelody: boolean },
 ): ShownPiece | undefined {
-  const [ours, theirs] =
-    copy.kind === "notes"
-      ? sameNotes(piece.song, source.song, promptBars, withMelody)
-      : sameMelody(piece.song, source.song, promptBars);
+  const [query, other] = [piece, source].map(({ song }) =>
+    withMelody ? song : withoutLines(song),
+  );
+  const [ours, theirs] = (copy.kind === "notes" ? sameNotes : sameMelody)(
+    afterPrompt(query!, promptBars),
+    other!,
+  );
   if (!ours || !theirs) return undefined;
-  const lastBar = copy.place.fromBar + BARS_SHOWN - 1;
+  const lastBar = copy.place.fromBar! + BARS_SHOWN - 1;
   const pairs = ours.onsets.findLastIndex((onset) => barAt(piece.song.grid, onset) <= lastBar) + 1;
   const [a, b] = [ours, theirs].map(({ parts, onsets }, side) => {
     const work = side ? source : piece;

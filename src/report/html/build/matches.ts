@@ -6,9 +6,12 @@ import type { CompareOptions, MatchOptions } from "../../../commands/compare.ts"
 import type { ScanOptions } from "../../../commands/scan.ts";
 import { type Hit, type Scan, scan } from "../../../commands/scan.ts";
 import type { Comparison } from "../../../match/compare.ts";
-import type { Ignored, Selection } from "../../../match/query.ts";
+import type { Ignored } from "../../../match/ignore.ts";
+import type { Selection } from "../../../match/query.ts";
+import { areVersions } from "../../../match/same-song/relation.ts";
+import { sketchOf } from "../../../match/same-song/sketch.ts";
 import type { Verdict } from "../../../match/verdict.ts";
-import { versionsHolding } from "../../../search/commonness.ts";
+import { songNumbers } from "../../../search/versions/index.ts";
 import type { Work } from "../../../sources/works.ts";
 import { NO_MELODY } from "../../beside.ts";
 import { count, plural } from "../../text.ts";
@@ -77,9 +80,9 @@ async function findPriorArt(
     }
   }
   const workOf = await worksOf(priorArt, [...found.keys()], options);
-  const areOneSong = versionsHolding(query!.song, result.passages[0]!.query);
+  const sketches = [query!, source!].map(({ song }) => sketchOf(song));
   const isCopy = ({ work }: Hit) =>
-    [query!, source!].some(({ song }) => areOneSong(workOf(work).song, song));
+    sketches.some((sketch) => areVersions(sketchOf(workOf(work).song), sketch));
   const hits = [...found.values()].filter(
     ({ work }) => identityOf(workOf(work)) !== identityOf(source!),
   );
@@ -172,21 +175,11 @@ function headline(scans: readonly Scan[], nameOf: (id: string) => string): strin
     : `Nothing searched resembles ${selection(selected, `“${nameOf(query)}”`)} more than chance explains.`;
 }
 
-/** A hit is compared with the query and with so many earlier songs. */
-const SONGS_COMPARED = 20;
-
 /** A number for each hit that its versions share. Those of the query have 0. */
-function songNumbers(query: Work, hits: readonly Hit[], sourceOf: (id: string) => Work): number[] {
-  const songs = [query.song];
-  return hits.map(({ work, level, passages: [best] }) => {
-    if (level === "same") return 0;
-    const { song } = sourceOf(work);
-    const areOneSong = best && versionsHolding(query.song, best.query);
-    const known = songs
-      .slice(0, SONGS_COMPARED + 1)
-      .findIndex((other) => areOneSong?.(song, other));
-    return known < 0 ? songs.push(song) - 1 : known;
-  });
+function songsOf(query: Work, hits: readonly Hit[], sourceOf: (id: string) => Work): number[] {
+  const works = [query, ...hits.map(({ work }) => sourceOf(work))];
+  const numbers = songNumbers(works.map(({ song }) => sketchOf(song)));
+  return hits.map(({ level }, h) => (level === "same" ? 0 : numbers[h + 1]!));
 }
 
 /** The evidence for a scan. It takes the arguments that `scan` was given. */
@@ -213,7 +206,7 @@ export async function scanReport(
       const nearest = each.nearest.filter(
         ({ work }) => !each.hits.some((hit) => hit.work === work),
       );
-      const songs = songNumbers(query, each.hits, sourceOf);
+      const songs = songsOf(query, each.hits, sourceOf);
       return {
         query: shownQuery(query, [...each.hits, ...nearest], each.ignored, options),
         finding: scanFinding(each, options.top ?? DEFAULT_TOP),

@@ -2,22 +2,23 @@
 
 import { InputError } from "../../../base/errors.ts";
 import type { AuditOptions } from "../../../commands/audit/index.ts";
-import type { Audit, SetFigures } from "../../../commands/audit/result.ts";
-import type { Copy } from "../../../commands/audit/summary.ts";
+import type { Audit } from "../../../commands/audit/result.ts";
+import { type Copy, isWritten } from "../../../commands/audit/summary.ts";
 import type { Motifs, MotifsOptions } from "../../../commands/motifs.ts";
 import { writtenGrid } from "../../../music/grid.ts";
-import { partsIn } from "../../../originality/passages/sequence.ts";
+import { partsIn } from "../../../music/layers.ts";
 import type { Work } from "../../../sources/load.ts";
 import { auditOriginality, auditScope, auditVerdict, cardRows } from "../../audit.ts";
 import { melodyText } from "../../motifs.ts";
 import { plural } from "../../text.ts";
+import { bars } from "../../words.ts";
 import type { AuditReport, MotifsReport } from "../model.ts";
 import { namedOf, packClip, packSpan, packTune } from "../pack.ts";
 import { shownPiece } from "./copied-pieces.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
 import { withPart, worksOf } from "./works.ts";
 
-const charted = ({ sameKey, anyKey, melody }: SetFigures) => ({
+const charted = ({ sameKey, anyKey, melody }: NonNullable<Audit["human"]>) => ({
   anyKey,
   sameKey,
   melody: melody?.anyKey,
@@ -29,7 +30,14 @@ export async function auditReport(
   generated: readonly string[],
   options: AuditOptions & ReportOptions,
 ): Promise<AuditReport> {
-  const { copies, copiedPieces, mostCopied, human, grid, promptBars, candidates } = result;
+  const copiedPieces = result.copiedPieces.filter(isWritten);
+  const heard = result.copiedPieces
+    .filter((copy) => !isWritten(copy))
+    .map(
+      (copy) =>
+        `${copy.work} (${bars(copy.place)}) copies ${copy.source} (${bars(copy.sourcePlace)}); compare plays them.`,
+    );
+  const { copies, mostCopied, human, grid, promptBars, candidates } = result;
   const listed = [...copies, ...copiedPieces];
   const pieceOf = await worksOf(
     generated,
@@ -55,7 +63,7 @@ export async function auditReport(
     title: `Audit of ${plural(result.pieces, "generated piece")}`,
     finding: auditVerdict(result),
     notices: options.notices ?? [],
-    scope: auditScope(result),
+    scope: [...auditScope(result), ...heard],
     originality: auditOriginality(result),
     card: cardRows(result),
     model: charted(result),

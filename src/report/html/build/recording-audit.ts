@@ -1,7 +1,6 @@
 import type { AuditOptions } from "../../../commands/audit/index.ts";
-import type { RecordingAudit } from "../../../commands/audit/recordings.ts";
-import { auditVerdict } from "../../audit.ts";
-import { recordingAuditScope } from "../../recording-audit.ts";
+import type { RecordingAudit } from "../../../commands/audit/result.ts";
+import { auditScope, auditVerdict } from "../../audit.ts";
 import { plural } from "../../text.ts";
 import type { ScanReport } from "../model.ts";
 import { scanReport } from "./matches.ts";
@@ -21,7 +20,7 @@ export async function recordingAuditReport(
     kind: "scan",
     title: `Audit of ${plural(result.pieces, "generated piece")}`,
     finding: auditVerdict(result),
-    notices: [...notices, recordingAuditScope(result).join(" ")],
+    notices: [...notices, auditScope(result).join(" ")],
     scans: shown?.scans ?? [],
     provenance: await provenanceOf(
       {},

@@ -1,6 +1,6 @@
 // Follows a copy from one note of it to both its ends, keeping pace with any change of tempo.
 import { scramble } from "../../base/random.ts";
-import { CHORD_SPREAD, type Sequence } from "./sequence.ts";
+import { CHORD_SPREAD, type Sequence } from "../../music/layers.ts";
 
 export interface Followed {
   /** The notes that agree, by their places in the two sequences, in the query's order. */
@@ -58,11 +58,12 @@ interface Walk {
   readonly stretch: number;
   /** The contexts that have counted. */
   readonly counted: Set<number>;
+  readonly worth?: Float32Array;
 }
 
 /** From the pair `i`, `j`, in one direction. Times are signed by it, so that they always rise. */
 function walk(
-  { query, source, semitones, counted, ...start }: Walk,
+  { query, source, semitones, counted, worth, ...start }: Walk,
   i: number,
   j: number,
   step: 1 | -1,
@@ -108,7 +109,7 @@ function walk(
     pairs.push([q, found]);
     const isNew = counted.size < counted.add(own[q]!).size;
     const inChord = q > 0 && query.time[q]! - query.time[q - 1]! <= CHORD_SPREAD;
-    evidence += isNew ? (inChord ? WORTH.chordNote : 1) : WORTH.again;
+    evidence += isNew ? (worth?.[q] ?? (inChord ? WORTH.chordNote : 1)) : WORTH.again;
     if (evidence > best) {
       best = evidence;
       bestPairs = pairs.length;
@@ -124,17 +125,18 @@ function walk(
   return { pairs: pairs.slice(0, bestPairs), evidence: best };
 }
 
-/** The copy in which the query's note `i` is the source's note `j`, if their times allow one. */
+/** The copy in which the query's note `i` is the source's note `j`, if their times allow one. `worth` weighs its notes. */
 export function follow(
   query: Sequence,
   source: Sequence,
   i: number,
   j: number,
+  worth?: Float32Array,
 ): Followed | undefined {
   const stretch = stretchAt(query, source, i, j);
   if (!(stretch <= MOST_STRETCH && stretch >= 1 / MOST_STRETCH)) return undefined;
   const semitones = query.pitch[i]! - source.pitch[j]!;
-  const start = { query, source, semitones, stretch, counted: new Set<number>() };
+  const start = { query, source, semitones, stretch, worth, counted: new Set<number>() };
   const [ahead, back] = [walk(start, i, j, 1), walk(start, i, j, -1)];
   if (!ahead.pairs.length) return undefined;
   return {

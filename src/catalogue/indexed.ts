@@ -1,0 +1,37 @@
+// All that is worked out once about a work, so that no search has to: for a catalogue or in memory.
+import { mediumOf } from "../match/methods.ts";
+import { layersIn } from "../match/notes/layered.ts";
+import { outlineOf } from "../match/prepare/outline.ts";
+import { reprise } from "../match/reprise.ts";
+import type { Song } from "../music/song.ts";
+import { ordersOf, timingsOf } from "../music/timings.ts";
+import { barSeedsOf, copySeedsOf } from "./note-seeds.ts";
+import { packSong } from "./record.ts";
+import { MEDIUM_SEEDS, type Placed, type Seeds, seedsOf } from "./seeds.ts";
+
+export interface Indexing {
+  /** Also the seeds of single bars, which only the guard looks up. */
+  readonly withBars?: boolean;
+}
+
+export interface IndexedSong {
+  readonly record: Uint8Array;
+  readonly outline: Uint8Array;
+  readonly seeds: Seeds;
+}
+
+export function indexSong(song: Song, { withBars }: Indexing = {}): IndexedSong {
+  const medium = mediumOf(song);
+  const further: Placed[] = [];
+  if (medium !== "written")
+    further.push({ hashes: Uint32Array.of(MEDIUM_SEEDS[medium]), places: Uint16Array.of(0) });
+  const layers = medium === "recording" ? [] : layersIn(song);
+  further.push(copySeedsOf(layers));
+  const pitched = layers.findLast(({ layer, drums }) => !drums && layer !== "melody");
+  if (pitched && withBars) further.push(barSeedsOf(ordersOf(timingsOf(song, pitched))));
+  return {
+    record: packSong(song),
+    outline: outlineOf(medium === "written" ? reprise.prepare(song) : []),
+    seeds: { ...seedsOf(song), further },
+  };
+}
