@@ -1,11 +1,12 @@
 // The library's public names. Each is in docs/library.md, and once released it has to keep working.
 
+export type { Provenance, Unchecked } from "../base/account.ts";
 export type { Progress, RunOptions, Skipped } from "../base/run.ts";
 export type { Metadata } from "../catalogue/collection.ts";
 export type { CopiedPiece, CopiedPiece as CopiedMelody } from "../commands/audit/passages.ts";
 export type { BarFigures, BarRow, RecordingAudit, SetFigures } from "../commands/audit/result.ts";
 export type { Copy, Run as CopiedRun } from "../commands/audit/summary.ts";
-export type { CompareOptions } from "../commands/compare.ts";
+export type { CompareOptions, Comparison } from "../commands/compare.ts";
 export type { Disguised, DisguiseOptions } from "../commands/disguise.ts";
 export type { FindOptions, Found } from "../commands/find/index.ts";
 export type { FigureHit } from "../commands/find/task.ts";

@@ -1,7 +1,6 @@
-import type { CompareOptions } from "../commands/compare.ts";
+import type { CompareOptions, Comparison } from "../commands/compare.ts";
 import type { FindOptions, Found } from "../commands/find/index.ts";
 import type { Scan, ScanOptions } from "../commands/scan.ts";
-import type { Comparison } from "../match/compare.ts";
 import { COMPARE, FIND, SCAN } from "./accepted.ts";
 import { check } from "./options.ts";
 

@@ -8,6 +8,7 @@ import * as originality from "../report/html/build/originality.ts";
 import { withIndexedNames } from "../report/html/build/places.ts";
 import type { ReportOptions } from "../report/html/build/provenance.ts";
 import { recordingAuditReport } from "../report/html/build/recording-audit.ts";
+import * as scanned from "../report/html/build/scans.ts";
 import type { AuditReport, ScanReport } from "../report/html/model.ts";
 import { AUDIT, COMPARE, DEDUPE, FIND, MOTIFS, SCAN } from "./accepted.ts";
 import { type AuditOptions, type InMemory, named } from "./in-memory.ts";
@@ -26,9 +27,9 @@ export const comparisonReport: typeof matches.comparisonReport = async (result, 
 };
 
 /** The evidence for a scan. */
-export const scanReport: typeof matches.scanReport = async (scans, queries, options) => {
+export const scanReport: typeof scanned.scanReport = async (scans, queries, options) => {
   check({ queries, in: options?.in }, options, SCAN);
-  return withIndexedNames(await matches.scanReport(scans, queries, options), options);
+  return withIndexedNames(await scanned.scanReport(scans, queries, options), options);
 };
 
 /** The songs that have a figure. */

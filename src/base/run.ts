@@ -1,3 +1,5 @@
+import type { Side } from "./account.ts";
+
 /** Find the bars where the file's are wrong, or take them as written. */
 export type Barlines = "auto" | "file";
 
@@ -10,6 +12,8 @@ export interface Loading {
   readonly chordsAlone?: boolean;
   /** Hear recordings. A command that needs written bars skips them, and says why. */
   readonly recordings?: boolean;
+  /** Give each work the hash of its file. */
+  readonly hashed?: boolean;
 }
 
 export interface Progress {
@@ -27,6 +31,8 @@ export interface Skipped {
   readonly partial?: true;
   /** It was read whole and has no pitched notes, so a search for melody has missed nothing. */
   readonly tuneless?: true;
+  /** Its role, in a run that keeps an account of its inputs. */
+  readonly side?: Side;
   /** It was a query of a scan, which has therefore not checked it. */
   readonly query?: true;
 }

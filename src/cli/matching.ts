@@ -2,6 +2,7 @@
 
 import { type Command, Option } from "commander";
 import { RULES } from "../api/options.ts";
+import type { Unchecked } from "../base/account.ts";
 import type { MatchOptions } from "../commands/compare.ts";
 import type { MethodName } from "../commands/method.ts";
 import { LEVELS, type Level, reaches } from "../match/score/significance.ts";
@@ -16,9 +17,10 @@ import {
   sourceFlag,
   threadsFlag,
 } from "./flags.ts";
+import { allowUncheckedFlag, type GateFlags, gate } from "./gate.ts";
 import { type ReportFlags, withReportFlags } from "./reports.ts";
 
-export interface MatchFlags extends CommonFlags, ReportFlags {
+export interface MatchFlags extends CommonFlags, ReportFlags, GateFlags {
   method: MethodName;
   model?: string;
   bars?: BarRange;
@@ -49,6 +51,7 @@ export const withMatchFlags = (command: Command): Command =>
         "exit with status 1 on a finding at this level or above",
       ).choices(LEVELS),
     )
+    .addOption(allowUncheckedFlag())
     .addOption(barlinesFlag())
     .addOption(threadsFlag())
     .addOption(jsonFlag());
@@ -58,6 +61,16 @@ export function matchOptions(flags: MatchFlags): MatchOptions {
   return { ...runOptions(flags), method, model, bars, time, part, ignore };
 }
 
-export function failOn({ failOn }: MatchFlags, findings: readonly { level: Level }[]): void {
-  if (failOn && findings.some(({ level }) => reaches(level, failOn))) process.exitCode ??= 1;
+export function failOn(
+  flags: MatchFlags,
+  levels: readonly Level[],
+  unchecked: readonly Unchecked[],
+) {
+  const least = flags.failOn;
+  if (least)
+    gate(
+      flags,
+      levels.some((level) => reaches(level, least)),
+      unchecked,
+    );
 }

@@ -58,7 +58,7 @@ const skipped = new Map<string, { first: Skipped; names: string[]; total: number
 
 /** It is shown when its stage ends, on one line with the others that have its reason. */
 export function noteSkipped(first: Skipped): void {
-  const key = `${first.partial} ${first.reason}`;
+  const key = `${first.side} ${first.partial} ${first.reason}`;
   const group = skipped.get(key) ?? { first, names: [], total: 0 };
   skipped.set(key, group);
   if (group.total++ < MOST_NAMED) group.names.push(first.work);
@@ -70,7 +70,9 @@ export function showSkipped(): void {
   for (const { first, names, total } of groups) {
     const more = total > names.length ? ` and ${count(total - names.length)} more` : "";
     const which = total > 1 ? `${count(total)} alike, ${names.join(", ")}${more}` : names[0];
-    notice(`${first.partial ? "Read only part of" : "Skipped"} ${which}: ${first.reason}`);
+    // A page lists what is in the run's account by itself.
+    const tell = first.side ? log : notice;
+    tell(`${first.partial ? "Read only part of" : "Skipped"} ${which}: ${first.reason}`);
   }
 }
 

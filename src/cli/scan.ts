@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import { RULES } from "../api/options.ts";
+import { uncheckedIn } from "../base/account.ts";
 import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
 import { parserOf, queueFlag, queueTimeoutFlag, sourceFlag } from "./flags.ts";
 import { failOn, type MatchFlags, matchOptions, withMatchFlags } from "./matching.ts";
-import { notice, print, printJson, stdoutPaint } from "./output.ts";
+import { print, printJson, stdoutPaint } from "./output.ts";
 import { writeReports } from "./reports.ts";
 
 interface Flags extends MatchFlags, QueueOptions {
@@ -49,28 +50,17 @@ export function scanCommand(program: Command): void {
         queue,
         queueTimeout,
       };
-      let unchecked = 0;
-      const scans = await scan(queries, {
-        ...options,
-        onSkip(skipped) {
-          if (skipped.query) unchecked++;
-          options.onSkip?.(skipped);
-        },
-      });
+      const scans = await scan(queries, options);
       if (flags.json) for (const result of scans) printJson(result);
       else print((await import("../report/scan.ts")).scansText(scans, stdoutPaint(), top));
       await writeReports(flags, {
         html: ({ scanReport }, more) => scanReport(scans, queries, { ...options, ...more }),
         csv: ({ scanCsv }) => scanCsv(scans),
       });
-      // A gate must not clear a song that it never checked.
-      if (flags.failOn && unchecked) {
-        notice(`reprise: queries that could not be read, and so were not checked: ${unchecked}`);
-        process.exitCode = 2;
-      }
       failOn(
         flags,
-        scans.flatMap(({ hits }) => hits),
+        scans.flatMap(({ hits }) => hits.map(({ level }) => level)),
+        uncheckedIn(scans),
       );
     });
 }

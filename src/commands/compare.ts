@@ -1,9 +1,15 @@
+import type { Accounted } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
 import { splitAddress } from "../catalogue/address.ts";
-import { type Comparison, comparePair, type PairSelection } from "../match/compare.ts";
+import {
+  comparePair,
+  type Comparison as PairResult,
+  type PairSelection,
+} from "../match/compare.ts";
 import { methodsOf } from "../match/methods.ts";
 import type { Selection } from "../match/query.ts";
+import { Account } from "../sources/account.ts";
 import { loadWorks, type Work } from "../sources/works.ts";
 import { chosenMethod, type MethodChoice } from "./method.ts";
 
@@ -31,6 +37,7 @@ export async function oneWork(typed: string, options: CompareOptions): Promise<W
     recordings: true,
     chordsAlone: true,
     drumsAlone: true,
+    hashed: true,
   });
   // The result names a catalogue's work by its address, which leads to it again.
   if (works.length === 1) return splitAddress(source) ? { ...works[0]!, id: source } : works[0]!;
@@ -39,13 +46,29 @@ export async function oneWork(typed: string, options: CompareOptions): Promise<W
   );
 }
 
+/** What `compare` and `scan` both record of their options. */
+export const matchSettings = (
+  { method, background }: Pick<PairResult, "method" | "background">,
+  { bars, time, part }: Selection,
+) => ({ method, background, ...(bars && { bars }), ...(time && { time }), ...(part && { part }) });
+
+export interface Comparison extends PairResult, Accounted {}
+
 /** Compares two works. `a` is the query: the song that may have borrowed. */
 export async function compare(
   a: string,
   b: string,
-  options: CompareOptions = {},
+  given: CompareOptions = {},
 ): Promise<Comparison> {
+  const account = new Account(given);
+  const { options } = account;
   const methods = methodsOf(await chosenMethod(options));
-  const [ours, theirs] = [await oneWork(a, options), await oneWork(b, options)];
-  return comparePair(methods, ours, theirs, await freeWorks(options), options);
+  const ours = await oneWork(a, account.side("query"));
+  const theirs = await oneWork(b, account.side("source"));
+  const result = await comparePair(methods, ours, theirs, await freeWorks(options), options);
+  const { sourceBars, sourceTime, sourcePart, ignore, model } = options;
+  const settings = { ...matchSettings(result, options), sourceBars, sourceTime, sourcePart };
+  for (const { id, sha256 } of [ours, theirs]) options.hashes.set(id, { sha256: sha256! });
+  const inputs = { a: ours.id, b: theirs.id, ignore, model };
+  return { ...result, ...(await account.close(settings, inputs)) };
 }

@@ -1,3 +1,4 @@
+import type { Accounted } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
 import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
@@ -17,9 +18,10 @@ import { countOthers } from "../search/commonness.ts";
 import { explainMatch, type Match } from "../search/matches.ts";
 import type { Search } from "../search/search.ts";
 import { type Shard, searchShards, withShards } from "../search/shards.ts";
+import { Account } from "../sources/account.ts";
 import { loadWorks, type Work } from "../sources/works.ts";
 import { runJobs } from "../threads/pool.ts";
-import { freeWorks, type MatchOptions } from "./compare.ts";
+import { freeWorks, type MatchOptions, matchSettings } from "./compare.ts";
 import { chosenMethod } from "./method.ts";
 
 export interface ScanOptions extends MatchOptions, QueueOptions {
@@ -45,7 +47,7 @@ export interface Hit extends Verdict {
   readonly passages: (Verdict["passages"][number] & { readonly others?: number })[];
 }
 
-export interface Scan {
+export interface QueryHits {
   readonly query: string;
   /** The best first; with `before`, the earliest. */
   readonly hits: Hit[];
@@ -62,6 +64,9 @@ export interface Scan {
   /** False when no part of the query looks like a tune. */
   readonly tuneful: boolean;
 }
+
+/** `unchecked` has this query, if need be, and the inputs that have no result of their own. */
+export interface Scan extends QueryHits, Accounted {}
 
 /** A search for prior art picks the earliest among this many matches. */
 const PRIOR_ART_MATCHES = 1000;
@@ -163,15 +168,16 @@ async function findHits(
 }
 
 /** Searches for what each query may have borrowed from. */
-export async function scan(sources: readonly string[], options: ScanOptions): Promise<Scan[]> {
+export async function scan(sources: readonly string[], given: ScanOptions): Promise<Scan[]> {
+  const account = new Account(given);
+  const { options } = account;
   const { top = DEFAULT_TOP, all, exhaustive, before } = options;
   const methods = methodsOf(await chosenMethod(options));
-  const onSkip: ScanOptions["onSkip"] = (skipped) => options.onSkip?.({ ...skipped, query: true });
   const works = await loadWorks(sources, {
-    ...options,
+    ...account.side("query"),
     recordings: true,
     drumsAlone: true,
-    onSkip,
+    hashed: true,
   });
   const songs = works.map((work) => select(work, options, options));
   for (const song of songs) await checkAccepted(methods, song);
@@ -179,17 +185,35 @@ export async function scan(sources: readonly string[], options: ScanOptions): Pr
   const queries = asked.map(({ query }) => query);
   const own = works.map(({ id, file }) => [{ id, file }]);
   const search = { methods, queries, own, top, all, exhaustive, before };
-  const scans = await withShards(options.in, { ...options, methods }, (shards) =>
+  const scans = await withShards(options.in, { ...account.side("source"), methods }, (shards) =>
     findHits(shards, search, works, options),
   );
+  const { ignore, model } = options;
+  const { unchecked, provenance } = await account.close(
+    { top, all, exhaustive, before },
+    { in: options.in, ignore, model },
+  );
+  const ids = new Set(works.map(({ id }) => id));
   return Promise.all(
-    scans.map(async (found, q) => ({
-      query: works[q]!.id,
-      ...found,
-      ...(isNarrowed(options) && { selected: selectionIn(options) }),
-      ...(await describeMethods(methods, mediumOf(queries[q]!), "written")),
-      ignored: asked[q]!.ignored,
-      tuneful: queries[q]!.melody.tuneful,
-    })),
+    scans.map(async (found, q) => {
+      const { id, sha256 } = works[q]!;
+      const described = await describeMethods(methods, mediumOf(queries[q]!), "written");
+      return {
+        query: id,
+        ...found,
+        ...(isNarrowed(options) && { selected: selectionIn(options) }),
+        ...described,
+        ignored: asked[q]!.ignored,
+        tuneful: queries[q]!.melody.tuneful,
+        unchecked: unchecked.filter(
+          ({ work, side }) => side !== "query" || work === id || !ids.has(work),
+        ),
+        provenance: {
+          ...provenance,
+          settings: { ...matchSettings(described, options), ...provenance.settings },
+          inputs: [{ role: "query", name: id, sha256: sha256! }, ...provenance.inputs],
+        },
+      };
+    }),
   );
 }

@@ -22,6 +22,7 @@ import { filesMarked, filesOfShard } from "../search/queue/shard-overlap.ts";
 import type { Search } from "../search/search.ts";
 import { askShards, withShards } from "../search/shards.ts";
 import { withCatalogues } from "../sources/catalogues.ts";
+import { hashOf } from "../sources/hashes.ts";
 import { listSources } from "../sources/listing.ts";
 import type { AuditJob } from "./audit/search.ts";
 import { searchTraining } from "./audit/search.ts";
@@ -78,13 +79,14 @@ async function answer(
     if (request.version !== manifest.version) {
       return { refusal: `its worker runs reprise ${manifest.version}, not ${request.version}` };
     }
-    if ("scan" in request || "audit" in request) onNotice?.(`Searching ${shard}`);
+    const isSearch = "scan" in request || "audit" in request;
+    if (isSearch) onNotice?.(`Searching ${shard}`);
     const result = await resultOf(shard, request, {
       threads,
       onSkip: (each) => skipped.push(each),
       onNotice: (each) => notices.push(each),
     });
-    return { result, skipped, notices, copy };
+    return { result, skipped, notices, copy, hash: isSearch ? await hashOf(shard) : undefined };
   } catch (error) {
     const { message } = error as Error;
     return { refusal: error instanceof InputError ? message : `its worker failed: ${message}` };

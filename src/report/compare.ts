@@ -1,4 +1,5 @@
-import type { Comparison } from "../match/compare.ts";
+import type { Comparison } from "../commands/compare.ts";
+import { uncheckedLines } from "./account.ts";
 import { identityText, NEVER_RAISES, NO_MELODY, shareText } from "./beside.ts";
 import { phraseLines, progressionLines } from "./harmony.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
@@ -33,6 +34,7 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
           ...shareText(result),
           ...identityText(result.identity, " of all that was compared"),
         ].join("\n"),
+    uncheckedLines(result.unchecked, paint).join("\n"),
     numbered(passages.map((passage, i) => passageLines(passage, paint, i < PASSAGES_SKETCHED))),
     beside.length
       ? [...beside, NEVER_RAISES].join("\n")

@@ -1,12 +1,14 @@
 // Results as tables for a spreadsheet.
 
+import { type Accounted, type Unchecked, uncheckedIn } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
 import type { Audit, RecordingAudit } from "../commands/audit/result.ts";
 import type { Duplicates } from "../commands/dedupe/index.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { Motifs } from "../commands/motifs.ts";
-import type { Hit, Scan } from "../commands/scan.ts";
+import type { Hit, QueryHits, Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
+import { howChecked } from "./account.ts";
 import { otherText } from "./metadata.ts";
 import { printable } from "./text.ts";
 
@@ -28,6 +30,20 @@ function table(head: readonly string[], rows: readonly (readonly Cell[])[]): str
   const text = [head, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
   // Without the mark, Excel takes anything but ASCII for the local code page.
   return /\P{ASCII}/u.test(text) ? `\ufeff${text}` : text;
+}
+
+/** Adds the columns `unchecked` and `side`, and a row for each input that was not checked in full. */
+function accountedTable(
+  head: readonly string[],
+  rows: readonly (readonly Cell[])[],
+  unchecked: readonly Unchecked[],
+): string {
+  const gaps = unchecked.map(({ work, side, reason, partial }) => {
+    const column = side === "query" && head.includes("query") ? "query" : "work";
+    const named = head.map((name) => (name === column ? work : undefined));
+    return [...named, `${howChecked({ partial })}: ${reason}`, side];
+  });
+  return table([...head, "unchecked", "side"], [...rows.map((row) => [...row, "", ""]), ...gaps]);
 }
 
 interface Match {
@@ -69,31 +85,35 @@ const MATCH: Record<string, (match: Match) => Cell> = {
   sourceShare: ({ hit }) => hit?.share.source,
 };
 
-const matchTable = (matches: readonly Match[]) =>
-  table(
+const matchTable = (matches: readonly Match[], unchecked: readonly Unchecked[]) =>
+  accountedTable(
     Object.keys(MATCH),
     matches.map((match) => Object.values(MATCH).map((read) => read(match))),
+    unchecked,
   );
 
 const matchesOf = (query: string, hit: Hit): Match[] =>
   hit.passages.length ? hit.passages.map((passage) => ({ query, hit, passage })) : [{ query, hit }];
 
 /** One row for each passage, or one for the pair if it has none. */
-export const comparisonCsv = (result: Comparison): string =>
-  matchTable(matchesOf(result.query, { ...result, work: result.source }));
+export const comparisonCsv = (result: Comparison & Partial<Accounted>): string =>
+  matchTable(matchesOf(result.query, { ...result, work: result.source }), result.unchecked ?? []);
 
 /** One row for each passage of each hit. A query without hits keeps a row, to show it was checked. */
-export const scanCsv = (scans: readonly Scan[]): string =>
+export const scanCsv = (scans: readonly Scan[]): string => hitsCsv(scans, uncheckedIn(scans));
+
+const hitsCsv = (scans: readonly QueryHits[], unchecked: readonly Unchecked[]): string =>
   matchTable(
     scans.flatMap(({ query, hits }) =>
       hits.length ? hits.flatMap((hit) => matchesOf(query, hit)) : [{ query }],
     ),
+    unchecked,
   );
 
 /** One row for each work that has the figure. */
-export function findCsv({ hits }: Found): string {
+export function findCsv({ hits, unchecked }: Found): string {
   const names = ["song", "fromBar", "toBar", "fromSeconds", "role", "semitones", "times"] as const;
-  return table(
+  return accountedTable(
     ["work", "title", "artist", "year", ...names, "otherMetadata"],
     hits.map(({ work, metadata, ...hit }) => [
       work,
@@ -103,12 +123,13 @@ export function findCsv({ hits }: Found): string {
       ...names.map((name) => hit[name]),
       otherText(metadata),
     ]),
+    unchecked,
   );
 }
 
 /** One row for each generated bar. The audit must have been run with `perBar`. For recordings, one for each copied passage. */
 export function auditCsv(result: Audit | RecordingAudit): string {
-  if ("needsBars" in result) return scanCsv(result.scans);
+  if ("needsBars" in result) return hitsCsv(result.scans, []);
   const { perBar } = result;
   if (!perBar) throw new InputError("a table needs an audit that was run with perBar");
   const names = [

@@ -1,4 +1,5 @@
 import type { Found } from "../commands/find/index.ts";
+import { uncheckedLines } from "./account.ts";
 import { workText } from "./metadata.ts";
 import { table } from "./table.ts";
 import { count } from "./text.ts";
@@ -21,7 +22,7 @@ export function foundText(found: Found): string {
     ]);
   const more = hits.length - rows.length;
   return [
-    figureFinding(found),
+    [figureFinding(found), ...uncheckedLines(found.unchecked)].join("\n"),
     rows.length
       ? table(
           [["Song", "First in", "At", "Line", "The work has it", "Times", "Work"], ...rows],

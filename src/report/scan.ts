@@ -1,4 +1,6 @@
+import { uncheckedIn } from "../base/account.ts";
 import type { Hit, Scan } from "../commands/scan.ts";
+import { uncheckedLines } from "./account.ts";
 import { shareText } from "./beside.ts";
 import { phraseLines } from "./harmony.ts";
 import { workText } from "./metadata.ts";
@@ -86,5 +88,8 @@ function scanText(scan: Scan, paint: Paint, top: number): string {
 export function scansText(scans: readonly Scan[], paint: Paint = plain, top = Infinity): string {
   const sketched = scans.flatMap(beyondChance).some(({ passages }) => passages.length);
   const end = closing(scans[0]!.background, sketched, paint);
-  return [...scans.map((scan) => scanText(scan, paint, top)), end].join("\n\n");
+  const unchecked = uncheckedLines(uncheckedIn(scans), paint).join("\n");
+  return [unchecked, ...scans.map((scan) => scanText(scan, paint, top)), end]
+    .filter(Boolean)
+    .join("\n\n");
 }

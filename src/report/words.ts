@@ -3,7 +3,7 @@
 import type { CopiedPiece } from "../commands/audit/passages.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { FigureHit } from "../commands/find/task.ts";
-import type { Scan } from "../commands/scan.ts";
+import type { QueryHits } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
 import type { Passage, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Selection } from "../match/query.ts";
@@ -195,7 +195,7 @@ export const NEAREST =
   "The nearest works are within chance: a search of this size finds their like in unrelated music.";
 
 /** `limit` names what sets `top`, for a reader who can change it. */
-export function scanFinding({ hits, searched }: Scan, top: number, limit?: string): string {
+export function scanFinding({ hits, searched }: QueryHits, top: number, limit?: string): string {
   const found = hits.filter(({ level }) => level !== "chance").length;
   const among = `among ${plural(searched, "work")} searched`;
   if (found === top)

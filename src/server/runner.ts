@@ -29,8 +29,8 @@ process.on("message", async (job: Job) => {
         send({ progress });
       },
       onSkip(skipped) {
-        const { work, reason, partial } = skipped;
-        notices.push(`${partial ? "Read only part of" : "Skipped"} ${work}: ${reason}`);
+        const { work, reason, partial, side } = skipped;
+        if (!side) notices.push(`${partial ? "Read only part of" : "Skipped"} ${work}: ${reason}`);
         send({ skipped: { ...skipped, work: sent(work), reason: sent(reason) } });
       },
       onNotice(notice) {

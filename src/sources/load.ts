@@ -7,6 +7,7 @@ import type { Metadata } from "../catalogue/collection.ts";
 import { metadataOf, ownMetadata, statementsOn } from "../catalogue/metadata.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
+import { sha256OfSource } from "../files/hash.ts";
 import { type ByteSource, inMemory } from "../formats/archive.ts";
 import { HEAD_BYTES } from "../formats/bytes.ts";
 import { piecesIn } from "../formats/index.ts";
@@ -24,6 +25,8 @@ export interface Work {
   readonly file: string;
   readonly song: Song;
   readonly metadata?: Metadata;
+  /** Of its file, if it comes from a catalogue or was loaded with `hashed`. */
+  readonly sha256?: string;
   /** It comes from a catalogue. */
   readonly isStored?: true;
   /** Where its sound can be read again, if it is a recording that a report asked for. */
@@ -46,6 +49,7 @@ async function loadStored(stored: NonNullable<Entry["stored"]>, barlines: Barlin
     return {
       id,
       file,
+      sha256: stored.sha256,
       isStored: true,
       song: stands ? song : analyseAgain(song, barlines),
       ...(metadata && { metadata }),
@@ -102,7 +106,7 @@ function leftOut(work: string, piece: Piece, error: unknown): Skipped {
 /** An entry's works, and the reason for each that cannot be read, or only in part. */
 export async function loadEntry(
   entry: Entry,
-  { barlines, drumsAlone, chordsAlone, recordings }: Loading = {},
+  { barlines, drumsAlone, chordsAlone, recordings, hashed }: Loading = {},
   onBytes?: OnBytes,
 ): Promise<Loaded<Work>> {
   if (entry.stored?.format === "audio" && !recordings)
@@ -116,7 +120,11 @@ export async function loadEntry(
   const works: Work[] = [];
   const skipped: Skipped[] = [];
   try {
-    const pieces = described(await piecesOf(entry, recordings, onBytes), entry);
+    let sha256: string | undefined;
+    const hash: OnBytes = (content) => {
+      sha256 = sha256OfSource(content);
+    };
+    const pieces = described(await piecesOf(entry, recordings, hashed ? hash : onBytes), entry);
     const beatAnnotation = await beatsOf(entry);
     const wanted = entry.pieces ? new Set(entry.pieces) : pieces.map((_, i) => i + 1);
     for (const number of wanted) {
@@ -132,7 +140,7 @@ export async function loadEntry(
           const own = ownMetadata(piece);
           const statements = statementsOn(id.slice(entry.id.length), own, entry.metadata);
           const metadata = metadataOf({ own, statements });
-          works.push({ id, file: entry.file, song, ...(metadata && { metadata }) });
+          works.push({ id, file: entry.file, sha256, song, ...(metadata && { metadata }) });
         }
       } catch (error) {
         skipped.push(leftOut(id, piece!, error));

@@ -72,8 +72,8 @@ export async function streamListed<Setup, Result>(
   options: RunOptions & Loading & PoolOptions,
 ): Promise<void> {
   const skips = new SkipLog(listed, options);
-  const { barlines, drumsAlone, chordsAlone, recordings } = options;
-  const loading = { barlines, drumsAlone, chordsAlone, recordings };
+  const { barlines, drumsAlone, chordsAlone, recordings, hashed } = options;
+  const loading = { barlines, drumsAlone, chordsAlone, recordings, hashed };
   await withEntries(listed, options, async (entries) => {
     const underWay = new Map<number, Entry>();
     await runOnThreads(

@@ -45,6 +45,7 @@ function statusText({ answer, pending, lacks, caveat }: Props): string {
 const reportOf = ({ report }: AppReply, { title, author }: Props["heading"]) => ({
   ...report,
   notices: report.notices.map(inPageWords),
+  unchecked: report.unchecked?.map((each) => ({ ...each, reason: inPageWords(each.reason) })),
   provenance: {
     ...report.provenance,
     title: title.trim() || undefined,

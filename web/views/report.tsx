@@ -1,6 +1,6 @@
 // Any report: its view, what the reader should know, and how it was made.
 
-import type { Provenance, Report } from "../../src/report/html/model.ts";
+import type { Report, ShownProvenance } from "../../src/report/html/model.ts";
 import { plural } from "../../src/report/text.ts";
 import { CAUTION } from "../../src/report/words.ts";
 import { AuditView } from "./audit.tsx";
@@ -9,6 +9,7 @@ import { DedupeView } from "./dedupe.tsx";
 import { FindView } from "./find.tsx";
 import { MotifsView } from "./motifs.tsx";
 import { ScanView } from "./scan.tsx";
+import { UncheckedList } from "./unchecked.tsx";
 
 function View({ report }: { report: Report }) {
   switch (report.kind) {
@@ -49,7 +50,7 @@ function Notices({ notices }: { notices: readonly string[] }) {
   );
 }
 
-const Record = ({ provenance: { version, settings, inputs } }: { provenance: Provenance }) => (
+const Record = ({ provenance: { version, settings, inputs } }: { provenance: ShownProvenance }) => (
   <section class="record">
     <h3>How this report was made</h3>
     <p>{CAUTION}</p>
@@ -74,7 +75,7 @@ const Record = ({ provenance: { version, settings, inputs } }: { provenance: Pro
   </section>
 );
 
-function Heading({ provenance: { title, author } }: { provenance: Provenance }) {
+function Heading({ provenance: { title, author } }: { provenance: ShownProvenance }) {
   if (!title && !author) return null;
   return (
     <header class="exhibit">
@@ -97,6 +98,7 @@ export const ReportView = ({ report }: { report: Report }) => (
     <Heading provenance={report.provenance} />
     {report.notices.length > 0 && <Notices notices={report.notices} />}
     <View report={report} />
+    <UncheckedList unchecked={report.unchecked ?? []} />
     <Record provenance={report.provenance} />
   </article>
 );

@@ -6,7 +6,7 @@ import { STRONG } from "../../match/score/significance.ts";
 import { passagesAgainstPeople } from "../../originality/against-people.ts";
 import { countOf } from "../../originality/bars.ts";
 import { likeForLike } from "../../originality/like-for-like.ts";
-import type { Scan } from "../scan.ts";
+import type { QueryHits } from "../scan.ts";
 import { judgeBars, judgePassages, rowsOf } from "./judge.ts";
 import { type Examined, examine } from "./passages.ts";
 import { Queries, settle } from "./queries.ts";
@@ -83,7 +83,7 @@ async function scanOf(
   { id, query }: Cut,
   { copy, verdict }: Examined,
   searched: number,
-): Promise<Scan> {
+): Promise<QueryHits> {
   return {
     query: id,
     hits: [{ work: copy!.source, ...verdict! }],

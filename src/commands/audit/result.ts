@@ -1,7 +1,7 @@
 import type { PassagesAgainstPeople } from "../../originality/against-people.ts";
 import type { Figures } from "../../originality/figures.ts";
 import type { LikeForLike } from "../../originality/like-for-like.ts";
-import type { Scan } from "../scan.ts";
+import type { QueryHits } from "../scan.ts";
 import type { CopiedPiece, MelodicMatch } from "./passages.ts";
 import type { ReportedFigures } from "./perplexity.ts";
 import type { ReferenceFigures } from "./reference.ts";
@@ -63,7 +63,7 @@ interface PassageAudit extends PassageFigures, ModelMeasures {
   /** Pieces with a line that has a `strong` match. Only with `anyKey`. */
   readonly melodicMatches?: MelodicMatch[];
   /** Each copy in which either work is a recording, with all its passages. */
-  readonly scans: Scan[];
+  readonly scans: QueryHits[];
   /** Generated pieces that are not among `pieces`: with no note after the prompt, or unreadable. */
   readonly emptyPieces: number;
   readonly unreadable: number;

@@ -1,9 +1,12 @@
+import type { Accounted } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
+import { selectionIn } from "../../match/query.ts";
 import type { Note } from "../../music/notes.ts";
 import { type Figure, intervalFinder } from "../../search/figure.ts";
 import { songNumbers } from "../../search/versions/index.ts";
 import { visitWorks } from "../../search/visit.ts";
-import { type Pattern, type PatternOptions, readPattern } from "./pattern.ts";
+import { Account } from "../../sources/account.ts";
+import { isPath, type Pattern, type PatternOptions, readPattern } from "./pattern.ts";
 import { type FigureHit, findInWork, type Searched } from "./task.ts";
 
 export interface FindOptions extends PatternOptions {
@@ -15,7 +18,7 @@ export interface FindOptions extends PatternOptions {
   readonly before?: number;
 }
 
-export interface Found {
+export interface Found extends Accounted {
   /** As it was given, and as it was read. */
   readonly pattern: string;
   readonly notes?: Note[];
@@ -42,11 +45,13 @@ const byYear = (a: Searched, b: Searched) =>
   (a.year ?? LATEST) - (b.year ?? LATEST) || (a.hit!.work < b.hit!.work ? -1 : 1);
 
 /** Lists every work that has a figure, in any key. */
-export async function find(given: string, options: FindOptions): Promise<Found> {
+export async function find(given: string, asked: FindOptions): Promise<Found> {
+  const account = new Account(asked);
+  const { options } = account;
   const { rhythm = false, before } = options;
   if (rhythm && options.chords)
     throw new InputError("--rhythm is for notes, and does not go with --chords");
-  const pattern = await readPattern(given, options);
+  const pattern = await readPattern(given, account.side("query"));
   const figure = figureOf(pattern, rhythm);
   // A record holds each line's pitches as bytes in a row.
   const next = "pitches" in figure ? intervalFinder(figure.pitches) : undefined;
@@ -54,7 +59,7 @@ export async function find(given: string, options: FindOptions): Promise<Found> 
   const { results, turnedAway, undated } = await visitWorks(
     options.in,
     { task: findInWork, setup: figure, mayPass, before },
-    { ...options, chordsAlone: options.chords },
+    { ...account.side("source"), chordsAlone: options.chords },
   );
   const searched = turnedAway + results.filter(({ isSearchable }) => isSearchable).length;
   const unsearchable = turnedAway + results.length - searched;
@@ -72,5 +77,18 @@ export async function find(given: string, options: FindOptions): Promise<Found> 
   const holders = results.filter(({ hit }) => hit).sort(byYear);
   const songs = songNumbers(holders.map(({ sketch }) => sketch!));
   const hits = holders.map(({ hit }, i) => ({ ...hit!, song: songs[i]! + 1 }));
-  return { pattern: given, ...pattern, rhythm, searched, songs: new Set(songs).size, hits };
+  const [file, typed] = isPath(given, options) ? [given] : [undefined, given];
+  const accounted = await account.close(
+    { pattern: typed, ...selectionIn(options), rhythm, chords: options.chords, before },
+    { pattern: file, in: options.in },
+  );
+  return {
+    pattern: given,
+    ...pattern,
+    rhythm,
+    searched,
+    songs: new Set(songs).size,
+    hits,
+    ...accounted,
+  };
 }

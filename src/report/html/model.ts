@@ -1,5 +1,6 @@
 // What the browser views show. It is plain JSON, and times in it are musical quarter notes.
 
+import type { Provenance, Unchecked } from "../../base/account.ts";
 import type { CopiedPiece } from "../../commands/audit/passages.ts";
 import type { Copy } from "../../commands/audit/summary.ts";
 import type { FigureHit } from "../../commands/find/task.ts";
@@ -96,19 +97,11 @@ export interface ShownQuery extends ShownSelection {
   readonly ignored: readonly (WorkSpan & { readonly work: string; readonly line: number })[];
 }
 
-export interface Provenance {
+export interface ShownProvenance extends Omit<Provenance, "settings"> {
   /** What its maker calls the report, and who that is. */
   readonly title?: string;
   readonly author?: string;
-  readonly version: string;
   readonly settings: Readonly<Record<string, string>>;
-  readonly inputs: readonly {
-    readonly role: string;
-    readonly name: string;
-    readonly sha256: string;
-    /** How many files the hash covers, for a folder or a list. */
-    readonly files?: number;
-  }[];
 }
 
 interface Common {
@@ -117,7 +110,8 @@ interface Common {
   readonly finding: string;
   /** What the reader should know, such as files that were skipped. */
   readonly notices: readonly string[];
-  readonly provenance: Provenance;
+  readonly unchecked?: readonly Unchecked[];
+  readonly provenance: ShownProvenance;
 }
 
 export interface ComparisonReport extends Common, Pick<Comparison, "identity" | "chordsAlone"> {

@@ -1,9 +1,11 @@
 // Asks the workers that serve some shards. Each must answer, or the run fails.
+
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deserialize, serialize } from "node:v8";
 import manifest from "../../../package.json" with { type: "json" };
+import type { Hash } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
 import { QUEUE_TIMEOUT_SECONDS, type QueueOptions, type RunOptions } from "../../base/run.ts";
 import {
@@ -50,7 +52,7 @@ async function distinct(askers: ((repeated: readonly number[]) => Ask)[]): Promi
 /** Gives `use` a way to ask each of the shards, in their order. */
 export async function withQueue<T>(
   shards: readonly string[],
-  options: RunOptions & QueueOptions,
+  options: RunOptions & QueueOptions & { readonly hashes?: Map<string, Hash> },
   use: (asks: Ask[]) => Promise<T>,
 ): Promise<T> {
   const seconds = options.queueTimeout ?? QUEUE_TIMEOUT_SECONDS;
@@ -150,6 +152,7 @@ export async function withQueue<T>(
     async (question) => {
       const answer = (await ask(shard, name, { ...question, repeated }))!;
       await checkCopies(shard, name, answer.copy);
+      if (answer.hash) options.hashes?.set(shard, answer.hash);
       for (const skipped of answer.skipped) if (isNews(skipped.work)) options.onSkip?.(skipped);
       for (const notice of answer.notices) if (isNews(notice)) options.onNotice?.(notice);
       return answer.result as never;

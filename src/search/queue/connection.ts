@@ -3,6 +3,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { normalize } from "node:path";
 import type { Redis } from "ioredis";
+import type { Hash } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
 import type { Barlines, Skipped } from "../../base/run.ts";
 import { sha256Of } from "../../files/hash.ts";
@@ -25,6 +26,8 @@ export type Answer =
       readonly notices: string[];
       /** The copy of the shard that gave it. */
       readonly copy: string;
+      /** Of the shard, with the answer to a search. */
+      readonly hash?: Hash;
     }
   | { readonly refusal: string };
 

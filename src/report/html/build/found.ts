@@ -9,7 +9,7 @@ import { songOfLine } from "../../../music/song.ts";
 import { figureFinding, fileName } from "../../words.ts";
 import type { FindReport } from "../model.ts";
 import { namedOf, packClip } from "../pack.ts";
-import { provenanceOf, type ReportOptions } from "./provenance.ts";
+import { accountedFor, type ReportOptions } from "./provenance.ts";
 import { worksOf } from "./works.ts";
 
 /** So many songs can be seen and heard, each with so many of its versions named. */
@@ -29,8 +29,7 @@ export async function findReport(
   return {
     kind: "find",
     title: `Search for ${isFile ? fileName(pattern) : pattern}`,
-    finding: figureFinding(found),
-    notices: options.notices ?? [],
+    ...accountedFor(figureFinding(found), found, options),
     pattern: own && packClip(own, 1, Infinity),
     chords,
     songs: found.songs,
@@ -48,17 +47,5 @@ export async function findReport(
         named: others.slice(0, SHOWN.versions).map(({ work }) => namedOf(workOf(work))),
       };
     }),
-    provenance: await provenanceOf(
-      {
-        Pattern: isFile ? undefined : pattern,
-        Bars: options.bars,
-        Seconds: options.time,
-        Part: options.part,
-        "In its rhythm": found.rhythm,
-        "Dated before": options.before,
-      },
-      { Pattern: isFile ? pattern : undefined, Searched: options.in },
-      options,
-    ),
   };
 }

@@ -1,87 +1,74 @@
-// What a report records so that its result can be made again.
+// What every page takes from its result's account: what was not checked, and how to make it again.
 
-import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
-import manifest from "../../../../package.json" with { type: "json" };
+import type { Accounted, Provenance } from "../../../base/account.ts";
 import type { RunOptions } from "../../../base/run.ts";
-import { reasonFor } from "../../../files/disk-errors.ts";
-import { sha256Of } from "../../../files/hash.ts";
-import { withCatalogues } from "../../../sources/catalogues.ts";
-import { listSources } from "../../../sources/listing.ts";
-import type { Provenance } from "../model.ts";
+import * as account from "../../../sources/account.ts";
+import { qualified } from "../../account.ts";
+import type { ShownProvenance } from "../model.ts";
 
 export interface ReportOptions {
-  /** Shown at the top, such as the files that the run skipped. */
+  /** Shown at the top, such as what the run gave to `onNotice`. */
   readonly notices?: readonly string[];
   /** They head the page. */
   readonly title?: string;
   readonly author?: string;
 }
 
-/** Nothing for a file that cannot be opened, which the run has skipped too. */
-async function hashOf(file: string): Promise<string | undefined> {
-  const hash = createHash("sha256");
-  try {
-    for await (const chunk of createReadStream(file)) hash.update(chunk);
-  } catch (error) {
-    return void reasonFor(error);
-  }
-  return hash.digest("hex");
-}
+/** What a page calls settings and roles, where that is not the option's name in words. */
+const LABELS: Record<string, string> = {
+  bars: "Bars of A",
+  time: "Seconds of A",
+  part: "Part of A",
+  sourceBars: "Bars of B",
+  sourceTime: "Seconds of B",
+  sourcePart: "Part of B",
+  top: "Most hits",
+  all: "Chance hits kept",
+  before: "Dated before",
+  rhythm: "In its rhythm",
+  grid: "Steps a beat",
+  in: "Searched",
+  ignore: "Ignored",
+  sources: "Songs",
+  train: "Training set",
+  human: "Human music",
+};
 
-/** A file's own hash. For several files, the hash of their hashes, sorted, one a line. */
-async function digest(
-  source: string,
-  { pipes }: RunOptions,
-): Promise<{ sha256: string; files?: number }> {
-  const listed = listSources([source], { pipes });
-  const piped = new Map(listed.map(({ file, piped }) => [file, piped && sha256Of(piped)]));
-  const entries = listed.filter(({ catalogue }) => !catalogue);
-  // A work in an archive is vouched for by the archive's hash.
-  const files = new Set(
-    entries.flatMap(({ file, beats, zipped }) => zipped?.archive ?? (beats ? [file, beats] : file)),
+const labelOf = (name: string) =>
+  LABELS[name] ??
+  name[0]!.toUpperCase() + name.slice(1).replace(/\B[A-Z]/g, (mark) => ` ${mark.toLowerCase()}`);
+
+function shown({ version, settings, inputs }: Provenance, { title, author }: ReportOptions) {
+  const given = Object.entries(settings).flatMap(([name, value]) =>
+    value === false ? [] : [[labelOf(name), value === true ? "yes" : [value].flat().join("–")]],
   );
-  const hashes: string[] = [];
-  for (const file of files) {
-    const hash = piped.get(file) ?? (await hashOf(file));
-    if (hash) hashes.push(hash);
-  }
-  const isOneFile =
-    entries.length === listed.length &&
-    (entries[0]!.named ? entries.length === 1 : files.size === 1 && entries[0]!.zipped);
-  if (isOneFile) return { sha256: hashes[0]! };
-  await withCatalogues(listed, async (catalogues) => {
-    for (const catalogue of catalogues)
-      for (const { sha256 } of catalogue.files()) hashes.push(sha256);
-  });
-  const lines = hashes.sort().map((hash) => `${hash}\n`);
-  return { sha256: sha256Of(lines.join("")), files: lines.length };
-}
-
-type Setting = string | number | boolean | readonly number[] | undefined;
-
-/** `inputs` lists the SOURCEs in each role. Settings that were not given are left out. */
-export async function provenanceOf(
-  settings: Record<string, Setting>,
-  inputs: Record<string, string | readonly string[] | undefined>,
-  options: RunOptions & ReportOptions,
-): Promise<Provenance> {
-  const hashed = [];
-  for (const [role, sources = []] of Object.entries(inputs)) {
-    for (const name of [sources].flat())
-      hashed.push({ role, name, ...(await digest(name, options)) });
-  }
-  const all = { ...settings, Barlines: options.barlines ?? "auto" };
-  const given = Object.entries<Setting>(all).flatMap(([name, value]) => {
-    if (value === undefined || value === false) return [];
-    return [[name, value === true ? "yes" : [value].flat().join("–")]];
-  });
-  const { title, author } = options;
   return {
     title,
     author,
-    version: manifest.version,
+    version,
     settings: Object.fromEntries(given),
-    inputs: hashed,
+    inputs: inputs.map((input) => ({ ...input, role: labelOf(input.role) })),
   };
 }
+
+/** For a page whose result keeps no account. */
+export const provenanceOf = async (
+  ...[settings, inputs, options]: [
+    Parameters<typeof account.provenanceOf>[0],
+    Parameters<typeof account.provenanceOf>[1],
+    RunOptions & ReportOptions,
+  ]
+): Promise<ShownProvenance> =>
+  shown(await account.provenanceOf(settings, inputs, options), options);
+
+/** The fields that every report has, but for its kind and title. */
+export const accountedFor = (
+  finding: string,
+  { unchecked, provenance }: Accounted,
+  options: ReportOptions,
+) => ({
+  finding: qualified(finding, unchecked),
+  notices: options.notices ?? [],
+  unchecked,
+  provenance: shown(provenance, options),
+});

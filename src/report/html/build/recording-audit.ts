@@ -3,8 +3,8 @@ import type { RecordingAudit } from "../../../commands/audit/result.ts";
 import { auditScope, auditVerdict } from "../../audit.ts";
 import { plural } from "../../text.ts";
 import type { ScanReport } from "../model.ts";
-import { scanReport } from "./matches.ts";
 import { provenanceOf, type ReportOptions } from "./provenance.ts";
+import { shownScans } from "./scans.ts";
 
 /** Each copied piece is shown as a scan that found its source. */
 export async function recordingAuditReport(
@@ -14,14 +14,14 @@ export async function recordingAuditReport(
 ): Promise<ScanReport> {
   const { train, human, notices = [] } = options;
   const shown = result.scans.length
-    ? await scanReport(result.scans, generated, { ...options, top: Infinity, in: train })
-    : undefined;
+    ? await shownScans(result.scans, generated, { ...options, top: Infinity, in: train })
+    : [];
   return {
     kind: "scan",
     title: `Audit of ${plural(result.pieces, "generated piece")}`,
     finding: auditVerdict(result),
     notices: [...notices, auditScope(result).join(" ")],
-    scans: shown?.scans ?? [],
+    scans: shown,
     provenance: await provenanceOf(
       {},
       { Generated: generated, Training: train, Human: human },
