@@ -2,7 +2,6 @@ import type { Accounted } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
 import { DEFAULT_TOP, type QueueOptions } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
-import { shareOf } from "../match/beside/in-full.ts";
 import { discount, type Ignored } from "../match/ignore.ts";
 import {
   checkAccepted,
@@ -128,7 +127,7 @@ async function findHits(
       return [];
     return passages
       .slice(0, Math.floor(COUNTED_RANKS / (rank + 1)))
-      .filter(({ kind }) => kind === "melody")
+      .filter(({ kind, copiedNotes }) => kind === "melody" && !copiedNotes)
       .map((passage) => ({
         query: queries[query]!,
         own: works[query]!,
@@ -149,12 +148,7 @@ async function findHits(
       match: { work },
     },
   ] of found.entries()) {
-    // The query may be only a part of its work.
-    const share = {
-      ...verdicts[h]!.share,
-      query: shareOf(works[query]!.song, verdicts[h]!.passages, "query"),
-    };
-    listed[query]!.push({ work: work.id, metadata: work.metadata, ...verdicts[h]!, share });
+    listed[query]!.push({ work: work.id, metadata: work.metadata, ...verdicts[h]! });
   }
   return listed.map((each, query) => {
     const beyond = each.filter(({ level }) => level !== "chance");

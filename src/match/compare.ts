@@ -4,7 +4,6 @@ import type { BarRange } from "../music/excerpt.ts";
 import type { TimeRange } from "../music/seconds.ts";
 import { isRecording, type Song } from "../music/song.ts";
 import { identityInAnyKey } from "./beside/identity.ts";
-import { shareOf } from "./beside/in-full.ts";
 import { type SharedProgression, sharedProgressions } from "./beside/progressions.ts";
 import { discount, type Ignored } from "./ignore.ts";
 import { checkAccepted, describeMethods, type MethodId, mediumOf } from "./methods.ts";
@@ -16,7 +15,7 @@ import {
   select,
   selectionIn,
 } from "./query.ts";
-import { ratePair, type Verdict, verdictOn } from "./verdict.ts";
+import { type Rating, ratePair, type Verdict, verdictOn } from "./verdict.ts";
 
 export interface PairSelection extends Selection {
   /** Only these bars of the source. With `bars` too, the best alignment is given even at `chance`. */
@@ -32,6 +31,8 @@ export interface Comparison extends Verdict {
   readonly source: string;
   /** What was compared of each work, where that was not all of it. */
   readonly selected?: { readonly query: Selection; readonly source: Selection };
+  /** The true chance is below `expect`, as it is for parts that are copied note for note. */
+  readonly expectIsBound?: true;
   readonly method: string;
   /** The music that `expect` rests on. */
   readonly background: string;
@@ -83,15 +84,14 @@ export async function comparePair(
   const always = Object.values(selected).every(({ bars, time }) => bars ?? time);
   const ratings = hasChart ? [] : await ratePair(methods, query, source);
   const verdict = await verdictOn(query, source, ratings, always);
+  const isBound = ({ method, expect }: Rating) =>
+    method === "notes" && expect === verdict.expect && expect < 1;
   const identity = identityOf(songs, IDENTITY_NOTES[always ? "chosen" : "whole"]);
   return {
     query: ours.id,
     source: theirs.id,
     ...verdict,
-    share: {
-      query: shareOf(ours.song, verdict.passages, "query"),
-      source: shareOf(theirs.song, verdict.passages, "source"),
-    },
+    ...(ratings.some(isBound) && { expectIsBound: true }),
     ...(identity !== undefined && { identity }),
     ...((hasChart || songs.every(({ piece }) => piece.chords)) && {
       progressions: sharedProgressions(song, source),

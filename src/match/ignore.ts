@@ -2,6 +2,7 @@
 import { countUpTo } from "../base/arithmetic.ts";
 import { silenced } from "../music/recording.ts";
 import type { Song } from "../music/song.ts";
+import { spanAlone } from "./beside/repeats.ts";
 import type { WorkSpan } from "./explain/passage.ts";
 import type { Query } from "./method.ts";
 import { accepts, loadMethod, mediumOf, methodsOf } from "./methods.ts";
@@ -17,14 +18,6 @@ export interface Ignored extends WorkSpan {
 /** A prompt may be too short to beat chance. It counts when the query quotes all of its tune. */
 const SHORT_NOTES = 24;
 const QUOTED_SHARE = 0.9;
-
-const spanOf = ({ from, to, fromBar, toBar, fromSeconds, toSeconds }: WorkSpan): WorkSpan => ({
-  from,
-  to,
-  fromBar,
-  toBar,
-  ...(fromSeconds !== undefined && { fromSeconds, toSeconds }),
-});
 
 /** For each song, the places where it uses any of the free works. */
 async function freeSpans(songs: readonly Song[], free: readonly NamedSong[]): Promise<Ignored[][]> {
@@ -48,7 +41,7 @@ async function freeSpans(songs: readonly Song[], free: readonly NamedSong[]): Pr
           const isKnown = ({ from, to }: WorkSpan) =>
             found[q]!.some((span) => span.line === line && span.from <= from && span.to >= to);
           for (const span of [place, ...place.repeats])
-            if (!isKnown(span)) found[q]!.push({ work, ...spanOf(span), line });
+            if (!isKnown(span)) found[q]!.push({ work, ...spanAlone(span), line });
         }
       }
     }
@@ -59,7 +52,7 @@ async function freeSpans(songs: readonly Song[], free: readonly NamedSong[]): Pr
 /** The query with the notes or the sound of those spans counting for nothing. */
 function ignoring(query: Query, spans: readonly Ignored[]): Query {
   if (!spans.length) return query;
-  const { piece, grid, melody, onlyPart } = query;
+  const { piece, grid, melody, onlyPart, whole } = query;
   const free = spans.map(({ line, from, to }) => {
     const part = line - melody.lines.length;
     return { from, to, parts: melody.lines[line]?.parts ?? (piece.parts[part] && [part]) };
@@ -75,7 +68,7 @@ function ignoring(query: Query, spans: readonly Ignored[]): Query {
     return notes;
   });
   const heard = piece.recording && { ...piece, recording: silenced(piece.recording, spans) };
-  return { piece: heard ?? piece, grid, melody, onlyPart, ignored, free };
+  return { piece: heard ?? piece, grid, melody, onlyPart, whole, ignored, free };
 }
 
 /** Each song with whatever it shares with the free works discounted. */

@@ -9,6 +9,8 @@ export interface Query extends Song {
   readonly free?: readonly { from: number; to: number; parts?: readonly number[] }[];
   /** Only this part counts, by its index. Its line is then the only one. */
   readonly onlyPart?: number;
+  /** Where it is only some bars or seconds: all of the song, with the same lines. */
+  readonly whole?: Song;
 }
 
 export interface Similarity {

@@ -34,7 +34,7 @@ export interface Notices {
   readonly onNotice?: (message: string) => void;
 }
 
-function ofRecording({ id, song }: NamedSong, selection: Selection, options: Notices): Song {
+function ofRecording({ id, song }: NamedSong, selection: Selection, options: Notices): Query {
   if (selection.bars)
     throw new InputError(
       "it is a recording, which has no bars to choose from; --time chooses seconds",
@@ -48,7 +48,7 @@ function ofRecording({ id, song }: NamedSong, selection: Selection, options: Not
     { from: 0, to: from },
     { from: to, to: Infinity },
   ]);
-  return { ...some, piece: { ...some.piece, recording } };
+  return { ...some, piece: { ...some.piece, recording }, whole: song };
 }
 
 export const NO_PARTS = "it is a recording, which has no parts to choose from";
@@ -66,7 +66,8 @@ export function select({ id, song }: NamedSong, selection: Selection, options: N
       );
     }
     const whole = { piece, grid, melody };
-    const some = bars ? excerpt(whole, bars) : time ? excerptInSeconds(whole, time) : whole;
+    const cut = bars ? excerpt(whole, bars) : time && excerptInSeconds(whole, time);
+    const some = cut ? { ...cut, whole } : whole;
     return part === undefined ? some : { ...some, onlyPart: melody.lines[0]!.parts[0] };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${id}: ${error.message}`) : error;

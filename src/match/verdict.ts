@@ -1,5 +1,6 @@
 // A pair as it is reported, from what each method that accepts it says.
 import { type PassageInFull, passageInFull, shareOf } from "./beside/in-full.ts";
+import { overlapOf, withRepeats } from "./beside/repeats.ts";
 import { type SharedPhrase, sharedPhrases } from "./beside/words.ts";
 import type { Passage } from "./explain/passage.ts";
 import type { Query, Similarity } from "./method.ts";
@@ -53,10 +54,46 @@ const liesIn = (passage: Passage, other: Passage) =>
   (["query", "source"] as const).every((role) => {
     const { from, to } = passage[role];
     const shared = [other[role], ...other[role].repeats].map((span) =>
-      Math.max(Math.min(to, span.to) - Math.max(from, span.from), 0),
+      overlapOf(passage[role], span),
     );
     return shared.reduce((a, b) => a + b) >= (to - from) / 2;
   });
+
+/** What is said of some passages is true of the whole songs, however little of them was compared. */
+async function inWholeSongs(
+  query: Query,
+  source: Query,
+  found: readonly Passage[],
+  methods: readonly MethodId[],
+): Promise<Pick<Verdict, "passages" | "share" | "words">> {
+  const songs = { query: query.whole ?? query, source: source.whole ?? source };
+  const isNarrowed = query.whole ?? source.whole;
+  const known: Passage[] = [];
+  for (const id of isNarrowed ? methods.filter((method) => method !== "notes") : []) {
+    const method = await loadMethod(id);
+    known.push(...(await method.explain(songs.query, songs.source, { always: true })).passages);
+  }
+  const passages = found.map((passage) => {
+    const placeIn = (side: "query" | "source") =>
+      isNarrowed || passage.copiedNotes
+        ? withRepeats(
+            songs[side],
+            passage[side],
+            known.map((each) => each[side]),
+          )
+        : passage[side];
+    const repeated = { ...passage, query: placeIn("query"), source: placeIn("source") };
+    return passageInFull(songs.query, songs.source, repeated);
+  });
+  return {
+    passages,
+    share: {
+      query: shareOf(songs.query, passages, "query"),
+      source: shareOf(songs.source, passages, "source"),
+    },
+    words: sharedPhrases(songs.query, songs.source),
+  };
+}
 
 /** With `always`, the best alignment is given even where it is no more than chance. */
 export async function verdictOn(
@@ -76,21 +113,18 @@ export async function verdictOn(
     const found = await (await loadMethod(method)).explain(query, source, { always, scored });
     const shown = passages.filter(({ ignored }) => !ignored);
     const isNew = (passage: Passage) =>
-      !shown.some((other) => passage.kind === "notes" && liesIn(passage, other));
+      !shown.some((other) => passage.copiedNotes && liesIn(passage, other));
     passages.push(...found.passages.filter(isNew));
     explained.push(found.slight ? { ...rating, expect: Math.max(expect, SLIGHT_CHANCE) } : rating);
     same ||= found.same && reaches(levelOf(expect), "strong");
   }
   const { expect } = overall(explained);
+  const level = levelOf(expect, same);
+  const methods = level === "chance" ? [] : explained.map(({ method }) => method);
   return {
     score: overall(ratings).score,
     expect,
-    level: levelOf(expect, same),
-    passages: passages.map((passage) => passageInFull(query, source, passage)),
-    share: {
-      query: shareOf(query, passages, "query"),
-      source: shareOf(source, passages, "source"),
-    },
-    words: sharedPhrases(query, source),
+    level,
+    ...(await inWholeSongs(query, source, passages, methods)),
   };
 }

@@ -1,9 +1,9 @@
 // What stands beside a melodic finding, in words: how much, the form, the chords and the lyrics.
-import type { PassageInFull, PlaceInFull } from "../match/beside/in-full.ts";
+import { measuredPlace, type PassageInFull } from "../match/beside/in-full.ts";
 import type { Moment } from "../match/beside/moment.ts";
 import type { ChordRun } from "../match/beside/progressions.ts";
+import type { Place } from "../match/explain/passage.ts";
 import type { Verdict } from "../match/verdict.ts";
-import { plural } from "./text.ts";
 import { bars, clock } from "./words.ts";
 
 type Described = Omit<PassageInFull, "pairs">;
@@ -18,27 +18,43 @@ export const moment = ({ bar, seconds }: Moment): string => `bar ${bar} (${clock
 export const runBars = ({ from, to }: ChordRun): string =>
   bars({ fromBar: from.bar, toBar: to.bar });
 
-export const shareText = ({
+/** Such as "A’s melody". */
+function lineName({ role, part }: Place, song: string): string {
+  if (role !== "other") return `${song}’s ${role}`;
+  return `the top line of ${/^all (parts|drums)$/.test(part) ? part : `part ${part}`} of ${song}`;
+}
+
+export function shareText({
   share,
   passages,
-}: Pick<Verdict, "share"> & { passages: readonly Described[] }): string[] =>
-  share.query || share.source
-    ? [
-        `With ${passages.length > 1 ? "their repeats, the passages make" : "its repeats, the passage makes"} up ${percent(share.query)} of A’s melody and ${percent(share.source)} of B’s.`,
-      ]
-    : [];
+}: Pick<Verdict, "share"> & { passages: readonly Described[] }): string[] {
+  const [ours, theirs] = [measuredPlace(passages, "query"), measuredPlace(passages, "source")];
+  if (!ours || !theirs) return [];
+  const counted = passages.filter(({ ignored }) => !ignored);
+  const inLines = counted.filter(
+    ({ query, source }) => query.line === ours.line || source.line === theirs.line,
+  );
+  const several = inLines.length > 1;
+  let what = several ? "The passages make" : "The passage makes";
+  if (inLines.some(({ wholeTune }) => wholeTune))
+    what = `The notes that agree in pitch${several ? ", with the other passages," : ""} make`;
+  else if (inLines.some(({ query, source }) => query.repeats[0] ?? source.repeats[0]))
+    what = `With ${several ? "their" : "its"} repeats, ${what.toLowerCase()}`;
+  const ofB = ours.role === theirs.role && ours.role !== "other" ? "B’s" : lineName(theirs, "B");
+  return [
+    `${what} up ${percent(share.query)} of ${lineName(ours, "A")} and ${percent(share.source)} of ${ofB}.`,
+  ];
+}
 
 export const identityText = (identity: number | undefined, of = ""): string[] =>
   identity === undefined ? [] : [`Percent melodic identity${of}: ${Math.round(identity)}%.`];
 
-/** Each song's section or, where it marks none, how often it has the passage. */
+/** The sections that a passage lies in, where the files mark any. */
 export function formText({ query, source }: Described): string[] {
-  const told = (at: PlaceInFull, song: string) =>
-    at.sections.length
-      ? `in ${song} it lies in ${at.sections.map((name) => `“${name}”`).join(" and ")}`
-      : `${song} has it ${at.repeats.length ? plural(at.repeats.length + 1, "time") : "once"}`;
-  const text = `${told(query, "A")}; ${told(source, "B")}.`;
-  return [text.charAt(0).toUpperCase() + text.slice(1)];
+  const told = Object.entries({ A: query, B: source })
+    .filter(([, { sections }]) => sections.length)
+    .map(([song, at]) => `${at.sections.map((name) => `“${name}”`).join(" and ")} of ${song}`);
+  return told.length ? [`It lies in ${told.join(", and in ")}.`] : [];
 }
 
 export function harmonyText({ chordAgreement, query, source }: Described): string[] {

@@ -20,7 +20,7 @@ function finding({ level, selected }: Comparison): string {
 const PASSAGES_SKETCHED = 3;
 
 export function comparisonText(result: Comparison, paint: Paint = plain): string {
-  const { level, expect, score, method, passages } = result;
+  const { level, score, method, passages } = result;
   const scored = `${method === "reprise" ? "Score" : `The ${method} score is`} ${score.toFixed(2)}.`;
   const beside = [...progressionLines(result.progressions), ...phraseLines(result.words)];
   return [
@@ -29,7 +29,7 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
       ? NO_MELODY
       : [
           paintLevel(paint, level, printable(finding(result))),
-          pairOdds(expect, passages),
+          pairOdds(result),
           ...pickedByEar(result.selected),
           ...shareText(result),
           ...identityText(result.identity, " of all that was compared"),

@@ -37,7 +37,7 @@ export function passageLines(
     agreement(passage),
     ...(ignored ? [] : telling(passage, key)),
     ...identityText(passage.identity),
-    ...(query.sections.length || source.sections.length ? formText(passage).map(printable) : []),
+    ...formText(passage).map(printable),
     ...recurrence(passage),
     ...(sketched ? besideLines(passage, key) : []),
     ...commonness(passage.others),

@@ -4,6 +4,7 @@ import type { CopiedPiece } from "../commands/audit/passages.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { FigureHit } from "../commands/find/task.ts";
 import type { QueryHits } from "../commands/scan.ts";
+import type { PassageInFull } from "../match/beside/in-full.ts";
 import type { Comparison } from "../match/compare.ts";
 import type { Passage, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Selection } from "../match/query.ts";
@@ -35,11 +36,13 @@ export function oneIn(chance: number, isBound = false): string {
   return `fewer than 1 in ${count(unit * Math.floor(cases / unit))}`;
 }
 
-/** The chance of copied notes is a bound. */
-export const pairOdds = (chance: number, passages: readonly Pick<Passage, "kind">[]): string =>
-  chance > 0.5
+export const pairOdds = ({
+  expect,
+  expectIsBound,
+}: Pick<Comparison, "expect" | "expectIsBound">): string =>
+  expect > 0.5
     ? "Most pairs of unrelated songs are this alike."
-    : `Among unrelated songs, ${oneIn(chance, passages[0]?.kind === "notes")} pairs is this alike.`;
+    : `Among unrelated songs, ${oneIn(expect, expectIsBound)} pairs is this alike.`;
 
 export const searchOdds = (expect: number): string =>
   expect > 0.5
@@ -85,27 +88,24 @@ export function place(at: Place, song: string): string {
 
 const MOST_REPEATS = 6;
 
-function repeatsText({ repeats }: Place): string {
-  const listed = repeats.slice(0, MOST_REPEATS).map(bars).join(", ");
-  const more = repeats.length - MOST_REPEATS;
-  return more > 0 ? `${listed} and ${plural(more, "more time")}` : listed;
-}
-
-export function recurrence({ query, source }: Pick<Passage, "query" | "source">): string[] {
-  const sides = Object.entries({ A: query, B: source });
-  const inPart = sides.filter(([, at]) => at.recurring && !at.repeats.length).map(([song]) => song);
-  return [
-    ...sides.flatMap(([song, at]) =>
-      at.repeats.length ? `It recurs in ${song}: ${repeatsText(at)}.` : [],
-    ),
-    ...(inPart.length ? [`It involves a phrase that recurs in ${inPart.join(" and in ")}.`] : []),
-  ];
+/** How often each song has a passage, in one sentence. Of a recording, only what was heard is known. */
+export function recurrence({ query, source, wholeTune }: Described): string[] {
+  if (wholeTune && !query.repeats.length && !source.repeats.length) return [];
+  const told = Object.entries({ A: query, B: source }).flatMap(([song, { repeats, fromBar }]) => {
+    if (!repeats.length) return fromBar === null ? [] : `${song} has the passage once`;
+    const more = repeats.length > MOST_REPEATS ? ", …" : "";
+    const listed = repeats.slice(0, MOST_REPEATS).map(bars).join(", ") + more;
+    return `${song} has the passage ${plural(repeats.length + 1, "time")} (also ${listed})`;
+  });
+  if (told.length === 2 && !query.repeats.length && !source.repeats.length)
+    return ["Each song has the passage once."];
+  return told.length ? [`${told.join("; ").replace(/(; B has) the passage/, "$1 it")}.`] : [];
 }
 
 /** A shorter run of equal notes is not worth a remark. */
 const NOTABLE_RUN = 8;
 
-type Described = Omit<Passage, "pairs">;
+type Described = Omit<PassageInFull, "pairs">;
 
 /** Such as "note for note", where a passage or a long run of it is. */
 export function exactness({ notes, exactRun, copiedNotes }: Described): string | undefined {
@@ -120,16 +120,19 @@ export function exactness({ notes, exactRun, copiedNotes }: Described): string |
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function agreement(passage: Described): string {
-  const { notes, equalPitches, equalRhythms, exactRun, wholeTune } = passage;
+  const { notes, equalPitches, equalRhythms, exactRun, unaligned, wholeTune } = passage;
   const exact = exactness(passage);
   if (passage.copiedNotes) return `${exact}. Of a chord, the highest is shown.`;
+  if (exact && exactRun === notes) return `${capital(exact)}.`;
+  // Where all of them agree, something else must have cut the run short.
+  const inOtherOctaves = Math.min(equalPitches, equalRhythms) === notes && !unaligned;
   return [
-    wholeTune &&
-      exactRun < notes &&
-      "The likeness lies along the whole tune, and in no one phrase.",
-    !(exact && exactRun === notes) &&
-      `Of ${plural(notes, "note")} aligned, ${equalPitches} agree in pitch and ${equalRhythms} in rhythm.`,
-    exact && `${capital(exact)}.`,
+    wholeTune && "The tunes are aligned from end to end.",
+    `Of ${plural(notes, "note")} aligned, ${equalPitches} agree in pitch${inOtherOctaves ? ", octaves aside," : ""} and ${equalRhythms} in rhythm${unaligned ? `; ${count(unaligned)} more ${unaligned > 1 ? "have" : "has"} no partner` : ""}.`,
+    exact
+      ? `${capital(exact)}.`
+      : wholeTune &&
+        `At most ${plural(exactRun, "note")} in a row ${exactRun === 1 ? "is" : "are"} the same.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -184,7 +187,7 @@ export function pairFinding(
   const how =
     level === "strong" ? "more closely than chance explains" : "enough to be worth a listen";
   if (!best) return `${both} resemble each other ${how}.`;
-  if (best.wholeTune) return `${both} resemble each other along the whole tune, ${how}.`;
+  if (best.wholeTune) return `${both}, taken from end to end, resemble each other ${how}.`;
   const verb = best.query.fromBar === best.query.toBar ? "resembles" : "resemble";
   const within = (at: Place, { part }: Selection = {}, song: string) =>
     `${bars(at)} of ${selection({ part }, song)}`;

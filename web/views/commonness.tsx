@@ -52,7 +52,7 @@ export function Commonness(props: PassageProps & { layer: Layer; musicKey: Key }
   const rarity =
     passage.chance > 0.5
       ? "Most pairs of unrelated songs share a passage as close as this."
-      : `By chance, ${oneIn(passage.chance, passage.kind === "notes")} pairs of unrelated songs shares a passage as close as this.`;
+      : `By chance, ${oneIn(passage.chance, !!passage.copiedNotes)} pairs of unrelated songs shares a passage as close as this.`;
   let spread = "No catalogue was searched for other works that have it.";
   if (holders.length) {
     const versions =

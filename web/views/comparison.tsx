@@ -145,9 +145,8 @@ export const ComparisonView = ({ report }: { report: ComparisonReport }) => (
     ) : (
       <>
         <p class="verdict">
-          <LevelBadge level={report.source.level} />{" "}
-          {pairOdds(report.source.expect, report.source.passages)} {pickedByEar(report)}{" "}
-          {identityText(report.identity, " of all that was compared")}
+          <LevelBadge level={report.source.level} /> {pairOdds({ ...report, ...report.source })}{" "}
+          {pickedByEar(report)} {identityText(report.identity, " of all that was compared")}
         </p>
         <Pair query={report.query} hit={report.source} others={report.priorArt} />
       </>

@@ -22,7 +22,7 @@ export interface CopiedPiece {
   readonly work: string;
   readonly source: string;
   /** "notes": the source's own notes. "melody": a `strong` match of a line, perhaps varied. */
-  readonly kind: Verdict["passages"][number]["kind"];
+  readonly kind: "notes" | Verdict["passages"][number]["kind"];
   /** The pair's, as in a scan of the training set. */
   readonly level: "same" | "strong";
   readonly expect: number;
@@ -102,7 +102,8 @@ export async function examine(
     const { level, expect, passages } = verdict;
     const [passage] = passages;
     if (!passage || !reaches(level, "strong")) continue;
-    const { kind, query, source, copiedNotes, equalPitches, semitones } = passage;
+    const { query, source, copiedNotes, equalPitches, semitones } = passage;
+    const kind = copiedNotes ? "notes" : passage.kind;
     const ofNotes = ratings.find(({ method }) => method === kind && kind === "notes")?.scored as
       | Copied
       | undefined;

@@ -1,8 +1,8 @@
 // What an analyst reads beside a passage: its times, chords, words and section, and how much it is.
-import { mean } from "../../base/arithmetic.ts";
+import { countUpTo, mean } from "../../base/arithmetic.ts";
 import { EARLY } from "../../music/grid.ts";
 import { chordsIn } from "../../music/harmony/chords.ts";
-import { lineAt } from "../../music/layers.ts";
+import { lineAt, lineNumberOf } from "../../music/layers.ts";
 import { lyricsIn } from "../../music/lyrics.ts";
 import type { ChordSymbol } from "../../music/piece.ts";
 import { secondsAt } from "../../music/seconds.ts";
@@ -29,6 +29,8 @@ export interface PassageInFull extends Passage {
   readonly source: PlaceInFull;
   /** Percent melodic identity, of all the notes from its first to its last. Not for a recording. */
   readonly identity?: number;
+  /** The notes of both songs that lie in it without a partner. */
+  readonly unaligned: number;
   /** Of the aligned notes that have a chord in both songs, the share over the same triad. */
   readonly chordAgreement?: number;
 }
@@ -73,7 +75,14 @@ function pitchesIn(song: Song, place: Place): Uint8Array {
 export function passageInFull(ours: Song, theirs: Song, passage: Passage): PassageInFull {
   const { kind = "melody", semitones, pairs } = passage;
   const [query, source] = [placeInFull(ours, passage.query), placeInFull(theirs, passage.source)];
-  if (isRecording(ours) || isRecording(theirs)) return { ...passage, kind, query, source };
+  const pitches = [pitchesIn(ours, query), pitchesIn(theirs, source)] as const;
+  // In the recording that was listened to, a pair is a stretch of sound and no note of a line.
+  const counted = pitches.filter((_, side) => side !== [ours, theirs].findIndex(isRecording));
+  const unaligned = pairs.length
+    ? counted.reduce((sum, { length }) => sum + Math.max(length - pairs.length, 0), 0)
+    : 0;
+  const placed = { ...passage, kind, query, source, unaligned };
+  if (isRecording(ours) || isRecording(theirs)) return placed;
   const agreeing = pairs.flatMap(
     (pair) =>
       chordsAgree(
@@ -83,24 +92,43 @@ export function passageInFull(ours: Song, theirs: Song, passage: Passage): Passa
       ) ?? [],
   );
   return {
-    ...passage,
-    kind,
-    query,
-    source,
-    identity: melodicIdentity(pitchesIn(ours, query), pitchesIn(theirs, source), semitones),
+    ...placed,
+    identity: melodicIdentity(...pitches, semitones),
     ...(agreeing.length > 0 && { chordAgreement: mean(agreeing) }),
   };
 }
 
-/** The share of a song's melody, in notes, that lies in the passages that count or in their repeats. */
-export function shareOf(
-  { melody }: Song,
-  passages: readonly Passage[],
-  side: "query" | "source",
-): number {
-  const spans = passages
-    .filter(({ ignored }) => !ignored)
-    .flatMap((each) => [each[side], ...each[side].repeats]);
-  const onsets = melody.lines.find(({ notes }) => notes.length)?.notes.onset ?? [];
-  return mean(Array.from(onsets, (onset) => spans.some((span) => holds(span, onset)))) || 0;
+type Side = "query" | "source";
+
+/** The place whose line a song's share is of: one in the melody if there is any, or else the leading one. */
+export function measuredPlace(
+  passages: readonly Pick<Passage, Side | "ignored">[],
+  side: Side,
+): Place | undefined {
+  const places = passages.filter(({ ignored }) => !ignored).map((passage) => passage[side]);
+  return places.find(({ line }) => line === 0) ?? places[0];
+}
+
+/**
+ * The share of that line, in notes, that lies in the passages that count or in their repeats. Tunes
+ * that were aligned from end to end span all of it however little agrees, so there it is the notes that do.
+ */
+export function shareOf(song: Song, passages: readonly Passage[], side: Side): number {
+  const line = measuredPlace(passages, side)?.line;
+  if (line === undefined) return 0;
+  const all = lineNumberOf(song, { layer: "all", drums: false });
+  const counted = passages.filter(
+    (passage) => !passage.ignored && [line, all].includes(passage[side].line),
+  );
+  const { onset } = lineAt(song, line).notes;
+  const noteAt = (time: number) => countUpTo(onset, time - 1e-6);
+  const shared = new Uint8Array(onset.length);
+  for (const { [side]: place, pairs, wholeTune } of counted) {
+    for (const { from, to } of [place, ...place.repeats]) {
+      const later = noteAt(from) - noteAt(place.from);
+      if (!wholeTune) shared.fill(1, noteAt(from), noteAt(to));
+      else for (const pair of pairs) if (pair.equalPitch) shared[noteAt(pair[side][0]) + later] = 1;
+    }
+  }
+  return shared.reduce((a, b) => a + b, 0) / shared.length || 0;
 }

@@ -51,8 +51,8 @@ export interface NotePair {
 }
 
 export interface Passage {
-  /** "melody", the default: a tune or another line, perhaps varied. "notes": any parts, note for note. */
-  readonly kind?: "melody" | "notes" | "sound";
+  /** "melody", the default: notes of any part, perhaps varied. "sound": one recording is heard in the other. */
+  readonly kind?: "melody" | "sound";
   readonly query: Place;
   readonly source: Place;
   /** Query minus source. */
@@ -63,13 +63,16 @@ export interface Passage {
   readonly tempo?: number;
   /** How many notes were aligned. */
   readonly notes: number;
-  /** For the kind "notes": how many agree in all. Those that were aligned are their chords' highest. */
+  /**
+   * Only where parts, drums too, are copied note for note: how many notes agree in all. Those that
+   * were aligned are their chords' highest.
+   */
   readonly copiedNotes?: number;
   readonly equalPitches: number;
   readonly equalRhythms: number;
   /** The most notes in a row that are the same in both, note for note, in pitch and in rhythm. */
   readonly exactRun: number;
-  /** The likeness lies along the whole tune, and no shorter stretch of it is remarkable. */
+  /** The two tunes were aligned from end to end, since that is where most of the evidence lies. */
   readonly wholeTune: boolean;
   /** How often one unrelated pair of such songs shares this much. The first's is that of the pair. */
   readonly chance: number;
@@ -87,7 +90,7 @@ export interface Explanation {
   readonly slight?: boolean;
 }
 
-function spanIn({ grid }: Song, { onset, duration }: Notes, [first, last]: NoteRange): Span {
+export function spanIn({ grid }: Song, { onset, duration }: Notes, [first, last]: NoteRange): Span {
   return {
     from: onset[first]!,
     to: onset[last]! + duration[last]!,
@@ -104,7 +107,11 @@ const PHRASE_NOTES = 6;
 
 const phrases = new WeakMap<Line, Phrase[]>();
 
-function involvesPhrase({ melody, grid }: Song, number: number, [from, to]: NoteRange): boolean {
+export function involvesPhrase(
+  { melody, grid }: Song,
+  number: number,
+  [from, to]: NoteRange,
+): boolean {
   const line = melody.lines[number];
   if (!line) return false;
   if (!phrases.has(line)) phrases.set(line, findPhrases(line, grid));

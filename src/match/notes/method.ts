@@ -102,7 +102,7 @@ function passageOfCopy(query: Song, source: Song, copy: Copy): Passage {
       (i, k) => !k || i + b.notes[k]! - a.notes[k - 1]! - b.notes[k - 1]! === 2,
     ),
   });
-  return { ...passage, kind: "notes", semitones: copy.semitones, copiedNotes: copy.pairs.length };
+  return { ...passage, semitones: copy.semitones, copiedNotes: copy.pairs.length };
 }
 
 /** Whether most of a copy lies where another does, in either song. */

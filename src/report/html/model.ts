@@ -114,7 +114,9 @@ interface Common {
   readonly provenance: ShownProvenance;
 }
 
-export interface ComparisonReport extends Common, Pick<Comparison, "identity" | "chordsAlone"> {
+export interface ComparisonReport
+  extends Common,
+    Pick<Comparison, "identity" | "chordsAlone" | "expectIsBound"> {
   readonly kind: "compare";
   readonly progressions?: readonly ShownProgression[];
   readonly query: ShownQuery;

@@ -109,6 +109,7 @@ export async function comparisonReport(
       ...packHit(query!, source!, result),
       ...packSelection(source!.song, result.selected?.source),
     },
+    expectIsBound: result.expectIsBound,
     identity: result.identity,
     chordsAlone: result.chordsAlone,
     progressions: structuredClone(result.progressions),
