@@ -7,6 +7,7 @@ import type { Task, TaskSpec } from "./threads/task.ts";
 
 /** The module that exports each task. */
 const homes: Record<string, () => Promise<Record<string, unknown>>> = {
+  answerRequest: () => import("./commands/worker.ts"),
   guardWork: () => import("./guard/index.ts"),
   arrangeWork: () => import("./neural/composer/corpus.ts"),
   composeBatch: () => import("./neural/composer/compose.ts"),

@@ -69,14 +69,12 @@ export function combined(
  * What was said of a work, among the descriptions of its file's works by the ends of their ids. The
  * file may have gained or lost tunes since, and then a tune is known by its own title.
  */
-export function statementsOn(
+export function descriptionOf<Known extends Description>(
   end: string,
   own: Metadata | undefined,
-  known: Readonly<Record<string, Description | undefined>> = {},
-): Description["statements"] {
+  known: Readonly<Record<string, Known | undefined>> = {},
+): Known | undefined {
   const inPlace = known[end];
-  if (inPlace && (!end || !inPlace.own || inPlace.own.title === own?.title))
-    return inPlace.statements;
-  return Object.values(known).find((each) => own?.title && each?.own?.title === own.title)
-    ?.statements;
+  if (inPlace && (!end || !inPlace.own || inPlace.own.title === own?.title)) return inPlace;
+  return Object.values(known).find((each) => own?.title && each?.own?.title === own.title);
 }

@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { type Command, Option } from "commander";
 import { RULES } from "../api/options.ts";
 import { InputError } from "../base/errors.ts";
@@ -42,6 +41,18 @@ function answer(guard: Guard, line: string) {
   }
 }
 
+/** Only a line feed ends a line. To JSON a lone CR is a space, and an answer more would shift all later ones. */
+async function* linesIn(input: NodeJS.ReadStream): AsyncGenerator<string> {
+  let begun = "";
+  for await (const text of input.setEncoding("utf8") as AsyncIterable<string>) {
+    const lines = text.split("\n");
+    lines[0] = begun + lines[0];
+    begun = lines.pop()!;
+    yield* lines;
+  }
+  if (begun) yield begun;
+}
+
 export function guardCommand(program: Command): void {
   program
     .command("guard")
@@ -76,7 +87,6 @@ Example:
       const { loadGuard } = await import("../api/composer.ts");
       const guard = await loadGuard(avoid, libraryOptions(flags));
       if (process.stdin.isTTY) log('Ready. Type a bar as {"notes": [[0, 1, 60], ...]}.');
-      for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity }))
-        printJson(answer(guard, line));
+      for await (const line of linesIn(process.stdin)) printJson(answer(guard, line));
     });
 }

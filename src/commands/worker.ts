@@ -24,6 +24,7 @@ import { askShards, withShards } from "../search/shards.ts";
 import { withCatalogues } from "../sources/catalogues.ts";
 import { hashOf } from "../sources/hashes.ts";
 import { listSources } from "../sources/listing.ts";
+import { JobThread } from "../threads/job-thread.ts";
 import type { AuditJob } from "./audit/search.ts";
 import { searchTraining } from "./audit/search.ts";
 
@@ -66,30 +67,46 @@ async function resultOf(shard: string, request: Request<Question>, common: RunOp
 interface Served {
   readonly shard: string;
   readonly copy: string;
+  readonly threads?: number;
 }
 
-async function answer(
-  { shard, copy }: Served,
-  bytes: Buffer,
-  { threads, onNotice }: WorkerOptions,
-): Promise<Answer> {
+async function answer({ shard, copy, threads }: Served, bytes: Uint8Array): Promise<Answer> {
   const [skipped, notices] = [[] as Skipped[], [] as string[]];
   try {
     const request: Request<Question> = deserialize(bytes);
     if (request.version !== manifest.version) {
       return { refusal: `its worker runs reprise ${manifest.version}, not ${request.version}` };
     }
-    const isSearch = "scan" in request || "audit" in request;
-    if (isSearch) onNotice?.(`Searching ${shard}`);
     const result = await resultOf(shard, request, {
       threads,
       onSkip: (each) => skipped.push(each),
       onNotice: (each) => notices.push(each),
     });
-    return { result, skipped, notices, copy, hash: isSearch ? await hashOf(shard) : undefined };
+    return {
+      result,
+      skipped,
+      notices,
+      copy,
+      hash: isSearch(bytes) ? await hashOf(shard) : undefined,
+    };
   } catch (error) {
-    const { message } = error as Error;
-    return { refusal: error instanceof InputError ? message : `its worker failed: ${message}` };
+    return refusalFor(error as Error);
+  }
+}
+
+const refusalFor = (error: Error): Answer => ({
+  refusal: error instanceof InputError ? error.message : `its worker failed: ${error.message}`,
+});
+
+/** The task of the thread that answers for a shard. A search would keep the main one from renewing its lock. */
+export const answerRequest = (served: Served) => async (request: Uint8Array) =>
+  serialize(await answer(served, request));
+
+function isSearch(request: Uint8Array): boolean {
+  try {
+    return ["scan", "audit"].some((kind) => kind in deserialize(request));
+  } catch {
+    return false;
   }
 }
 
@@ -109,13 +126,19 @@ export async function worker(options: WorkerOptions): Promise<RunningWorker> {
     copy: copyOf(shard),
     names: queuesOf(shard),
   }));
+  const jobThreads: { close(): Promise<void> }[] = [];
   const workers = shards.flatMap((served) =>
     [...served.names, served.copy].map((name) => {
+      const { shard, copy } = served;
+      const thread = new JobThread(answerRequest, { shard, copy, threads: options.threads });
+      jobThreads.push(thread);
       const serve = async ({ data }: { data: string }) => {
         const keys = keysOf(data);
         const request = await redis.getBuffer(keys.request);
-        const reply = request && serialize(await answer(served, request, options));
-        if (reply) await redis.set(keys.answer, reply, "PX", KEPT_MS);
+        if (!request) return;
+        if (isSearch(request)) onNotice?.(`Searching ${shard}`);
+        const reply = await thread.run(request).catch((error) => serialize(refusalFor(error)));
+        await redis.set(keys.answer, Buffer.from(reply), "PX", KEPT_MS);
       };
       return new bullmq.Worker(name, serve, { ...settings, ...RETRY }).on("error", complain);
     }),
@@ -137,6 +160,7 @@ export async function worker(options: WorkerOptions): Promise<RunningWorker> {
   return {
     async close() {
       await Promise.all(workers.map((each) => each.close(redis.status !== "ready")));
+      await Promise.all(jobThreads.map((thread) => thread.close()));
       clearInterval(timer);
       // Callers need not wait for these copies. One that another worker serves is back in a pulse.
       const gone = shards.map(({ copy }) => pulseKey(copy));

@@ -41,7 +41,7 @@ export interface Entry {
   /** What its row says of it. */
   readonly described?: Metadata;
   /** What a catalogue that also holds the file knows, by the end of each work's id: "" or "#3". */
-  metadata?: Record<string, Description | undefined>;
+  metadata?: Record<string, (Description & { readonly record: Uint8Array }) | undefined>;
   /** It is a saved catalogue, which `withEntries` replaces by `stored` entries. */
   readonly catalogue?: true;
   /** Of a catalogue: only the works and files that these ends of ids name. */

@@ -4,7 +4,7 @@ import { InputError } from "../base/errors.ts";
 import type { Barlines, Loading, Skipped } from "../base/run.ts";
 import { joinId } from "../base/work-id.ts";
 import type { Metadata } from "../catalogue/collection.ts";
-import { metadataOf, ownMetadata, statementsOn } from "../catalogue/metadata.ts";
+import { descriptionOf, metadataOf, ownMetadata, type Statement } from "../catalogue/metadata.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
 import { reasonFor } from "../files/disk-errors.ts";
 import { sha256OfSource } from "../files/hash.ts";
@@ -29,6 +29,8 @@ export interface Work {
   readonly sha256?: string;
   /** It comes from a catalogue. */
   readonly isStored?: true;
+  /** What another catalogue's sheets have said of its file's music. */
+  readonly statements?: readonly Statement[];
   /** Where its sound can be read again, if it is a recording that a report asked for. */
   readonly entry?: Entry;
 }
@@ -93,6 +95,11 @@ async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Pr
   return [await (await import("./recordings.ts")).hearEntry(entry, bytes, onBytes)];
 }
 
+async function holds(song: Song, record: Uint8Array): Promise<boolean> {
+  const { packSong } = await import("../catalogue/record.ts");
+  return (await import("./same-music.ts")).isSameMusic(packSong(song), record);
+}
+
 const readInPart = ({ id, song: { piece } }: Work): Skipped[] =>
   piece.partial ? [{ work: id, reason: piece.partial, partial: true }] : [];
 
@@ -138,9 +145,17 @@ export async function loadEntry(
             (drumsAlone && drumTrack(piece)) ||
             analyse(piece, { barlines, beatAnnotation });
           const own = ownMetadata(piece);
-          const statements = statementsOn(id.slice(entry.id.length), own, entry.metadata);
+          const known = descriptionOf(id.slice(entry.id.length), own, entry.metadata);
+          const statements =
+            known && (await holds(song, known.record)) ? known.statements : undefined;
           const metadata = metadataOf({ own, statements });
-          works.push({ id, file: entry.file, sha256, song, ...(metadata && { metadata }) });
+          works.push({
+            id,
+            file: entry.file,
+            sha256,
+            song,
+            ...(metadata && { metadata, statements }),
+          });
         }
       } catch (error) {
         skipped.push(leftOut(id, piece!, error));

@@ -9,6 +9,9 @@ import type { Entry } from "./entry.ts";
 const labelled = (catalogue: Catalogue, works: readonly number[]) =>
   works.map((work) => ({ work, ...catalogue.storedLabel(work) }));
 
+/** By which to tell whether a file still holds the work. A thread is sent the whole buffer that bytes lie in. */
+const recordOf = (catalogue: Catalogue, work: number) => new Uint8Array(catalogue.record(work));
+
 /** The file on disk may be newer, so it is the one that is read, with the catalogue's metadata. */
 function yieldToFile(catalogue: Catalogue, entry: Entry): void {
   for (const { work, id, own, statements } of labelled(
@@ -18,7 +21,11 @@ function yieldToFile(catalogue: Catalogue, entry: Entry): void {
     const end = id.slice(entry.file.length);
     if (entry.pieces && !entry.pieces.includes(pieceNumber({ id, file: entry.file }))) continue;
     catalogue.leaveOut(work);
-    if (statements) entry.metadata = { [end]: { own, statements }, ...entry.metadata };
+    if (statements)
+      entry.metadata = {
+        [end]: { own, statements, record: recordOf(catalogue, work) },
+        ...entry.metadata,
+      };
   }
 }
 
@@ -41,7 +48,7 @@ function yieldToContainers(catalogue: Catalogue, entries: readonly Entry[]): voi
       const end = file.slice(outer.length);
       container.metadata ??= {};
       container.metadata[end] = {
-        [id.slice(file.length)]: { own, statements },
+        [id.slice(file.length)]: { own, statements, record: recordOf(catalogue, work) },
         ...container.metadata[end],
       };
     }

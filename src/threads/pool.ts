@@ -48,7 +48,7 @@ export async function streamJobs<Setup, Job, Result>(
   task: Task<Setup, Job, Result>,
   setup: NoInfer<Setup>,
   jobs: Jobs<Job>,
-  take: (result: Result, index: number) => void,
+  take: (result: Result, index: number) => unknown,
   options: PoolOptions = {},
 ): Promise<void> {
   await runOnThreads({ name: nameOf(task), setup }, await task(setup), jobs, take, options);

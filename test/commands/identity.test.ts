@@ -18,6 +18,29 @@ const years = (works) =>
   Object.fromEntries(Object.entries(works).map(([id, { year }]) => [id.slice(6), year]));
 
 describe("metadata follows the music", () => {
+  test("and not the path, where another song has taken its place", async () => {
+    const { root, at, update, described, notices } = setUp({
+      "songs/edited.mid": midi(tune(1)),
+      "songs/replaced.mid": midi(tune(2)),
+      "songs/borrower.mid": midi(tune(4)),
+      "query.mid": midi(tune(3)),
+      "a.csv": "file,year\nedited.mid,1901\nreplaced.mid,1902\nborrower.mid,1903",
+    });
+    await update({ metadata: at("a.csv") });
+    writeFiles(root, {
+      "songs/edited.mid": midi(
+        tune(1).map(([at, length, pitch], i) => [at, length, pitch + (i === 20 ? 3 : 2)]),
+      ),
+      "songs/borrower.mid": midi(borrowing(5, 4)),
+      "songs/replaced.mid": midi(tune(3)),
+    });
+    const [{ hits }] = await scan([at("query.mid")], { in: [at("songs"), at("saved")] });
+    expect([hits[0].work, hits[0].metadata]).toEqual([at("songs/replaced.mid"), undefined]);
+    expect(await update()).toMatchObject({ added: 0, updated: 3 });
+    expect(years(await described())).toEqual({ "edited.mid": 1901 });
+    expect(notices).toEqual([expect.stringMatching(/music has gone, with its metadata: 2,/)]);
+  });
+
   test("as tunes are put into a book, edited and taken out", async () => {
     const { root, at, update, described, notices } = setUp({
       "songs/book.abc": book(A, B),

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -22,9 +23,10 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
   let queue;
   let overlapping;
 
-  async function startWorker(shard, { folder = cwd } = {}) {
+  async function startWorker(shard, { folder = cwd, env } = {}) {
     const started = startReprise(["worker", ...queue, "--in", shard, "--threads", "1"], {
       cwd: folder,
+      env: { ...process.env, ...env },
     });
     children.push(started.child);
     await until(() => started.output.stderr);
@@ -96,6 +98,31 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
       status: 0,
       stderr: expect.stringMatching(/Searching/),
     });
+  });
+
+  test("a worker keeps its pulse and its lock while its search never pauses", async () => {
+    const folder = tempFolder({
+      ...tunes("busy", 5, 9),
+      "busy.cjs": `const fs = require("fs");
+        const { readFileSync } = fs;
+        fs.readFileSync = (...args) => {
+          if (typeof args[0] === "number" && !fs.existsSync("done")) {
+            fs.writeFileSync("done", "");
+            Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4500);
+          }
+          return readFileSync(...args);
+        };`,
+    });
+    const env = { NODE_OPTIONS: `--require ${join(folder, "busy.cjs")}` };
+    const { output } = await startWorker("busy", { folder, env });
+    const args = ["scan", "new/1.mid", "--in", "busy", "--queue-timeout", "3", ...queue];
+    expect(await startReprise(args, { cwd }).ended).toMatchObject({ status: 0 });
+    expect(existsSync(join(folder, "done"))).toBe(true);
+    // No job ran twice: a scan that does not block makes as many.
+    const jobs = () => output.stderr.match(/Searching/g).length;
+    const blocked = jobs();
+    await startReprise(args, { cwd }).ended;
+    expect(jobs()).toBe(2 * blocked);
   });
 
   test("workers must serve the same content under one name", async () => {

@@ -3,9 +3,10 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { afterAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeEach, expect, test, vi } from "vitest";
 import { COLLECTIONS } from "../../src/cli/collections.ts";
 import { index, inspect, listWorks } from "../../src/index.ts";
+import { STALL_MS } from "../../src/sources/download/index.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder, writeFiles } from "../support/folders.ts";
 import { midiOf, tarOf } from "./support.ts";
@@ -17,6 +18,7 @@ const archive = gzipSync(await tarOf(songs(1, 2, 3)));
 let site;
 const server = createServer(({ url, headers }, response) => {
   const { body, etag, breakAt } = site;
+  if (site.once) return site.once.shift()?.(response, headers) ?? response.writeHead(500).end();
   if (url === "/moved") return response.writeHead(302, { location: "/set.tar.gz" }).end();
   const from = etag && headers["if-range"] === etag ? Number(/\d+/.exec(headers.range)) : 0;
   const status = !body ? 404 : etag && headers["if-none-match"] === etag ? 304 : from ? 206 : 200;
@@ -25,6 +27,7 @@ const server = createServer(({ url, headers }, response) => {
   response.writeHead(status, {
     "content-length": body.length - from,
     ...(etag && { etag }),
+    ...(site.disposition && { "content-disposition": site.disposition }),
     ...(from && { "content-range": `bytes ${from}-${body.length - 1}/${body.length}` }),
   });
   if (!breakAt) return response.end(body.subarray(from));
@@ -83,6 +86,72 @@ test.each([
     expect(await inspect([(await listWorks(options.to))[0].work])).toHaveLength(1);
   },
 );
+
+const range =
+  (from, to, body = archive, etag = '"1"') =>
+  (response) =>
+    response
+      .writeHead(206, { etag, "content-range": `bytes ${from}-${to - 1}/${body.length}` })
+      .end(body.subarray(from, to));
+
+async function breakAt100() {
+  site.breakAt = 100;
+  await expect(index([url], options)).rejects.toThrow(/connection failed/);
+  site.cut = undefined;
+}
+
+test("a range that ends early is followed by the next", async () => {
+  await breakAt100();
+  site.once = [range(100, 150), range(150, archive.length)];
+  expect(await index([url], options)).toMatchObject({ added: 3, skipped: 0 });
+});
+
+test("a range of another version is not joined to the part", async () => {
+  await breakAt100();
+  const other = zipSync(songs(4, 5));
+  site.once = [range(100, other.length, other, '"2"'), (response) => response.end(other)];
+  expect(await index([url], options)).toMatchObject({ added: 2, skipped: 0 });
+});
+
+test.each([
+  ["tar.gz", archive],
+  ["zip", zipSync(songs(1, 2, 3))],
+])("a %s that a wrong length cut off is fetched again", async (_, body) => {
+  site.body = body.subarray(0, -40);
+  await index([url], options).catch(() => {});
+  site.body = body;
+  expect(await index([url], options)).toMatchObject({ works: 3, skipped: 0 });
+  await index([url], options);
+  expect(site.answers).toEqual([200, 200, 304]);
+});
+
+test("a server that falls silent is given up", async () => {
+  const { setTimeout: real } = globalThis;
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  timers.mockImplementation((act, ms, ...rest) => real(act, ms === STALL_MS ? 200 : ms, ...rest));
+  site.once = [(response) => response.write("PK") || true];
+  await expect(index([url], options)).rejects.toThrow(/sent nothing for 30 s/);
+  timers.mockRestore();
+});
+
+test("a new signature makes no second copy, but a query that picks another file does", async () => {
+  const works = async (query) => (await index([`${url}?${query}`], options)).works;
+  expect([await works("X-Amz-Signature=a"), await works("X-Amz-Signature=b")]).toEqual([3, 3]);
+  expect(site.answers).toEqual([200, 304]);
+  expect(await works("unknown-seal=c")).toBe(3);
+  Object.assign(site, { body: zipSync(songs(4, 5)), etag: '"2"' });
+  expect(await works("id=2&X-Amz-Signature=d")).toBe(5);
+});
+
+test.each([
+  ['attachment; filename="../my tunes.csv"', "my_tunes.csv"],
+  ["attachment; filename=x.csv; filename*=UTF-8''%E6%AD%8C.csv", "歌.csv"],
+])("a download is named by %s", async (disposition, name) => {
+  Object.assign(site, { disposition, body: Buffer.from("abc\nX:1\\nK:C\\nCDEF|GABc|\n") });
+  await index([`${origin}/get`], options);
+  expect(await index([`${origin}/get`], options)).toMatchObject({ unchanged: 1, works: 1 });
+  expect((await listWorks(options.to))[0].work).toMatch(new RegExp(`downloads/\\w+/${name}#1$`));
+});
 
 test("only index fetches, and only what was typed", async () => {
   const list = `@${writeFiles(tempFolder(), { list: url })}/list`;

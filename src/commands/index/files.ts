@@ -48,20 +48,20 @@ export async function replaceFiles(
   const placing = new Placing(writer, counts);
   const underWay = new Map<number, Pending>();
   const entries = mapJobs(files, (pending, i) => toRead(underWay.set(i, pending).get(i)!));
-  const take = (read: ReadFile, i: number) => {
+  const take = async (read: ReadFile, i: number) => {
     const pending = underWay.get(i)!;
     underWay.delete(i);
     // A file that can no longer be read keeps the works that it had.
     if (!accept(pending, read) || !read.works.length) return;
     if (!writer.hasRoomFor(read.works)) writer.commit();
-    placing.put({ ...pending.entry, pieces: toRead(pending).pieces }, pending.stamp, read);
+    await placing.put({ ...pending.entry, pieces: toRead(pending).pieces }, pending.stamp, read);
     const { works, bytes } = writer.pending;
     const committed = writer.contents.nextWork - start - works;
     if (works >= Math.max(FIRST_COMMIT_WORKS, committed) || bytes > MOST_COMMIT_BYTES)
       writer.commit();
   };
   await streamJobs(readForIndex, writer.contents.barlines, entries, take, options);
-  placing.finish(options);
+  await placing.finish(options);
 }
 
 /** Reads those of the listed files that are new, or have changed. */

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { serialize } from "node:v8";
-import { InputError } from "../../base/errors.ts";
+import { InputError, NothingReadError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
 import { withWriter } from "../../catalogue/open.ts";
 import { unpackSong } from "../../catalogue/record.ts";
@@ -57,7 +57,7 @@ async function keepPrepared(writer: Writer, method: Method, { onProgress }: RunO
 
 /** The SOURCEs with each URL replaced by its file, which the catalogue keeps, so that ids are paths. */
 async function downloaded(sources: readonly string[], to: string, options: RunOptions) {
-  const { download } = await import("../../sources/download.ts");
+  const { download } = await import("../../sources/download/index.ts");
   return withWriter(to, { ...options, orCreate: true }, async () => {
     const paths: string[] = [];
     for (const source of sources)
@@ -73,9 +73,11 @@ export async function index(sources: readonly string[], given: IndexOptions): Pr
   if (typeof method === "string") throw new InputError(`a catalogue keeps nothing for ${method}`);
   if (method && !method.key) throw new InputError(`a catalogue keeps nothing for ${method.name}`);
   const counts = { added: 0, updated: 0, unchanged: 0, skipped: 0, works: 0 };
+  const unread = new Set<string>();
   const options: RunOptions = {
     ...given,
     onSkip(skipped) {
+      if (paths.includes(skipped.work)) unread.add(skipped.work);
       counts.skipped++;
       given.onSkip?.(skipped);
     },
@@ -94,7 +96,15 @@ export async function index(sources: readonly string[], given: IndexOptions): Pr
       );
     }
     const firstNew = writer.contents.nextWork;
-    if (listed.length) await addFiles(writer, listed, counts, options);
+    try {
+      if (listed.length) await addFiles(writer, listed, counts, options);
+    } catch (error) {
+      if (error instanceof NothingReadError) for (const path of paths) unread.add(path);
+      throw error;
+    } finally {
+      for (const path of paths.filter((each, i) => isUrl(sources[i]!) && unread.has(each)))
+        (await import("../../sources/download/index.ts")).distrust(path);
+    }
     await bringUpToDate(writer, counts, options);
     const described = describe?.(writer) ?? [];
     const relabelled = described.filter((work) => work < firstNew).length;

@@ -3,7 +3,7 @@
 import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { RunOptions } from "../../base/run.ts";
-import { combined, statementsOn } from "../../catalogue/metadata.ts";
+import { combined } from "../../catalogue/metadata.ts";
 import { holdsSameSong } from "../../catalogue/record.ts";
 import type { FileEntry, StoredLabel } from "../../catalogue/tables.ts";
 import { variantPath, withoutMark } from "../../catalogue/variants.ts";
@@ -12,7 +12,7 @@ import type { Writer } from "../../catalogue/writer.ts";
 import type { Entry } from "../../sources/entry.ts";
 import { Moves } from "./moves.ts";
 import type { ReadFile } from "./read-for-index.ts";
-import { predecessors, songKey, type Tune } from "./succession.ts";
+import { inherits, predecessors, songKey, type Tune } from "./succession.ts";
 
 /** Counts of works, but for `skipped`, which also counts files. */
 export interface Indexed {
@@ -85,7 +85,7 @@ export class Placing {
   }
 
   /** `entry.pieces` are those that were read. */
-  put(entry: Entry, stamp: string, { works, sha256, versions }: ReadFile): void {
+  async put(entry: Entry, stamp: string, { works, sha256, versions }: ReadFile): Promise<void> {
     const [writer, counts] = [this.#writer, this.#counts];
     const file = this.#pathFor(entry, sha256);
     const known = writer.currentFile(file);
@@ -98,12 +98,16 @@ export class Placing {
     const tunes = works.map((each) => ({ ...each, end: each.id.slice(entry.file.length) }));
     const before = predecessors(tunes, olds, isSameFile);
     const given = new Map(entry.stored?.works.map((each) => [each.id, each]));
+    const strangers = new Set<Held>();
+    for (const [i, old] of isSameFile ? [] : before.entries())
+      if (old?.label.statements && !(await inherits(tunes[i]!, old))) strangers.add(old);
 
-    const numbers = tunes.map(({ id, end, own, ...indexed }, i) => {
+    const numbers = tunes.map(({ id, end, own, statements: told, ...indexed }, i) => {
       const { record } = indexed;
       const old = before[i];
-      const { statements, formerly } = old ? inherited(old, end) : { ...given.get(id) };
-      const brought = given.get(id)?.statements ?? statementsOn(end, own, entry.metadata);
+      const isHeir = old && !strangers.has(old);
+      const { statements, formerly } = isHeir ? inherited(old, end) : { ...given.get(id) };
+      const brought = given.get(id)?.statements ?? told;
       const label = {
         id: file + end,
         file,
@@ -122,7 +126,7 @@ export class Placing {
       counts[old ? "updated" : "added"]++;
       const work = writer.addWork(label, indexed);
       if (isSame) writer.handOnPrepared(old.work, work);
-      else if (old && !isSameFile) this.#depart(old, work);
+      else if (old && !isSameFile) this.#depart(old, isHeir ? work : undefined);
       if (old) writer.removeWork(old.work);
       return work;
     });
@@ -147,12 +151,14 @@ export class Placing {
     if (label.statements) this.#departed.set(songKey(record), { label, successor });
   }
 
-  #joinChanged(before: FileEntry, after: FileEntry): void {
+  async #joinChanged(before: FileEntry, after: FileEntry): Promise<void> {
     const [olds, tunes] = [this.#heldIn(before), this.#heldIn(after)];
     for (const [i, old] of predecessors(tunes, olds, false).entries()) {
       if (!old) continue;
       const { work, label, end } = tunes[i]!;
-      this.#writer.putLabel(work, { ...label, ...inherited(old, end) });
+      if (await inherits(tunes[i]!, old))
+        this.#writer.putLabel(work, { ...label, ...inherited(old, end) });
+      else this.#depart(old);
       this.#counts.added--;
       this.#counts.updated++;
     }
@@ -187,10 +193,11 @@ export class Placing {
   }
 
   /** Commits, and settles what could not be known before all files were read. */
-  finish(options: RunOptions): void {
+  async finish(options: RunOptions): Promise<void> {
     const { onNotice } = options;
     this.#writer.commit();
-    for (const [before, after] of this.#moves.changedOnTheWay()) this.#joinChanged(before, after);
+    for (const [before, after] of this.#moves.changedOnTheWay())
+      await this.#joinChanged(before, after);
     this.#writer.commit();
     if (this.#departed.size) this.#followDeparted(options);
     this.#writer.commit();

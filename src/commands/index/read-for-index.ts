@@ -43,6 +43,7 @@ export function readForIndex(barlines: Barlines | undefined) {
     return {
       id: work.id,
       own: ownMetadata(work.song.piece),
+      statements: work.statements,
       ...indexSong(work.song, { withBars: true }),
     };
   };

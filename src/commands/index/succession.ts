@@ -45,7 +45,11 @@ function alike<Old extends Tune>(tunes: Tune[], olds: Old[]): [Tune, Old][] {
   return pairs.sort((a, b) => b.likeness - a.likeness).map(({ tune, old }) => [tune, old]);
 }
 
-/** Each tune's earlier self, if it had one. A file of one work is that work, whatever it holds now. */
+/** Whether what was said of a tune's predecessor holds for it. */
+export const inherits = async (tune: Tune, old: Tune): Promise<boolean> =>
+  (await import("../../sources/same-music.ts")).isSameMusic(tune.record, old.record);
+
+/** The tune that each takes the place of, if any. A file of one work is that work, whatever it holds now. */
 export function predecessors<Old extends Tune>(
   tunes: readonly Tune[],
   olds: readonly Old[],

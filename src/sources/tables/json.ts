@@ -9,27 +9,28 @@ import { flatten } from "./cells.ts";
 import type { Needs, Row } from "./table.ts";
 import { textIn } from "./text.ts";
 
-async function* linesIn(content: Content): AsyncGenerator<string> {
+async function* linesIn(content: Content): AsyncGenerator<[line: string, isEnded: boolean]> {
   let begun = "";
   for await (const text of textIn(content)) {
     const lines = text.split("\n");
     lines[0] = begun + lines[0];
     begun = lines.pop()!;
     checkLimit("rowBytes", begun.length);
-    yield* lines;
+    for (const line of lines) yield [line, true];
   }
-  yield begun;
+  yield [begun, false];
 }
 
 /** A broken line costs only its own row. */
 async function* lineRows(content: Content, needs: Needs): AsyncGenerator<Row> {
   let number = 0;
-  for await (const line of linesIn(content)) {
+  for await (const [line, isEnded] of linesIn(content)) {
     if (!line.trim() || !needs.rows(++number, number)) continue;
     let row: Row;
     try {
       row = { number, cells: flatten(parseJson(line)) };
     } catch (error) {
+      if (!isEnded && error instanceof SyntaxError) throw new Error(`row ${number} has no end`);
       const fault =
         error instanceof InputError ? error.message : "the line is not JSON, or is cut off";
       row = { number, cells: {}, fault };
