@@ -1,7 +1,6 @@
 // Logistic regression on weighted examples, by a network or by a plain sum.
 import { countUpTo, dot } from "../../src/base/arithmetic.ts";
 import type { Random } from "../../src/base/random.ts";
-import { minimise } from "./minimise.ts";
 
 export const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
 
@@ -21,17 +20,37 @@ export interface Example {
   readonly weight: number;
 }
 
-/** The weights of a plain sum. The first input must be 1. */
-export function fitSum(examples: readonly Example[], random: Random): Float64Array {
-  const { draw } = drawerOf(examples, random);
-  const weights = new Float64Array(examples[0]!.inputs.length);
-  const rates = Array.from(weights, (_, i) => (i ? 0.05 : 0.2));
-  minimise(weights, rates, 8000, (slope) => {
-    for (let n = 0; n < 500; n++) {
-      const { inputs, label } = draw();
-      const error = sigmoid(dot(inputs, weights)) - +label;
-      for (const [i, input] of inputs.entries()) slope[i]! += error * input;
+/** Solves linear equations whose matrix is positive definite. Each row ends with its right side. */
+function solve(rows: Float64Array[]): number[] {
+  for (const [i, pivot] of rows.entries()) {
+    for (const row of rows) {
+      const times = row === pivot ? 0 : row[i]! / pivot[i]!;
+      for (let j = i; j < row.length; j++) row[j]! -= times * pivot[j]!;
     }
-  });
+  }
+  return rows.map((row, i) => row.at(-1)! / row[i]!);
+}
+
+/** Draws each weight towards 0. */
+const RIDGE = 0.05;
+
+/** The weights of a plain sum, by Newton's method. */
+export function fitSum(examples: readonly Example[]): number[] {
+  let weights = examples[0]!.inputs.map(() => 0);
+  const size = weights.length;
+  for (let step = 0; step < 15; step++) {
+    const rows = weights.map((own, i) =>
+      Float64Array.from([...weights.map((_, j) => RIDGE * +(i === j)), RIDGE * own]),
+    );
+    for (const { inputs, label, weight } of examples) {
+      const chance = sigmoid(dot(inputs, weights));
+      for (const [i, row] of rows.entries()) {
+        const own = weight * inputs[i]!;
+        for (let j = 0; own && j < size; j++) row[j]! += own * chance * (1 - chance) * inputs[j]!;
+        row[size]! += own * (chance - +label);
+      }
+    }
+    weights = solve(rows).map((change, i) => weights[i]! - change);
+  }
   return weights;
 }

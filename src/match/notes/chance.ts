@@ -5,23 +5,37 @@ import { dot } from "../../base/arithmetic.ts";
 import table from "./chance.table.json" with { type: "json" };
 import type { Copy } from "./copies.ts";
 
-export const COPY_TERMS = ["base", "evidence", "share", "notes", "size", "drums", "line"] as const;
+/** Each has weights of its own. */
+export const KINDS = ["line", "chords", "drums"] as const;
+
+export const COPY_TERMS = [
+  "base",
+  "evidence",
+  "share",
+  "notes",
+  "size",
+  "chords",
+  "changes",
+  "figures",
+  "rhythms",
+] as const;
 
 /** One number for each of `COPY_TERMS`. */
-export const termsOfCopy = ({ evidence, share, pairs, query, isLine }: Copy): number[] => [
+export const termsOfCopy = ({ evidence, share, pairs, ...copy }: Copy): number[] => [
   1,
   Math.log(Math.max(evidence, 1)),
   share ** 3,
   Math.log(pairs.length),
   Math.log(pairs.length / share),
-  +query.drums,
-  +isLine,
+  ...[copy.chords, copy.changes, copy.figures, copy.rhythms].map((count) => Math.log(count || 1)),
 ];
 
-const WEIGHTS = COPY_TERMS.map((name) => table[name]);
-
 /** Minus the log of its chance. */
-export const surpriseOfCopy = (copy: Copy): number => dot(termsOfCopy(copy), WEIGHTS);
+export const surpriseOfCopy = (copy: Copy): number =>
+  dot(
+    termsOfCopy(copy),
+    COPY_TERMS.map((name) => table[copy.kind][name]),
+  );
 
 /** The size of the search that a pair's chance holds for. */
 const LEAST_WORKS = 300;
@@ -39,6 +53,6 @@ export const expectOfCopy = (chance: number, works: number, holders: number): nu
   Math.exp(
     -dot(
       termsOfSearch(works, holders),
-      SEARCH_TERMS.map((name) => table[name]),
+      SEARCH_TERMS.map((name) => table.search[name]),
     ),
   );

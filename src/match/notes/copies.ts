@@ -3,6 +3,7 @@ import { firstPlaces } from "../../base/ngrams.ts";
 import type { Query } from "../method.ts";
 import { type Followed, follow } from "./follow.ts";
 import { type Layer, layersIn, worthOfNotes } from "./layered.ts";
+import { type Variety, varietyOf } from "./variety.ts";
 
 /** A seed that a layer repeats is followed from its first few places only. */
 const MOST_PLACES = 3;
@@ -63,11 +64,11 @@ function leads(a: Layered, b: Layered): boolean {
   return at < 0 || a.seeds[at]! < b.seeds[at]!;
 }
 
-export interface Copy extends Followed {
+export interface Copy extends Followed, Variety {
   readonly query: Layer;
   readonly source: Layer;
-  /** Whether the shorter song's layer is a single line. */
-  readonly isLine: boolean;
+  /** What the shorter song's layer is. */
+  readonly kind: "line" | "chords" | "drums";
   /** Of the shorter song's notes. */
   readonly share: number;
 }
@@ -118,7 +119,12 @@ export function* copiesBetween(query: Layered, source: Layered, most: number): G
     const worth = worthOfNotes(short, song);
     const found = follow(short, long, here, there, worth);
     if (!found) continue;
-    const copy = { ...found, isLine: !!worth, share: found.pairs.length / notes };
+    const variety = varietyOf(
+      short,
+      found.pairs.map(([note]) => note),
+    );
+    const kind: Copy["kind"] = short.drums ? "drums" : worth ? "line" : "chords";
+    const copy = { ...found, ...variety, kind, share: found.pairs.length / notes };
     if (isLeading) yield { ...copy, query: short, source: long };
     else {
       const pairs = found.pairs.map(([a, b]): [number, number] => [b, a]);
