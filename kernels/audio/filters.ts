@@ -106,6 +106,13 @@ export function filterBank(
   }
 }
 
+/** Adds `weight` times each of `count` values, a multiple of 4, to `out`. */
+export function addScaled(x: usize, count: i32, weight: f32, out: usize): void {
+  for (const end = x + 4 * count; x < end; x += 16, out += 16) {
+    v128.store(out, plusProduct(v128.load(out), v128.load(x), f32x4.splat(weight)));
+  }
+}
+
 /** Sets what is negative to zero. `count` is a multiple of 4. */
 export function rectify(x: usize, count: i32): void {
   for (const end = x + 4 * count; x < end; x += 16) {

@@ -1,4 +1,4 @@
-import { kernelFactory, reserve } from "../base/wasm.ts";
+import { arraysIn, kernelFactory } from "../base/wasm.ts";
 import wasm from "./filters.wasm.ts";
 
 type Pointer = number;
@@ -24,25 +24,15 @@ interface Kernel {
     taps: number,
     out: Pointer,
   ): void;
+  addScaled(x: Pointer, count: number, weight: number, out: Pointer): void;
   rectify(x: Pointer, count: number): void;
   differences(x: Pointer, taps: number, lags: number, out: Pointer): void;
 }
 
 const instantiate = kernelFactory<Kernel>(wasm);
 
-/** The kernel, and zeroed arrays of these lengths in its memory. An array's `byteOffset` points to it. */
+/** The kernel, and zeroed arrays of these lengths in its memory. */
 export function filtersWith<Name extends string>(lengths: Record<Name, number>) {
   const kernel = instantiate();
-  const bytesOf = (length: number) => 16 * Math.ceil(length / 4);
-  const entries = Object.entries<number>(lengths);
-  reserve(
-    kernel.memory,
-    entries.reduce((sum, [, length]) => sum + bytesOf(length), 0),
-  );
-  let end = 0;
-  const arrays = entries.map(([name, length]) => {
-    end += bytesOf(length);
-    return [name, new Float32Array(kernel.memory.buffer, end - bytesOf(length), length)];
-  });
-  return { kernel, ...(Object.fromEntries(arrays) as Record<Name, Float32Array>) };
+  return { kernel, ...arraysIn(kernel.memory, lengths) };
 }

@@ -6,6 +6,7 @@ import { CONTOUR_BINS, contouring, RATE } from "./basic-pitch.ts";
 import { decode, type SoundFile } from "./decode.ts";
 import { curveOf, lineIn, mapOf } from "./mix.ts";
 import { type Held, heldIn, inTune, notesOf, tuningOf } from "./notes.ts";
+import { findingPeaks } from "./peaks.ts";
 import { resampling } from "./resample.ts";
 import { tagsOf } from "./tags.ts";
 import { isSung, periodicityOf, SURELY_ONE, textureOf } from "./texture.ts";
@@ -20,7 +21,9 @@ const POOLED = 4;
 /** A tune has at least so many notes, on so many pitches. */
 const LEAST = { notes: 4, pitches: 2 };
 
-type Heard = Omit<Recording, "container" | "seconds"> & { readonly held: readonly Held[] };
+type Heard = Omit<Recording, "container" | "seconds" | "peaks"> & {
+  readonly held: readonly Held[];
+};
 
 const NONE = new Uint8Array(0);
 const tuneless = (texture: Texture): Heard => ({
@@ -94,16 +97,21 @@ async function contoursOf(seconds: number, pour: (sink: Sink) => unknown): Promi
 export async function hear(file: SoundFile): Promise<Piece> {
   const periods = findingPeriods();
   const slower = resampling(RATE, YIN_RATE, periods);
+  const standingOut = findingPeaks(RATE);
   const kept: Float32Array[] = [];
   let samples = 0;
   const { kind, seconds, partial } = await decode(file, RATE, {
     push(stretch) {
       slower.push(stretch);
+      standingOut.push(stretch);
       samples += stretch.length;
       if (samples <= KEPT_SAMPLES) kept.push(stretch.slice());
       else kept.length = 0;
     },
-    end: slower.end,
+    end() {
+      slower.end();
+      standingOut.end();
+    },
   });
   function pourAgain(sink: Sink) {
     if (samples > KEPT_SAMPLES) return decode(file, RATE, sink);
@@ -121,6 +129,6 @@ export async function hear(file: SoundFile): Promise<Piece> {
     syllables: [],
     repairs: [],
     ...(partial && { partial }),
-    recording: { container: kind, seconds, ...heard },
+    recording: { container: kind, seconds, ...heard, peaks: standingOut.peaks() },
   };
 }

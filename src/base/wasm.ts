@@ -25,3 +25,22 @@ export function reserve(memory: WebAssembly.Memory, bytes: number): void {
   const missing = bytes - memory.buffer.byteLength;
   if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
 }
+
+/** Arrays of these lengths from the start of a kernel's memory. An array's `byteOffset` points to it. */
+export function arraysIn<Name extends string>(
+  memory: WebAssembly.Memory,
+  lengths: Record<Name, number>,
+): Record<Name, Float32Array> {
+  const bytesOf = (length: number) => 16 * Math.ceil(length / 4);
+  const entries = Object.entries<number>(lengths);
+  reserve(
+    memory,
+    entries.reduce((sum, [, length]) => sum + bytesOf(length), 0),
+  );
+  let end = 0;
+  const arrays = entries.map(([name, length]) => {
+    end += bytesOf(length);
+    return [name, new Float32Array(memory.buffer, end - bytesOf(length), length)];
+  });
+  return Object.fromEntries(arrays);
+}

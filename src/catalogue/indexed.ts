@@ -8,6 +8,7 @@ import { ordersOf, timingsOf } from "../music/timings.ts";
 import { barSeedsOf, copySeedsOf } from "./note-seeds.ts";
 import { packSong } from "./record.ts";
 import { MEDIUM_SEEDS, type Placed, type Seeds, seedsOf } from "./seeds.ts";
+import { soundSeedsOf } from "./sound-seeds.ts";
 
 export interface Indexing {
   /** Also the seeds of single bars, which only the guard looks up. */
@@ -25,6 +26,8 @@ export function indexSong(song: Song, { withBars }: Indexing = {}): IndexedSong 
   const further: Placed[] = [];
   if (medium !== "written")
     further.push({ hashes: Uint32Array.of(MEDIUM_SEEDS[medium]), places: Uint16Array.of(0) });
+  const peaks = song.piece.recording?.peaks;
+  if (peaks) further.push(...soundSeedsOf(peaks));
   const layers = medium === "recording" ? [] : layersIn(song);
   further.push(copySeedsOf(layers));
   const pitched = layers.findLast(({ layer, drums }) => !drums && layer !== "melody");

@@ -1,12 +1,13 @@
 // What a record keeps of a recording, so that its sound is analysed once.
 import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { packPeaks, unpackPeaks } from "../music/peaks.ts";
 import type { Recording, Texture } from "../music/recording.ts";
 import type { ColumnWriter } from "./columns.ts";
 
 type DeflatedAt = [bytes: number, offset: number];
 
 /** A change to these fields is a change of the catalogue's format. */
-export interface StoredRecording extends Record<keyof Recording, unknown> {
+export interface StoredRecording extends Record<Exclude<keyof Recording, "peaks">, unknown> {
   readonly container: string;
   readonly seconds: number;
   readonly texture: Texture;
@@ -14,11 +15,13 @@ export interface StoredRecording extends Record<keyof Recording, unknown> {
   readonly cents: DeflatedAt;
   readonly attacks: DeflatedAt;
   readonly map: DeflatedAt;
+  /** See `packPeaks`. */
+  readonly peaks?: DeflatedAt;
 }
 
 export function packRecording(recording: Recording, columns: ColumnWriter): StoredRecording {
-  const { container, seconds, texture, tuning, cents, attacks, map } = recording;
-  const deflated = (values: Uint8Array | Uint16Array): DeflatedAt => {
+  const { container, seconds, texture, tuning, cents, attacks, map, peaks } = recording;
+  const deflated = (values: Uint8Array | Uint16Array | Uint32Array): DeflatedAt => {
     const bytes = deflateRawSync(values);
     return [bytes.length, columns.bytes(bytes)];
   };
@@ -30,6 +33,7 @@ export function packRecording(recording: Recording, columns: ColumnWriter): Stor
     cents: deflated(cents),
     attacks: deflated(attacks),
     map: deflated(map),
+    peaks: peaks && deflated(packPeaks(peaks)),
   };
 }
 
@@ -41,5 +45,6 @@ export function unpackRecording(stored: StoredRecording, columns: Uint8Array): R
     cents: new Uint16Array(inflated(stored.cents).buffer),
     attacks: inflated(stored.attacks),
     map: inflated(stored.map),
+    peaks: stored.peaks && unpackPeaks(new Uint32Array(inflated(stored.peaks).buffer)),
   };
 }

@@ -6,7 +6,7 @@ export const ANALYSIS = 3;
 
 /** Each is raised whenever its reader gives another piece for any file. */
 export const READERS: Readers = {
-  audio: 2,
+  audio: 3,
   midi: 3,
   musicxml: 3,
   musescore: 2,

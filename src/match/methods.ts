@@ -29,6 +29,10 @@ const METHODS = {
     accepts: (...pair) => pair.includes("recording") && !pair.includes("unpitched"),
     load: async () => (await import("./recording/method.ts")).listening,
   },
+  sound: {
+    accepts: (query, source) => query === "recording" && source === "recording",
+    load: async () => (await import("./sound/method.ts")).sameSound,
+  },
   jaccard: ofPitches(async () => (await import("./baselines/jaccard.ts")).jaccard),
   edit: ofPitches(async () => (await baselines()).edit),
   ukkonen: ofPitches(async () => (await baselines()).ukkonen),
@@ -40,10 +44,11 @@ const METHODS = {
 export type MethodId = keyof typeof METHODS | Method;
 
 /** In the order in which a search asks them. Each also judges the works that the earlier ones found. */
-const DEFAULT_METHODS = ["notes", "melody", "heard"] as const;
+const DEFAULT_METHODS = ["notes", "melody", "heard", "sound"] as const;
 
 export const METHOD_NAMES = [
   "reprise",
+  "sound",
   "jaccard",
   "edit",
   "ukkonen",
@@ -78,7 +83,8 @@ export async function describeMethods(methods: readonly MethodId[], query: Mediu
 /** Refuses a recording, or a work without pitches, that none of the methods could compare with anything. */
 export async function checkAccepted(methods: readonly MethodId[], song: Song): Promise<void> {
   const medium = mediumOf(song);
-  if (methods.some((method) => accepts(method, medium, "written"))) return;
+  if (methods.some((method) => MEDIA.some((other) => accepts(method, medium, other)))) return;
+  if (methods[0] === "sound") throw new InputError("the method sound compares only recordings");
   const { name } = await loadMethod(methods[0]!);
   const lacking = medium === "recording" ? "a recording" : "a work without pitches";
   throw new InputError(`the method ${name} needs written notes and bars, which ${lacking} lacks`);

@@ -14,10 +14,12 @@ export interface Verdict {
   readonly expect: number;
   readonly level: Level;
   readonly passages: PassageInFull[];
-  /** How much of each song's melody the passages make up, from 0 to 1, their repeats included. */
+  /** How much of each song's melody the passages make up, from 0 to 1, their repeats included; of its sound, where a passage of sound leads. */
   readonly share: { readonly query: number; readonly source: number };
   /** The phrases that both songs' lyrics have. They have no part in the level. */
   readonly words: SharedPhrase[];
+  /** Where two recordings were compared by sound: whether one is heard in the other, beyond chance. */
+  readonly sharesSound?: boolean;
 }
 
 /** What one method says of a pair, and what that is worth in the search that found it. */
@@ -69,13 +71,15 @@ async function inWholeSongs(
   const songs = { query: query.whole ?? query, source: source.whole ?? source };
   const isNarrowed = query.whole ?? source.whole;
   const known: Passage[] = [];
-  for (const id of isNarrowed ? methods.filter((method) => method !== "notes") : []) {
+  for (const id of isNarrowed
+    ? methods.filter((method) => method !== "notes" && method !== "sound")
+    : []) {
     const method = await loadMethod(id);
     known.push(...(await method.explain(songs.query, songs.source, { always: true })).passages);
   }
   const passages = found.map((passage) => {
     const placeIn = (side: "query" | "source") =>
-      isNarrowed || passage.copiedNotes
+      (isNarrowed && passage.kind !== "sound") || passage.copiedNotes
         ? withRepeats(
             songs[side],
             passage[side],
@@ -104,27 +108,39 @@ export async function verdictOn(
 ): Promise<Verdict> {
   const rank = ({ expect }: Rating) => LEVELS.indexOf(levelOf(expect));
   // At one level the later method leads, so that a melody is shown as one and not as notes.
-  const ranked = ratings.toReversed().sort((a, b) => rank(b) - rank(a));
+  const ranked = ratings
+    .toReversed()
+    .sort((a, b) => rank(b) - rank(a) || +!a.scored.score - +!b.scored.score);
   const [passages, explained] = [[] as Passage[], [] as Rating[]];
   let same = false;
   for (const [i, rating] of ranked.entries()) {
     if (i && !rank(rating)) continue;
     const { method, scored, expect } = rating;
+    const bySound = passages[0]?.kind === "sound";
+    // One recording has one melody, which goes without saying.
+    if (bySound && same) break;
     const found = await (await loadMethod(method)).explain(query, source, { always, scored });
     const shown = passages.filter(({ ignored }) => !ignored);
     const isNew = (passage: Passage) =>
-      !shown.some((other) => passage.copiedNotes && liesIn(passage, other));
-    passages.push(...found.passages.filter(isNew));
+      !shown.some((other) => (passage.copiedNotes || bySound) && liesIn(passage, other));
+    const fresh = found.passages.filter(isNew);
+    const isSame =
+      found.same && reaches(levelOf(expect), "strong") && (!bySound || fresh.length > 0);
+    // The passage that leads says what is the same.
+    passages.splice(bySound && isSame ? 0 : passages.length, 0, ...fresh);
     explained.push(found.slight ? { ...rating, expect: Math.max(expect, SLIGHT_CHANCE) } : rating);
-    same ||= found.same && reaches(levelOf(expect), "strong");
+    same ||= isSame;
   }
   const { expect } = overall(explained);
   const level = levelOf(expect, same);
+  const ofSound = ratings.find(({ method }) => method === "sound");
+  const havePeaks = ofSound && [query, source].every(({ piece }) => piece.recording!.peaks);
   const methods = level === "chance" ? [] : explained.map(({ method }) => method);
   return {
     score: overall(ratings).score,
     expect,
     level,
     ...(await inWholeSongs(query, source, passages, methods)),
+    ...(havePeaks && { sharesSound: rank(ofSound) > 0 }),
   };
 }

@@ -50,7 +50,8 @@ export function excerpt(song: Song, [from, to]: BarRange): Song {
 export function excerptInSeconds(song: Song, [from, to]: TimeRange): Song {
   const { piece } = song;
   const some = between(song, timeAt(piece, from), timeAt(piece, to));
-  if (!isEmpty(some)) return some;
+  const sounds = piece.recording?.peaks?.times.some((time) => time >= from && time < to);
+  if (sounds || !isEmpty(some)) return some;
   const last = piece.recording?.seconds ?? secondsAt(piece, lastOnset(piece));
   throw new InputError(
     from > last

@@ -1,3 +1,5 @@
+import { type Peaks, peaksWhere } from "./peaks.ts";
+
 /** A recording is described in frames of 1,024 samples at 22,050 Hz. */
 export const FRAMES_PER_SECOND = 22_050 / 1024;
 
@@ -33,6 +35,8 @@ export interface Recording {
   readonly attacks: Uint8Array;
   /** Of a mix: for each frame, `MAP_PITCHES` strengths, to 255. */
   readonly map: Uint8Array;
+  /** By which its sound is known again. A catalogue of format 2 kept none. */
+  readonly peaks?: Peaks;
 }
 
 /** A recording in which nothing is heard in some spans of seconds. */
@@ -51,5 +55,8 @@ export function silenced(
     attacks.fill(0, from, to);
     map.fill(0, from * MAP_PITCHES, to * MAP_PITCHES);
   }
-  return { ...recording, cents, attacks, map };
+  const { peaks: all } = recording;
+  const isHeard = (time: number) => !spans.some(({ from, to }) => time >= from && time <= to);
+  const peaks = all && peaksWhere(all, (peak) => isHeard(all.times[peak]!));
+  return { ...recording, cents, attacks, map, peaks };
 }

@@ -30,7 +30,10 @@ export function shareText({
 }: Pick<Verdict, "share"> & { passages: readonly Described[] }): string[] {
   const [ours, theirs] = [measuredPlace(passages, "query"), measuredPlace(passages, "source")];
   if (!ours || !theirs) return [];
-  const counted = passages.filter(({ ignored }) => !ignored);
+  const bySound = passages[0]!.kind === "sound";
+  const counted = passages.filter(
+    ({ ignored, kind }) => !ignored && (!bySound || kind === "sound"),
+  );
   const inLines = counted.filter(
     ({ query, source }) => query.line === ours.line || source.line === theirs.line,
   );
@@ -42,7 +45,7 @@ export function shareText({
     what = `With ${several ? "their" : "its"} repeats, ${what.toLowerCase()}`;
   const ofB = ours.role === theirs.role && ours.role !== "other" ? "B’s" : lineName(theirs, "B");
   return [
-    `${what} up ${percent(share.query)} of ${lineName(ours, "A")} and ${percent(share.source)} of ${ofB}.`,
+    `${what} up ${percent(share.query)} of ${bySound ? "A’s sound" : lineName(ours, "A")} and ${percent(share.source)} of ${ofB}.`,
   ];
 }
 

@@ -4,13 +4,18 @@ import { identityText, NEVER_RAISES, NO_MELODY, shareText } from "./beside.ts";
 import { phraseLines, progressionLines } from "./harmony.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
+import { soundFinding } from "./sound.ts";
 import { printable } from "./text.ts";
-import { pairOdds, pickedByEar, selection } from "./words.ts";
+import { capital, otherSound, pairOdds, pickedByEar, sameMelody, selection } from "./words.ts";
 
-function finding({ level, selected }: Comparison): string {
-  const both = `${selection(selected?.query, "A")} and ${selection(selected?.source, "B")}`;
+function finding(result: Comparison): string {
+  const { level, selected } = result;
+  const [a, b] = [selection(selected?.query, "A"), selection(selected?.source, "B")];
+  const bySound = soundFinding(result, a, b);
+  if (bySound) return `${capital(level)}: ${bySound}`;
+  const both = `${a} and ${b}`;
   return {
-    same: `Same: ${both} have the same melody${selected ? "" : ", nearly throughout"}.`,
+    same: `Same: ${both} have ${sameMelody(result, selected)}.`,
     strong: `Strong: ${both} share more than chance explains.`,
     possible: `Possible: ${both} are alike enough to be worth a listen.`,
     chance: `Chance: ${both} share no more than unrelated music does.`,
@@ -29,6 +34,7 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
       ? NO_MELODY
       : [
           paintLevel(paint, level, printable(finding(result))),
+          ...otherSound(result),
           pairOdds(result),
           ...pickedByEar(result.selected),
           ...shareText(result),
@@ -40,7 +46,12 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
       ? [...beside, NEVER_RAISES].join("\n")
       : result.chordsAlone && "They have no four chords in a row in common.",
     ignoredLines(result.ignored).join("\n"),
-    closing(result.background, passages.length > 0, paint, result.chordsAlone ? "" : `${scored} `),
+    closing(
+      result.background,
+      passages.some(({ pairs }) => pairs.length),
+      paint,
+      result.chordsAlone ? "" : `${scored} `,
+    ),
   ]
     .filter(Boolean)
     .join("\n\n");

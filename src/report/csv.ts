@@ -83,6 +83,8 @@ const MATCH: Record<string, (match: Match) => Cell> = {
   identity: ({ passage }) => passage?.identity,
   queryShare: ({ hit }) => hit?.share.query,
   sourceShare: ({ hit }) => hit?.share.source,
+  kind: ({ passage }) => passage?.kind,
+  tempo: ({ passage }) => passage?.tempo,
 };
 
 const matchTable = (matches: readonly Match[], unchecked: readonly Unchecked[]) =>

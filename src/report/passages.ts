@@ -33,7 +33,7 @@ export function passageLines(
   const heading = printable(`${place(query, "A")} ↔ ${place(source, "B")}, ${shift(passage)}`);
   return [
     ignored ? paint("dim", `${heading} [ignored: free to use]`) : paint("bold", heading),
-    ...(sketched ? sketch(passage, key, paint) : []),
+    ...(sketched && pairs.length ? sketch(passage, key, paint) : []),
     agreement(passage),
     ...(ignored ? [] : telling(passage, key)),
     ...identityText(passage.identity),

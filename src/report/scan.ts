@@ -6,6 +6,7 @@ import { phraseLines } from "./harmony.ts";
 import { workText } from "./metadata.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
+import { soundFinding } from "./sound.ts";
 import { table } from "./table.ts";
 import { plural, printable } from "./text.ts";
 import {
@@ -13,6 +14,8 @@ import {
   exactness,
   expectText,
   NEAREST,
+  otherSound,
+  sameMelody,
   scanFinding,
   searchOdds,
   selection,
@@ -26,7 +29,13 @@ const PASSAGES_IN_FULL = 3;
 function ranking(hits: readonly Hit[], paint: Paint): string {
   const rows = hits.map((hit, i) => {
     const [best] = hit.passages;
-    const where = best ? [bars(best.query), bars(best.source), shift(best)] : ["", "", ""];
+    const where = best
+      ? [
+          bars(best.query),
+          bars(best.source),
+          `${best.kind === "sound" ? "as sound, " : ""}${shift(best)}`,
+        ]
+      : ["", "", ""];
     const exact = best && exactness(best) ? `${best.copiedNotes ?? best.exactRun} notes` : "";
     return [
       i + 1,
@@ -55,6 +64,14 @@ function detail(hit: Hit, paint: Paint): string {
   const more = hit.passages.length - blocks.length;
   return [
     `B  ${paint("bold", printable(workText(hit.work, hit.metadata, true)))}: ${paintLevel(paint, hit.level)}`,
+    ...[
+      soundFinding(hit, "A", "B") ??
+        (hit.level === "same" && hit.sharesSound === false
+          ? `They have ${sameMelody(hit)}.`
+          : otherSound(hit)),
+    ]
+      .flat()
+      .map((line) => `   ${line}`),
     `   ${searchOdds(hit.expect)} Score ${hit.score.toFixed(2)}.`,
     numbered(blocks, "   "),
     ...[...shareText(hit), ...phraseLines(hit.words.slice(0, PASSAGES_IN_FULL))].map(
@@ -86,7 +103,7 @@ function scanText(scan: Scan, paint: Paint, top: number): string {
 }
 
 export function scansText(scans: readonly Scan[], paint: Paint = plain, top = Infinity): string {
-  const sketched = scans.flatMap(beyondChance).some(({ passages }) => passages.length);
+  const sketched = scans.flatMap(beyondChance).some(({ passages }) => passages[0]?.pairs.length);
   const end = closing(scans[0]!.background, sketched, paint);
   const unchecked = uncheckedLines(uncheckedIn(scans), paint).join("\n");
   return [unchecked, ...scans.map((scan) => scanText(scan, paint, top)), end]

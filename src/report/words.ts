@@ -10,6 +10,7 @@ import type { Passage, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Selection } from "../match/query.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { clock } from "../music/seconds.ts";
+import { changeText, peaksText, soundFinding } from "./sound.ts";
 import { count, plural } from "./text.ts";
 
 export const fileName = (work: string): string => work.replace(/^.*[\\/](?=.)/s, "");
@@ -61,7 +62,9 @@ export function shift({
   semitones,
   stretch = 1,
   tempo = 1,
-}: Pick<Passage, "semitones"> & Partial<Pick<Passage, "stretch" | "tempo">>): string {
+  kind,
+}: Pick<Passage, "semitones" | "kind"> & Partial<Pick<Passage, "stretch" | "tempo">>): string {
+  if (kind === "sound") return changeText({ semitones, tempo }) || "at the same pitch and speed";
   const key =
     semitones === 0
       ? "at the same pitch"
@@ -121,6 +124,7 @@ export const capital = (text: string): string => text.charAt(0).toUpperCase() + 
 
 export function agreement(passage: Described): string {
   const { notes, equalPitches, equalRhythms, exactRun, unaligned, wholeTune } = passage;
+  if (passage.kind === "sound") return peaksText(passage);
   const exact = exactness(passage);
   if (passage.copiedNotes) return `${exact}. Of a chord, the highest is shown.`;
   if (exact && exactRun === notes) return `${capital(exact)}.`;
@@ -147,7 +151,7 @@ export function commonness(others: number | undefined): string[] {
   ];
 }
 
-interface Judged extends Pick<Verdict, "level"> {
+interface Judged extends Pick<Verdict, "level" | "share" | "sharesSound"> {
   readonly passages: readonly Omit<Passage, "pairs">[];
 }
 
@@ -168,18 +172,29 @@ export const pickedByEar = (selected: Selected): string[] =>
     ? [PICKED_BY_EAR]
     : [];
 
+export const sameMelody = ({ sharesSound }: Judged, selected?: Selected): string =>
+  `the same ${sharesSound === false ? "tune in another recording" : "melody"}${selected ? "" : ", nearly throughout"}`;
+
+/** Said of a finding of melody between two recordings. */
+export const otherSound = ({ level, sharesSound }: Judged): string[] =>
+  sharesSound === false && level !== "chance" && level !== "same"
+    ? ["The likeness is one of melody: no sound of one recording was found in the other."]
+    : [];
+
 /** What two songs share, in one sentence. */
 export function pairFinding(
-  { level, passages }: Judged,
+  verdict: Judged,
   query: string,
   source: string,
   selected?: Selected,
 ): string {
+  const { level, passages } = verdict;
   const best = passages.find(({ ignored }) => !ignored);
   const [ours, theirs] = [selection(selected?.query, query), selection(selected?.source, source)];
   const both = `${capital(ours)} and ${theirs}`;
-  if (level === "same")
-    return `${both} have the same melody${selected ? "" : ", nearly throughout"}.`;
+  const bySound = soundFinding(verdict, capital(ours), theirs);
+  if (bySound) return bySound;
+  if (level === "same") return `${both} have ${sameMelody(verdict, selected)}.`;
   if (level === "chance") {
     const apart = passages.some(({ ignored }) => ignored) ? ", ignored material aside" : "";
     return `${both} share no more than unrelated music does${apart}.`;

@@ -7,6 +7,7 @@ import type { RunOptions } from "../base/run.ts";
 import type { Collection, Label } from "../catalogue/collection.ts";
 import type { Query, Similarity } from "../match/method.ts";
 import { accepts, MEDIA, type MethodId, mediumOf, threadsFor } from "../match/methods.ts";
+import { isRecording } from "../music/song.ts";
 import { Leaders } from "./leaders.ts";
 import { strategyOf } from "./methods/index.ts";
 import { runRounds, storedFor } from "./rounds.ts";
@@ -130,7 +131,7 @@ export async function searchCollection(
       else asked.push({ ...value, q, rounds, query: queries[q]! });
       options.onProgress?.({ stage: "Choosing works", done: i + 1, total: waiting.length });
       // A queue's worker must keep up its pulse.
-      if (i % 16 === 15) await setImmediate();
+      if (i % 16 === 15 || isRecording(queries[q]!)) await setImmediate();
     }
     for (const rounds of groupBy(asked, ({ method, stage }) => `${method} ${stage}`).values()) {
       const { method, stage } = rounds[0]!;
@@ -143,7 +144,10 @@ export async function searchCollection(
     }
     waiting = asked;
   }
-  if (scope.count("recording") && !methods.some((each) => accepts(each, "written", "recording"))) {
+  if (
+    scope.count("recording") &&
+    !methods.some((each) => accepts(each, "recording", "recording"))
+  ) {
     options.onNotice?.(
       `Recordings were not searched, since this method needs written notes: ${scope.count("recording")}.`,
     );

@@ -10,8 +10,16 @@ import type {
   ShownHit,
   ShownQuery,
 } from "../../src/report/html/model.ts";
+import { secondsText } from "../../src/report/sound.ts";
 import { plural } from "../../src/report/text.ts";
-import { bars, fileName, pairOdds, pickedByEar, selection } from "../../src/report/words.ts";
+import {
+  bars,
+  fileName,
+  otherSound,
+  pairOdds,
+  pickedByEar,
+  selection,
+} from "../../src/report/words.ts";
 import { usePrinting } from "../parts/hooks.ts";
 import { Check, LevelBadge, letterOf, SongName } from "../parts/small.tsx";
 import { Timeline } from "../parts/timeline.tsx";
@@ -19,6 +27,7 @@ import { Progressions, SharedWords } from "./harmony.tsx";
 import { HeardPassageView } from "./heard-passage.tsx";
 import { BARS_AT_ONCE, PassageView } from "./passage.tsx";
 import type { Others } from "./passage-props.ts";
+import { SoundPassageView } from "./sound-passage.tsx";
 
 export function Uncounted({ query, hit }: { query: ShownQuery; hit?: ShownHit }) {
   const outside = ({ bars, time }: Selection = {}, song: string) =>
@@ -80,7 +89,7 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
       </p>
       <Uncounted query={query} hit={hit} />
       <MovedBarlines tunes={[query.tune, hit.tune]} />
-      {hit.level !== "chance" && <p>{shareText(hit)}</p>}
+      {hit.level !== "chance" && <p>{[...otherSound(hit), ...shareText(hit)].join(" ")}</p>}
       {several && (
         <ol class="passages" aria-label="Shared passages">
           {passages.map((passage, i) => (
@@ -95,7 +104,9 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
                 <span>
                   A {bars(passage.query)}, B {bars(passage.source)}
                   <small>
-                    {plural(passage.notes, "note")}
+                    {passage.kind === "sound"
+                      ? `${secondsText(passage.source)} of sound`
+                      : plural(passage.notes, "note")}
                     {passage.ignored && ", ignored"}
                   </small>
                 </span>
@@ -112,7 +123,9 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
       {passages.map(
         (passage, i) =>
           (whole || printing || i === chosen) &&
-          (passage.heard ? (
+          (passage.kind === "sound" ? (
+            <SoundPassageView key={i} {...props} passage={passage} number={i + 1} whole={whole} />
+          ) : passage.heard ? (
             <HeardPassageView
               key={i}
               {...props}

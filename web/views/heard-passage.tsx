@@ -1,47 +1,16 @@
 // A shared passage where one work or both are recordings: to see, and to hear.
 import { useMemo } from "preact/hooks";
-import { decodeBase64 } from "../../src/base/wasm.ts";
 import { estimateKey } from "../../src/music/key.ts";
-import {
-  CLIP_RATE,
-  fromMuLaw,
-  type HeardPassage,
-  MOST_SOUND,
-} from "../../src/report/html/heard.ts";
-import type { PackedTune, ShownPassage } from "../../src/report/html/model.ts";
+import { type HeardPassage, MOST_SOUND } from "../../src/report/html/heard.ts";
 import { agreement, clock, place, recurrence, shift } from "../../src/report/words.ts";
+import { inSeconds, MARGIN, sampleOf } from "../music/clips.ts";
 import { unpack } from "../music/tune.ts";
 import { HeardRoll } from "../parts/heard-roll.tsx";
-import { type Take, usePlayer } from "../parts/hooks.ts";
+import { usePlayer } from "../parts/hooks.ts";
 import { Legend } from "../parts/rolls.tsx";
 import { colourOf, PlayButton } from "../parts/small.tsx";
 import type { Sample } from "../sound.ts";
 import type { PassageProps } from "./passage-props.ts";
-
-/** Seconds of sound before and after a passage. */
-const MARGIN = 0.3;
-/** Times are seconds. */
-const inSeconds = (take: Omit<Take, "quartersPerMinute">): Take => ({
-  ...take,
-  quartersPerMinute: 60,
-});
-
-/** The page's sound of a place in a recording, if it holds any. */
-function sampleOf(
-  { recording }: PackedTune,
-  { fromSeconds, toSeconds }: ShownPassage["query"],
-): Sample | undefined {
-  const clip = recording?.clips.findLast(({ from }) => from <= fromSeconds!);
-  if (!clip) return undefined;
-  const time = Math.max(fromSeconds! - MARGIN, clip.from);
-  const end = Math.min(toSeconds! + MARGIN, time + MOST_SOUND.passage);
-  const bytes = decodeBase64(clip.samples).subarray(
-    (time - clip.from) * CLIP_RATE,
-    (end - clip.from) * CLIP_RATE,
-  );
-  if (bytes.length < CLIP_RATE) return undefined;
-  return { time, rate: CLIP_RATE, channels: [Float32Array.from(bytes, fromMuLaw)], pan: 0 };
-}
 
 function takesOf({ query, hit, passage }: PassageProps, heard: HeardPassage) {
   const tunes = { query: query.tune, source: hit.tune };

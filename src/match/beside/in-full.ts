@@ -4,6 +4,7 @@ import { EARLY } from "../../music/grid.ts";
 import { chordsIn } from "../../music/harmony/chords.ts";
 import { lineAt, lineNumberOf } from "../../music/layers.ts";
 import { lyricsIn } from "../../music/lyrics.ts";
+import { keptOf } from "../../music/peaks.ts";
 import type { ChordSymbol } from "../../music/piece.ts";
 import { secondsAt } from "../../music/seconds.ts";
 import { isRecording, type Song } from "../../music/song.ts";
@@ -109,11 +110,21 @@ export function measuredPlace(
   return places.find(({ line }) => line === 0) ?? places[0];
 }
 
+/** The share of a recording's peaks that lie in the passages of sound or in their repeats. */
+function shareOfSound({ piece }: Song, passages: readonly Passage[], side: Side): number {
+  const spans = passages.flatMap(({ kind, [side]: at }) =>
+    kind === "sound" ? [at, ...at.repeats] : [],
+  );
+  const { times } = keptOf(piece.recording!.peaks!);
+  return mean(Array.from(times, (time) => spans.some((span) => holds(span, time))));
+}
+
 /**
  * The share of that line, in notes, that lies in the passages that count or in their repeats. Tunes
  * that were aligned from end to end span all of it however little agrees, so there it is the notes that do.
  */
 export function shareOf(song: Song, passages: readonly Passage[], side: Side): number {
+  if (passages[0]?.kind === "sound") return shareOfSound(song, passages, side);
   const line = measuredPlace(passages, side)?.line;
   if (line === undefined) return 0;
   const all = lineNumberOf(song, { layer: "all", drums: false });

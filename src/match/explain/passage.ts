@@ -19,6 +19,16 @@ export interface WorkSpan extends Pick<Span, "from" | "to"> {
   readonly toSeconds?: number;
 }
 
+/** A span of a recording. */
+export const inSeconds = (from: number, to: number): WorkSpan => ({
+  from,
+  to,
+  fromBar: null,
+  toBar: null,
+  fromSeconds: from,
+  toSeconds: to,
+});
+
 /** Where a passage lies in one of the two songs. */
 export interface Place extends WorkSpan {
   /** Which of the song's lines; 0 is the melody. Parts that are no line are numbered after them. */
@@ -55,12 +65,14 @@ export interface Passage {
   readonly kind?: "melody" | "sound";
   readonly query: Place;
   readonly source: Place;
-  /** Query minus source. */
+  /** Query minus source. For the kind "sound" it may be a fraction. */
   readonly semitones: number;
   /** The query's note values over the source's: 2 when they are doubled. */
   readonly stretch: number;
   /** Where either work is a recording: the query's tempo over the source's. */
   readonly tempo?: number;
+  /** For the kind "sound": how many of the source's spectral peaks the query has. */
+  readonly peaks?: number;
   /** How many notes were aligned. */
   readonly notes: number;
   /**

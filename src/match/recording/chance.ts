@@ -8,8 +8,6 @@ import table from "./chance.table.json" with { type: "json" };
 import type { Baseline } from "./listener.ts";
 import type { Direction, PairKind } from "./side.ts";
 
-export const BACKGROUND = "recordings-1 (hums and records, against pop songs and folk tunes)";
-
 export const NOTHING: Similarity = { score: 0, chance: 1 };
 
 export type Tail = (typeof table)[PairKind];

@@ -6,6 +6,7 @@ import type { Song } from "../../music/song.ts";
 import type { Explanation } from "../explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "../method.ts";
 import {
+  BACKGROUND_OF_RECORDINGS,
   LEAST_PITCHES,
   POSSIBLE,
   SAME_SHARE,
@@ -13,7 +14,7 @@ import {
   STRONG,
 } from "../score/significance.ts";
 import { bestAttempt } from "./attempts.ts";
-import { BACKGROUND, NOTHING, roughScore, similarityOf } from "./chance.ts";
+import { NOTHING, roughScore, similarityOf } from "./chance.ts";
 import { Listener } from "./listener.ts";
 import { type Finding, passageOf, type Sounded, soundedOn, spanInSound } from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
@@ -131,7 +132,7 @@ function explain(query: Query, source: Song, { always, scored }: ExplainOptions 
 
 export const listening = {
   name: "reprise",
-  background: BACKGROUND,
+  background: BACKGROUND_OF_RECORDINGS,
   prepare: sideOf,
   score,
   explain,

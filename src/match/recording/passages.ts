@@ -6,6 +6,7 @@ import { clockOf } from "../../music/seconds.ts";
 import { isRecording, type Song } from "../../music/song.ts";
 import type { NoteRange } from "../explain/coverage.ts";
 import {
+  inSeconds,
   type NotePair,
   type Passage,
   type Place,
@@ -70,15 +71,6 @@ export function soundedOn(
     };
   });
 }
-
-const inSeconds = (from: number, to: number): WorkSpan => ({
-  from,
-  to,
-  fromBar: null,
-  toBar: null,
-  fromSeconds: from,
-  toSeconds: to,
-});
 
 export const spanInSound = (sounded: readonly Sounded[]): WorkSpan =>
   inSeconds(sounded[0]!.from, sounded.at(-1)!.to);

@@ -1,6 +1,10 @@
 /** The music that rarity and chance are judged against. Results name it. */
 export const BACKGROUND = "reprise-3 (pop songs, folk tunes, lead sheets and band MIDI)";
 
+/** The same, where a work is a recording. */
+export const BACKGROUND_OF_RECORDINGS =
+  "recordings-2 (hums, records and game music; pop songs and folk tunes)";
+
 export const LEVELS = ["chance", "possible", "strong", "same"] as const;
 export type Level = (typeof LEVELS)[number];
 

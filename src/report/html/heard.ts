@@ -1,8 +1,8 @@
 // What a page holds of a recording: only the seconds of its passages. It also runs in the browser.
 import type { Texture } from "../../music/recording.ts";
 
-/** A page holds at most this much of one passage's sound, and of all sound together. In seconds. */
-export const MOST_SOUND = { passage: 30, page: 300 };
+/** A page holds at most this much of one passage's sound, and of all sound together; and draws so much of a spectrum. In seconds. */
+export const MOST_SOUND = { passage: 30, page: 300, drawn: 12 };
 export const CLIP_RATE = 16_000;
 
 /** Some seconds of a recording. */
@@ -10,7 +10,14 @@ export interface Clip {
   readonly from: number;
   /** µ-law bytes at `CLIP_RATE`, in base64. */
   readonly samples: string;
+  /** Where it is of a passage of sound: see `spectrumOf`. */
+  readonly spectrum?: string;
 }
+
+export const secondsOf = ({ samples }: Clip): number => (0.75 * samples.length) / CLIP_RATE;
+
+/** A peak that two recordings share: its seconds, and its semitones above `LOWEST_HERTZ`, in the source. */
+export type SharedPeak = readonly [time: number, pitch: number];
 
 /** What was heard in some of a recording's frames. */
 export interface HeardFrames {

@@ -12,7 +12,7 @@ import type { WorkSpan } from "../../match/explain/passage.ts";
 import type { Selection } from "../../match/query.ts";
 import type { Level } from "../../match/score/significance.ts";
 import type { Figures } from "../../originality/figures.ts";
-import type { HeardPassage, ShownRecording } from "./heard.ts";
+import type { HeardPassage, SharedPeak, ShownRecording } from "./heard.ts";
 
 /** Times are stored in whole ticks, this many to a quarter note. */
 export const TICKS = 48;
@@ -72,6 +72,8 @@ export interface ShownPassage extends Omit<Hit["passages"][number], "pairs"> {
   readonly pairs: Readonly<Record<"query" | "source" | "traits", readonly number[]>>;
   /** Where either work is a recording, this stands in for the pairs. */
   readonly heard?: HeardPassage;
+  /** For the kind "sound", these do. */
+  sharedPeaks?: readonly SharedPeak[];
   /** Of the query's chords under it. */
   holders?: Holders;
 }
@@ -81,7 +83,7 @@ export interface ShownSelection extends Selection {
   readonly stretch?: { readonly from: number; readonly to: number };
 }
 
-export interface ShownHit extends ShownSelection, Pick<Hit, "share" | "words"> {
+export interface ShownHit extends ShownSelection, Pick<Hit, "share" | "words" | "sharesSound"> {
   readonly tune: PackedTune;
   readonly score: number;
   readonly expect: number;

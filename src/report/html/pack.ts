@@ -175,7 +175,8 @@ function packPassage(query: Song, source: Song, passage: PassageInFull): ShownPa
   };
   if (isRecording(query) || isRecording(source)) {
     const pairs = { query: [], source: [], traits: [] };
-    return { ...placed, pairs, heard: heardPassage(query, source, passage) };
+    const heard = passage.kind === "sound" ? undefined : heardPassage(query, source, passage);
+    return { ...placed, pairs, heard };
   }
   return {
     ...placed,
@@ -194,7 +195,7 @@ function packPassage(query: Song, source: Song, passage: PassageInFull): ShownPa
 
 /** Both works must have the lines that were matched. */
 export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit {
-  const { score, expect, level, passages, share, words } = hit;
+  const { score, expect, level, passages, share, words, sharesSound } = hit;
   return {
     tune: packTune(
       source,
@@ -205,6 +206,7 @@ export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit
     level,
     share,
     words,
+    sharesSound,
     passages: passages.map((passage) => packPassage(query.song, source.song, passage)),
   };
 }

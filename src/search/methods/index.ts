@@ -6,6 +6,7 @@ const STRATEGIES: Record<string, () => Promise<{ strategy: Strategy }>> = {
   notes: () => import("./notes.ts"),
   melody: () => import("./melody.ts"),
   heard: () => import("./heard.ts"),
+  sound: () => import("./sound.ts"),
 };
 
 /** Any other method judges every work. */

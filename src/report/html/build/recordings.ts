@@ -40,13 +40,24 @@ function framesOf({ cents, map }: Recording, { from, to }: Seconds): HeardFrames
   };
 }
 
-async function clipsOf({ entry }: Work, spans: readonly Seconds[]): Promise<Clip[]> {
+async function clipsOf(
+  { entry }: Work,
+  spans: readonly Seconds[],
+  drawn: readonly Seconds[],
+): Promise<Clip[]> {
   if (!entry || !spans.length) return [];
   const { soundOf } = await import("../../../sources/recordings.ts");
+  const { spectrumOf } = await import("./spectrum.ts");
   return (await soundOf(entry, spans, CLIP_RATE)).map((samples, i) => {
     const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0.01);
     const bytes = Buffer.from(Uint8Array.from(samples, (sample) => toMuLaw(sample / peak)).buffer);
-    return { from: spans[i]!.from, samples: bytes.toString("base64") };
+    const { from, to } = spans[i]!;
+    const isDrawn = drawn.some((span) => span.from < to && span.to > from);
+    return {
+      from,
+      samples: bytes.toString("base64"),
+      spectrum: isDrawn ? spectrumOf(samples) : undefined,
+    };
   });
 }
 
@@ -59,7 +70,10 @@ export interface ShownPair {
 
 /** Fills in each recording of some pairs. The sound goes first to the findings, and to each one's first passage. */
 export async function addRecordings(pairs: readonly ShownPair[]): Promise<void> {
-  const wanted = new Map<PackedTune, { work: Work; seen: Seconds[]; heard: Seconds[] }>();
+  const wanted = new Map<
+    PackedTune,
+    { work: Work } & Record<"seen" | "heard" | "drawn", Seconds[]>
+  >();
   const passages = pairs
     .flatMap((pair) =>
       pair.hit.passages.map((passage, i) => ({
@@ -71,16 +85,22 @@ export async function addRecordings(pairs: readonly ShownPair[]): Promise<void> 
     .sort((a, b) => a.rank - b.rank);
   let left = MOST_SOUND.page;
   for (const { query, source, tune, hit, passage } of passages) {
+    const bySound = passage.kind === "sound";
+    if (bySound) {
+      const { sharedPeaksOf } = await import("./spectrum.ts");
+      passage.sharedPeaks = sharedPeaksOf(query.song, source.song, passage);
+    }
     for (const [work, shown, place] of [
       [query, tune, passage.query],
       [source, hit.tune, passage.source],
     ] as const) {
       if (!shown.recording) continue;
-      const { seen, heard } =
-        wanted.get(shown) ?? wanted.set(shown, { work, seen: [], heard: [] }).get(shown)!;
+      const { seen, heard, drawn } =
+        wanted.get(shown) ??
+        wanted.set(shown, { work, seen: [], heard: [], drawn: [] }).get(shown)!;
       const from = Math.max(place.fromSeconds! - MARGIN, 0);
       const to = Math.min(place.toSeconds! + MARGIN, shown.recording.seconds);
-      seen.push({ from, to });
+      (bySound ? drawn : seen).push({ from, to });
       const clip = { from, to: Math.min(to, from + MOST_SOUND.passage) };
       const more = lengthOf([...heard, clip]) - lengthOf(heard);
       if (more > left) continue;
@@ -88,10 +108,10 @@ export async function addRecordings(pairs: readonly ShownPair[]): Promise<void> 
       heard.push(clip);
     }
   }
-  for (const [shown, { work, seen, heard }] of wanted) {
+  for (const [shown, { work, seen, heard, drawn }] of wanted) {
     Object.assign(shown.recording!, {
       frames: merged(seen).map((span) => framesOf(work.song.piece.recording!, span)),
-      clips: await clipsOf(work, merged(heard)),
+      clips: await clipsOf(work, merged(heard), drawn),
     });
   }
 }
