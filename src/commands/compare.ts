@@ -9,6 +9,8 @@ import {
 } from "../match/compare.ts";
 import { methodsOf } from "../match/methods.ts";
 import type { Selection } from "../match/query.ts";
+import { NO_PEAKS } from "../music/recording.ts";
+import { isRecording } from "../music/song.ts";
 import { Account } from "../sources/account.ts";
 import { loadWorks, type Work } from "../sources/works.ts";
 import { chosenMethod, type MethodChoice } from "./method.ts";
@@ -52,6 +54,12 @@ export const matchSettings = (
   { bars, time, part }: Selection,
 ) => ({ method, background, ...(bars && { bars }), ...(time && { time }), ...(part && { part }) });
 
+/** Enters a recording that cannot be compared by sound. */
+export function noteIfPeakless({ id, song }: Work, { onSkip }: RunOptions): void {
+  if (isRecording(song) && !song.piece.recording!.peaks)
+    onSkip?.({ work: id, reason: NO_PEAKS, partial: true });
+}
+
 export interface Comparison extends PairResult, Accounted {}
 
 /** Compares two works. `a` is the query: the song that may have borrowed. */
@@ -65,6 +73,8 @@ export async function compare(
   const methods = methodsOf(await chosenMethod(options));
   const ours = await oneWork(a, account.side("query"));
   const theirs = await oneWork(b, account.side("source"));
+  if (isRecording(theirs.song)) noteIfPeakless(ours, account.side("query"));
+  if (isRecording(ours.song)) noteIfPeakless(theirs, account.side("source"));
   const result = await comparePair(methods, ours, theirs, await freeWorks(options), options);
   const { sourceBars, sourceTime, sourcePart, ignore, model } = options;
   const settings = { ...matchSettings(result, options), sourceBars, sourceTime, sourcePart };

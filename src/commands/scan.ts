@@ -20,7 +20,7 @@ import { type Shard, searchShards, withShards } from "../search/shards.ts";
 import { Account } from "../sources/account.ts";
 import { loadWorks, type Work } from "../sources/works.ts";
 import { runJobs } from "../threads/pool.ts";
-import { freeWorks, type MatchOptions, matchSettings } from "./compare.ts";
+import { freeWorks, type MatchOptions, matchSettings, noteIfPeakless } from "./compare.ts";
 import { chosenMethod } from "./method.ts";
 
 export interface ScanOptions extends MatchOptions, QueueOptions {
@@ -173,6 +173,7 @@ export async function scan(sources: readonly string[], given: ScanOptions): Prom
     drumsAlone: true,
     hashed: true,
   });
+  for (const work of works) noteIfPeakless(work, account.side("query"));
   const songs = works.map((work) => select(work, options, options));
   for (const song of songs) await checkAccepted(methods, song);
   const asked = await discount(songs, await freeWorks(options));

@@ -39,6 +39,10 @@ export interface Recording {
   readonly peaks?: Peaks;
 }
 
+/** Why a recording without `peaks` is checked only in part. */
+export const NO_PEAKS =
+  "an earlier release stored it, so it was checked by melody and not by sound; index reads it again";
+
 /** A recording in which nothing is heard in some spans of seconds. */
 export function silenced(
   recording: Recording,

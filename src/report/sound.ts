@@ -1,5 +1,5 @@
 // A finding of the same sound in plain words, for the terminal and the page alike.
-import type { Passage, Place } from "../match/explain/passage.ts";
+import type { Passage, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { count, plural } from "./text.ts";
 
@@ -20,7 +20,7 @@ export function changeText({ semitones, tempo = 1 }: Changed): string {
   return follows ? `${speed} and so ${pitch}` : `${speed} and ${pitch}`;
 }
 
-export const secondsText = ({ fromSeconds, toSeconds }: Place): string =>
+export const secondsText = ({ fromSeconds, toSeconds }: WorkSpan): string =>
   `${count(Math.max(Math.round(toSeconds! - fromSeconds!), 1))} s`;
 
 const TIMES = ["", "", "twice", "three times", "four times", "five times", "six times"];

@@ -10,7 +10,7 @@ import type { Passage, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Selection } from "../match/query.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { clock } from "../music/seconds.ts";
-import { changeText, peaksText, soundFinding } from "./sound.ts";
+import { changeText, peaksText, secondsText, soundFinding } from "./sound.ts";
 import { count, plural } from "./text.ts";
 
 export const fileName = (work: string): string => work.replace(/^.*[\\/](?=.)/s, "");
@@ -251,8 +251,12 @@ export const leaksFinding = (leaks: number, works: number): string =>
   `${leaks ? count(leaks) : "None"} of ${plural(works, "work")} ${leaks > 1 ? "have" : "has"} a version in the other set.`;
 
 /** What agrees in a copied passage. */
-export const copiedNotes = ({ notes, kind }: CopiedPiece): string =>
-  kind === "notes" ? plural(notes, "note") : `${plural(notes, "note")} of the melody`;
+export const copiedNotes = ({ notes, kind, place }: CopiedPiece): string =>
+  ({
+    notes: plural(notes, "note"),
+    melody: `${plural(notes, "note")} of the melody`,
+    sound: `${secondsText(place)} of its sound`,
+  })[kind];
 
 export const AUDIT_KEY =
   "In brackets: 95% intervals, resampled by piece. MORr is above 1 when the least original bars come from much-repeated training bars more often than their share.";

@@ -6,7 +6,14 @@ import { groupBy } from "../base/group.ts";
 import type { RunOptions } from "../base/run.ts";
 import type { Collection, Label } from "../catalogue/collection.ts";
 import type { Query, Similarity } from "../match/method.ts";
-import { accepts, MEDIA, type MethodId, mediumOf, threadsFor } from "../match/methods.ts";
+import {
+  accepts,
+  MEDIA,
+  type Medium,
+  type MethodId,
+  mediumOf,
+  threadsFor,
+} from "../match/methods.ts";
 import { isRecording } from "../music/song.ts";
 import { Leaders } from "./leaders.ts";
 import { strategyOf } from "./methods/index.ts";
@@ -120,6 +127,12 @@ export async function searchCollection(
   const strategies = await Promise.all(
     methods.map((each) => (hasWork(each) ? strategyOf(each) : undefined)),
   );
+  for (const [m, strategy] of strategies.entries()) {
+    const isAccepted = (theirs: Medium) => media.some((ours) => accepts(methods[m]!, ours, theirs));
+    const { works = [], reason = "" } = strategy?.unjudged?.(scope.indexOf(isAccepted)) ?? {};
+    for (const work of works)
+      options.onSkip?.({ work: collection.label(work).id, reason, partial: true });
+  }
   const stored = storedOnce(collection);
   const results: Sought[] = [];
   let waiting = queries.map((_, q) => ({ q, rounds: seek(scope, search, q, strategies, stored) }));

@@ -70,6 +70,8 @@ export interface Strategy {
   readonly stages: { readonly filter?: Stage; readonly full: Stage };
   /** Each round is done before the next is asked for. It ends with the sample that `expect` needs. */
   rounds(seeking: Seeking): Generator<Round, readonly Sampled[] | undefined, void>;
+  /** Those of the works that it accepts which it cannot judge, and why. */
+  unjudged?(index: SeedIndex): { works: Iterable<number>; reason: string };
   /** Default: a pair's chance times the works searched. */
   expectAmong?(
     query: Query,

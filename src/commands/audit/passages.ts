@@ -21,7 +21,7 @@ interface CopyPlace extends WorkSpan {
 export interface CopiedPiece {
   readonly work: string;
   readonly source: string;
-  /** "notes": the source's own notes. "melody": a `strong` match of a line, perhaps varied. */
+  /** "notes": the source's own notes. "melody": a `strong` match of a line, perhaps varied. "sound": its recorded sound. */
   readonly kind: "notes" | Verdict["passages"][number]["kind"];
   /** The pair's, as in a scan of the training set. */
   readonly level: "same" | "strong";
@@ -62,7 +62,9 @@ export interface Examined {
 
 function melodicAmong(work: string, matches: readonly Match[]): MelodicMatch | undefined {
   for (const { work: source, ratings } of matches) {
-    const rating = ratings.find(({ method, expect }) => method !== "notes" && expect <= STRONG);
+    const rating = ratings.find(
+      ({ method, expect }) => method !== "notes" && method !== "sound" && expect <= STRONG,
+    );
     if (rating)
       return { work, source: source.id, score: rating.scored.score, expect: rating.expect };
   }

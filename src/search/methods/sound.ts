@@ -7,6 +7,7 @@ import { votesOf } from "../../catalogue/sound-votes.ts";
 import { sameSound } from "../../match/sound/method.ts";
 import type { Sound } from "../../match/sound/sound.ts";
 import { type TripleTable, tripleTable } from "../../match/sound/triples.ts";
+import { NO_PEAKS } from "../../music/recording.ts";
 import { type Strategy, stageOf } from "../strategy.ts";
 
 /** The query's seconds, times the seconds searched, times the cube of the depth: about a second's work. */
@@ -44,6 +45,11 @@ const PAIR_MS = 5;
 
 export const strategy: Strategy = {
   stages: { full: stageOf(sameSound) },
+
+  unjudged(index) {
+    const withPeaks = new Set(index.worksWith(HAS_PEAKS));
+    return { works: index.numbers().filter((work) => !withPeaks.has(work)), reason: NO_PEAKS };
+  },
 
   *rounds({ query, collection, index, own, found, exhaustive, keep }) {
     // That a work with a like melody has none of the query's sound is worth knowing too.
