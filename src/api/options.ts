@@ -102,6 +102,7 @@ export const RULES = {
   against: anySources,
   avoid: anySources,
   priorArt: anySources,
+  decisions: anySources,
   test: anySources,
   data: path,
   prompt: path,

@@ -1,5 +1,6 @@
 // A sound file as a piece: what kind of sound it is, its pitch, and the notes of its melody.
 
+import { Digest } from "../base/digest.ts";
 import type { Piece } from "../music/piece.ts";
 import { FRAMES_PER_SECOND, type Recording, type Texture } from "../music/recording.ts";
 import { CONTOUR_BINS, contouring, RATE } from "./basic-pitch.ts";
@@ -100,11 +101,13 @@ export async function hear(file: SoundFile): Promise<Piece> {
   const standingOut = findingPeaks(RATE);
   const kept: Float32Array[] = [];
   let samples = 0;
+  const digest = new Digest();
   const { kind, seconds, partial } = await decode(file, RATE, {
     push(stretch) {
       slower.push(stretch);
       standingOut.push(stretch);
       samples += stretch.length;
+      digest.add(stretch);
       if (samples <= KEPT_SAMPLES) kept.push(stretch.slice());
       else kept.length = 0;
     },
@@ -129,6 +132,12 @@ export async function hear(file: SoundFile): Promise<Piece> {
     syllables: [],
     repairs: [],
     ...(partial && { partial }),
-    recording: { container: kind, seconds, ...heard, peaks: standingOut.peaks() },
+    recording: {
+      container: kind,
+      seconds,
+      digest: digest.text,
+      ...heard,
+      peaks: standingOut.peaks(),
+    },
   };
 }

@@ -14,6 +14,8 @@ export interface Label {
   readonly id: string;
   readonly file: string;
   readonly metadata?: Metadata;
+  /** Of its file, where a work was read out of a catalogue. */
+  readonly sha256?: string;
 }
 
 /** Works are known by the numbers that its segments give them. */
@@ -25,6 +27,7 @@ export interface Collection {
   /** See `outlineOf`. */
   outline(work: number): Uint8Array;
   worksOfFile(file: string): readonly number[];
+  file?(path: string): { readonly sha256: string } | undefined;
   /** What the method of this key prepared of a work, if that was kept. */
   prepared?(key: string, work: number): Uint8Array | undefined;
 }

@@ -1,13 +1,21 @@
 // All that is worked out once about a work, so that no search has to: for a catalogue or in memory.
-import { mediumOf } from "../match/methods.ts";
+import { kindOfWork, mediumOf } from "../match/methods.ts";
 import { layersIn } from "../match/notes/layered.ts";
 import { outlineOf } from "../match/prepare/outline.ts";
 import { reprise } from "../match/reprise.ts";
+import { contentOf } from "../music/content.ts";
 import type { Song } from "../music/song.ts";
 import { ordersOf, timingsOf } from "../music/timings.ts";
 import { barSeedsOf, copySeedsOf } from "./note-seeds.ts";
 import { packSong } from "./record.ts";
-import { MEDIUM_SEEDS, type Placed, type Seeds, seedsOf } from "./seeds.ts";
+import {
+  contentSeed,
+  MEDIUM_SEEDS,
+  type Placed,
+  type Seeds,
+  seedsOf,
+  TUNELESS_SEED,
+} from "./seeds.ts";
 import { soundSeedsOf } from "./sound-seeds.ts";
 
 export interface Indexing {
@@ -24,8 +32,12 @@ export interface IndexedSong {
 export function indexSong(song: Song, { withBars }: Indexing = {}): IndexedSong {
   const medium = mediumOf(song);
   const further: Placed[] = [];
-  if (medium !== "written")
-    further.push({ hashes: Uint32Array.of(MEDIUM_SEEDS[medium]), places: Uint16Array.of(0) });
+  const mark = (seed: number) =>
+    further.push({ hashes: Uint32Array.of(seed), places: Uint16Array.of(0) });
+  const content = contentOf(song);
+  if (content) mark(contentSeed(content));
+  if (medium !== "written") mark(MEDIUM_SEEDS[medium]);
+  if (kindOfWork(song) === "tuneless") mark(TUNELESS_SEED);
   const peaks = song.piece.recording?.peaks;
   if (peaks) further.push(...soundSeedsOf(peaks));
   const layers = medium === "recording" ? [] : layersIn(song);

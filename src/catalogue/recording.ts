@@ -10,6 +10,7 @@ type DeflatedAt = [bytes: number, offset: number];
 export interface StoredRecording extends Record<Exclude<keyof Recording, "peaks">, unknown> {
   readonly container: string;
   readonly seconds: number;
+  readonly digest: string | undefined;
   readonly texture: Texture;
   readonly tuning: number;
   readonly cents: DeflatedAt;
@@ -28,6 +29,7 @@ export function packRecording(recording: Recording, columns: ColumnWriter): Stor
   return {
     container,
     seconds,
+    digest: recording.digest,
     texture,
     tuning,
     cents: deflated(cents),

@@ -53,6 +53,14 @@ export const asFurtherSeed = (hash: number): number => ((hash << 4) | 8) >>> 0;
 
 /** Each work that is not `written` has one of these, so that an index can list them. */
 export const MEDIUM_SEEDS = { unpitched: 16, recording: 32 };
+/** A recording in which no tune is heard has this one too. */
+export const TUNELESS_SEED = 48;
+
+/** The seed by which identical works find each other. See `contentOf`. */
+export const contentSeed = (content: string): number =>
+  asFurtherSeed(
+    [...content].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), 0),
+  );
 
 /** Semitones as steps of a scale. */
 const ROUGH = [0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 4];

@@ -55,6 +55,6 @@ export function compareCommand(program: Command): void {
           comparisonReport(result, { ...options, ...more, priorArt }),
         csv: ({ comparisonCsv }) => comparisonCsv(result),
       });
-      failOn(flags, [result.level], result.unchecked);
+      failOn(flags, result.level ? [result.level] : [], result.unchecked);
     });
 }

@@ -72,7 +72,8 @@ export function showSkipped(): void {
     const which = total > 1 ? `${count(total)} alike, ${names.join(", ")}${more}` : names[0];
     // A page lists what is in the run's account by itself.
     const tell = first.side ? log : notice;
-    tell(`${first.partial ? "Read only part of" : "Skipped"} ${which}: ${first.reason}`);
+    const inPart = `${first.side ? "Checked" : "Read"} only part of`;
+    tell(`${first.partial ? inPart : "Skipped"} ${which}: ${first.reason}`);
   }
 }
 

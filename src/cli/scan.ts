@@ -13,6 +13,7 @@ interface Flags extends MatchFlags, QueueOptions {
   all?: boolean;
   exhaustive?: boolean;
   before?: number;
+  decisions?: string[];
 }
 
 export function scanCommand(program: Command): void {
@@ -28,6 +29,9 @@ export function scanCommand(program: Command): void {
       "prior art: only works dated before it, the earliest first",
       parserOf(RULES.before),
     )
+    .addOption(
+      sourceFlag("decisions", "a scan's CSV with decisions filled in, or a folder of them"),
+    )
     .addOption(queueFlag())
     .addOption(queueTimeoutFlag())
     .option("--exhaustive", "align against every work, even where an index would be quicker");
@@ -39,7 +43,7 @@ export function scanCommand(program: Command): void {
     .action(async (queries: string[], flags: Flags) => {
       if (!flags.in) command.error((await import("./collections.ts")).NOWHERE_TO_SEARCH);
       const { scan } = await import("../api/match.ts");
-      const { top, all, exhaustive, before, queue, queueTimeout } = flags;
+      const { top, all, exhaustive, before, decisions, queue, queueTimeout } = flags;
       const options = {
         ...matchOptions(flags),
         in: flags.in,
@@ -47,6 +51,7 @@ export function scanCommand(program: Command): void {
         all,
         exhaustive,
         before,
+        decisions,
         queue,
         queueTimeout,
       };
@@ -59,7 +64,9 @@ export function scanCommand(program: Command): void {
       });
       failOn(
         flags,
-        scans.flatMap(({ hits }) => hits.map(({ level }) => level)),
+        scans.flatMap(({ hits }) =>
+          hits.flatMap(({ level, decision }) => (decision === "cleared" ? [] : level)),
+        ),
         uncheckedIn(scans),
       );
     });

@@ -76,6 +76,7 @@ export async function compare(
   if (isRecording(theirs.song)) noteIfPeakless(ours, account.side("query"));
   if (isRecording(ours.song)) noteIfPeakless(theirs, account.side("source"));
   const result = await comparePair(methods, ours, theirs, await freeWorks(options), options);
+  for (const { side, ...gap } of result.unchecked) account.add(side, gap);
   const { sourceBars, sourceTime, sourcePart, ignore, model } = options;
   const settings = { ...matchSettings(result, options), sourceBars, sourceTime, sourcePart };
   for (const { id, sha256 } of [ours, theirs]) options.hashes.set(id, { sha256: sha256! });

@@ -1,4 +1,5 @@
 // One comparison, of songs that are already read. `compare` and the browser's entry both end here.
+import type { Unchecked } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
 import type { BarRange } from "../music/excerpt.ts";
 import type { TimeRange } from "../music/seconds.ts";
@@ -6,7 +7,16 @@ import { isRecording, type Song } from "../music/song.ts";
 import { identityInAnyKey } from "./beside/identity.ts";
 import { type SharedProgression, sharedProgressions } from "./beside/progressions.ts";
 import { discount, type Ignored } from "./ignore.ts";
-import { checkAccepted, describeMethods, type MethodId, mediumOf } from "./methods.ts";
+import {
+  checkAccepted,
+  compares,
+  describeMethods,
+  hasTune,
+  kindOfWork,
+  type MethodId,
+  mediumOf,
+  whyUncompared,
+} from "./methods.ts";
 import {
   isNarrowed,
   type NamedSong,
@@ -26,7 +36,10 @@ export interface PairSelection extends Selection {
   readonly sourcePart?: string;
 }
 
-export interface Comparison extends Verdict {
+export interface Comparison extends Omit<Verdict, "level"> {
+  /** Null where no method could compare the two. `unchecked` then says why. */
+  readonly level: Verdict["level"] | null;
+  readonly unchecked: Unchecked[];
   readonly query: string;
   readonly source: string;
   /** What was compared of each work, where that was not all of it. */
@@ -60,6 +73,15 @@ function identityOf(songs: readonly Song[], most: number): number | undefined {
 
 const isChart = ({ melody, piece }: Song) => !melody.lines.length && !!piece.chords;
 
+/** The fault is with a chord chart, or else with a work that has no tune. */
+function uncompared(pair: readonly NamedSong[]): Unchecked {
+  const lack = ({ song }: NamedSong) => +isChart(song) + +!hasTune(kindOfWork(song));
+  const at = +(lack(pair[1]!) > lack(pair[0]!));
+  const { id, song } = pair[at]!;
+  const reason = `${whyUncompared(song)}, so no melody could be compared`;
+  return { work: id, side: at ? "source" : "query", reason };
+}
+
 export async function comparePair(
   methods: readonly MethodId[],
   ours: NamedSong,
@@ -86,11 +108,15 @@ export async function comparePair(
   const verdict = await verdictOn(query, source, ratings, always);
   const isBound = ({ method, expect }: Rating) =>
     method === "notes" && expect === verdict.expect && expect < 1;
+  const isCompared =
+    verdict.identical || (!hasChart && compares(methods, kindOfWork(song), kindOfWork(source)));
   const identity = identityOf(songs, IDENTITY_NOTES[always ? "chosen" : "whole"]);
   return {
     query: ours.id,
     source: theirs.id,
     ...verdict,
+    level: isCompared ? verdict.level : null,
+    unchecked: isCompared ? [] : [uncompared([ours, theirs])],
     ...(ratings.some(isBound) && { expectIsBound: true }),
     ...(identity !== undefined && { identity }),
     ...((hasChart || songs.every(({ piece }) => piece.chords)) && {

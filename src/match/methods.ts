@@ -1,5 +1,7 @@
 // The ways to compare two works, and the pairs that each accepts. `--method reprise` stands for several.
+
 import { InputError } from "../base/errors.ts";
+import { TEXTURES } from "../music/recording.ts";
 import { isRecording, type Song } from "../music/song.ts";
 import type { Method } from "./method.ts";
 
@@ -66,6 +68,34 @@ export function methodsOf(choice: MethodName | Method = "reprise"): readonly Met
 
 export const accepts = (method: MethodId, query: Medium, source: Medium): boolean =>
   (typeof method === "string" ? METHODS[method].accepts : inPitches)(query, source);
+
+/** A medium, with the recordings in which no tune is heard set apart. */
+export const KINDS = [...MEDIA, "tuneless"] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const kindOfWork = (song: Song): Kind =>
+  isRecording(song) && !song.melody.tuneful ? "tuneless" : mediumOf(song);
+
+export const hasTune = (kind: Kind): boolean => kind === "written" || kind === "recording";
+
+/** Whether any method has something to go on. One that listens for a melody needs one in both. */
+export function compares(
+  methods: readonly MethodId[],
+  ...pair: [query: Kind, source: Kind]
+): boolean {
+  const [query, source] = pair.map((kind) => (kind === "tuneless" ? "recording" : kind));
+  return methods.some(
+    (method) => accepts(method, query!, source!) && (method !== "heard" || pair.every(hasTune)),
+  );
+}
+
+/** Why no method could compare a work. */
+export function whyUncompared({ piece: { recording, parts }, melody }: Song): string {
+  if (recording && !melody.tuneful)
+    return `no tune is heard in it (${TEXTURES[recording.texture]})`;
+  if (recording) return "it is a recording";
+  return melody.lines.length ? "it is written" : `it has only ${parts.length ? "drums" : "chords"}`;
+}
 
 /** Of the methods that "reprise" stands for, this gives that for written melody. */
 export async function loadMethod(method: MethodId | MethodName = "reprise"): Promise<Method> {

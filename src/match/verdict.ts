@@ -1,11 +1,19 @@
 // A pair as it is reported, from what each method that accepts it says.
+import { contentOf } from "../music/content.ts";
 import { type PassageInFull, passageInFull, shareOf } from "./beside/in-full.ts";
 import { overlapOf, withRepeats } from "./beside/repeats.ts";
 import { type SharedPhrase, sharedPhrases } from "./beside/words.ts";
 import type { Passage } from "./explain/passage.ts";
 import type { Query, Similarity } from "./method.ts";
 import { accepts, loadMethod, type MethodId, mediumOf } from "./methods.ts";
-import { LEVELS, type Level, levelOf, reaches, SLIGHT_CHANCE } from "./score/significance.ts";
+import {
+  LEVELS,
+  type Level,
+  levelOf,
+  reaches,
+  SLIGHT_CHANCE,
+  STRONG,
+} from "./score/significance.ts";
 
 export interface Verdict {
   /** Higher is more alike. For the default method it is log₁₀(1 + odds), the odds of the evidence. */
@@ -13,6 +21,8 @@ export interface Verdict {
   /** How many unrelated works among those searched would score this high by chance. */
   readonly expect: number;
   readonly level: Level;
+  /** The two hold the very same notes or sound, which is `same` whatever it is. */
+  readonly identical?: true;
   readonly passages: PassageInFull[];
   /** How much of each song's melody the passages make up, from 0 to 1, their repeats included; of its sound, where a passage of sound leads. */
   readonly share: { readonly query: number; readonly source: number };
@@ -34,6 +44,13 @@ export const overall = (ratings: readonly Rating[]): { score: number; expect: nu
   score: Math.max(0, ...ratings.map(({ scored }) => scored.score)),
   expect: ratings.length ? Math.min(...ratings.map(({ expect }) => expect)) : 1,
 });
+
+/** What a work must hold to be identical to a query. Nothing where only some of the query counts. */
+export const wholeContentOf = (query: Query): string | undefined =>
+  query.whole || query.free || query.onlyPart !== undefined ? undefined : contentOf(query);
+
+/** No unrelated work is identical, however little the methods make of what both hold. */
+export const expectIfIdentical = (expect: number): number => (expect <= STRONG ? expect : 0);
 
 /** The ratings of a search whose one work is the source. */
 export async function ratePair(
@@ -136,11 +153,21 @@ export async function verdictOn(
   const ofSound = ratings.find(({ method }) => method === "sound");
   const havePeaks = ofSound && [query, source].every(({ piece }) => piece.recording!.peaks);
   const methods = level === "chance" ? [] : explained.map(({ method }) => method);
-  return {
+  const verdict = {
     score: overall(ratings).score,
     expect,
     level,
     ...(await inWholeSongs(query, source, passages, methods)),
     ...(havePeaks && { sharesSound: rank(ofSound) > 0 }),
+  };
+  const content = wholeContentOf(query);
+  if (!content || content !== wholeContentOf(source)) return verdict;
+  return {
+    ...verdict,
+    expect: expectIfIdentical(expect),
+    level: "same",
+    identical: true,
+    share: { query: 1, source: 1 },
+    ...(havePeaks && { sharesSound: true }),
   };
 }

@@ -26,6 +26,8 @@ export interface Recording {
   /** Such as "MP3". */
   readonly container: string;
   readonly seconds: number;
+  /** A hash of its samples. Release 0.2.0 kept none, and one that is `silenced` has none. */
+  readonly digest?: string;
   readonly texture: Texture;
   /** Semitones above A = 440 Hz, from −½ to ½. The notes and the map have it taken off. */
   readonly tuning: number;
@@ -62,5 +64,5 @@ export function silenced(
   const { peaks: all } = recording;
   const isHeard = (time: number) => !spans.some(({ from, to }) => time >= from && time <= to);
   const peaks = all && peaksWhere(all, (peak) => isHeard(all.times[peak]!));
-  return { ...recording, cents, attacks, map, peaks };
+  return { ...recording, digest: undefined, cents, attacks, map, peaks };
 }

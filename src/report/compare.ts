@@ -1,4 +1,5 @@
 import type { Comparison } from "../commands/compare.ts";
+import type { Level } from "../match/score/significance.ts";
 import { uncheckedLines } from "./account.ts";
 import { identityText, NEVER_RAISES, NO_MELODY, shareText } from "./beside.ts";
 import { phraseLines, progressionLines } from "./harmony.ts";
@@ -6,10 +7,20 @@ import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
 import { soundFinding } from "./sound.ts";
 import { printable } from "./text.ts";
-import { capital, otherSound, pairOdds, pickedByEar, sameMelody, selection } from "./words.ts";
+import {
+  capital,
+  IDENTICAL,
+  NOT_COMPARED,
+  otherSound,
+  pairOdds,
+  pickedByEar,
+  sameMelody,
+  selection,
+} from "./words.ts";
 
-function finding(result: Comparison): string {
+function finding(result: Comparison & { level: Level }): string {
   const { level, selected } = result;
+  if (result.identical) return `Same: A and B ${IDENTICAL}.`;
   const [a, b] = [selection(selected?.query, "A"), selection(selected?.source, "B")];
   const bySound = soundFinding(result, a, b);
   if (bySound) return `${capital(level)}: ${bySound}`;
@@ -30,12 +41,14 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
   const beside = [...progressionLines(result.progressions), ...phraseLines(result.words)];
   return [
     `A  ${printable(result.query)}\nB  ${printable(result.source)}`,
-    result.chordsAlone
-      ? NO_MELODY
+    !level
+      ? result.chordsAlone
+        ? NO_MELODY
+        : NOT_COMPARED
       : [
-          paintLevel(paint, level, printable(finding(result))),
-          ...otherSound(result),
-          pairOdds(result),
+          paintLevel(paint, level, printable(finding({ ...result, level }))),
+          ...otherSound({ ...result, level }),
+          ...(result.identical ? [] : [pairOdds(result)]),
           ...pickedByEar(result.selected),
           ...shareText(result),
           ...identityText(result.identity, " of all that was compared"),
@@ -50,7 +63,7 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
       result.background,
       passages.some(({ pairs }) => pairs.length),
       paint,
-      result.chordsAlone ? "" : `${scored} `,
+      level ? `${scored} ` : "",
     ),
   ]
     .filter(Boolean)

@@ -1,6 +1,6 @@
 // Results as tables for a spreadsheet.
 
-import { type Accounted, type Unchecked, uncheckedIn } from "../base/account.ts";
+import { type Unchecked, uncheckedIn } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
 import type { Audit, RecordingAudit } from "../commands/audit/result.ts";
 import type { Duplicates } from "../commands/dedupe/index.ts";
@@ -48,6 +48,7 @@ function accountedTable(
 
 interface Match {
   readonly query: string;
+  readonly content?: string;
   readonly hit?: Hit;
   readonly passage?: Hit["passages"][number];
 }
@@ -85,6 +86,11 @@ const MATCH: Record<string, (match: Match) => Cell> = {
   sourceShare: ({ hit }) => hit?.share.source,
   kind: ({ passage }) => passage?.kind,
   tempo: ({ passage }) => passage?.tempo,
+  earlierFile: ({ hit }) => hit?.earlierFile,
+  decision: ({ hit }) => hit?.decision,
+  note: ({ hit }) => hit?.note,
+  queryContent: ({ content }) => content,
+  workContent: ({ hit }) => hit?.content,
 };
 
 const matchTable = (matches: readonly Match[], unchecked: readonly Unchecked[]) =>
@@ -98,8 +104,13 @@ const matchesOf = (query: string, hit: Hit): Match[] =>
   hit.passages.length ? hit.passages.map((passage) => ({ query, hit, passage })) : [{ query, hit }];
 
 /** One row for each passage, or one for the pair if it has none. */
-export const comparisonCsv = (result: Comparison & Partial<Accounted>): string =>
-  matchTable(matchesOf(result.query, { ...result, work: result.source }), result.unchecked ?? []);
+export const comparisonCsv = (result: Comparison): string =>
+  matchTable(
+    result.level
+      ? matchesOf(result.query, { ...result, level: result.level, work: result.source })
+      : [],
+    result.unchecked,
+  );
 
 /** One row for each passage of each hit. A query without hits keeps a row, to show it was checked. */
 export const scanCsv = (scans: readonly Scan[]): string => hitsCsv(scans, uncheckedIn(scans));

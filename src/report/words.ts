@@ -151,7 +151,7 @@ export function commonness(others: number | undefined): string[] {
   ];
 }
 
-interface Judged extends Pick<Verdict, "level" | "share" | "sharesSound"> {
+interface Judged extends Pick<Verdict, "level" | "share" | "sharesSound" | "identical"> {
   readonly passages: readonly Omit<Passage, "pairs">[];
 }
 
@@ -181,6 +181,9 @@ export const otherSound = ({ level, sharesSound }: Judged): string[] =>
     ? ["The likeness is one of melody: no sound of one recording was found in the other."]
     : [];
 
+export const IDENTICAL = "are identical in content";
+export const NOT_COMPARED = "A and B could not be compared, so they have no level.";
+
 /** What two songs share, in one sentence. */
 export function pairFinding(
   verdict: Judged,
@@ -193,6 +196,7 @@ export function pairFinding(
   const [ours, theirs] = [selection(selected?.query, query), selection(selected?.source, source)];
   const both = `${capital(ours)} and ${theirs}`;
   const bySound = soundFinding(verdict, capital(ours), theirs);
+  if (verdict.identical) return `${both} ${IDENTICAL}.`;
   if (bySound) return bySound;
   if (level === "same") return `${both} have ${sameMelody(verdict, selected)}.`;
   if (level === "chance") {

@@ -8,6 +8,7 @@ import { reprise } from "../match/reprise.ts";
 import { sketchOf } from "../match/same-song/sketch.ts";
 import { lineWhere } from "../music/excerpt.ts";
 import type { Song } from "../music/song.ts";
+import { ownOf } from "./scope.ts";
 import type { Search, StoredWork } from "./search.ts";
 import { askShards, type Shard } from "./shards.ts";
 import { songNumbers } from "./versions/index.ts";
@@ -44,7 +45,7 @@ export async function countOthers(
     );
     return EVIDENCE_SHARE * score;
   });
-  const own = passages.map(({ own: { id, file } }) => [{ id, file }]);
+  const own = passages.map(({ own }) => [ownOf(own)]);
   const search = {
     methods: ["melody"],
     queries,

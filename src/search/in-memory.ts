@@ -11,8 +11,8 @@ import { streamListed } from "../sources/works.ts";
 /** The task that makes a work ready for a collection. */
 export const indexWork =
   (indexing?: Indexing) =>
-  ({ id, file, metadata, song }: Work) => ({
-    label: { id, file, metadata },
+  ({ id, file, metadata, sha256, song }: Work) => ({
+    label: { id, file, metadata, sha256 },
     ...indexSong(song, indexing),
   });
 

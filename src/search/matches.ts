@@ -1,9 +1,11 @@
 // From what shards gave to each query's matches, with the `expect` that one search of them all gives.
+
 import { identityOf } from "../base/work-id.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import type { Query } from "../match/method.ts";
+import { KINDS } from "../match/methods.ts";
 import { levelOf } from "../match/score/significance.ts";
-import { overall, type Rating, verdictOn } from "../match/verdict.ts";
+import { expectIfIdentical, overall, type Rating, verdictOn } from "../match/verdict.ts";
 import { byPath } from "./leaders.ts";
 import { strategyOf } from "./methods/index.ts";
 import type { Search, Searched, Sought, StoredWork, Strategies } from "./search.ts";
@@ -14,6 +16,7 @@ export interface Match {
   readonly score: number;
   readonly expect: number;
   readonly ratings: Rating[];
+  readonly identical?: boolean;
 }
 
 function mergedSample(samples: readonly (readonly Sampled[] | undefined)[]): Sampled[] {
@@ -34,7 +37,12 @@ export function mergedSought(parts: readonly Sought[], top = Infinity): Sought {
   const methods = [...Array(Math.max(...parts.map(({ samples }) => samples.length))).keys()];
   return {
     searched: parts.reduce((sum, { searched }) => sum + searched, 0),
-    matches: [...new Set(methods.flatMap(leading))],
+    kinds: Object.fromEntries(
+      KINDS.map((kind) => [kind, parts.reduce((sum, { kinds }) => sum + kinds[kind], 0)]),
+    ) as Sought["kinds"],
+    matches: [
+      ...new Set([...methods.flatMap(leading), ...matches.filter(({ identical }) => identical)]),
+    ],
     samples: methods.map((m) => mergedSample(parts.map(({ samples }) => samples[m]))),
   };
 }
@@ -66,16 +74,29 @@ export function matchesOf(
   const seen = new Set<string>();
   return (
     matches
-      .map(({ work, scores }): Match => {
+      .map(({ work, scores, identical }): Match => {
         const ratings = scores.flatMap((scored, m): Rating | [] => {
           if (!scored) return [];
           const expect = expects[m]?.(scored as never) ?? scored.chance * searched;
           return { method: methods[m]!, scored, expect };
         });
-        return { work, ratings, ...overall(ratings) };
+        const { score, expect } = overall(ratings);
+        return {
+          work,
+          ratings,
+          score,
+          expect: identical ? expectIfIdentical(expect) : expect,
+          identical,
+        };
       })
       .filter(({ expect }) => expect <= mostExpect)
-      .sort((a, b) => isChance(a) - isChance(b) || b.score - a.score || byPath(a.work, b.work))
+      .sort(
+        (a, b) =>
+          +!a.identical - +!b.identical ||
+          isChance(a) - isChance(b) ||
+          b.score - a.score ||
+          byPath(a.work, b.work),
+      )
       // Workers' shards may hold different music at one path, which scores differently.
       .filter(({ work, score }) => seen.size < seen.add(`${identityOf(work)} ${score}`).size)
   );

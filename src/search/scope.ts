@@ -1,10 +1,26 @@
 // The works of a collection that a search may look at, by what they are made of.
+
 import { pieceNumber } from "../base/work-id.ts";
 import type { Collection, Label } from "../catalogue/collection.ts";
+import { unpackSong } from "../catalogue/record.ts";
 import { SeedIndex } from "../catalogue/seed-index.ts";
-import { MEDIUM_SEEDS } from "../catalogue/seeds.ts";
+import { contentSeed, MEDIUM_SEEDS, TUNELESS_SEED } from "../catalogue/seeds.ts";
 import { GONE, type Segment } from "../catalogue/segment.ts";
-import { MEDIA, type Medium } from "../match/methods.ts";
+import { type Kind, kindOfWork, MEDIA, type Medium } from "../match/methods.ts";
+import { contentOf } from "../music/content.ts";
+import type { Song } from "../music/song.ts";
+
+/** A query's own work has its real path, its number and its content. */
+export interface Own extends Label {
+  readonly content?: string;
+}
+
+export const ownOf = ({ id, file, sha256, song }: Label & { readonly song: Song }): Own => ({
+  id,
+  file,
+  sha256,
+  content: contentOf(song),
+});
 
 export class Scope {
   readonly collection: Collection;
@@ -13,6 +29,7 @@ export class Scope {
   readonly #all: SeedIndex;
   /** Those that are not `written`. */
   readonly #marked: Record<keyof typeof MEDIUM_SEEDS, Uint32Array>;
+  readonly #tuneless: ReadonlySet<number>;
   readonly #indexes = new Map<string, SeedIndex>();
 
   /** With `before`, only the works that are dated before that year. */
@@ -34,6 +51,32 @@ export class Scope {
       unpitched: this.#all.worksWith(MEDIUM_SEEDS.unpitched),
       recording: this.#all.worksWith(MEDIUM_SEEDS.recording),
     };
+    this.#tuneless = new Set(this.#all.worksWith(TUNELESS_SEED));
+  }
+
+  /** The works of a medium, but for the recordings in which no tune is heard. */
+  withTune(medium: Medium): Uint32Array {
+    const works = this.indexOf((other) => other === medium).numbers();
+    return works.filter((work) => !this.#tuneless.has(work));
+  }
+
+  /** How many works there are of each kind, without some. */
+  kinds(without: Iterable<number>): Record<Kind, number> {
+    const tuneless = this.#tuneless.size;
+    const [written, unpitched] = [this.count("written"), this.count("unpitched")];
+    const kinds = { written, unpitched, recording: this.count("recording") - tuneless, tuneless };
+    for (const work of without) if (this.#all.has(work)) kinds[kindOfWork(this.#songOf(work))]--;
+    return kinds;
+  }
+
+  #songOf(work: number): Song {
+    return unpackSong(this.collection.record(work));
+  }
+
+  /** The works with the very same notes or sound. */
+  worksHolding(content: string): number[] {
+    const works = new Set(this.#all.worksWith(contentSeed(content)));
+    return [...works].filter((work) => contentOf(this.#songOf(work)) === content);
   }
 
   count(medium: Medium): number {
@@ -70,8 +113,19 @@ export class Scope {
     return this.#indexes.get(media.join())!;
   }
 
+  /** Where the content is given, other music that once stood at the path is not among them. */
+  worksThatAre(own: Own): number[] {
+    const { collection } = this;
+    // Another release may have read other notes from the very same file.
+    const isSameFile = (work: number) =>
+      own.sha256 && own.sha256 === (collection.file?.(own.file) ?? collection.label(work)).sha256;
+    return this.#worksAt(own).filter(
+      (work) => !own.content || isSameFile(work) || contentOf(this.#songOf(work)) === own.content,
+    );
+  }
+
   /** The works at a label's path and place in its file. */
-  worksThatAre(label: Label): number[] {
+  #worksAt(label: Label): number[] {
     const works = this.collection.worksOfFile(label.file);
     const number = pieceNumber(label);
     const isIt = (work?: number) =>

@@ -8,17 +8,19 @@ import type { Collection, Label } from "../catalogue/collection.ts";
 import type { Query, Similarity } from "../match/method.ts";
 import {
   accepts,
+  type Kind,
   MEDIA,
   type Medium,
   type MethodId,
   mediumOf,
   threadsFor,
 } from "../match/methods.ts";
+import { wholeContentOf } from "../match/verdict.ts";
 import { isRecording } from "../music/song.ts";
 import { Leaders } from "./leaders.ts";
 import { strategyOf } from "./methods/index.ts";
 import { runRounds, storedFor } from "./rounds.ts";
-import { Scope } from "./scope.ts";
+import { type Own, Scope } from "./scope.ts";
 import type { Breadth, Round, Sampled, Strategy } from "./strategy.ts";
 
 /** It is plain data when the methods are given by name, and can then be sent to another machine. */
@@ -26,7 +28,7 @@ export interface Search extends Breadth {
   readonly methods: readonly MethodId[];
   readonly queries: readonly Query[];
   /** For each query, the works that are never matches: its own. */
-  readonly own?: readonly (readonly Label[])[];
+  readonly own?: readonly (readonly Own[])[];
   /** For each query, the least score that is wanted. */
   readonly leastScores?: readonly number[];
   /** Only works that are dated before this year. */
@@ -40,8 +42,14 @@ export interface StoredWork extends Label {
 /** What one collection, or several, gave for a query. Lists by method follow `Search.methods`. */
 export interface Sought {
   readonly searched: number;
+  /** The works that it met, whether or not a method accepts them. See `coverageOf`. */
+  readonly kinds: Record<Kind, number>;
   /** See `Leaders` for which are kept. */
-  readonly matches: { readonly work: StoredWork; readonly scores: (Similarity | undefined)[] }[];
+  readonly matches: {
+    readonly work: StoredWork;
+    readonly scores: (Similarity | undefined)[];
+    readonly identical?: boolean;
+  }[];
   readonly samples: (readonly Sampled[] | undefined)[];
 }
 
@@ -67,12 +75,13 @@ function* seek(
   const query = search.queries[q]!;
   const medium = mediumOf(query);
   const searched = scope.indexOf((other) => methods.some((each) => accepts(each, medium, other)));
-  const own = new Set(
-    (search.own?.[q] ?? [])
-      .flatMap((label) => scope.worksThatAre(label))
-      .filter((work) => searched.has(work)),
+  const itself = new Set((search.own?.[q] ?? []).flatMap((label) => scope.worksThatAre(label)));
+  const own = new Set([...itself].filter((work) => searched.has(work)));
+  const content = wholeContentOf(query);
+  const twins = new Set(
+    content ? scope.worksHolding(content).filter((work) => !itself.has(work)) : [],
   );
-  const scores = new Map<number, Sought["matches"][number]["scores"]>();
+  const scores = new Map(Array.from(twins, (work) => [work, [] as (Similarity | undefined)[]]));
   const samples: Sought["samples"] = [];
   for (const [method, strategy] of strategies.entries()) {
     const index = scope.indexOf((other) => accepts(methods[method]!, medium, other));
@@ -98,7 +107,12 @@ function* seek(
   }
   return {
     searched: searched.works - own.size,
-    matches: Array.from(scores, ([work, each]) => ({ work: stored(work), scores: each })),
+    kinds: scope.kinds(itself),
+    matches: Array.from(scores, ([work, each]) => ({
+      work: stored(work),
+      scores: each,
+      identical: twins.has(work),
+    })),
     samples,
   };
 }
@@ -110,6 +124,12 @@ function storedOnce(collection: Collection): (work: number) => StoredWork {
     fetched.get(work) ??
     fetched.set(work, { ...collection.label(work), record: collection.record(work) }).get(work)!;
 }
+
+/** Why a work of each medium that no method takes is not searched. */
+const UNTAKEN = [
+  ["recording", "it is a recording, and this method needs written notes"],
+  ["written", "it is written, and this method needs a recording"],
+] as const;
 
 /** The queries advance together, so that a work is read once for all that meet it in one stage. */
 export async function searchCollection(
@@ -157,13 +177,11 @@ export async function searchCollection(
     }
     waiting = asked;
   }
-  if (
-    scope.count("recording") &&
-    !methods.some((each) => accepts(each, "recording", "recording"))
-  ) {
-    options.onNotice?.(
-      `Recordings were not searched, since this method needs written notes: ${scope.count("recording")}.`,
-    );
+  // A search with `leastScores` follows one that has already said so.
+  for (const [medium, reason] of search.leastScores ? [] : UNTAKEN) {
+    if (methods.some((each) => accepts(each, medium, medium))) continue;
+    for (const work of scope.withTune(medium))
+      options.onSkip?.({ work: collection.label(work).id, reason });
   }
   return { results, undated: scope.undated };
 }

@@ -76,6 +76,10 @@ export const askShards = async (shards: readonly Shard[], search: Search): Promi
 export async function searchShards(shards: readonly Shard[], search: Search) {
   const answer = await askShards(shards, search);
   const matches = await matchesIn(search, answer);
-  const results = answer.results.map(({ searched }, q) => ({ searched, matches: matches[q]! }));
+  const results = answer.results.map(({ searched, kinds }, q) => ({
+    searched,
+    kinds,
+    matches: matches[q]!,
+  }));
   return { results, undated: answer.undated };
 }

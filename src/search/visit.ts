@@ -1,6 +1,9 @@
 // Puts every work of some SOURCEs through a test. A catalogue's records are read straight from it.
+
 import type { Loading, RunOptions } from "../base/run.ts";
 import { unpackSong } from "../catalogue/record.ts";
+import { SeedIndex } from "../catalogue/seed-index.ts";
+import { MEDIUM_SEEDS } from "../catalogue/seeds.ts";
 import { GONE } from "../catalogue/segment.ts";
 import { listSources } from "../sources/listing.ts";
 import type { Work } from "../sources/load.ts";
@@ -50,6 +53,11 @@ export function visitWorks<Setup, Result extends { readonly year?: number }>(
     for (const catalogue of catalogues) {
       const total = catalogue.contents.works;
       let done = 0;
+      const index = new SeedIndex(catalogue.segments);
+      // Those that are not written are never counted as searched unseen.
+      const marked = new Set(
+        Object.values(MEDIUM_SEEDS).flatMap((seed) => [...index.worksWith(seed)]),
+      );
       for (const { first, sizes, years } of catalogue.segments) {
         for (let i = 0; i < sizes.length; i++) {
           if (sizes[i] === GONE) continue;
@@ -57,7 +65,7 @@ export function visitWorks<Setup, Result extends { readonly year?: number }>(
             options.onProgress?.({ stage: "Searching", done, total });
           if (!isDrawn(done, total) || !isEarly(years[i])) continue;
           const record = catalogue.record(first + i);
-          if (mayPass && !mayPass(record)) visited.turnedAway++;
+          if (mayPass && !marked.has(first + i) && !mayPass(record)) visited.turnedAway++;
           else
             visited.results.push(
               await test({ ...catalogue.label(first + i), song: unpackSong(record) }),

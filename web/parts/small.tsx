@@ -11,8 +11,8 @@ export const LEVEL_NAMES: Record<Level, string> = {
   chance: "Chance",
 };
 
-export const LevelBadge = ({ level }: { level: Level }) => (
-  <span class={`level ${level}`}>{LEVEL_NAMES[level]}</span>
+export const LevelBadge = ({ level, identical }: { level: Level; identical?: true }) => (
+  <span class={`level ${level}`}>{identical ? "Identical" : LEVEL_NAMES[level]}</span>
 );
 
 /** The first song is always A, the second B, and so on, each in a colour of its own. */

@@ -146,19 +146,22 @@ export function Pair(props: { query: ShownQuery; hit: ShownHit; others?: Others 
 export const ComparisonView = ({ report }: { report: ComparisonReport }) => (
   <>
     <h2 class="finding">{report.finding}</h2>
-    {report.chordsAlone ? (
+    {!report.isCompared ? (
       <>
         <div class="overview">
           <SongName song={0} named={report.query.tune} />
           <SongName song={1} named={report.source.tune} />
         </div>
-        {!report.progressions?.length && <p>They have no four chords in a row in common.</p>}
+        {report.chordsAlone && !report.progressions?.length && (
+          <p>They have no four chords in a row in common.</p>
+        )}
         <SharedWords hit={report.source} />
       </>
     ) : (
       <>
         <p class="verdict">
-          <LevelBadge level={report.source.level} /> {pairOdds({ ...report, ...report.source })}{" "}
+          <LevelBadge {...report.source} />{" "}
+          {!report.source.identical && pairOdds({ ...report, ...report.source })}{" "}
           {pickedByEar(report)} {identityText(report.identity, " of all that was compared")}
         </p>
         <Pair query={report.query} hit={report.source} others={report.priorArt} />

@@ -27,6 +27,8 @@ export interface Found extends Accounted {
   /** How many works were searched, and how many different songs are among the hits. */
   readonly searched: number;
   readonly songs: number;
+  /** The works that were read whole and have no tune, which are not among those searched. */
+  readonly tuneless: number;
   /** Every work that has the figure: the earliest first, and the undated last. */
   readonly hits: FigureHit[];
 }
@@ -68,12 +70,15 @@ export async function find(given: string, asked: FindOptions): Promise<Found> {
       `no work is dated before ${before}, and ${undated} have no year; index --metadata gives them one`,
     );
   if (undated) options.onNotice?.(`Works without a year were not searched: ${undated}.`);
-  if (unsearchable) {
-    const which = options.chords
-      ? "Works with neither chord symbols nor an accompaniment"
-      : "Recordings have no written notes, and";
-    options.onNotice?.(`${which} were not searched: ${unsearchable}.`);
-  }
+  const unwritten = results.flatMap(({ unwritten }) => unwritten ?? []);
+  for (const work of unwritten)
+    account.add("source", { work, reason: "it is a recording, and find needs written notes" });
+  const tuneless = results.filter(({ isTuneless }) => isTuneless).length;
+  const chordless = unsearchable - unwritten.length - tuneless;
+  if (chordless)
+    options.onNotice?.(
+      `Works with neither chord symbols nor an accompaniment were not searched: ${chordless}.`,
+    );
   const holders = results.filter(({ hit }) => hit).sort(byYear);
   const songs = songNumbers(holders.map(({ sketch }) => sketch!));
   const hits = holders.map(({ hit }, i) => ({ ...hit!, song: songs[i]! + 1 }));
@@ -87,6 +92,7 @@ export async function find(given: string, asked: FindOptions): Promise<Found> {
     ...pattern,
     rhythm,
     searched,
+    tuneless: tuneless + account.tuneless("source"),
     songs: new Set(songs).size,
     hits,
     ...accounted,

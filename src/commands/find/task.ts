@@ -1,4 +1,5 @@
 import type { Metadata } from "../../catalogue/collection.ts";
+import { hasTune, kindOfWork } from "../../match/methods.ts";
 import { type Sketch, sketchOf } from "../../match/same-song/sketch.ts";
 import { barAt } from "../../music/grid.ts";
 import type { Line } from "../../music/line.ts";
@@ -34,6 +35,10 @@ export interface Searched {
   readonly year?: number;
   /** False for a recording, and for a work without chords where chords are sought. */
   readonly isSearchable: boolean;
+  /** Its id, if it is a recording in which a tune is heard. */
+  readonly unwritten?: string;
+  /** It was read whole and has no tune. */
+  readonly isTuneless: boolean;
   readonly hit?: Omit<FigureHit, "song">;
   readonly sketch?: Sketch;
 }
@@ -42,8 +47,11 @@ export interface Searched {
 export function findInWork(figure: Figure) {
   const find = finderOf(figure);
   return ({ id, metadata, song }: Work): Searched => {
-    const found = isRecording(song) ? null : find(song);
-    const searched = { year: metadata?.year, isSearchable: found !== null };
+    const kind = kindOfWork(song);
+    const isTuneless = !hasTune(kind) && (isRecording(song) || "pitches" in figure);
+    const found = isRecording(song) || isTuneless ? null : find(song);
+    const unwritten = kind === "recording" ? id : undefined;
+    const searched = { year: metadata?.year, isSearchable: found !== null, unwritten, isTuneless };
     if (!found) return searched;
     const { first, last, semitones, times, line } = found;
     const { grid, melody, piece } = song;

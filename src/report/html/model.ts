@@ -83,7 +83,9 @@ export interface ShownSelection extends Selection {
   readonly stretch?: { readonly from: number; readonly to: number };
 }
 
-export interface ShownHit extends ShownSelection, Pick<Hit, "share" | "words" | "sharesSound"> {
+export interface ShownHit
+  extends ShownSelection,
+    Pick<Hit, "share" | "words" | "sharesSound" | "identical"> {
   readonly tune: PackedTune;
   readonly score: number;
   readonly expect: number;
@@ -120,6 +122,8 @@ export interface ComparisonReport
   extends Common,
     Pick<Comparison, "identity" | "chordsAlone" | "expectIsBound"> {
   readonly kind: "compare";
+  /** False where no method could, and the level of `source` means nothing. */
+  readonly isCompared: boolean;
   readonly progressions?: readonly ShownProgression[];
   readonly query: ShownQuery;
   readonly source: ShownHit;

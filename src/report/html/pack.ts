@@ -204,6 +204,7 @@ export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit
     score,
     expect,
     level,
+    identical: hit.identical,
     share,
     words,
     sharesSound,

@@ -11,7 +11,7 @@ import type { Verdict } from "../../../match/verdict.ts";
 import { provenanceOf } from "../../../sources/account.ts";
 import type { Work } from "../../../sources/works.ts";
 import { NO_MELODY } from "../../beside.ts";
-import { pairFinding } from "../../words.ts";
+import { NOT_COMPARED, pairFinding } from "../../words.ts";
 import type { ComparisonReport, ShownQuery } from "../model.ts";
 import { namedOf, packHit, packSelection, packSpan, packTune } from "../pack.ts";
 import { countHolders } from "./chord-holders.ts";
@@ -29,7 +29,7 @@ const PASSAGES_SEARCHED = 3;
 
 export function shownQuery(
   work: Work,
-  hits: readonly Verdict[],
+  hits: readonly Pick<Verdict, "passages">[],
   ignored: readonly Ignored[],
   options: MatchOptions,
 ): ShownQuery {
@@ -93,11 +93,12 @@ export async function comparisonReport(
   const wanted = options.priorArt?.length && result.passages.length;
   const prior = wanted ? await findPriorArt(result, [query!, source!], options) : undefined;
   const [a, b] = [namedOf(query!).name, namedOf(source!).name];
-  const finding = result.chordsAlone
-    ? NO_MELODY
-    : a === b
-      ? pairFinding(result, "A", "B", result.selected)
-      : pairFinding(result, `“${a}”`, `“${b}”`, result.selected);
+  const { level } = result;
+  const [ours, theirs] = a === b ? ["A", "B"] : [`“${a}”`, `“${b}”`];
+  const uncompared = result.chordsAlone ? NO_MELODY : NOT_COMPARED;
+  const finding = level
+    ? pairFinding({ ...result, level }, ours, theirs, result.selected)
+    : uncompared;
   const { inputs } = await provenanceOf({}, { priorArt: options.priorArt }, options);
   const provenance = { ...result.provenance, inputs: [...result.provenance.inputs, ...inputs] };
   const report: ComparisonReport = {
@@ -106,12 +107,13 @@ export async function comparisonReport(
     ...accountedFor(finding, { ...result, provenance }, options),
     query: shownQuery(query!, [result, ...(prior?.hits ?? [])], result.ignored, options),
     source: {
-      ...packHit(query!, source!, result),
+      ...packHit(query!, source!, { ...result, level: result.level ?? "chance" }),
       ...packSelection(source!.song, result.selected?.source),
     },
     expectIsBound: result.expectIsBound,
     identity: result.identity,
     chordsAlone: result.chordsAlone,
+    isCompared: result.level !== null,
     progressions: structuredClone(result.progressions),
     priorArt: prior && {
       searched: prior.searched,

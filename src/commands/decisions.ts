@@ -1,0 +1,86 @@
+// What people have decided of earlier hits, read from a CSV that a scan wrote.
+
+import { readFileSync } from "node:fs";
+import { CsvError, parse } from "csv-parse/sync";
+import { InputError } from "../base/errors.ts";
+import type { RunOptions } from "../base/run.ts";
+import { naming } from "../files/disk-errors.ts";
+import { textOf } from "../formats/bytes.ts";
+import { isNamedAsSheet } from "../formats/extensions.ts";
+import { listSources } from "../sources/listing.ts";
+import { dialectOf } from "../sources/tables/csv-dialect.ts";
+
+export interface Decided {
+  readonly decision?: "cleared" | "follow up";
+  readonly note?: string;
+  /** Works of these names had a decision, but one of them has changed since. */
+  readonly lapsed?: true;
+}
+
+interface Judged {
+  readonly id: string;
+  /** See `contentOf`. */
+  readonly content?: string;
+}
+
+const NEEDED = ["decision", "queryContent", "workContent"];
+
+/** A page names a file without its folders. */
+const namesOf = (...ids: string[]) => ids.map((id) => id.split(/[\\/]/).at(-1)).join("/");
+
+/** Each row's cell in a column. The marks that kept it from being a formula are taken off. */
+function rowsIn(path: string): ((column: string) => string)[] {
+  return naming(path, () => {
+    const text = textOf(readFileSync(path));
+    try {
+      const [head = [], ...rows]: string[][] = parse(text, dialectOf(text));
+      const names = head.map((name) => name.trim().toLowerCase());
+      const missing = NEEDED.find((name) => !names.includes(name.toLowerCase()));
+      if (missing)
+        throw new InputError(`it has no column ${missing}; fill in a CSV that scan --csv wrote`);
+      // Whoever adds a column of their own leaves the empty one of that name standing.
+      return rows.map((cells) => (column) => {
+        const cell = cells.find((each, i) => names[i] === column.toLowerCase() && each.trim());
+        return (cell ?? "").trim().replace(/(^|;)'(?=[\s"]*[=+\-@＝＋－＠])/g, "$1");
+      });
+    } catch (error) {
+      throw error instanceof CsvError ? new InputError(error.message) : error;
+    }
+  });
+}
+
+/** Gives what was decided of a pair. A later file overrules an earlier, and a folder's go by name. */
+export function readDecisions(
+  paths: readonly string[],
+  { onNotice }: RunOptions,
+): (query: Judged, work: Judged) => Decided {
+  const decided = new Map<string, Decided>();
+  const named = new Set<string>();
+  const files = listSources(paths).filter(({ id, named }) => named || isNamedAsSheet(id));
+  for (const { id: path } of files) {
+    const own = new Map<string, Decided>();
+    const odd = new Set<string>();
+    for (const cell of rowsIn(path)) {
+      const [said, note] = [cell("decision"), cell("note")];
+      if (!cell("workContent") || !(said || note)) continue;
+      const key = `${cell("queryContent")} ${cell("workContent")}`;
+      if (said && !/^(cleared|follow[ _-]?up)$/i.test(said)) odd.add(`"${said}"`);
+      // A pair has a row for each passage. It is cleared only if none of them says otherwise.
+      const earlier = own.get(key);
+      const isCleared = /^cleared$/i.test(said) && earlier?.decision !== "follow up";
+      const decision = said ? (isCleared ? "cleared" : "follow up") : earlier?.decision;
+      const notes = earlier?.note?.includes(note) ? [earlier.note] : [earlier?.note, note];
+      own.set(key, { decision, note: notes.filter(Boolean).join("; ") || undefined });
+      if (said) named.add(namesOf(cell("query"), cell("work")));
+    }
+    for (const [key, { decision, note }] of own)
+      decided.set(key, { decision: decision ?? decided.get(key)?.decision, note });
+    if (odd.size)
+      onNotice?.(
+        `${path}: a decision is "cleared" or "follow up", so these count as follow up: ${[...odd].join(", ")}.`,
+      );
+  }
+  return (query, work) =>
+    decided.get(`${query.content} ${work.content}`) ??
+    (named.has(namesOf(query.id, work.id)) ? { lapsed: true } : {});
+}
