@@ -12,7 +12,10 @@ const BAR = 48;
 
 function stepsOf(bars: Bars): Step[] {
   const notes = [...bars.numbers].flatMap((bar, i) =>
-    Array.from(setAt(bars, i), (note) => [bar * BAR + Math.min(note >> 7, BAR), note & 127]),
+    Array.from(
+      setAt(bars, i).filter((note) => note >> 7 < BAR),
+      (note) => [bar * BAR + (note >> 7), note & 127],
+    ),
   );
   return notes.slice(1).map(([time, pitch], i) => [Math.min(time! - notes[i]![0]!, BAR), pitch!]);
 }
