@@ -46,8 +46,7 @@ export function headScorer(head: Layer, width: number, weights: Tensors): Scorer
     },
     async eachQueryAwaited(queries, sources, take) {
       for (const [blocks, q] of logitsOf(queries, sources)) {
-        const parts = [];
-        for (const block of blocks) parts.push((await toHost(block)).data);
+        const parts = await Promise.all(blocks.map(async (block) => (await toHost(block)).data));
         take(joined(parts, sources), q);
       }
     },

@@ -50,7 +50,7 @@ export const PRESETS = {
     cosine: true,
   },
   "paper-narrow": { ...PAPER, form: "paper-narrow", steps: 600, validateEvery: 100 },
-  paper: { ...PAPER, form: "paper", steps: 20_000, validateEvery: 500 },
+  paper: { ...PAPER, form: "paper", steps: 20_000, validateEvery: 200 },
 } as const satisfies Record<string, Recipe>;
 
 export type Preset = keyof typeof PRESETS;
