@@ -24,6 +24,7 @@ const homes: Record<string, () => Promise<Record<string, unknown>>> = {
   motifsOfWork: () => import("./commands/motifs.ts"),
   repeatsOfWork: () => import("./experiments/motifs/repeats.ts"),
   cutScored: () => import("./commands/audit/tasks.ts"),
+  examinePiece: () => import("./commands/audit/passages.ts"),
   barWork: () => import("./commands/audit/tasks.ts"),
   cutTraining: () => import("./commands/audit/tasks.ts"),
   nearestBars: () => import("./commands/audit/tasks.ts"),

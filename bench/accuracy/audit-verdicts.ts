@@ -65,28 +65,30 @@ const section: Section = async (data) => {
       threads: 1,
     });
     const sources = new Map(result.copiedPieces.map(({ work, source }) => [work, source]));
+    // A result gives only the sum of what the human pieces copy, so it is shared out evenly.
+    const { pieces: judged, bars, passageShare, copiedShare } = result.human!;
+    const copying = Math.round(passageShare * judged);
     const human = {
-      ...result.human!,
-      bars: result.human!.bars!,
-      copying: Math.round(result.human!.passageShare * result.human!.pieces),
+      pieces: judged,
+      barsPerPiece: bars! / judged,
+      copied: new Array(copying).fill((copiedShare * bars!) / copying),
     };
-    const saysMore = (accused: boolean[]) => {
-      const model = {
-        pieces: accused.length,
-        copying: accused.filter(Boolean).length,
-        bars: 16 * accused.length,
-      };
-      return passagesAgainstPeople(model, human, random).copies === "more";
+    const shares = new Map(result.copiedPieces.map(({ work, share }) => [work, share]));
+    const saysMore = (own: (number | undefined)[]) => {
+      const copied = own.flatMap((share) => (share === undefined ? [] : 16 * share));
+      const model = { pieces: own.length, copied, barsPerPiece: 16 };
+      return passagesAgainstPeople(model, human).copies === "more";
     };
     for (const [set, own] of sets) {
       const accused = own.map((_, i) => sources.has(`${set} ${i}`));
+      const copied = own.map((_, i) => shares.get(`${set} ${i}`));
       const measured = set.startsWith("honest")
-        ? `${percent(accused)} accused; \`more\` in ${percent(Array.from({ length: RUNS }, () => saysMore(shuffled(accused, random).slice(0, PIECES))))} of runs`
-        : `${percent(own.map(({ from }, i) => sources.get(`${set} ${i}`) === from))} named with their source; ${saysMore(accused) ? "`more`" : "not `more`"}`;
+        ? `${percent(accused)} accused; \`more\` in ${percent(Array.from({ length: RUNS }, () => saysMore(shuffled(copied, random).slice(0, PIECES))))} of runs`
+        : `${percent(own.map(({ from }, i) => sources.get(`${set} ${i}`) === from))} named with their source; ${saysMore(copied) ? "`more`" : "not `more`"}`;
       rows.push({
         work: `${CORPORA[c]}: ${own.length} ${set}`,
         measured,
-        baseline: `people: ${human.copying} of ${human.pieces}`,
+        baseline: `people: ${copying} of ${human.pieces}`,
       });
     }
   }

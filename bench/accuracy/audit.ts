@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type AuditOptions, audit } from "../../src/commands/audit/index.ts";
+import { type AuditOptions, audit } from "../../src/api/audit.ts";
 import type { SetFigures } from "../../src/commands/audit/result.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import type { Piece } from "../../src/music/piece.ts";

@@ -79,7 +79,7 @@ export const AUDIT: Accepted<AuditOptions> = {
   ...REPORTED,
   ...QUEUED,
   ...rules("train", "human", "promptBars", "keys", "candidates", "grid", "perBar", "seed"),
-  ...rules("reference", "perplexity"),
+  ...rules("promptSeconds", "each", "allowUnchecked", "reference", "perplexity"),
   top: AUDIT_RULES.top,
 };
 

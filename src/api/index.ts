@@ -3,7 +3,11 @@
 export type { Provenance, Unchecked } from "../base/account.ts";
 export type { Progress, RunOptions, Skipped } from "../base/run.ts";
 export type { Metadata } from "../catalogue/collection.ts";
-export type { CopiedPiece, CopiedPiece as CopiedMelody } from "../commands/audit/passages.ts";
+export type {
+  CopiedPassage,
+  CopiedPiece,
+  CopiedPiece as CopiedMelody,
+} from "../commands/audit/passages.ts";
 export type { BarFigures, BarRow, RecordingAudit, SetFigures } from "../commands/audit/result.ts";
 export type { Copy, Run as CopiedRun } from "../commands/audit/summary.ts";
 export type { CompareOptions, Comparison } from "../commands/compare.ts";

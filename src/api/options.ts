@@ -161,6 +161,9 @@ export const RULES = {
   ),
 
   promptBars: whole(0),
+  promptSeconds: number("0 or more", (value) => value >= 0),
+  each: flag,
+  allowUnchecked: whole(0),
   keys: oneOf(["same", "any"]),
   candidates: whole(1),
   grid: whole(1, 96),

@@ -1,15 +1,15 @@
 // Results as pages and tables. A report takes a result, and the arguments that gave it.
 
-import type { Audit, RecordingAudit } from "../commands/audit/result.ts";
+import type { AnyAudit } from "../commands/audit/result.ts";
+import * as audited from "../report/html/build/audit.ts";
 import * as duplicates from "../report/html/build/duplicates.ts";
 import * as found from "../report/html/build/found.ts";
 import * as matches from "../report/html/build/matches.ts";
-import * as originality from "../report/html/build/originality.ts";
+import * as motifs from "../report/html/build/motifs.ts";
 import { withIndexedNames } from "../report/html/build/places.ts";
 import type { ReportOptions } from "../report/html/build/provenance.ts";
-import { recordingAuditReport } from "../report/html/build/recording-audit.ts";
 import * as scanned from "../report/html/build/scans.ts";
-import type { AuditReport, ScanReport } from "../report/html/model.ts";
+import type { AuditReport } from "../report/html/model.ts";
 import { AUDIT, COMPARE, DEDUPE, FIND, MOTIFS, SCAN } from "./accepted.ts";
 import { type AuditOptions, type InMemory, named } from "./in-memory.ts";
 import { check } from "./options.ts";
@@ -40,23 +40,19 @@ export const findReport: typeof found.findReport = async (result, options) => {
 
 /** The evidence for an audit. */
 export async function auditReport(
-  result: Audit | RecordingAudit,
+  result: AnyAudit | readonly AnyAudit[],
   pieces: readonly (string | InMemory)[],
   given: AuditOptions & ReportOptions,
-): Promise<AuditReport | ScanReport> {
+): Promise<AuditReport> {
   const [generated, options] = named(pieces, given);
   check({ generated, train: options.train }, options, AUDIT);
-  const report =
-    "needsBars" in result
-      ? recordingAuditReport(result, generated, options)
-      : originality.auditReport(result, generated, options);
-  return withIndexedNames(await report, options);
+  return withIndexedNames(await audited.auditReport([result].flat(), generated, options), options);
 }
 
 /** The structure of each song. */
-export const motifsReport: typeof originality.motifsReport = async (results, sources, options) => {
+export const motifsReport: typeof motifs.motifsReport = async (results, sources, options) => {
   check({ sources }, options, MOTIFS);
-  return withIndexedNames(await originality.motifsReport(results, sources, options), options);
+  return withIndexedNames(await motifs.motifsReport(results, sources, options), options);
 };
 
 /** The groups of versions. */

@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
 import { AUDIT_RULES as RULES } from "../api/options.ts";
+import { uncheckedIn } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
 import type { AuditOptions } from "../commands/audit/index.ts";
-import type { Audit, RecordingAudit } from "../commands/audit/result.ts";
+import type { AnyAudit } from "../commands/audit/result.ts";
 import { type Level, reaches, THROUGHOUT } from "../match/score/significance.ts";
 import {
   barlinesFlag,
@@ -16,10 +17,18 @@ import {
   sourceFlag,
   threadsFlag,
 } from "./flags.ts";
+import { allowUncheckedFlag, gate } from "./gate.ts";
 import { print, printJson } from "./output.ts";
 import { type ReportFlags, withReportFlags, writeReports } from "./reports.ts";
 
 type Flags = CommonFlags & ReportFlags & AuditOptions & { failOn?: Level | "more" };
+
+const fails = ({ againstPeople, copiedPieces }: AnyAudit, failOn: Level | "more") =>
+  failOn === "more"
+    ? againstPeople!.copies === "more"
+    : copiedPieces.some(({ level, share }) =>
+        reaches(share >= THROUGHOUT ? "same" : level, failOn),
+      );
 
 export function auditCommand(program: Command): void {
   withReportFlags(program.command("audit"))
@@ -27,11 +36,13 @@ export function auditCommand(program: Command): void {
     .argument("<generated...>", "the model's output")
     .addOption(sourceFlag("train", "what the model was trained on").makeOptionMandatory())
     .addOption(sourceFlag("human", "human music that it never saw, as the yardstick"))
+    .option("--each", "set the generated arguments side by side, such as checkpoints")
     .option(
       "--prompt-bars <N>",
-      "leave out the first N bars of each generated piece",
+      "leave out the first N bars of each generated piece, as its file has them",
       parserOf(RULES.promptBars),
     )
+    .option("--prompt-seconds <S>", "the same in seconds", parserOf(RULES.promptSeconds))
     .addOption(
       new Option("--keys <which>", "same: only the paper's figures, which is quicker")
         .choices(RULES.keys.choices)
@@ -60,8 +71,9 @@ export function auditCommand(program: Command): void {
         "exit with status 1 if a copied passage reaches this level or, for more, if the model copies more than people do",
       ).choices(["possible", "strong", "same", "more"]),
     )
+    .addOption(allowUncheckedFlag())
     .addOption(
-      new Option("--per-bar", "print JSON with a row for every generated bar").implies({
+      new Option("--per-bar", "give every generated bar a row, in JSON and in the CSV").implies({
         json: true,
       }),
     )
@@ -73,30 +85,25 @@ export function auditCommand(program: Command): void {
     .addOption(jsonFlag())
     .addHelpText(
       "after",
-      "\nExample:\n  reprise audit samples/ --train train/ --human test/ --prompt-bars 4",
+      "\nExamples:\n  reprise audit samples/ --train train/ --human test/ --prompt-bars 4\n  reprise audit checkpoints/* --each --train train/ --html audit.html",
     )
     .action(async (generated: string[], { failOn, ...flags }: Flags) => {
       if (failOn === "more" && !flags.human) throw new InputError("--fail-on more needs --human");
       const { audit } = await import("../api/audit.ts");
-      const options = {
-        ...libraryOptions(flags),
-        perBar: flags.perBar || Boolean(flags.csv),
-      };
-      const result = await audit<Audit | RecordingAudit>(generated, options);
-      if (flags.json) printJson(flags.perBar ? result : { ...result, perBar: undefined });
-      else print((await import("../report/audit.ts")).auditText(result));
+      const options = libraryOptions(flags);
+      const results = [await audit<AnyAudit>(generated, options)].flat();
+      if (flags.json) for (const result of results) printJson(result);
+      else {
+        const { auditText, eachText } = await import("../report/audit.ts");
+        print(flags.each ? eachText(results) : auditText(results[0]!));
+      }
       await writeReports(flags, {
-        html: ({ auditReport }, more) => auditReport(result, generated, { ...options, ...more }),
-        csv: ({ auditCsv }) => auditCsv(result),
+        html: ({ auditReport }, more) => auditReport(results, generated, { ...options, ...more }),
+        csv: ({ auditCsv }) => auditCsv(results),
       });
-      if (!failOn) return;
-      const fails =
-        failOn === "more"
-          ? result.againstPeople!.copies === "more"
-          : result.copiedPieces.some(({ level, share }) =>
-              reaches(share >= THROUGHOUT ? "same" : level, failOn),
-            );
-      // A gate must not clear a piece that it never checked.
-      if (result.unreadable || fails) process.exitCode ??= result.unreadable ? 2 : 1;
+      if (failOn === "more" && !results[0]!.human)
+        throw new InputError("--fail-on more needs human pieces that are not in the training set");
+      const isReached = results.some((result) => failOn && fails(result, failOn));
+      gate({ ...flags, failOn }, isReached, uncheckedIn(results));
     });
 }

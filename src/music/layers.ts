@@ -100,18 +100,21 @@ function highestNotes(parts: readonly { notes: Notes }[]): Notes {
   return notesFrom(kept);
 }
 
+/** The layer that `lineNumberOf` gives a number after the lines'. */
+export function layerAt({ piece: { parts }, melody }: Song, number: number): LayerName {
+  const index = number - melody.lines.length;
+  return { layer: index < parts.length ? index : "all", drums: index > parts.length };
+}
+
 /** One of a song's lines or, by `lineNumberOf`, the highest notes of a layer. `part` says who plays it. */
 export function lineAt(song: Song, number: number): Omit<Line, "parts"> & { part: string } {
-  const { parts } = song.piece;
-  const nameOf = (part = 0) => parts[part]?.name || String(part + 1);
+  const nameOf = (part = 0) => song.piece.parts[part]?.name || String(part + 1);
   const line = song.melody.lines[number];
   if (line) return { ...line, part: nameOf(line.parts[0]) };
-  const index = number - song.melody.lines.length;
-  const drums = index > parts.length;
-  const isPart = index < parts.length;
+  const { layer, drums } = layerAt(song, number);
   return {
-    notes: highestNotes(partsIn(song, { layer: isPart ? index : "all", drums })),
+    notes: highestNotes(partsIn(song, { layer, drums })),
     role: "other",
-    part: isPart ? nameOf(index) : `all ${drums ? "drums" : "parts"}`,
+    part: typeof layer === "number" ? nameOf(layer) : `all ${drums ? "drums" : "parts"}`,
   };
 }

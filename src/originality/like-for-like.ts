@@ -1,18 +1,17 @@
 // Originality beside people's. It falls with the notes in a bar, so each human piece gives one
 // excerpt that is as long, and as nearly as full, as a generated piece.
 import { groupBy } from "../base/group.ts";
-import type { Random } from "../base/random.ts";
 import { type Interval, intervalOf } from "./estimate.ts";
-import { figuresOf, type Point, type ScoredBar } from "./figures.ts";
+import type { Point, ScoredBar } from "./figures.ts";
 
-export interface LikeForLike {
+export interface LikeForLike<Figures> {
   /** False when no excerpts of the human set are like the generated pieces. */
   readonly comparable: boolean;
   /** Means, of the generated pieces and of the human excerpts. */
   readonly notesPerBar: readonly [model: number, human: number];
   readonly barsPerPiece: readonly [model: number, human: number];
   /** The figures of those excerpts, if they are comparable. */
-  readonly excerpts: Pick<Point, "mean" | "lowest10"> | null;
+  readonly excerpts: (Pick<Point, "mean" | "lowest10"> & Figures) | null;
   /** The model's figure minus theirs. */
   readonly mean: Interval | null;
   readonly lowest10: Interval | null;
@@ -37,12 +36,12 @@ function excerptLike(model: readonly ScoredBar[], human: readonly ScoredBar[]): 
 }
 
 /** `resampled` is that of the model's bars. Neither set is empty. */
-export function likeForLike(
+export function likeForLike<Figures extends { sameKey: Point; anyKey?: Point }>(
   model: readonly ScoredBar[],
   resampled: readonly Point[],
   human: readonly ScoredBar[],
-  random: Random,
-): LikeForLike {
+  judge: (excerpts: ScoredBar[]) => { figures: Figures; resampled: Point[] },
+): LikeForLike<Figures> {
   const [ours, theirs] = [byPiece(model), byPiece(human)];
   const pieceFor = (i: number) => ours[Math.floor(((i + 0.5) * ours.length) / theirs.length)]!;
   const cut = theirs.flatMap((piece, i) => excerptLike(pieceFor(i), piece));
@@ -54,14 +53,14 @@ export function likeForLike(
     (name) => Math.max(...sizes[name]) <= MOST_RATIO[name] * Math.min(...sizes[name]),
   );
   if (!comparable) return { comparable, ...sizes, excerpts: null, mean: null, lowest10: null };
-  const people = figuresOf(cut, 0, random);
-  const { mean, lowest10 } = people.figures;
+  const people = judge(cut);
+  const { mean, lowest10 } = people.figures.anyKey ?? people.figures.sameKey;
   const difference = (name: "mean" | "lowest10") =>
     intervalOf(resampled.map((point, i) => point[name] - people.resampled[i]![name]));
   return {
     comparable,
     ...sizes,
-    excerpts: { mean, lowest10 },
+    excerpts: { mean, lowest10, ...people.figures },
     mean: difference("mean"),
     lowest10: difference("lowest10"),
   };

@@ -1,8 +1,7 @@
 // Results as tables for a spreadsheet.
 
 import { type Unchecked, uncheckedIn } from "../base/account.ts";
-import { InputError } from "../base/errors.ts";
-import type { Audit, RecordingAudit } from "../commands/audit/result.ts";
+import type { AnyAudit } from "../commands/audit/result.ts";
 import type { Duplicates } from "../commands/dedupe/index.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { Motifs } from "../commands/motifs.ts";
@@ -11,6 +10,7 @@ import type { Comparison } from "../match/compare.ts";
 import { howChecked } from "./account.ts";
 import { otherText } from "./metadata.ts";
 import { printable } from "./text.ts";
+import { capital } from "./words.ts";
 
 type Cell = string | number | boolean | null | undefined;
 
@@ -140,24 +140,32 @@ export function findCsv({ hits, unchecked }: Found): string {
   );
 }
 
-/** One row for each generated bar. The audit must have been run with `perBar`. For recordings, one for each copied passage. */
-export function auditCsv(result: Audit | RecordingAudit): string {
-  if ("needsBars" in result) return hitsCsv(result.scans, []);
-  const { perBar } = result;
-  if (!perBar) throw new InputError("a table needs an audit that was run with perBar");
-  const names = [
-    "work",
-    "bar",
-    "notes",
-    "sameKey",
-    "anyKey",
-    "source",
-    "sourceBar",
-    "shift",
-  ] as const;
-  return table(
-    names,
-    perBar.map((row) => names.map((name) => row[name])),
+const BAR = ["work", "bar", "notes", "sameKey", "anyKey", "source", "sourceBar", "shift"] as const;
+const COPY = ["work", "source", "kind", "level", "expect", "notes", "semitones"] as const;
+const PLACE = ["fromBar", "toBar", "fromSeconds", "toSeconds", "part"] as const;
+
+/** One row for each copied passage or, of an audit that was run with `perBar`, for each generated bar. */
+export function auditCsv(given: AnyAudit | readonly AnyAudit[]): string {
+  const results = [given].flat();
+  const isOfBars = results.some(({ perBar }) => perBar);
+  const head = isOfBars
+    ? BAR
+    : [...COPY, ...PLACE, ...PLACE.map((name) => `source${capital(name)}`), "share"];
+  const rowsOf = ({ perBar = [], copiedPieces }: AnyAudit): Cell[][] =>
+    isOfBars
+      ? perBar.map((row) => BAR.map((name) => row[name]))
+      : copiedPieces.flatMap(({ passages, share }) =>
+          passages.map((copy) => [
+            ...COPY.map((name) => copy[name]),
+            ...[copy.place, copy.sourcePlace].flatMap((at) => PLACE.map((name) => at[name])),
+            share,
+          ]),
+        );
+  const set = ({ generated }: AnyAudit) => (generated === undefined ? [] : [generated]);
+  return accountedTable(
+    [...set(results[0]!).map(() => "set"), ...head],
+    results.flatMap((result) => rowsOf(result).map((row) => [...set(result), ...row])),
+    uncheckedIn(results),
   );
 }
 

@@ -1,6 +1,6 @@
 // Findings in a musician's words, for the terminal and the page alike.
 
-import type { CopiedPiece } from "../commands/audit/passages.ts";
+import type { CopiedPassage } from "../commands/audit/passages.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { FigureHit } from "../commands/find/task.ts";
 import type { QueryHits } from "../commands/scan.ts";
@@ -255,7 +255,7 @@ export const leaksFinding = (leaks: number, works: number): string =>
   `${leaks ? count(leaks) : "None"} of ${plural(works, "work")} ${leaks > 1 ? "have" : "has"} a version in the other set.`;
 
 /** What agrees in a copied passage. */
-export const copiedNotes = ({ notes, kind, place }: CopiedPiece): string =>
+export const copiedNotes = ({ notes, kind, place }: CopiedPassage): string =>
   ({
     notes: plural(notes, "note"),
     melody: `${plural(notes, "note")} of the melody`,

@@ -34,8 +34,6 @@ type Options = RunOptions &
 
 interface Outcome<Result> {
   readonly result: Result;
-  /** The result with more detail, where its table needs that. */
-  readonly tabled?: Result;
   report?(): Promise<reports.Report>;
   csv?(result: Result): string;
 }
@@ -74,13 +72,11 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
     return { result, report, csv: reports.findCsv };
   },
 
-  async audit({ sources: { generated, train, human }, settings }, common) {
-    const perBar = common.perBar || settings.format === "csv" || settings.format === "report";
-    const options = { ...common, train: train!, human, perBar };
-    const tabled = await audit(generated!, options);
-    const result = common.perBar ? tabled : { ...tabled, perBar: undefined };
+  async audit({ sources: { generated, train, human } }, common) {
+    const options = { ...common, train: train!, human };
+    const result = await audit(generated!, options);
     const report = () => reports.auditReport(result, generated!, options);
-    return { result, tabled, report, csv: reports.auditCsv };
+    return { result, report, csv: reports.auditCsv };
   },
 
   async dedupe({ sources: { source, against } }, common) {
@@ -128,12 +124,7 @@ export async function perform(
     ...options
   } = settings;
   const described = await describedIn(job.sources.in, folder, { ...options, ...hooks });
-  const {
-    result,
-    tabled = result,
-    report,
-    csv,
-  } = await COMMANDS[command](job, {
+  const { result, report, csv } = await COMMANDS[command](job, {
     ...options,
     threads,
     ...hooks,
@@ -142,13 +133,13 @@ export async function perform(
   if (format === "json") return json(result);
   if (!(report && csv)) throw new InputError(`${command} gives only JSON`);
   const sent = <T>(value: T): T => JSON.parse(json(value));
-  if (format === "csv") return csv(sent(tabled));
+  if (format === "csv") return csv(sent(result));
   const shown = sent(await report());
   if (format === "html") return reports.reportHtml(shown);
   const reply: AppReply = {
     report: withShortSources(shown),
     result: sent(result),
-    csv: csv(sent(tabled)),
+    csv: csv(sent(result)),
   };
   return JSON.stringify(reply);
 }

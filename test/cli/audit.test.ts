@@ -91,7 +91,7 @@ test("a transposed copy is original in the same key, and a copy in any key", () 
 test("the default view leads with a plain verdict, and then the evidence", () => {
   const { stdout } = run("moved", "--train", "train", "--human", "human");
   expect(stdout).toMatch(
-    /^6 of 6 generated pieces hold a passage .* The model copies its training set more than people do.*Copied passages.*moved.1\.mid +1–12 +train.1\.mid +1–12.*Originality in any key: mean 0\.000/s,
+    /^6 of 6 generated pieces hold a passage .* The model copies its training set more than people do.*Copied passages.*moved.1\.mid +bars 1–12 +train.1\.mid +bars 1–12.*Originality in any key: mean 0\.000/s,
   );
   expect(stdout).toMatch(/\| Measure +\| Model +\| Human +\|\n\| --- /);
 });

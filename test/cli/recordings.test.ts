@@ -125,7 +125,7 @@ test("an audit of recordings reports copied melodies, and names what needs bars"
   });
   const { stdout, stderr } = run("audit", "hook.mid", "--train", "hum.wav");
   expect(stdout).toMatch(
-    /^1 of 1 generated piece holds[\s\S]*MORr.* need written bars[\s\S]*hook.mid +bars 1–8 +hum.wav +0:01–0:14/,
+    /^1 of 1 generated piece holds.*hook.mid +bars 1–8 +hum.wav +0:01–0:14.*MORr.* need written bars/s,
   );
   expect(stderr).not.toContain("Skipped");
 });
@@ -141,9 +141,11 @@ test("an audit of written music keeps its figures beside a stray recording", () 
     "--json",
   );
   expect(json.sameKey.mean).toBe(0);
-  expect(stderr).toMatch(
-    /hum.wav: it is a recording, and .*an audit of written music need written bars/,
-  );
+  expect([json.recordings.training, json.unchecked, stderr.includes("hum.wav")]).toEqual([
+    1,
+    [],
+    false,
+  ]);
 });
 
 test.each([

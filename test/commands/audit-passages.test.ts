@@ -48,7 +48,9 @@ describe.each(["melody", "piano", "bass", "drums"])("the %s alone", (name) => {
       Object.fromEntries(result.copiedPieces.map(({ work, source }) => [work, source])),
     ).toEqual(Object.fromEntries(copies.map((copy, i) => [copy.name, `song ${i + 1}`])));
     expect(result.copiedPieces.find(({ work }) => work === "verbatim")).toMatchObject({
-      level: "same",
+      // Two thirds of the source are the whole piece.
+      level: "strong",
+      share: expect.closeTo(1, 1),
       place: { fromBar: 1, toBar: 16 },
       sourcePlace: { fromBar: 5, toBar: 20 },
       semitones: name === "drums" ? 0 : 2,
@@ -103,14 +105,14 @@ test("the report holds every copied piece, whatever `top` is", async () => {
     { name: "drums", parts: [partsOf(2).drums] },
   ];
   const options = { train, top: 0, threads: 1 };
-  const report = await auditReport(await audit(pieces, options), pieces, options);
-  expect(report.copiedPieces.map(({ work, kind }) => [work, kind]).sort()).toEqual([
+  const [report] = (await auditReport(await audit(pieces, options), pieces, options)).audits;
+  expect(report.passages.map(({ work, kind }) => [work, kind]).sort()).toEqual([
     ["drums", "notes"],
     ["varied", "melody"],
   ]);
   for (const {
     together: [ours, theirs],
-  } of report.copiedPieces) {
+  } of report.passages) {
     expect(ours.length).toBeGreaterThan(30);
     expect(ours).toEqual(theirs);
   }

@@ -102,6 +102,8 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
   const inForce = [
     inputs.ignore && "some music is being ignored",
     dated && inputs.before > 0 && `only works before ${inputs.before}`,
+    task === "audit" && inputs.promptSeconds > 0 && `a prompt of ${inputs.promptSeconds} seconds`,
+    task === "audit" && inputs.allowUnchecked > 0 && "unchecked files are accepted",
     inputs.column && `the column ${inputs.column}`,
   ].filter(Boolean);
   return (
@@ -126,6 +128,8 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
             check("all", "List the closest works even where they are no more than chance")}
           {task === "scan" && number("top")}
           {dated && number("before")}
+          {task === "audit" && number("promptSeconds")}
+          {task === "audit" && number("allowUnchecked")}
           {task !== "motifs" && text("column", "Music column", "field")}
         </div>
         <div class="controls">

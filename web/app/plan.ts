@@ -21,7 +21,7 @@ const SETTINGS = {
   compare: ["priorArt"],
   scan: ["all", "top", "before"],
   find: ["rhythm", "chords", "before"],
-  audit: ["promptBars"],
+  audit: ["promptBars", "promptSeconds", "allowUnchecked"],
   dedupe: [],
   motifs: [],
 } as const satisfies Record<Task, readonly (keyof Inputs)[]>;

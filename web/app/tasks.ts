@@ -97,6 +97,8 @@ export interface Inputs extends Readonly<Partial<Record<FileField, Given>>> {
   readonly top: number;
   readonly before: number;
   readonly promptBars: number;
+  readonly promptSeconds: number;
+  readonly allowUnchecked: number;
   readonly pattern: string;
   readonly column: string;
   /** They head the report, and need no new run. */
@@ -112,6 +114,8 @@ export const NOTHING: Inputs = {
   top: 50,
   before: NaN,
   promptBars: 0,
+  promptSeconds: NaN,
+  allowUnchecked: NaN,
   pattern: "",
   column: "",
   title: "",
@@ -126,6 +130,8 @@ export const NUMBERS = {
   top: { label: "Most hits", least: 1 },
   before: { label: "Only works dated before the year", least: 1 },
   promptBars: { label: "Opening bars that were prompts", least: 0 },
+  promptSeconds: { label: "Seconds of prompt, in place of bars", least: 0 },
+  allowUnchecked: { label: "Unchecked files to accept", least: 0 },
 } as const;
 
 /** The boxes that are in use. */

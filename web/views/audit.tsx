@@ -1,11 +1,16 @@
 // Whether a model copies: its bars beside human music's, and its copies beside their sources.
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { THROUGHOUT } from "../../src/match/score/significance.ts";
 import type { Figures } from "../../src/originality/figures.ts";
-import type { AuditReport, ShownCopy, ShownPiece } from "../../src/report/html/model.ts";
-import { markdownTable } from "../../src/report/table.ts";
+import type {
+  AuditReport,
+  ShownAudit,
+  ShownBars,
+  ShownCopied,
+  ShownCopy,
+} from "../../src/report/html/model.ts";
 import { plural } from "../../src/report/text.ts";
-import { AUDIT_KEY, bars, copiedNotes, shift } from "../../src/report/words.ts";
+import { bars, copiedNotes, shift } from "../../src/report/words.ts";
 import { barLayers, passageLayers } from "../music/copy.ts";
 import type { Layer } from "../music/layers.ts";
 import { alone, together } from "../music/takes.ts";
@@ -13,7 +18,9 @@ import { Columns } from "../parts/columns.tsx";
 import { usePlayer } from "../parts/hooks.ts";
 import { Legend, Rolls } from "../parts/rolls.tsx";
 import { Row } from "../parts/row.tsx";
-import { Choice, download, PlayButton, SongName } from "../parts/small.tsx";
+import { Choice, PlayButton, SongName } from "../parts/small.tsx";
+import { Card, SideBySide } from "./audit-figures.tsx";
+import { Pair } from "./comparison.tsx";
 
 const MEASURES = {
   anyKey: "All parts, in any key",
@@ -35,7 +42,7 @@ function shares({ histogram }: Figures): number[] {
 const copiedShares = ({ byRepeats }: Figures) =>
   COUNTS.map((times) => byRepeats.find(({ repeats }) => repeats === times)?.copied);
 
-function Charts({ report }: { report: AuditReport }) {
+function Charts({ report }: { report: ShownBars }) {
   const offered = (Object.keys(MEASURES) as Measure[]).filter((each) => report.model[each]);
   const [wanted, choose] = useState<Measure>();
   const measure = offered.find((each) => each === wanted) ?? offered[0]!;
@@ -116,11 +123,11 @@ interface ListProps<Item> {
   readonly title: string;
   readonly note: string;
   readonly items: readonly Item[];
-  readonly layersOf: (item: Item) => [Layer, Layer];
+  readonly evidence: (item: Item) => ComponentChildren;
   readonly describe: (item: Item) => Record<"ours" | "theirs" | "figure" | "gloss", string>;
 }
 
-function Copies<Item extends ShownCopy | ShownPiece>(props: ListProps<Item>) {
+function Copies<Item extends ShownCopy | ShownCopied>(props: ListProps<Item>) {
   if (!props.items.length) return null;
   return (
     <section>
@@ -133,7 +140,11 @@ function Copies<Item extends ShownCopy | ShownPiece>(props: ListProps<Item>) {
             <>
               <span>
                 <SongName song={0} named={item.ours} after={ours} />
-                <SongName song={1} named={item.theirs} after={theirs} />
+                <SongName
+                  song={1}
+                  named={"hit" in item ? item.hit.tune : item.theirs}
+                  after={theirs}
+                />
               </span>
               <span class="gloss">
                 <b>{figure}</b> <small>{gloss}</small>
@@ -148,7 +159,7 @@ function Copies<Item extends ShownCopy | ShownPiece>(props: ListProps<Item>) {
               cells={cells}
               startsOpen={i === 0}
             >
-              <Beside layersOf={() => props.layersOf(item)} />
+              {props.evidence(item)}
             </Row>
           );
         })}
@@ -157,7 +168,7 @@ function Copies<Item extends ShownCopy | ShownPiece>(props: ListProps<Item>) {
   );
 }
 
-const MostCopied = ({ works }: { works: AuditReport["mostCopied"] }) => (
+const MostCopied = ({ works }: { works: ShownAudit["mostCopied"] }) => (
   <section>
     <h3>The training songs copied most</h3>
     <ol class="rows">
@@ -181,80 +192,31 @@ const MostCopied = ({ works }: { works: AuditReport["mostCopied"] }) => (
   </section>
 );
 
-function Card({ card }: { card: AuditReport["card"] }) {
-  const [head, ...rows] = card;
-  const [copied, setCopied] = useState(false);
-  async function copy(): Promise<void> {
-    const text = `${markdownTable(card)}\n\n${AUDIT_KEY}\n`;
-    try {
-      await navigator.clipboard.writeText(text);
-      setCopied(true);
-    } catch {
-      // A page that is served over plain HTTP has no clipboard.
-      download("reprise-audit.md", "text/markdown", text);
-    }
-  }
-  return (
-    <section>
-      <div class="heading-row">
-        <h3>The figures</h3>
-        <button type="button" onClick={copy} onBlur={() => setCopied(false)}>
-          {copied ? "Copied" : "Copy as Markdown"}
-        </button>
-      </div>
-      <table>
-        <thead>
-          <tr>
-            {head!.map((name) => (
-              <th key={name} scope="col">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(([name, ...cells]) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              {cells.map((cell, i) => (
-                <td key={i}>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <p class="quiet">{AUDIT_KEY}</p>
-    </section>
-  );
-}
+const Leaks = ({ leaks }: { leaks: AuditReport["humanLeaks"] }) => (
+  <section>
+    <h3>Left out of the human set</h3>
+    <ul>
+      {leaks.map(({ work, source }) => (
+        <li key={work}>
+          <bdi>{work}</bdi> is a version of the training work <bdi>{source}</bdi>.
+        </li>
+      ))}
+    </ul>
+  </section>
+);
 
-export const AuditView = ({ report }: { report: AuditReport }) => (
+const Bars = ({ bars: shown }: { bars: ShownBars }) => (
   <>
-    <h2 class="finding">{report.finding}</h2>
-    <p class="verdict">{report.scope.join(" ")}</p>
-    <Copies
-      title="Copied passages"
-      note="Each is consecutive music from one place in one training work, which few others have. Open one to see and hear how it begins."
-      items={report.copiedPieces}
-      layersOf={passageLayers}
-      describe={(copy) => ({
-        ours: bars(copy.place),
-        theirs: `${bars(copy.sourcePlace)}, ${copy.sourcePlace.part}`,
-        figure: copiedNotes(copy),
-        gloss: copy.share >= THROUGHOUT ? "nearly the whole piece" : "in common",
-      })}
-    />
-    {report.mostCopied.length > 0 && <MostCopied works={report.mostCopied} />}
     <section>
       <h3>Originality, bar by bar</h3>
-      <p>{report.originality}</p>
-      <Charts report={report} />
+      <p>{shown.originality}</p>
+      <Charts report={shown} />
     </section>
     <Copies
       title="The closest bars"
       note="One bar proves little, least of all a thin one or one that many training songs hold."
-      items={report.copies}
-      layersOf={(copy) => barLayers(copy, report.grid)}
+      items={shown.copies}
+      evidence={(copy) => <Beside layersOf={() => barLayers(copy, shown.grid)} />}
       describe={(copy) => ({
         ours: `bar ${copy.bar}`,
         theirs: `bar ${copy.sourceBar}`,
@@ -262,6 +224,61 @@ export const AuditView = ({ report }: { report: AuditReport }) => (
         gloss: `in ${plural(copy.songs, "training song")}`,
       })}
     />
-    <Card card={report.card} />
   </>
 );
+
+const OneSet = ({ audit }: { audit: ShownAudit }) => (
+  <>
+    <p class="verdict">{audit.scope.join(" ")}</p>
+    <Copies
+      title="Copied passages"
+      note="Each is consecutive music from one place in one training work, which few others have. Open one to see and hear how it begins."
+      items={audit.passages}
+      evidence={(copy) =>
+        "hit" in copy ? (
+          <Pair query={{ tune: copy.ours, ignored: [] }} hit={copy.hit} />
+        ) : (
+          <Beside layersOf={() => passageLayers(copy)} />
+        )
+      }
+      describe={(copy) => ({
+        ours: bars(copy.place),
+        theirs: `${bars(copy.sourcePlace)}, ${copy.sourcePlace.part}`,
+        figure: copiedNotes(copy),
+        gloss: copy.level === "same" ? "the same nearly throughout" : "in common",
+      })}
+    />
+    {audit.mostCopied.length > 0 && <MostCopied works={audit.mostCopied} />}
+    {audit.bars && <Bars bars={audit.bars} />}
+    <Card audit={audit} />
+  </>
+);
+
+export function AuditView({ report }: { report: AuditReport }) {
+  const { audits, each, humanLeaks } = report;
+  const [chosen, choose] = useState(0);
+  const audit = audits[chosen] ?? audits[0]!;
+  return (
+    <>
+      <h2 class="finding">{report.finding}</h2>
+      {each && (
+        <>
+          <SideBySide report={report} />
+          <div class="controls">
+            <Choice
+              label="Set"
+              value={chosen}
+              options={audits.map(({ generated }, i) => [i, generated!])}
+              onChange={choose}
+            />
+          </div>
+          <h3>
+            <bdi>{audit.generated}</bdi>: {audit.finding}
+          </h3>
+        </>
+      )}
+      <OneSet key={chosen} audit={audit} />
+      {humanLeaks.length > 0 && <Leaks leaks={humanLeaks} />}
+    </>
+  );
+}

@@ -1,28 +1,29 @@
+import type { Accounted, Unchecked } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
-import { type Random, seededRandom } from "../../base/random.ts";
 import { DEFAULT_TOP, type QueueOptions, type RunOptions } from "../../base/run.ts";
-import { describeMethods, mediumOf, methodsOf } from "../../match/methods.ts";
-import { STRONG } from "../../match/score/significance.ts";
-import { passagesAgainstPeople } from "../../originality/against-people.ts";
-import { countOf } from "../../originality/bars.ts";
-import { likeForLike } from "../../originality/like-for-like.ts";
-import type { QueryHits } from "../scan.ts";
-import { judgeBars, judgePassages, rowsOf } from "./judge.ts";
-import { type Examined, examine } from "./passages.ts";
-import { Queries, settle } from "./queries.ts";
+import { methodsOf } from "../../match/methods.ts";
+import { STRONG, THROUGHOUT } from "../../match/score/significance.ts";
+import {
+  type PassagesAgainstPeople,
+  passagesAgainstPeople,
+} from "../../originality/against-people.ts";
+import { Account } from "../../sources/account.ts";
+import { type Audited, barsAgainstPeople, judgeBars, judgePassages, lengthOf } from "./judge.ts";
+import { examine } from "./passages.ts";
+import { type Prompt, promptIn } from "./prompt.ts";
+import { Queries } from "./queries.ts";
 import { readPieces } from "./read.ts";
-import { type Audit, NEEDS_BARS, type RecordingAudit } from "./result.ts";
-import { type AuditFound, searchTraining } from "./search.ts";
-import { barsIn, copiesOf, isWritten, mostCopied, runOf } from "./summary.ts";
-import type { Cut } from "./tasks.ts";
+import { type AnyAudit, type ModelMeasures, NEEDS_BARS } from "./result.ts";
+import { searchTraining } from "./search.ts";
+import { copiesOf, listsOf, rowsOf } from "./summary.ts";
 
-export interface AuditOptions extends RunOptions, QueueOptions {
+export interface AuditOptions extends RunOptions, QueueOptions, Prompt {
   /** The SOURCEs that the model was trained on. */
   readonly train: readonly string[];
   /** Human music that it was not trained on, as the yardstick. */
   readonly human?: readonly string[];
-  /** So many bars at the start of each generated piece are not scored. */
-  readonly promptBars?: number;
+  /** Give a result for each generated SOURCE, from one reading of the training set. */
+  readonly each?: boolean;
   /** "same" gives only the paper's own figures, and is much quicker. Default: "any". */
   readonly keys?: "same" | "any";
   /** Use the paper's Algorithm 2 with this K, in place of the exact search. */
@@ -33,6 +34,8 @@ export interface AuditOptions extends RunOptions, QueueOptions {
   readonly top?: number;
   /** Also give a row for every generated bar. */
   readonly perBar?: boolean;
+  /** So many inputs may go unchecked, and the verdict still be "alike" or "less". Default: 0. */
+  readonly allowUnchecked?: number;
   readonly seed?: number;
   /** A SOURCE of the true continuations, each named as the generated piece that it goes with. */
   readonly reference?: string;
@@ -40,78 +43,60 @@ export interface AuditOptions extends RunOptions, QueueOptions {
   readonly perplexity?: string;
 }
 
-/** A piece's matches that are kept: enough for its best by each method. */
-const SOURCES = 3;
+/** The most training works that are examined for one piece, by each method. */
+const SOURCES = 50;
+/** A human piece of so many bars that is all from one training work is an excerpt of it. */
+const EXCERPT_BARS = 8;
 
-type AskedPiece = { id: string; asked: ReturnType<Queries["ask"]> };
+/** The training work that a human piece is a version or an excerpt of. */
+function leakOf({ cut, copy, versionOf }: Audited): string | undefined {
+  const isExcerpt =
+    copy &&
+    copy.share >= THROUGHOUT &&
+    copy.passages.every(({ source }) => source === copy.source) &&
+    lengthOf(cut) >= EXCERPT_BARS;
+  return isExcerpt ? copy.source : versionOf;
+}
 
-/** The figures of bars, for the model's written pieces and for any human ones. */
-function barFigures(
-  sets: AskedPiece[][],
-  found: AuditFound,
-  options: AuditOptions,
-  random: Random,
-) {
-  const [model, human] = sets.map((set) =>
-    settle(
-      set.map(({ asked }) => asked),
-      found,
-    ),
-  );
-  const ours = judgeBars(model!, found, random);
-  const theirs = human!.some(({ merged }) => countOf(merged))
-    ? judgeBars(human!, found, random)
+/** A copy may lie in what was not checked, so then there is no all-clear. */
+function asChecked(verdict: PassagesAgainstPeople, unchecked: Unchecked[], allowed = 0) {
+  const isClear = verdict.copies === "alike" || verdict.copies === "less";
+  const gaps = unchecked.filter(({ side }) => side !== "human").length;
+  return isClear && gaps > allowed
+    ? ({ ...verdict, copies: "unclear", withheld: true } as const)
+    : verdict;
+}
+
+async function measuresOf(sets: (readonly string[])[], options: AuditOptions) {
+  const measures: ModelMeasures[] = [];
+  if (options.perplexity && sets.length > 1)
+    throw new InputError("--perplexity is of one model, so it does not go with --each");
+  const perplexity = options.perplexity
+    ? await (await import("./perplexity.ts")).ratioFromFile(options.perplexity, options)
     : undefined;
-  const scored = ours.scored.at(-1)!;
-  const pieces = sets[0]!.map(({ id, asked }, i) => ({
-    work: id,
-    barlines: model![i] === asked ? undefined : ("file" as const),
-  }));
-  const ids = pieces.map(({ work }) => work);
-  return {
-    model: {
-      ...ours.figures,
-      copies: copiesOf(scored, pieces, found, options.top ?? DEFAULT_TOP),
-      perBar: options.perBar ? rowsOf(ours.scored, ids, found.works) : undefined,
-    },
-    human: theirs?.figures,
-    against: theirs && likeForLike(scored, ours.resampled, theirs.scored.at(-1)!, random),
-  };
+  for (const set of sets) {
+    const quality = options.reference
+      ? await (await import("./reference.ts")).scoreAgainstReference(
+          set,
+          options.reference,
+          options,
+        )
+      : undefined;
+    measures.push({ quality, perplexity });
+  }
+  return measures;
 }
 
-async function scanOf(
-  { id, query }: Cut,
-  { copy, verdict }: Examined,
-  searched: number,
-): Promise<QueryHits> {
-  return {
-    query: id,
-    hits: [{ work: copy!.source, ...verdict! }],
-    nearest: [],
-    searched,
-    ...(await describeMethods(methodsOf(), mediumOf(query), "recording")),
-    ignored: [],
-    tuneful: query.melody.tuneful,
-  };
-}
-
-async function auditPieces(
-  generated: readonly string[],
-  options: AuditOptions,
-): Promise<Audit | RecordingAudit> {
-  const { promptBars = 0, candidates, top = DEFAULT_TOP } = options;
-  const { model, human, leftOut, cutting } = await readPieces(generated, options);
-  const barFlag = (["candidates", "grid"] as const).find((name) => options[name]);
-  if (barFlag && !model.some(({ bars }) => bars))
-    throw new InputError(`--${barFlag} needs written bars, which recordings lack`);
+/** One search of the training set, for the pieces of every generated set and for the human ones. */
+async function searchFor(sets: (readonly string[])[], account: Account<AuditOptions>) {
+  const { options } = account;
+  const { models, human, cutting } = await readPieces(sets, account);
+  const cuts = [...models.flatMap(({ cuts }) => cuts), ...human];
   const queries = new Queries();
-  const sets = [model, human].map((set) =>
-    set.flatMap(({ id, bars }) => (bars ? { id, asked: queries.ask(bars) } : [])),
-  );
-  const all = [...model, ...human];
+  const asked = cuts.map(({ bars }) => bars && queries.ask(bars));
   const search = {
     methods: methodsOf().filter((method) => cutting.withMelody || method !== "melody"),
-    queries: all.map(({ query }) => query),
+    queries: cuts.map(({ query }) => query),
     top: SOURCES,
     mostExpect: STRONG,
   };
@@ -120,68 +105,90 @@ async function auditPieces(
     search,
     cutting,
     anyKey: options.keys !== "same",
-    candidates,
+    candidates: options.candidates,
   };
-  const found = await searchTraining(options.train, job, options);
-
-  const examined = await examine(all, search, found.searched, options);
-  const own = examined.slice(0, model.length);
-  const ours = judgePassages(model, own, cutting.withMelody);
-  const theirs = human.length
-    ? judgePassages(human, examined.slice(model.length), cutting.withMelody)
-    : undefined;
-  const random = seededRandom(options.seed ?? 1);
-  const ofBars =
-    sets[0]!.length && found.works.length ? barFigures(sets, found, options, random) : undefined;
-  const copiedPieces = own
-    .flatMap(({ copy }) => copy ?? [])
-    .sort((a, b) => barsIn(b) - barsIn(a) || b.notes - a.notes);
-  const written = copiedPieces.filter(isWritten);
-  const melodic = own.flatMap(({ melodic }) => melodic ?? []).sort((a, b) => a.expect - b.expect);
-  const { bars, motifBars } = found.merged;
-  const works = found.works.length + found.recordings;
-  const heard = own.flatMap((each, i) =>
-    each.copy && !isWritten(each.copy) ? scanOf(model[i]!, each, works) : [],
+  const found = await searchTraining(options.train, job, account.side("train"));
+  const audited = (await examine(cuts, search, found.searched, options)).map(
+    (examined, i): Audited => ({ ...examined, cut: cuts[i]!, asked: asked[i] }),
   );
-  const common = {
-    ...ours.figures,
-    ...leftOut,
-    training: { works, bars, motifShare: motifBars / bars || 0 },
-    recordings: { pieces: model.length - sets[0]!.length, training: found.recordings },
-    promptBars,
-    human: theirs && { ...theirs.figures, ...ofBars?.human },
-    againstPeople: theirs && { ...passagesAgainstPeople(ours, theirs, random), ...ofBars?.against },
-    copiedPieces,
-    runs: written.slice(0, top).map(runOf),
-    mostCopied: mostCopied(written).slice(0, top),
-    melodicMatches: cutting.withMelody ? melodic.slice(0, top) : undefined,
-    scans: await Promise.all(heard),
-  };
-  if (!ofBars) return { ...common, needsBars: NEEDS_BARS };
   return {
-    ...ofBars.model,
-    ...common,
-    drums: cutting.drums || undefined,
-    grid: cutting.tokeniser?.steps,
-    candidates,
+    models: models.map((model) => ({ ...model, set: audited.splice(0, model.cuts.length) })),
+    human: audited,
+    cutting,
+    found,
   };
 }
 
-/** `pipes` is needed for a piped set, which may be read twice. */
+/** A result for each generated SOURCE or, without `each`, one for them all. */
 export async function audit(
   generated: readonly string[],
-  options: AuditOptions,
-): Promise<Audit | RecordingAudit> {
+  given: AuditOptions,
+): Promise<AnyAudit[]> {
+  const account = new Account(given);
+  const { options } = account;
+  const { candidates, top = DEFAULT_TOP, seed = 1, keys = "any", allowUnchecked } = options;
+  const prompt = promptIn(options);
+  const sets = options.each ? generated.map((source) => [source]) : [generated];
   // These come first, so that a mistake in their files is reported before the long search.
-  const perplexity = options.perplexity
-    ? await (await import("./perplexity.ts")).ratioFromFile(options.perplexity, options)
-    : undefined;
-  const quality = options.reference
-    ? await (await import("./reference.ts")).scoreAgainstReference(
-        generated,
-        options.reference,
-        options,
-      )
-    : undefined;
-  return { ...(await auditPieces(generated, options)), quality, perplexity };
+  const measures = await measuresOf(sets, options);
+  const { models, human, cutting, found } = await searchFor(sets, account);
+  const { withMelody, drums } = cutting;
+
+  const humanLeaks = human.flatMap((piece) => {
+    const source = leakOf(piece);
+    return source ? { work: piece.cut.id, source } : [];
+  });
+  const unseen = human.filter((piece) => !leakOf(piece));
+  const people = judgePassages(unseen, withMelody);
+  const peoplesBars = judgeBars(unseen, found, seed + 1, drums);
+  const { bars, motifBars } = found.merged;
+  const works = found.works.length + found.recordings;
+  const grid = cutting.tokeniser?.steps;
+  const { train, reference, perplexity, promptBars, promptSeconds } = options;
+  const shared = await account.close(
+    { keys, promptBars, promptSeconds, grid, candidates, allowUnchecked, seed },
+    { train, human: options.human, reference, perplexity },
+  );
+  const own: Accounted[] = [];
+  for (const { account, sources } of models)
+    own.push(await account.close({}, { generated: sources }));
+
+  return models.map(({ set, emptyPieces }, i): AnyAudit => {
+    const unchecked = [...own[i]!.unchecked, ...shared.unchecked];
+    const inputs = [...own[i]!.provenance.inputs, ...shared.provenance.inputs];
+    const model = judgePassages(set, withMelody, prompt.promptSeconds);
+    const ofBars = judgeBars(set, found, seed, drums);
+    const theirs = ofBars && peoplesBars;
+    const common = {
+      generated: options.each ? generated[i] : undefined,
+      ...model.figures,
+      emptyPieces,
+      unreadable: unchecked.length,
+      ...prompt,
+      training: { works, bars, motifShare: motifBars / bars || 0 },
+      recordings: { pieces: set.filter(({ asked }) => !asked).length, training: found.recordings },
+      human: unseen.length ? { ...people.figures, ...theirs?.figures } : undefined,
+      humanLeaks: human.length ? humanLeaks : undefined,
+      againstPeople: human.length
+        ? {
+            ...asChecked(passagesAgainstPeople(model, people), unchecked, allowUnchecked),
+            ...(theirs && barsAgainstPeople(ofBars, theirs, found, seed + 1)),
+          }
+        : undefined,
+      ...listsOf(set, withMelody, top),
+      ...measures[i],
+      unchecked,
+      provenance: { ...shared.provenance, inputs },
+    };
+    if (!ofBars) return { ...common, needsBars: NEEDS_BARS };
+    return {
+      ...ofBars.figures,
+      ...common,
+      copies: copiesOf(ofBars, found, top),
+      perBar: options.perBar ? rowsOf(ofBars, found) : undefined,
+      drums: drums || undefined,
+      grid,
+      candidates,
+    };
+  });
 }

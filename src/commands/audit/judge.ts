@@ -1,19 +1,32 @@
 // The figures of one set of pieces, from what the search found for them.
-import type { Random } from "../../base/random.ts";
+import { mean } from "../../base/arithmetic.ts";
+import { type Random, seededRandom } from "../../base/random.ts";
 import type { Showing } from "../../originality/against-people.ts";
 import { countOf } from "../../originality/bars.ts";
 import { type Figures, figuresOf, type Point, type ScoredBar } from "../../originality/figures.ts";
+import { likeForLike } from "../../originality/like-for-like.ts";
+import { musicalityOf } from "../../originality/musicality.ts";
 import { type Asked, scoredBarsOf } from "../../originality/scored-bars.ts";
 import type { Views } from "../../originality/sides.ts";
 import type { ViewFound } from "./bar-search.ts";
 import type { Examined } from "./passages.ts";
-import type { BarFigures, BarRow, PassageFigures, SetBarFigures } from "./result.ts";
+import { type Barred, settle } from "./queries.ts";
+import type { BarFigures, PassageFigures, SetBarFigures } from "./result.ts";
 import type { AuditFound } from "./search.ts";
 import { runShares } from "./summary.ts";
 import type { Cut } from "./tasks.ts";
 
+/** A piece, with what was asked about its bars and what was found of its passages. */
+export interface Audited extends Examined {
+  readonly cut: Cut;
+  readonly asked?: Barred<Asked>;
+}
+
 /** To set the length of a recording beside that of a score. */
 const SECONDS_A_BAR = 2;
+
+export const lengthOf = ({ bars, query }: Cut, promptSeconds = 0): number =>
+  bars ? countOf(bars.merged) : (query.piece.recording!.seconds - promptSeconds) / SECONDS_A_BAR;
 
 interface Judged<Figures> {
   readonly figures: Figures;
@@ -23,11 +36,24 @@ interface Judged<Figures> {
   readonly resampled: Point[];
 }
 
-function judgeView(asked: Asked[], found: ViewFound, random: Random): Judged<BarFigures> {
+type IsKept = (bar: ScoredBar) => boolean;
+
+function judgeView(
+  asked: Asked[],
+  found: ViewFound,
+  random: Random,
+  isKept: IsKept,
+): Judged<BarFigures> | undefined {
   const motifBase = found.motifBars / found.bars || 0;
-  const scored = found.matches.map((matches) => scoredBarsOf(asked, matches, motifBase));
+  const scored = found.matches.map((each) => scoredBarsOf(asked, each, motifBase).filter(isKept));
+  if (!scored[0]!.length) return undefined;
   const [sameKey, anyKey] = scored.map((bars) => figuresOf(bars, motifBase, random));
-  const figures = { bars: scored[0]!.length, sameKey: sameKey!.figures, anyKey: anyKey?.figures };
+  const figures = {
+    bars: scored[0]!.length,
+    notesPerBar: mean(scored[0]!.map(({ notes }) => notes)),
+    sameKey: sameKey!.figures,
+    anyKey: anyKey?.figures,
+  };
   return { figures, scored, resampled: (anyKey ?? sameKey)!.resampled };
 }
 
@@ -39,75 +65,78 @@ const withoutMotifs = (figures: Figures): Figures => ({
   byRepeats: [],
 });
 
-/** The figures of a set's written pieces. */
-export function judgeBars(
+function judgeViews(
   asked: Views<Asked>[],
   found: AuditFound,
   random: Random,
-): Judged<SetBarFigures> {
-  const merged = judgeView(
-    asked.map((piece) => piece.merged),
-    found.merged,
-    random,
-  );
+  isKept: IsKept = () => true,
+): Judged<SetBarFigures> | undefined {
+  const bars = asked.map((piece) => piece.merged);
+  const merged = judgeView(bars, found.merged, random, isKept);
   const melodies = asked.flatMap((piece) => piece.melody ?? []);
-  const melody = melodies.some(countOf)
-    ? judgeView(melodies, found.melody!, random).figures
-    : undefined;
-  return {
-    ...merged,
-    figures: {
-      ...merged.figures,
-      melody: melody && {
-        bars: melody.bars,
-        sameKey: withoutMotifs(melody.sameKey),
-        anyKey: withoutMotifs(melody.anyKey!),
-      },
-    },
+  const ofMelody = found.melody && judgeView(melodies, found.melody, random, isKept)?.figures;
+  const melody = ofMelody && {
+    ...ofMelody,
+    sameKey: withoutMotifs(ofMelody.sameKey),
+    anyKey: withoutMotifs(ofMelody.anyKey!),
   };
+  return merged && { ...merged, figures: { ...merged.figures, melody } };
+}
+
+/** The figures of a set's written pieces. Nothing, unless both it and the training set have bars. */
+export function judgeBars(set: readonly Audited[], found: AuditFound, seed: number, drums = false) {
+  if (!found.works.length) return undefined;
+  const written = set.flatMap(({ cut, asked }) => (asked ? { work: cut.id, asked } : []));
+  const asked = written.map(({ asked }) => settle(asked, found));
+  const judged = judgeViews(asked, found, seededRandom(seed));
+  if (!judged) return undefined;
+  const musicality = drums ? undefined : musicalityOf(asked.map(({ merged }) => merged));
+  const pieces = written.map(({ work, asked: own }, i) => ({
+    work,
+    barlines: asked[i] === own ? undefined : ("file" as const),
+  }));
+  return { ...judged, figures: { ...judged.figures, musicality }, asked, pieces };
+}
+
+export type JudgedBars = NonNullable<ReturnType<typeof judgeBars>>;
+
+export function barsAgainstPeople(
+  model: JudgedBars,
+  human: JudgedBars,
+  found: AuditFound,
+  seed: number,
+) {
+  return likeForLike(model.scored.at(-1)!, model.resampled, human.scored.at(-1)!, (excerpts) => {
+    if (excerpts.length === human.figures.bars) return human;
+    const kept = new Set(excerpts.map(({ piece, bar }) => `${piece} ${bar}`));
+    const isKept: IsKept = ({ piece, bar }) => kept.has(`${piece} ${bar}`);
+    return judgeViews(human.asked, found, seededRandom(seed), isKept)!;
+  });
 }
 
 /** The figures of all its pieces. `withMelodies` tells whether those were searched for. */
 export function judgePassages(
-  cuts: readonly Cut[],
-  examined: readonly Examined[],
+  set: readonly Audited[],
   withMelodies: boolean,
+  promptSeconds = 0,
 ): Showing & { figures: PassageFigures } {
-  const pieces = cuts.length;
-  const copied = examined.flatMap(({ copy }) => copy ?? []);
-  const lengthOf = ({ bars, query }: Cut) =>
-    bars ? countOf(bars.merged) : query.piece.recording!.seconds / SECONDS_A_BAR;
+  const pieces = set.length;
+  const bars = set.reduce((sum, { cut }) => sum + lengthOf(cut, promptSeconds), 0);
+  const copies = set.flatMap(({ copy }) => copy ?? []);
+  const copied = set.flatMap(({ cut, copy }) =>
+    copy ? copy.share * lengthOf(cut, promptSeconds) : [],
+  );
   return {
     pieces,
-    copying: copied.length,
-    bars: cuts.reduce((sum, cut) => sum + lengthOf(cut), 0),
+    copied,
+    barsPerPiece: bars / pieces,
     figures: {
       pieces,
-      tuneless: cuts.filter(({ bars, query }) => !bars && !query.melody.tuneful).length,
-      melodicShare: withMelodies
-        ? examined.filter(({ melodic }) => melodic).length / pieces
-        : undefined,
-      passageShare: copied.length / pieces,
-      runShares: runShares(copied, pieces),
+      tuneless: set.filter(({ cut }) => !cut.bars && !cut.query.melody.tuneful).length,
+      melodicShare: withMelodies ? set.filter(({ melodic }) => melodic).length / pieces : undefined,
+      passageShare: copies.length / pieces,
+      copiedShare: copied.reduce((a, b) => a + b, 0) / bars || 0,
+      runShares: runShares(copies, pieces),
     },
   };
-}
-
-export function rowsOf(
-  [sameKey, anyKey]: ScoredBar[][],
-  pieces: string[],
-  works: readonly { id: string }[],
-): BarRow[] {
-  return sameKey!.map((same, i) => {
-    const { piece, bar, notes, source, shift } = anyKey?.[i] ?? same;
-    const nearest = source && { source: works[source.work]!.id, sourceBar: source.bar, shift };
-    return {
-      work: pieces[piece]!,
-      bar,
-      notes,
-      sameKey: same.originality,
-      anyKey: anyKey?.[i]?.originality,
-      ...nearest,
-    };
-  });
 }

@@ -1,15 +1,19 @@
-// The copied passages of an audit: each piece's best `strong` match in the one search.
+// The copied passages of an audit: those of each piece's `strong` matches in the one search.
 import type { RunOptions } from "../../base/run.ts";
+import { unpackSong } from "../../catalogue/record.ts";
+import { type PassageInFull, shareOf } from "../../match/beside/in-full.ts";
 import type { WorkSpan } from "../../match/explain/passage.ts";
 import type { Query } from "../../match/method.ts";
 import type { Copied } from "../../match/notes/method.ts";
-import { reaches, STRONG } from "../../match/score/significance.ts";
-import type { Verdict } from "../../match/verdict.ts";
-import { between } from "../../music/excerpt.ts";
-import type { Song } from "../../music/song.ts";
-import { explainMatch, type Match, matchesIn } from "../../search/matches.ts";
+import { areVersions } from "../../match/same-song/relation.ts";
+import { sketchOf } from "../../match/same-song/sketch.ts";
+import { reaches, STRONG, THROUGHOUT } from "../../match/score/significance.ts";
+import { type Rating, verdictOn } from "../../match/verdict.ts";
+import { noteCount, pitchedParts } from "../../music/piece.ts";
+import { type Match, matchesIn } from "../../search/matches.ts";
 import { holdersOf } from "../../search/methods/notes.ts";
 import type { Search, Searched } from "../../search/search.ts";
+import type { Sampled } from "../../search/strategy.ts";
 import { runJobs } from "../../threads/pool.ts";
 
 interface CopyPlace extends WorkSpan {
@@ -17,17 +21,14 @@ interface CopyPlace extends WorkSpan {
   readonly part: string;
 }
 
-/** A generated piece that holds a copied passage. */
-export interface CopiedPiece {
+export interface CopiedPassage {
   readonly work: string;
   readonly source: string;
-  /** "notes": the source's own notes. "melody": a `strong` match of a line, perhaps varied. "sound": its recorded sound. */
-  readonly kind: "notes" | Verdict["passages"][number]["kind"];
-  /** The pair's, as in a scan of the training set. */
+  /** "notes": the source's own notes. "melody": a line, perhaps varied. "sound": its recording. */
+  readonly kind: "notes" | PassageInFull["kind"];
+  /** These two are the pair's, as in a scan of the training set. */
   readonly level: "same" | "strong";
   readonly expect: number;
-  /** How much of the piece is the source's, from 0 to 1. */
-  readonly share: number;
   /** Where it lies in the piece, and in its source. */
   readonly place: CopyPlace;
   readonly sourcePlace: CopyPlace;
@@ -35,8 +36,16 @@ export interface CopiedPiece {
   readonly notes: number;
   /** The piece minus the source. */
   readonly semitones: number;
-  /** For "notes": how many training works share about as much with the piece, up to 100. */
+  /** For a source's weightiest "notes": how many training works share about as much, up to 100. */
   readonly holders?: number;
+}
+
+/** A generated piece that copies, with its weightiest passage. */
+export interface CopiedPiece extends CopiedPassage {
+  /** How much of the piece is copied, from 0 to 1. */
+  readonly share: number;
+  /** All of them, from any source, in the order of the piece. */
+  readonly passages: CopiedPassage[];
 }
 
 export interface MelodicMatch {
@@ -46,24 +55,21 @@ export interface MelodicMatch {
   readonly expect: number;
 }
 
-export const afterPrompt = (song: Song, promptBars: number): Song => {
-  const { piece, grid, melody } = song;
-  return promptBars
-    ? between(song, grid.downbeats[promptBars] ?? Infinity, Infinity)
-    : { piece, grid, melody };
-};
-
 export interface Examined {
   readonly copy?: CopiedPiece;
   readonly melodic?: MelodicMatch;
-  /** Of the copy. */
-  readonly verdict?: Verdict;
+  /** The training work of which the piece is a version. */
+  readonly versionOf?: string;
 }
+
+/** Notes lead, since those that lie within a melody's passage would otherwise be dropped. */
+export const verdictOnCopy = (query: Query, source: Query, ratings: readonly Rating[]) =>
+  verdictOn(query, source, ratings.toReversed(), true);
 
 function melodicAmong(work: string, matches: readonly Match[]): MelodicMatch | undefined {
   for (const { work: source, ratings } of matches) {
     const rating = ratings.find(
-      ({ method, expect }) => method !== "notes" && method !== "sound" && expect <= STRONG,
+      ({ method, expect }) => (method === "melody" || method === "heard") && expect <= STRONG,
     );
     if (rating)
       return { work, source: source.id, score: rating.scored.score, expect: rating.expect };
@@ -75,6 +81,94 @@ const placeOf = (place: CopyPlace): CopyPlace => {
   return { from, to, fromBar, toBar, fromSeconds, toSeconds, part };
 };
 
+/** A source's own notes are the plainer evidence, unless a varied melody is much longer. */
+const weightOf = ({ kind, copiedNotes, equalPitches }: PassageInFull) =>
+  kind === "sound" ? Number.MAX_VALUE : copiedNotes ? 1.25 * copiedNotes : equalPitches;
+
+export const kindOf = ({ kind, copiedNotes }: PassageInFull): CopiedPassage["kind"] =>
+  copiedNotes ? "notes" : kind;
+
+const isOfAll = ({ kind, query }: PassageInFull) => kind === "sound" || query.part === "all parts";
+
+/** Whether most of a passage lies where others do. */
+function liesIn({ query: { from, to } }: PassageInFull, others: readonly PassageInFull[]): boolean {
+  const shared = others.map(({ query }) => Math.min(to, query.to) - Math.max(from, query.from));
+  return shared.reduce((sum, length) => sum + Math.max(length, 0), 0) >= (to - from) / 2;
+}
+
+/** The share of a piece's notes that are copied as they stand. */
+function shareOfNotes({ piece }: Query, passages: readonly PassageInFull[]): number {
+  const copied = passages.reduce((sum, { copiedNotes = 0 }) => sum + copiedNotes, 0);
+  return Math.min(copied / (noteCount(pitchedParts(piece)) || noteCount(piece.parts)), 1) || 0;
+}
+
+interface Suspect {
+  readonly id: string;
+  readonly query: Query;
+  readonly matches: readonly Match[];
+  /** What the search for notes saw. */
+  readonly sample: readonly Sampled[];
+}
+
+/** The task that lists a piece's passages. What several works hold is the best match's. */
+export const examinePiece =
+  () =>
+  async ({ id: work, query, matches, sample }: Suspect): Promise<Examined> => {
+    const listed = new Map<PassageInFull, CopiedPassage>();
+    const found: PassageInFull[] = [];
+    let versionOf: string | undefined;
+    for (const { work: stored, ratings } of matches) {
+      if (shareOfNotes(query, [...listed.keys()]) >= THROUGHOUT) break;
+      const song = unpackSong(stored.record);
+      const { level, expect, passages } = await verdictOnCopy(query, song, ratings);
+      if (!reaches(level, "strong")) continue;
+      if (level === "same" || areVersions(sketchOf(query), sketchOf(song))) versionOf ??= stored.id;
+      const ofNotes = ratings.find(({ method }) => method === "notes")?.scored as Copied;
+      // Once the source is known, a further passage need only be beyond chance for that one pair.
+      const telling = passages.filter(({ chance }, i) => !i || chance <= STRONG);
+      for (const passage of telling.sort((a, b) => weightOf(b) - weightOf(a))) {
+        found.push(passage);
+        const rivals = [...listed].filter(
+          ([other, { source }]) =>
+            source === stored.id ||
+            other.query.line === passage.query.line ||
+            [other, passage].some(isOfAll),
+        );
+        const others = rivals.map(([other]) => other);
+        if (liesIn(passage, others)) continue;
+        const { copiedNotes, equalPitches, semitones } = passage;
+        listed.set(passage, {
+          work,
+          source: stored.id,
+          kind: kindOf(passage),
+          level: level === "same" ? level : "strong",
+          expect,
+          place: placeOf(passage.query),
+          sourcePlace: placeOf(passage.source),
+          notes: copiedNotes ?? equalPitches,
+          semitones,
+          holders:
+            passage === passages.find((each) => each.copiedNotes)
+              ? holdersOf(ofNotes, sample)
+              : undefined,
+        });
+      }
+    }
+    const [leading] = listed.values();
+    if (!leading) return {};
+    const withTune = found.filter((each) => each.query.role === "melody" || isOfAll(each));
+    const share = Math.max(
+      shareOf(query, withTune, "query"),
+      shareOfNotes(query, [...listed.keys()]),
+    );
+    const passages = [...listed.values()].sort((a, b) => a.place.from - b.place.from);
+    return {
+      copy: { ...leading, share, passages },
+      melodic: melodicAmong(work, matches),
+      versionOf,
+    };
+  };
+
 /** What the search found for each of its pieces. */
 export async function examine(
   pieces: readonly { id: string; query: Query }[],
@@ -82,48 +176,15 @@ export async function examine(
   searched: Searched,
   options: RunOptions,
 ): Promise<Examined[]> {
-  const all = await matchesIn(search, searched);
-  // A source's own notes are the plainer evidence, so they lead here.
-  const jobs = all.flatMap(([best], q) =>
-    best ? { ...best, q, query: search.queries[q]!, ratings: best.ratings.toReversed() } : [],
-  );
-  const verdicts = await runJobs(explainMatch, undefined, jobs, {
+  const suspects = (await matchesIn(search, searched)).flatMap((matches, q) => {
+    const sample = searched.results[q]!.samples[search.methods.indexOf("notes")] ?? [];
+    return matches.length ? { q, id: pieces[q]!.id, query: pieces[q]!.query, matches, sample } : [];
+  });
+  const results = await runJobs(examinePiece, undefined, suspects, {
     ...options,
     stage: "Finding passages",
   });
   const examined = pieces.map((): Examined => ({}));
-  for (const [
-    job,
-    {
-      q,
-      ratings,
-      work: { id },
-    },
-  ] of jobs.entries()) {
-    const [{ id: work }, verdict] = [pieces[q]!, verdicts[job]!];
-    const { level, expect, passages } = verdict;
-    const [passage] = passages;
-    if (!passage || !reaches(level, "strong")) continue;
-    const { query, source, copiedNotes, equalPitches, semitones } = passage;
-    const kind = copiedNotes ? "notes" : passage.kind;
-    const ofNotes = ratings.find(({ method }) => method === kind && kind === "notes")?.scored as
-      | Copied
-      | undefined;
-    const sample = searched.results[q]!.samples[search.methods.indexOf("notes")];
-    const copy: CopiedPiece = {
-      work,
-      source: id,
-      kind,
-      level: level === "same" ? level : "strong",
-      expect,
-      share: ofNotes?.copy?.share ?? verdict.share.query,
-      place: placeOf(query),
-      sourcePlace: placeOf(source),
-      notes: copiedNotes ?? equalPitches,
-      semitones,
-      holders: ofNotes && holdersOf(ofNotes, sample!),
-    };
-    examined[q] = { copy, verdict, melodic: melodicAmong(work, all[q]!) };
-  }
+  for (const [job, { q }] of suspects.entries()) examined[q] = results[job]!;
   return examined;
 }

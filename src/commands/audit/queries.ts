@@ -7,7 +7,7 @@ import type { Views } from "../../originality/sides.ts";
 import type { AuditFound } from "./search.ts";
 
 /** `asWritten` is there when the piece's barlines were moved to fit its notes. */
-type Barred<T> = Views<T> & { readonly asWritten?: Views<T> };
+export type Barred<T> = Views<T> & { readonly asWritten?: Views<T> };
 
 export class Queries {
   readonly #merged = new DistinctBars();
@@ -31,10 +31,8 @@ export class Queries {
 }
 
 /** Moving barlines must never hide a copy: a piece keeps its own where they show more of them. */
-export function settle(pieces: readonly Barred<Asked>[], found: AuditFound): Views<Asked>[] {
+export function settle(piece: Barred<Asked>, found: AuditFound): Views<Asked> {
   const copies = ({ merged }: Views<Asked>) =>
     scoredBarsOf([merged], found.merged.matches.at(-1)!, 0).filter(isTellingCopy).length;
-  return pieces.map((piece) =>
-    piece.asWritten && copies(piece.asWritten) > copies(piece) ? piece.asWritten : piece,
-  );
+  return piece.asWritten && copies(piece.asWritten) > copies(piece) ? piece.asWritten : piece;
 }

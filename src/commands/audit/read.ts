@@ -1,31 +1,27 @@
 // Reads the generated and the human pieces, both in the way that the generated ones call for.
 import { InputError } from "../../base/errors.ts";
-import type { RunOptions, Skipped } from "../../base/run.ts";
-import { noteCount } from "../../music/piece.ts";
+import type { RunOptions } from "../../base/run.ts";
+import { noteCount, pitchedParts } from "../../music/piece.ts";
 import { countOf } from "../../originality/bars.ts";
 import { type Cutting, shapesOf } from "../../originality/sides.ts";
 import { tokeniserOf } from "../../originality/tokenised.ts";
+import { Account } from "../../sources/account.ts";
 import { mapWorks } from "../../sources/works.ts";
+import type { AuditOptions } from "./index.ts";
+import { lastOfPrompt, type Prompt, promptIn } from "./prompt.ts";
 import { type Cut, cutScored } from "./tasks.ts";
-
-interface Reading extends RunOptions {
-  readonly human?: readonly string[];
-  readonly promptBars?: number;
-  readonly keys?: "same" | "any";
-  readonly grid?: number;
-}
 
 /** The measure's own grid, on which nothing need be rounded. */
 const TWELFTHS = 12;
 
-const hasNotes = ({ query, bars }: Cut) => !bars || noteCount(query.piece.parts) > 0;
-const hasBars = ({ bars }: Cut) => !!bars && countOf(bars.merged) > 0;
 const isWritten = ({ bars }: Cut) => !!bars;
+const hasBars = ({ bars }: Cut) => !!bars && countOf(bars.merged) > 0;
+const hasPitches = ({ bars, query }: Cut) => !!bars && noteCount(pitchedParts(query.piece)) > 0;
 
 const read = (
   name: string,
   sources: readonly string[],
-  setup: Cutting & { promptBars: number },
+  setup: Cutting & Prompt,
   options: RunOptions,
 ) =>
   mapWorks(sources, cutScored, setup, {
@@ -35,35 +31,53 @@ const read = (
     stage: `Reading the ${name} set`,
   });
 
-async function readGenerated(sources: readonly string[], options: Reading) {
-  const { promptBars = 0, grid } = options;
-  const tokeniser = grid && grid !== TWELFTHS ? tokeniserOf([], grid) : undefined;
-  const setup = { withMelody: options.keys !== "same", drums: false, tokeniser, promptBars };
-  let unreadable = 0;
-  const onSkip = (skipped: Skipped) => {
-    unreadable++;
-    options.onSkip?.(skipped);
-  };
-  let all = await read("generated", sources, setup, { ...options, onSkip });
-  if (!all.some(hasNotes))
-    throw new InputError(`no generated piece has notes after bar ${promptBars}`);
-  if (promptBars && !all.every(isWritten))
-    throw new InputError("--prompt-bars needs written bars, which recordings lack");
-  if (all.some(isWritten) && !all.some(hasBars)) {
-    Object.assign(setup, { withMelody: false, drums: true });
-    all = await read("generated", sources, setup, {
-      ...options,
-      onSkip: undefined,
-      onNotice: undefined,
-    });
+async function readGenerated(sources: readonly string[], setup: Cutting, options: AuditOptions) {
+  const prompt = promptIn(options);
+  const all = await read("generated", sources, { ...setup, ...prompt }, options);
+  if (prompt.promptBars && !all.every(isWritten))
+    throw new InputError("--prompt-bars needs written bars, which recordings lack: give seconds");
+  const cuts = all.filter(({ query: { piece } }) =>
+    piece.recording ? piece.recording.seconds > prompt.promptSeconds : noteCount(piece.parts),
+  );
+  if (!cuts.length) {
+    const where = options.each ? ` of ${sources[0]}` : "";
+    throw new InputError(`no generated piece${where} has notes after ${lastOfPrompt(prompt)}`);
   }
-  const cuts = all.filter(hasNotes);
-  return { cuts, setup, unreadable, emptyPieces: all.length - cuts.length };
+  return { cuts, emptyPieces: all.length - cuts.length };
 }
 
-export async function readPieces(generated: readonly string[], options: Reading) {
+/** All the generated sets are read in one way, so that their figures can stand side by side. */
+export async function readPieces(
+  sets: readonly (readonly string[])[],
+  account: Account<AuditOptions>,
+) {
+  const { options } = account;
   const { grid, barlines } = options;
-  const { cuts: model, setup, ...leftOut } = await readGenerated(generated, options);
+  const given = grid && grid !== TWELFTHS ? tokeniserOf([], grid) : undefined;
+  const setup = { withMelody: options.keys !== "same", drums: false, tokeniser: given };
+  // Each has its own account, since one set's gaps say nothing of another.
+  const models = sets.map((sources) => ({
+    sources,
+    account: new Account(options),
+    cuts: [] as Cut[],
+    emptyPieces: 0,
+  }));
+  async function readModels(more?: RunOptions) {
+    for (const model of models) {
+      const reading = { ...model.account.side("generated"), ...more };
+      Object.assign(model, await readGenerated(model.sources, setup, reading));
+    }
+  }
+  await readModels();
+  const written = models.flatMap(({ cuts }) => cuts.filter(isWritten));
+  const barFlag = (["candidates", "grid"] as const).find((name) => options[name]);
+  if (barFlag && !written.length)
+    throw new InputError(`--${barFlag} needs written bars, which recordings lack`);
+  if (written.length && !written.some(hasPitches)) {
+    Object.assign(setup, { withMelody: false, drums: true });
+    await readModels({ onNotice: undefined });
+  }
+  const model = models.flatMap(({ cuts }) => cuts);
   const tokeniser =
     grid === TWELFTHS
       ? undefined
@@ -78,7 +92,7 @@ export async function readPieces(generated: readonly string[], options: Reading)
   }
   const cutting = { withMelody: setup.withMelody, drums: setup.drums, tokeniser, barlines };
   const human = options.human?.length
-    ? await read("human", options.human, { ...cutting, promptBars: 0 }, options)
+    ? await read("human", options.human, cutting, account.side("human"))
     : [];
   if (human.length && human.every(isWritten) && !human.some(hasBars)) {
     const lacking = setup.drums ? "drums" : "pitched notes";
@@ -90,5 +104,5 @@ export async function readPieces(generated: readonly string[], options: Reading)
     if (bars && origin !== "annotation")
       for (const shape of shapesOf(bars.merged)) unannotated[origin].add(shape);
   }
-  return { model, human, leftOut, cutting: { ...cutting, unannotated } };
+  return { models, human, cutting: { ...cutting, unannotated } };
 }

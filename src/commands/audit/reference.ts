@@ -20,6 +20,7 @@ import {
 import { barOf } from "../../neural/composer/score.ts";
 import { TRACKS } from "../../neural/composer/tokens.ts";
 import { loadWorks, type Work } from "../../sources/works.ts";
+import { barsOfPrompt, lastOfPrompt, type Prompt } from "./prompt.ts";
 
 export interface ReferenceFigures {
   /** Generated pieces whose reference goes on after the prompt. */
@@ -37,7 +38,8 @@ function arrangeBoth(songs: [Song, Song]): Arrangement[] {
   return songs.map((song) => (inOrder ? arrange(song, (part) => part) : arrange(song)));
 }
 
-function scoreBars(generated: Song, reference: Song, promptBars: number): Quality[] {
+function scoreBars(generated: Song, reference: Song, prompt: Prompt): Quality[] {
+  const promptBars = barsOfPrompt(generated, prompt);
   const [ours, theirs] = arrangeBoth([generated, reference]) as [Arrangement, Arrangement];
   const lastBar = (song: Arrangement) => barCount(song) - 1 + song.firstBar;
   const bounds = ({ barlines, firstBar }: Arrangement, bar: number) =>
@@ -68,19 +70,18 @@ function pairing(references: readonly Work[]): (id: string) => Work | undefined 
 export async function scoreAgainstReference(
   generated: readonly string[],
   reference: string,
-  options: RunOptions & { readonly promptBars?: number },
+  options: RunOptions & Prompt,
 ): Promise<ReferenceFigures> {
-  const { promptBars = 0 } = options;
   const referenceOf = pairing(await loadWorks([reference], options));
   // The audit itself names the generated files that cannot be read.
   const works = await loadWorks(generated, { ...options, onSkip: undefined });
   const pieces = works.map(({ id, song }) => {
     const truth = referenceOf(id);
-    const bars = truth ? scoreBars(song, truth.song, promptBars) : [];
+    const bars = truth ? scoreBars(song, truth.song, options) : [];
     return { id, bars: bars.map((quality) => ({ ...quality, song: truth!.id })) };
   });
   const scored = pieces.filter(({ bars }) => bars.length);
-  const wanted = `a piece of the same name in ${reference} that goes on after bar ${promptBars}`;
+  const wanted = `a piece of the same name in ${reference} that goes on after ${lastOfPrompt(options)}`;
   if (!scored.length) throw new InputError(`no generated piece has ${wanted}`);
   if (scored.length < pieces.length) {
     const { id } = pieces.find(({ bars }) => !bars.length)!;

@@ -1,15 +1,18 @@
+import type { Accounted } from "../../base/account.ts";
 import type { PassagesAgainstPeople } from "../../originality/against-people.ts";
 import type { Figures } from "../../originality/figures.ts";
 import type { LikeForLike } from "../../originality/like-for-like.ts";
-import type { QueryHits } from "../scan.ts";
+import type { Musicality } from "../../originality/musicality.ts";
 import type { CopiedPiece, MelodicMatch } from "./passages.ts";
 import type { ReportedFigures } from "./perplexity.ts";
+import type { Prompt } from "./prompt.ts";
 import type { ReferenceFigures } from "./reference.ts";
 import type { Copy, Run } from "./summary.ts";
 
 export interface BarFigures {
   /** How many bars were scored: those with notes, after the prompt. */
   readonly bars: number;
+  readonly notesPerBar: number;
   readonly sameKey: Figures;
   /** Over shifts of −12 to +12 semitones. */
   readonly anyKey?: Figures;
@@ -18,6 +21,8 @@ export interface BarFigures {
 export interface SetBarFigures extends BarFigures {
   /** The same for the melody alone, where backing cannot dilute a copy. Only with `anyKey`. */
   readonly melody?: BarFigures;
+  /** Whether the pieces are music or noise, which scores as highly original. */
+  readonly musicality?: Musicality;
 }
 
 export interface PassageFigures {
@@ -30,6 +35,8 @@ export interface PassageFigures {
   readonly melodicShare?: number;
   /** The share of pieces with a copied passage: a training work's own notes, or such a match. */
   readonly passageShare: number;
+  /** How much of all their music is copied, from 0 to 1. */
+  readonly copiedShare: number;
 }
 
 /** The figures of one set of pieces: the model's, or the human yardstick. Those of bars cover its written pieces. */
@@ -54,26 +61,32 @@ export interface ModelMeasures {
 }
 
 /** What every audit gives. */
-interface PassageAudit extends PassageFigures, ModelMeasures {
+interface PassageAudit extends PassageFigures, ModelMeasures, Accounted, Required<Prompt> {
+  /** With `each`: the SOURCE that this result is of. */
+  readonly generated?: string;
   /** Every piece with a copied passage, the longest first. */
   readonly copiedPieces: CopiedPiece[];
-  /** The longest of those passages that are written, and the training works with the most bars in them. */
+  /** The longest of their passages that are written, and the training works with the most bars in them. */
   readonly runs: Run[];
   readonly mostCopied: { readonly work: string; readonly bars: number }[];
   /** Pieces with a line that has a `strong` match. Only with `anyKey`. */
   readonly melodicMatches?: MelodicMatch[];
-  /** Each copy in which either work is a recording, with all its passages. */
-  readonly scans: QueryHits[];
-  /** Generated pieces that are not among `pieces`: with no note after the prompt, or unreadable. */
+  /** Generated pieces with no note after the prompt. They are not among `pieces`. */
   readonly emptyPieces: number;
+  /** How many entries `unchecked` has. */
   readonly unreadable: number;
   readonly training: { readonly works: number; readonly bars: number; readonly motifShare: number };
   /** How many of the pieces and of the training works are recordings, which the figures of bars leave out. */
   readonly recordings: { readonly pieces: number; readonly training: number };
-  readonly promptBars: number;
   /** It has the figures of bars where the audit has, and some of its pieces are written. */
   readonly human?: PassageFigures & Partial<SetBarFigures>;
-  readonly againstPeople?: PassagesAgainstPeople & Partial<LikeForLike>;
+  /** The human pieces that are versions of training works. They count in no figure. */
+  readonly humanLeaks?: { readonly work: string; readonly source: string }[];
+  readonly againstPeople?: PassagesAgainstPeople &
+    Partial<LikeForLike<SetBarFigures>> & {
+      /** It is "unclear" only because inputs went unchecked, which `allowUnchecked` can accept. */
+      readonly withheld?: true;
+    };
 }
 
 export interface Audit extends PassageAudit, SetBarFigures {
@@ -97,3 +110,5 @@ export interface RecordingAudit
     Partial<Record<(typeof NEEDS_BARS)[number], undefined>> {
   readonly needsBars: readonly string[];
 }
+
+export type AnyAudit = Audit | RecordingAudit;

@@ -2,9 +2,10 @@
 
 import { groupBy } from "../../base/group.ts";
 import { closestBars } from "../../originality/copies.ts";
-import type { ScoredBar } from "../../originality/figures.ts";
 import { songsHolding } from "../../search/versions/index.ts";
-import type { CopiedPiece } from "./passages.ts";
+import type { JudgedBars } from "./judge.ts";
+import type { CopiedPassage, CopiedPiece, Examined } from "./passages.ts";
+import type { BarRow } from "./result.ts";
 import type { AuditFound } from "./search.ts";
 
 export interface Copy {
@@ -37,12 +38,11 @@ export interface Run {
 }
 
 export function copiesOf(
-  bars: readonly ScoredBar[],
-  pieces: readonly Pick<Copy, "work" | "barlines">[],
+  { scored, pieces }: JudgedBars,
   { works }: AuditFound,
   top: number,
 ): Copy[] {
-  const closest = closestBars(bars, top);
+  const closest = closestBars(scored.at(-1)!, top);
   const songs = songsHolding(
     works,
     closest.map(({ source }) => source!.shape),
@@ -59,39 +59,61 @@ export function copiesOf(
   }));
 }
 
-export const isWritten = ({ place, sourcePlace }: CopiedPiece): boolean =>
-  place.fromBar !== null && sourcePlace.fromBar !== null;
-
-/** None, in a recording. */
-export const barsIn = ({ place: { fromBar, toBar } }: CopiedPiece): number =>
-  fromBar === null ? 0 : toBar! - fromBar + 1;
-
-export function runOf(copy: CopiedPiece): Run {
-  const { work, source, place, sourcePlace, semitones: shift } = copy;
-  const [fromBar, toBar] = [place.fromBar!, place.toBar!];
-  const bars = barsIn(copy);
-  return {
-    work,
-    fromBar,
-    toBar,
-    bars,
-    source,
-    fromSource: bars,
-    bar: fromBar,
-    sourceBar: sourcePlace.fromBar!,
-    shift,
-  };
+export function rowsOf({ scored, pieces }: JudgedBars, { works }: AuditFound): BarRow[] {
+  const [sameKey, anyKey] = scored;
+  return sameKey!.map((same, i) => {
+    const { piece, bar, notes, source, shift } = anyKey?.[i] ?? same;
+    const nearest = source && { source: works[source.work]!.id, sourceBar: source.bar, shift };
+    return {
+      work: pieces[piece]!.work,
+      bar,
+      notes,
+      sameKey: same.originality,
+      anyKey: anyKey?.[i]?.originality,
+      ...nearest,
+    };
+  });
 }
 
-export const mostCopied = (copied: readonly CopiedPiece[]): { work: string; bars: number }[] =>
-  [...groupBy(copied, ({ source }) => source)]
-    .map(([work, copies]) => ({ work, bars: copies.reduce((sum, copy) => sum + barsIn(copy), 0) }))
+/** None, in a recording. */
+const barsIn = ({ place: { fromBar, toBar } }: CopiedPassage): number =>
+  fromBar === null ? 0 : toBar! - fromBar + 1;
+
+const longestIn = ({ passages }: CopiedPiece) => Math.max(...passages.map(barsIn));
+
+function runOf(passage: CopiedPassage): Run {
+  const { work, source, place, sourcePlace, semitones: shift } = passage;
+  const [fromBar, toBar, sourceBar] = [place.fromBar!, place.toBar!, sourcePlace.fromBar!];
+  const bars = barsIn(passage);
+  return { work, fromBar, toBar, bars, source, fromSource: bars, bar: fromBar, sourceBar, shift };
+}
+
+export function listsOf(set: readonly Examined[], withMelodies: boolean, top: number) {
+  const copiedPieces = set
+    .flatMap(({ copy }) => copy ?? [])
+    .sort((a, b) => longestIn(b) - longestIn(a) || b.notes - a.notes);
+  const runs = copiedPieces
+    .flatMap(({ passages }) => passages)
+    .filter(({ place, sourcePlace }) => place.fromBar !== null && sourcePlace.fromBar !== null)
+    .map(runOf)
     .sort((a, b) => b.bars - a.bars);
+  const mostCopied = [...groupBy(runs, ({ source }) => source)]
+    .map(([work, own]) => ({ work, bars: own.reduce((sum, { bars }) => sum + bars, 0) }))
+    .sort((a, b) => b.bars - a.bars);
+  const melodic = set.flatMap(({ melodic }) => melodic ?? []).sort((a, b) => a.expect - b.expect);
+  return {
+    copiedPieces,
+    runs: runs.slice(0, top),
+    mostCopied: mostCopied.slice(0, top),
+    melodicMatches: withMelodies ? melodic.slice(0, top) : undefined,
+  };
+}
 
 export function runShares(
   copied: readonly CopiedPiece[],
   pieces: number,
 ): Record<1 | 2 | 4 | 8, number> {
-  const share = (least: number) => copied.filter((copy) => barsIn(copy) >= least).length / pieces;
+  const share = (least: number) =>
+    copied.filter((copy) => longestIn(copy) >= least).length / pieces;
   return { 1: share(1), 2: share(2), 4: share(4), 8: share(8) };
 }

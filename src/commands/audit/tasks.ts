@@ -1,5 +1,6 @@
 // The parts of an audit that run on any thread.
 import { sketchOf } from "../../match/same-song/sketch.ts";
+import { writtenGrid } from "../../music/grid.ts";
 import { isRecording, withoutLines } from "../../music/song.ts";
 import type { BarSets } from "../../originality/bars.ts";
 import { CandidateIndex } from "../../originality/candidates.ts";
@@ -8,20 +9,20 @@ import { type Cutting, scoredBars, trainingBars, writtenBars } from "../../origi
 import { tracesOf } from "../../originality/tokenised.ts";
 import { indexWork } from "../../search/in-memory.ts";
 import type { Work } from "../../sources/load.ts";
-import { afterPrompt } from "./passages.ts";
+import { afterPrompt, barsOfPrompt, type Prompt } from "./prompt.ts";
 
 /** A recording has no bars. */
 export const cutScored =
-  (setup: Cutting & { promptBars: number }) =>
+  (setup: Cutting & Prompt) =>
   ({ id, song }: Work) => {
-    if (isRecording(song)) return { id, query: afterPrompt(song, 0) };
-    const { withMelody, promptBars } = setup;
+    if (isRecording(song)) return { id, query: afterPrompt(song, setup) };
+    const ofFile = song.grid.origin === "notes" && writtenGrid(song.piece);
     return {
       id,
-      query: afterPrompt(withMelody ? song : withoutLines(song), promptBars),
+      query: afterPrompt(setup.withMelody ? song : withoutLines(song), setup),
       bars: {
-        ...scoredBars(song, setup, promptBars),
-        asWritten: song.grid.origin === "notes" ? writtenBars(song, setup, promptBars) : undefined,
+        ...scoredBars(song, setup, barsOfPrompt(song, setup)),
+        asWritten: ofFile ? writtenBars(song, setup, barsOfPrompt(song, setup, ofFile)) : undefined,
       },
       traces: tracesOf(song.piece),
     };

@@ -1,7 +1,7 @@
 // What the browser views show. It is plain JSON, and times in it are musical quarter notes.
 
 import type { Provenance, Unchecked } from "../../base/account.ts";
-import type { CopiedPiece } from "../../commands/audit/passages.ts";
+import type { CopiedPassage } from "../../commands/audit/passages.ts";
 import type { Copy } from "../../commands/audit/summary.ts";
 import type { FigureHit } from "../../commands/find/task.ts";
 import type { Motifs } from "../../commands/motifs.ts";
@@ -11,6 +11,7 @@ import type { Comparison } from "../../match/compare.ts";
 import type { WorkSpan } from "../../match/explain/passage.ts";
 import type { Selection } from "../../match/query.ts";
 import type { Level } from "../../match/score/significance.ts";
+import type { Estimate } from "../../originality/estimate.ts";
 import type { Figures } from "../../originality/figures.ts";
 import type { HeardPassage, SharedPeak, ShownRecording } from "./heard.ts";
 
@@ -156,25 +157,46 @@ interface Clips {
   readonly theirs: PackedTune;
 }
 export type ShownCopy = Copy & Clips;
-export interface ShownPiece extends CopiedPiece, Clips {
+export interface ShownPiece extends CopiedPassage, Clips {
   /** The onsets of the notes that agree, in each of the two. */
   readonly together: readonly [ours: readonly number[], theirs: readonly number[]];
 }
+/** Where either work is a recording, a passage is shown as a comparison's is. */
+export type ShownCopied =
+  ShownPiece | (CopiedPassage & { readonly ours: PackedTune; readonly hit: ShownHit });
 type Charted = Readonly<Partial<Record<"anyKey" | "sameKey" | "melody", Figures>>>;
 
-export interface AuditReport extends Common {
-  readonly kind: "audit";
-  readonly scope: readonly string[];
+export interface ShownBars {
   /** The figures of originality, in sentences. */
   readonly originality: string;
-  /** The table of figures, its headings first. */
-  readonly card: readonly (readonly string[])[];
   readonly model: Charted;
+  /** Of excerpts like the generated pieces, if there are such. */
   readonly human?: Charted;
   readonly grid?: number;
   readonly copies: readonly ShownCopy[];
-  readonly copiedPieces: readonly ShownPiece[];
+}
+
+export interface ShownAudit {
+  readonly generated?: string;
+  readonly finding: string;
+  readonly scope: readonly string[];
+  /** The share of pieces with a copied passage. */
+  readonly copying: Estimate;
+  /** The table of figures, its headings first; and the whole model card. */
+  readonly card: readonly (readonly string[])[];
+  readonly markdown: string;
+  readonly passages: readonly ShownCopied[];
   readonly mostCopied: readonly (Named & { readonly bars: number })[];
+  readonly bars?: ShownBars;
+}
+
+export interface AuditReport extends Common {
+  readonly kind: "audit";
+  /** One or, with `each`, one for each set. */
+  readonly audits: readonly ShownAudit[];
+  /** Their table, and the share of human pieces with a copied passage. */
+  readonly each?: { rows: ShownAudit["card"]; notes: readonly string[]; human?: number };
+  readonly humanLeaks: readonly { readonly work: string; readonly source: string }[];
 }
 
 export interface ShownMotifs extends Pick<Motifs, "bars" | "repeats" | "phrases"> {
