@@ -60,7 +60,7 @@ const TRAINING = {
 
 export const COMPARE: Accepted<ComparisonReportOptions> = {
   ...MATCHING,
-  ...rules("sourceBars", "sourceTime", "sourcePart", "priorArt"),
+  ...rules("sourceBars", "sourceTime", "sourcePart", "priorArt", "before"),
   in: anySources,
 };
 

@@ -18,12 +18,14 @@ export type { GeneratedPiece } from "../commands/generate.ts";
 export type { InspectedLine, InspectedPart } from "../commands/inspect/describe.ts";
 export type { MethodName } from "../commands/method.ts";
 export type { Motifs, MotifsOptions, RecurringPhrase } from "../commands/motifs.ts";
+export type { PriorArtSearch, PriorWork, SharedStretch } from "../commands/prior-art.ts";
 export type { Hit, Scan, ScanOptions } from "../commands/scan.ts";
 export type { SiameseSummary as SiameseTraining } from "../commands/train.ts";
 export * from "../core.ts";
 export type { PerplexityOptions } from "../neural/composer/perplexity.ts";
 export type { Interval } from "../originality/estimate.ts";
 export type { Figures } from "../originality/figures.ts";
+export type { Holder } from "../search/commonness.ts";
 export { type Audit, type AuditOptions, audit, type InMemory } from "./audit.ts";
 export * from "./catalogue.ts";
 export {

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { RULES } from "../api/options.ts";
-import { InputError } from "../base/errors.ts";
 import type { BarRange } from "../music/excerpt.ts";
 import type { TimeRange } from "../music/seconds.ts";
 import { parserOf, sourceFlag } from "./flags.ts";
@@ -13,6 +12,7 @@ interface Flags extends MatchFlags {
   sourceTime?: TimeRange;
   sourcePart?: string;
   priorArt?: string[];
+  before?: number;
   in?: string[];
 }
 
@@ -34,25 +34,23 @@ export function compareCommand(program: Command): void {
     .option("--source-time <from-to>", "only this time of B", parserOf(RULES.sourceTime))
     .option("--source-part <P>", "only this part of B")
     .addOption(sourceFlag("in", "a catalogue that holds A or B, where its file is gone"))
-    .addOption(
-      sourceFlag("prior-art", "for --html: where to look for other works with the passages"),
-    )
+    .addOption(sourceFlag("prior-art", "where to look for other works that have the passages"))
+    .option("--before <year>", "prior art: only works dated before it", parserOf(RULES.before))
     .addHelpText(
       "after",
-      "\nExamples:\n  reprise compare new.mid old.mid\n  reprise compare new.mid old.mid --html report.html\n  reprise compare new.mid old.mid --bars 9-16 --source-bars 1-8",
+      "\nExamples:\n  reprise compare new.mid old.mid\n  reprise compare new.mid old.mid --html report.html\n  reprise compare new.mid old.mid --bars 9-16 --source-bars 1-8\n  reprise compare new.mid old.mid --prior-art songs.catalogue --before 1990",
     )
     .action(async (a: string, b: string, flags: Flags) => {
       const { compare } = await import("../api/match.ts");
       await optimiseLate();
-      const { sourceBars, sourceTime, sourcePart, priorArt } = flags;
-      if (priorArt && !flags.html) throw new InputError("--prior-art is shown only with --html");
-      const options = { ...matchOptions(flags), sourceBars, sourceTime, sourcePart, in: flags.in };
+      const { sourceBars, sourceTime, sourcePart, priorArt, before } = flags;
+      const own = { sourceBars, sourceTime, sourcePart, priorArt, before, in: flags.in };
+      const options = { ...matchOptions(flags), ...own };
       const result = await compare(a, b, options);
       if (flags.json) printJson(result);
       else print((await import("../report/compare.ts")).comparisonText(result, stdoutPaint()));
       await writeReports(flags, {
-        html: ({ comparisonReport }, more) =>
-          comparisonReport(result, { ...options, ...more, priorArt }),
+        html: ({ comparisonReport }, more) => comparisonReport(result, { ...options, ...more }),
         csv: ({ comparisonCsv }) => comparisonCsv(result),
       });
       failOn(flags, result.level ? [result.level] : [], result.unchecked);

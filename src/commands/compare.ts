@@ -14,6 +14,7 @@ import { isRecording } from "../music/song.ts";
 import { Account } from "../sources/account.ts";
 import { loadWorks, type Work } from "../sources/works.ts";
 import { chosenMethod, type MethodChoice } from "./method.ts";
+import type { PriorArt } from "./prior-art.ts";
 
 export interface MatchOptions extends RunOptions, Selection, MethodChoice {
   /** SOURCEs of material that is free to use: it is shown, but counts for nothing. */
@@ -23,6 +24,10 @@ export interface MatchOptions extends RunOptions, Selection, MethodChoice {
 export interface CompareOptions extends MatchOptions, PairSelection {
   /** Catalogues that hold the works whose files are gone. */
   readonly in?: readonly string[];
+  /** SOURCEs to search for other works that hold the shared passages. */
+  readonly priorArt?: readonly string[];
+  /** Search only those of them that are dated before this year. */
+  readonly before?: number;
 }
 
 export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>
@@ -60,7 +65,7 @@ export function noteIfPeakless({ id, song }: Work, { onSkip }: RunOptions): void
     onSkip?.({ work: id, reason: NO_PEAKS, partial: true });
 }
 
-export interface Comparison extends PairResult, Accounted {}
+export interface Comparison extends PairResult, Accounted, Partial<PriorArt> {}
 
 /** Compares two works. `a` is the query: the song that may have borrowed. */
 export async function compare(
@@ -70,6 +75,9 @@ export async function compare(
 ): Promise<Comparison> {
   const account = new Account(given);
   const { options } = account;
+  const { priorArt, before } = options;
+  if (before !== undefined && !priorArt?.length)
+    throw new InputError("--before goes with --prior-art");
   const methods = methodsOf(await chosenMethod(options));
   const ours = await oneWork(a, account.side("query"));
   const theirs = await oneWork(b, account.side("source"));
@@ -77,9 +85,24 @@ export async function compare(
   if (isRecording(ours.song)) noteIfPeakless(theirs, account.side("source"));
   const result = await comparePair(methods, ours, theirs, await freeWorks(options), options);
   for (const { side, ...gap } of result.unchecked) account.add(side, gap);
+  const pair = { query: ours, source: theirs };
+  const art = priorArt?.length
+    ? await (await import("./prior-art.ts")).priorArtOf(
+        result,
+        pair,
+        methods,
+        account.side("source"),
+      )
+    : undefined;
   const { sourceBars, sourceTime, sourcePart, ignore, model } = options;
-  const settings = { ...matchSettings(result, options), sourceBars, sourceTime, sourcePart };
+  const settings = {
+    ...matchSettings(result, options),
+    sourceBars,
+    sourceTime,
+    sourcePart,
+    before,
+  };
   for (const { id, sha256 } of [ours, theirs]) options.hashes.set(id, { sha256: sha256! });
-  const inputs = { a: ours.id, b: theirs.id, ignore, model };
-  return { ...result, ...(await account.close(settings, inputs)) };
+  const inputs = { a: ours.id, b: theirs.id, ignore, model, priorArt };
+  return { ...result, ...art, ...(await account.close(settings, inputs)) };
 }

@@ -17,14 +17,14 @@ import { isNarrowed, type Selection, select, selectionIn } from "../match/query.
 import { LEVELS, type Level, levelOf } from "../match/score/significance.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { contentOf } from "../music/content.ts";
-import { countOthers } from "../search/commonness.ts";
+import { addOthers, type PassageAmongOthers } from "../search/commonness.ts";
 import { coverageOf } from "../search/coverage.ts";
 import { explainMatch, type Match } from "../search/matches.ts";
 import { type Own, ownOf } from "../search/scope.ts";
 import type { Search } from "../search/search.ts";
 import { type Shard, searchShards, withShards } from "../search/shards.ts";
 import { Account } from "../sources/account.ts";
-import { loadWorks, type Work } from "../sources/works.ts";
+import { loadWorks } from "../sources/works.ts";
 import { runJobs } from "../threads/pool.ts";
 import { freeWorks, type MatchOptions, matchSettings, noteIfPeakless } from "./compare.ts";
 import type { Decided, readDecisions } from "./decisions.ts";
@@ -52,11 +52,8 @@ export interface Hit extends Verdict, Decided {
   /** It is other music that a catalogue holds under the query's own path. */
   readonly earlierFile?: true;
   readonly metadata?: Metadata;
-  /**
-   * `others` counts the other works that hold the passage, versions of one song once. It is
-   * given for the leading passages of hits that are `strong` or `possible`, between written works.
-   */
-  readonly passages: (Verdict["passages"][number] & { readonly others?: number })[];
+  /** The leading ones say which other works have them. */
+  readonly passages: PassageAmongOthers[];
 }
 
 export interface QueryHits {
@@ -88,9 +85,6 @@ export interface Scan extends QueryHits, Accounted {
 
 /** A search for prior art picks the earliest among this many matches. */
 const PRIOR_ART_MATCHES = 1000;
-/** Passages get their `others` while their rank, times their hit's, is at most this. */
-const COUNTED_RANKS = 5;
-
 const MOST_NEAREST = 5;
 
 const byYear = (a: Match, b: Match) => a.work.metadata!.year! - b.work.metadata!.year!;
@@ -149,13 +143,7 @@ async function matchesFor(shards: Shard[], search: Search, decide: Decide) {
   }
 }
 
-async function findHits(
-  shards: Shard[],
-  search: Search,
-  works: readonly Work[],
-  decide: Decide,
-  options: ScanOptions,
-) {
+async function findHits(shards: Shard[], search: Search, decide: Decide, options: ScanOptions) {
   const { queries, methods, top, all, before } = search;
   const { results, undated } = await matchesFor(shards, search, decide);
   if (undated && results.every(({ searched }) => !searched)) {
@@ -174,28 +162,11 @@ async function findHits(
     found.map(({ match, query }) => ({ ...match, query: queries[query]! })),
     { ...options, stage: "Finding passages", threads: threadsFor(methods, options) },
   );
-  const shared = found.flatMap(({ query, match: { work, ratings }, rank }, h) => {
-    const { level, passages } = verdicts[h]!;
-    if (
-      !ratings.some(({ method }) => method === "melody") ||
-      level === "chance" ||
-      level === "same"
-    )
-      return [];
-    return passages
-      .slice(0, Math.floor(COUNTED_RANKS / (rank + 1)))
-      .filter(({ kind, copiedNotes }) => kind === "melody" && !copiedNotes)
-      .map((passage) => ({
-        query: queries[query]!,
-        own: works[query]!,
-        place: passage.query,
-        hit: work,
-        passage,
-      }));
-  });
-  for (const [p, others] of (await countOthers(shared, shards, search)).entries()) {
-    Object.assign(shared[p]!.passage, { others });
-  }
+  await addOthers(
+    found.map((each, h) => ({ ...each, verdict: verdicts[h]! })),
+    shards,
+    search,
+  );
 
   const listed = results.map((): Hit[] => []);
   for (const [
@@ -250,7 +221,7 @@ export async function scan(sources: readonly string[], given: ScanOptions): Prom
   const own = works.map((work) => [ownOf(work)]);
   const search = { methods, queries, own, top, all, exhaustive, before };
   const scans = await withShards(options.in, { ...account.side("source"), methods }, (shards) =>
-    findHits(shards, search, works, decide, options),
+    findHits(shards, search, decide, options),
   );
   for (const [q, { gap }] of scans.entries())
     if (gap) account.add("query", { work: works[q]!.id, ...gap });

@@ -50,7 +50,10 @@ async function freeSpans(songs: readonly Song[], free: readonly NamedSong[]): Pr
 }
 
 /** The query with the notes or the sound of those spans counting for nothing. */
-function ignoring(query: Query, spans: readonly Ignored[]): Query {
+export function ignoring(
+  query: Query,
+  spans: readonly Pick<Ignored, "line" | "from" | "to">[],
+): Query {
   if (!spans.length) return query;
   const { piece, grid, melody, onlyPart, whole } = query;
   const free = spans.map(({ line, from, to }) => {

@@ -1,7 +1,8 @@
 // A pair as it is reported, from what each method that accepts it says.
 import { contentOf } from "../music/content.ts";
 import { type PassageInFull, passageInFull, shareOf } from "./beside/in-full.ts";
-import { overlapOf, withRepeats } from "./beside/repeats.ts";
+import { overlapOf } from "./beside/overlap.ts";
+import { withRepeats } from "./beside/repeats.ts";
 import { type SharedPhrase, sharedPhrases } from "./beside/words.ts";
 import type { Passage } from "./explain/passage.ts";
 import type { Query, Similarity } from "./method.ts";

@@ -1,8 +1,10 @@
 // What stands beside a melodic finding, in words: how much, the form, the chords and the lyrics.
 import { measuredPlace, type PassageInFull } from "../match/beside/in-full.ts";
 import type { Moment } from "../match/beside/moment.ts";
-import type { ChordRun } from "../match/beside/progressions.ts";
+import type { ChordRun, SharedProgression } from "../match/beside/progressions.ts";
+import type { Comparison } from "../match/compare.ts";
 import type { Place } from "../match/explain/passage.ts";
+import { POSSIBLE } from "../match/score/significance.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { bars, clock } from "./words.ts";
 
@@ -60,6 +62,10 @@ export function formText({ query, source }: Described): string[] {
   return told.length ? [`It lies in ${told.join(", and in ")}.`] : [];
 }
 
+/** Chords say something only under a finding, and where both songs have them. */
+export const hasChordsToShow = ({ query, source, chance, ignored }: Described): boolean =>
+  chance <= POSSIBLE && !ignored && query.chords.length > 0 && source.chords.length > 0;
+
 export function harmonyText({ chordAgreement, query, source }: Described): string[] {
   const estimated = [query.chordsEstimated && "A’s", source.chordsEstimated && "B’s"].filter(
     Boolean,
@@ -75,3 +81,9 @@ export function harmonyText({ chordAgreement, query, source }: Described): strin
 }
 
 export const NO_MELODY = "There is no melody to compare, so only the chords are.";
+
+/** The chords under a finding are shown with it. Other runs say something only if they are rare, or all there is. */
+export const notableProgressions = ({
+  progressions = [],
+  chordsAlone,
+}: Comparison): SharedProgression[] => progressions.filter(({ rare }) => chordsAlone || rare);

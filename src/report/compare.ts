@@ -1,13 +1,18 @@
 import type { Comparison } from "../commands/compare.ts";
+import type { PriorArt } from "../commands/prior-art.ts";
 import type { Level } from "../match/score/significance.ts";
 import { uncheckedLines } from "./account.ts";
-import { identityText, NEVER_RAISES, NO_MELODY, shareText } from "./beside.ts";
+import { identityText, NEVER_RAISES, NO_MELODY, notableProgressions, shareText } from "./beside.ts";
 import { phraseLines, progressionLines } from "./harmony.ts";
+import { workText } from "./metadata.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
+import { heldText, ownHolders, priorArtFinding, stretchName, versionText } from "./prior-art.ts";
 import { soundFinding } from "./sound.ts";
-import { printable } from "./text.ts";
+import { table } from "./table.ts";
+import { count, plural, printable } from "./text.ts";
 import {
+  bars,
   capital,
   IDENTICAL,
   NOT_COMPARED,
@@ -33,12 +38,60 @@ function finding(result: Comparison & { level: Level }): string {
   }[level];
 }
 
-const PASSAGES_SKETCHED = 3;
+/** So many passages are given in full, and so many by their headings. */
+const PASSAGES = { inFull: 2, listed: 8 };
+const MOST = { phrases: 3, holders: 5 };
+
+const andMore = (more: number, what: string): string[] =>
+  more > 0 ? [`And ${plural(more, `more ${what}`)}; --json and --html have them all.`] : [];
+
+function passagesText({ passages }: Comparison, paint: Paint): string {
+  const blocks = passages
+    .slice(0, PASSAGES.listed)
+    .map((passage, i) =>
+      passageLines(passage, paint, true).slice(0, i < PASSAGES.inFull ? undefined : 1),
+    );
+  return [numbered(blocks), ...andMore(passages.length - blocks.length, "passage")].join("\n");
+}
+
+/** Each passage's holders, and under each of its phrases those that it adds. */
+function priorArtTable(
+  { priorArt, priorArtSearch: { stretches } }: PriorArt,
+  paint: Paint,
+): string {
+  if (!priorArt.length) return "";
+  const lines = stretches.flatMap((stretch) => {
+    const holders = ownHolders(stretch, stretches);
+    if (stretch.passage >= PASSAGES.listed || (stretch.isPhrase && !holders.length)) return [];
+    const rows = holders.slice(0, MOST.holders).map((holder) => {
+      const work = priorArt.find(({ work }) => work === holder.work)!;
+      const named = workText(work.work, { title: work.title, artist: work.metadata?.artist });
+      const about = [named, versionText(work)].filter(Boolean).join(", ");
+      return [holder.year ?? "undated", heldText(holder, stretch), bars(holder), about];
+    });
+    const more = holders.length - rows.length;
+    const below = [
+      ...(rows.length ? table(rows, "rr").split("\n") : ["No other work has most of it."]),
+      ...(more ? [`And ${count(more)} more; --json and --csv list them all.`] : []),
+    ];
+    return [stretchName(stretch), ...below.map((line) => `  ${line}`)];
+  });
+  return [paint("bold", "Prior art, the earliest first"), ...lines].join("\n");
+}
 
 export function comparisonText(result: Comparison, paint: Paint = plain): string {
   const { level, score, method, passages } = result;
-  const scored = `${method === "reprise" ? "Score" : `The ${method} score is`} ${score.toFixed(2)}.`;
-  const beside = [...progressionLines(result.progressions), ...phraseLines(result.words)];
+  const scored = [
+    `${method === "reprise" ? "Score" : `The ${method} score is`} ${score.toFixed(2)}.`,
+    ...identityText(result.identity, " of all that was compared"),
+  ].join(" ");
+  const beside = [
+    ...progressionLines(notableProgressions(result)),
+    ...phraseLines(result.words.slice(0, MOST.phrases)),
+    ...andMore(result.words.length - MOST.phrases, "phrase"),
+  ];
+  const { priorArt, priorArtSearch } = result;
+  const art = priorArt && priorArtSearch && { priorArt, priorArtSearch };
   return [
     `A  ${printable(result.query)}\nB  ${printable(result.source)}`,
     !level
@@ -51,10 +104,11 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
           ...(result.identical ? [] : [pairOdds(result)]),
           ...pickedByEar(result.selected),
           ...shareText(result),
-          ...identityText(result.identity, " of all that was compared"),
         ].join("\n"),
     uncheckedLines(result.unchecked, paint).join("\n"),
-    numbered(passages.map((passage, i) => passageLines(passage, paint, i < PASSAGES_SKETCHED))),
+    art && priorArtFinding(art).map(printable).join("\n"),
+    passagesText(result, paint),
+    art && priorArtTable(art, paint),
     beside.length
       ? [...beside, NEVER_RAISES].join("\n")
       : result.chordsAlone && "They have no four chords in a row in common.",
@@ -63,7 +117,7 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
       result.background,
       passages.some(({ pairs }) => pairs.length),
       paint,
-      level ? `${scored} ` : "",
+      level ? `${scored}\n` : "",
     ),
   ]
     .filter(Boolean)

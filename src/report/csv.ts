@@ -5,10 +5,11 @@ import type { AnyAudit } from "../commands/audit/result.ts";
 import type { Duplicates } from "../commands/dedupe/index.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { Motifs } from "../commands/motifs.ts";
+import type { PriorArt } from "../commands/prior-art.ts";
 import type { Hit, QueryHits, Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
 import { howChecked } from "./account.ts";
-import { otherText } from "./metadata.ts";
+import { otherText, workText } from "./metadata.ts";
 import { printable } from "./text.ts";
 import { capital } from "./words.ts";
 
@@ -84,6 +85,13 @@ const MATCH: Record<string, (match: Match) => Cell> = {
   identity: ({ passage }) => passage?.identity,
   queryShare: ({ hit }) => hit?.share.query,
   sourceShare: ({ hit }) => hit?.share.source,
+  copiedNotes: ({ passage }) => passage?.copiedNotes,
+  queryTimes: ({ passage }) => passage && passage.query.repeats.length + 1,
+  sourceTimes: ({ passage }) => passage && passage.source.repeats.length + 1,
+  alsoIn: ({ passage }) =>
+    passage?.alsoIn
+      ?.map(({ work, year }) => workText(work, { year: year ?? undefined }))
+      .join(" | "),
   kind: ({ passage }) => passage?.kind,
   tempo: ({ passage }) => passage?.tempo,
   earlierFile: ({ hit }) => hit?.earlierFile,
@@ -103,14 +111,19 @@ const matchTable = (matches: readonly Match[], unchecked: readonly Unchecked[]) 
 const matchesOf = (query: string, hit: Hit): Match[] =>
   hit.passages.length ? hit.passages.map((passage) => ({ query, hit, passage })) : [{ query, hit }];
 
-/** One row for each passage, or one for the pair if it has none. */
-export const comparisonCsv = (result: Comparison): string =>
-  matchTable(
-    result.level
-      ? matchesOf(result.query, { ...result, level: result.level, work: result.source })
-      : [],
+/** One row for each passage, or one for the pair if it has none. `alsoIn` has a passage's prior art, that of its phrases too. */
+export function comparisonCsv(result: Comparison & Partial<PriorArt>): string {
+  const passages = result.passages.map((passage, i) => {
+    const own = result.priorArtSearch?.stretches.filter(({ passage }) => passage === i);
+    const ids = new Set(own?.flatMap(({ holders }) => holders.map(({ work }) => work)));
+    return { ...passage, alsoIn: result.priorArt?.filter(({ work }) => ids.has(work)) };
+  });
+  const { query, source: work, level } = result;
+  return matchTable(
+    level ? matchesOf(query, { ...result, level, work, passages }) : [],
     result.unchecked,
   );
+}
 
 /** One row for each passage of each hit. A query without hits keeps a row, to show it was checked. */
 export const scanCsv = (scans: readonly Scan[]): string => hitsCsv(scans, uncheckedIn(scans));

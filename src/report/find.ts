@@ -1,34 +1,41 @@
 import type { Found } from "../commands/find/index.ts";
+import type { FigureHit } from "../commands/find/task.ts";
 import { uncheckedLines } from "./account.ts";
 import { workText } from "./metadata.ts";
 import { table } from "./table.ts";
 import { count } from "./text.ts";
 import { bars, clock, figureFinding, figurePlace, shift } from "./words.ts";
 
-const HITS_LISTED = 40;
+const HITS_LISTED = 15;
+
+/** A column is left out where it says nothing of the hits shown. */
+const COLUMNS: [
+  head: string,
+  cell: (hit: FigureHit) => string | number,
+  usual?: string | number,
+][] = [
+  ["Year", ({ metadata }) => metadata?.year ?? "", ""],
+  ["First in", (hit) => `${bars(hit)} (${clock(hit.fromSeconds)})`],
+  ["Line", figurePlace, "melody"],
+  ["The work has it", ({ semitones }) => shift({ semitones: -semitones })],
+  ["Times", ({ times }) => times, 1],
+  ["Work", ({ work, metadata }) => workText(work, { ...metadata, year: undefined })],
+];
 
 export function foundText(found: Found): string {
-  const { hits } = found;
-  const rows = hits
-    .slice(0, HITS_LISTED)
-    .map((hit) => [
-      hit.song,
-      bars(hit),
-      clock(hit.fromSeconds),
-      figurePlace(hit),
-      shift({ semitones: -hit.semitones }),
-      hit.times,
-      workText(hit.work, hit.metadata),
-    ]);
+  const { hits, songs } = found;
+  const shown = hits.slice(0, HITS_LISTED);
+  const columns: typeof COLUMNS = [
+    ["Song", ({ song }) => (songs < hits.length ? song : ""), ""],
+    ...COLUMNS,
+  ];
+  const telling = columns.filter(([, cell, usual]) => shown.some((hit) => cell(hit) !== usual));
+  const rows = shown.map((hit) => telling.map(([, cell]) => cell(hit)));
   const more = hits.length - rows.length;
   return [
-    [figureFinding(found), ...uncheckedLines(found.unchecked)].join("\n"),
-    rows.length
-      ? table(
-          [["Song", "First in", "At", "Line", "The work has it", "Times", "Work"], ...rows],
-          "rlrllr",
-        )
-      : "",
+    figureFinding(found),
+    uncheckedLines(found.unchecked).join("\n"),
+    rows.length ? table([telling.map(([head]) => head), ...rows]) : "",
     more ? `And ${count(more)} more; --csv and --json list them all.` : "",
   ]
     .filter(Boolean)

@@ -5,7 +5,7 @@ import type { SharedPhrase } from "../match/beside/words.ts";
 import { keyOfChords, romanNumeral } from "../music/harmony/symbols.ts";
 import { type Key, transposed } from "../music/key.ts";
 import type { ChordSymbol } from "../music/piece.ts";
-import { harmonyText, moment, runBars } from "./beside.ts";
+import { harmonyText, hasChordsToShow, moment, runBars } from "./beside.ts";
 import { plural, printable } from "./text.ts";
 import { shift } from "./words.ts";
 
@@ -31,10 +31,13 @@ const wordLine = (song: string, text: string) =>
 /** `key` is the query's. */
 export function besideLines(passage: PassageInFull, key: Key): string[] {
   const { query, source, semitones } = passage;
-  return [
+  const chords = [
     ...chordLine("A", query.chords, key),
     ...chordLine("B", source.chords, transposed(key, -semitones)),
     ...harmonyText(passage),
+  ];
+  return [
+    ...(hasChordsToShow(passage) ? chords : []),
     ...wordLine("A", query.lyrics),
     ...wordLine("B", source.lyrics),
   ];

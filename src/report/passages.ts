@@ -7,9 +7,10 @@ import { estimateKey, type Key, spell } from "../music/key.ts";
 import { formText, identityText } from "./beside.ts";
 import { besideLines } from "./harmony.ts";
 import type { Paint } from "./paint.ts";
+import { commonness } from "./prior-art.ts";
 import { SKETCH_LEGEND, sketch } from "./sketch.ts";
 import { printable } from "./text.ts";
-import { agreement, bars, CAUTION, clock, commonness, place, recurrence, shift } from "./words.ts";
+import { agreement, bars, CAUTION, clock, place, recurrence, shift } from "./words.ts";
 
 function telling({ pairs }: Passage, key: Key): string[] {
   const byBar = new Map<string, string[]>();
@@ -40,17 +41,18 @@ export function passageLines(
     ...formText(passage).map(printable),
     ...recurrence(passage),
     ...(sketched ? besideLines(passage, key) : []),
-    ...commonness(passage.others),
+    ...commonness(passage).map(printable),
   ];
 }
 
 export function numbered(blocks: string[][], indent = ""): string {
   const margin = String(blocks.length).length + 2;
   return blocks
-    .map((lines, i) =>
-      lines.map((line, k) => indent + (k ? "" : `${i + 1}.`).padEnd(margin) + line).join("\n"),
-    )
-    .join("\n\n");
+    .flatMap((lines, i) => [
+      ...(blocks[i - 1]?.[1] ? [""] : []),
+      ...lines.map((line, k) => indent + (k ? "" : `${i + 1}.`).padEnd(margin) + line),
+    ])
+    .join("\n");
 }
 
 export function ignoredLines(ignored: readonly Ignored[]): string[] {

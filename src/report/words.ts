@@ -142,15 +142,6 @@ export function agreement(passage: Described): string {
     .join(" ");
 }
 
-export function commonness(others: number | undefined): string[] {
-  if (others === undefined) return [];
-  return [
-    others
-      ? `It is also in ${plural(others, "other work")} searched.`
-      : "No other work searched has it.",
-  ];
-}
-
 interface Judged extends Pick<Verdict, "level" | "share" | "sharesSound" | "identical"> {
   readonly passages: readonly Omit<Passage, "pairs">[];
 }

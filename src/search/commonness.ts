@@ -1,68 +1,151 @@
-// How common a passage is among the works searched: its notes are a short query of their own.
+// Which other works hold a passage: its notes are a short query of their own.
 
+import { groupBy } from "../base/group.ts";
 import type { Label } from "../catalogue/collection.ts";
 import { unpackSong } from "../catalogue/record.ts";
+import type { PassageInFull } from "../match/beside/in-full.ts";
+import { hasMostOf } from "../match/beside/overlap.ts";
 import type { Place } from "../match/explain/passage.ts";
 import type { Query } from "../match/method.ts";
 import { reprise } from "../match/reprise.ts";
-import { sketchOf } from "../match/same-song/sketch.ts";
+import { areVersions } from "../match/same-song/relation.ts";
+import { type Sketch, sketchOf } from "../match/same-song/sketch.ts";
+import type { Verdict } from "../match/verdict.ts";
 import { lineWhere } from "../music/excerpt.ts";
 import type { Song } from "../music/song.ts";
-import { ownOf } from "./scope.ts";
+import { byPath } from "./leaders.ts";
+import type { Match } from "./matches.ts";
 import type { Search, StoredWork } from "./search.ts";
 import { askShards, type Shard } from "./shards.ts";
 import { songNumbers } from "./versions/index.ts";
 
-export interface Shared {
-  readonly query: Query;
-  /** The work that the query is, or is a part of. */
-  readonly own: Label & { readonly song: Song };
-  readonly place: Place;
-  /** The hit that the passage was found in. */
-  readonly hit: StoredWork;
+/** A third work that has what two songs share. */
+export interface Holder {
+  readonly work: string;
+  readonly title?: string;
+  readonly year: number | null;
+  /** It is a version of one of the two songs. */
+  readonly versionOf?: "query" | "source";
 }
 
-/** The count stops at this many works. */
+export interface PassageAmongOthers extends PassageInFull {
+  /** Other works that have it, or most of it: the earliest first, and at most 100. */
+  readonly alsoIn?: Holder[];
+  /**
+   * How many songs those are, with versions counted once and those of the two songs not at all.
+   * Without it, the passage was not searched for by itself, and `alsoIn` has only other hits.
+   */
+  readonly others?: number;
+}
+
+export function holderOf(
+  { id, metadata }: Label,
+  sketch: Sketch,
+  pair: Record<"query" | "source", Sketch>,
+): Holder {
+  const versionOf = (["source", "query"] as const).find((side) => areVersions(sketch, pair[side]));
+  return { work: id, title: metadata?.title, year: metadata?.year ?? null, versionOf };
+}
+
+const UNDATED = 1e5;
+
+export const earliestFirst = (a: Label, b: Label): number =>
+  (a.metadata?.year ?? UNDATED) - (b.metadata?.year ?? UNDATED) || byPath(a, b);
+
+export const passageAlone = (song: Song, { line, from, to }: Place): Song =>
+  lineWhere(song, line, (onset) => onset >= from && onset < to - 1e-6);
+
+/** A match of a scan, with its verdict. */
+export interface Explained {
+  /** Its query's number, and its rank among that query's matches. */
+  readonly query: number;
+  readonly rank: number;
+  readonly match: Match;
+  readonly verdict: Verdict;
+}
+
 const MOST_HOLDERS = 100;
+/** A passage is searched for by itself while its rank, times its hit's, is at most this. */
+const SEARCHED_RANKS = 5;
 /** A work holds a passage when it has this share of the evidence that the hit has for it. */
 const EVIDENCE_SHARE = 0.75;
 
-const passageAlone = (query: Query, { line, from, to }: Place): Song =>
-  lineWhere(query, line, (onset) => onset >= from && onset < to - 1e-6);
+const holds = ({ passages }: Verdict, place: Place) =>
+  passages
+    .flatMap(({ query, ignored }) =>
+      ignored || query.line !== place.line ? [] : [query, ...query.repeats],
+    )
+    .some((span) => hasMostOf(span, place));
 
-/** For each passage, the other songs that hold it. Versions count once, and the query's and the hit's not at all. */
-export async function countOthers(
-  passages: readonly Shared[],
+/** For each passage, the works in which it has about as much evidence as in its hit. */
+async function searchAlone(
+  passages: readonly { hit: Explained; place: Place }[],
   shards: readonly Shard[],
-  { before }: Pick<Search, "before">,
-): Promise<number[]> {
+  { queries: songs, own, before }: Search,
+): Promise<StoredWork[][]> {
   if (!passages.length) return [];
-  const queries = passages.map(({ query, place }) => passageAlone(query, place));
+  const queries = passages.map(({ hit, place }) => passageAlone(songs[hit.query]!, place));
   const leastScores = passages.map(({ hit }, p) => {
-    const { score } = reprise.score(
-      reprise.prepare(queries[p]!),
-      reprise.prepare(unpackSong(hit.record)),
-    );
-    return EVIDENCE_SHARE * score;
+    const theirs = reprise.prepare(unpackSong(hit.match.work.record));
+    return EVIDENCE_SHARE * reprise.score(reprise.prepare(queries[p]!), theirs).score;
   });
-  const own = passages.map(({ own }) => [ownOf(own)]);
-  const search = {
+  const { results } = await askShards(shards, {
     methods: ["melody"],
     queries,
-    own,
+    own: passages.map(({ hit }) => own?.[hit.query] ?? []),
     leastScores,
-    top: MOST_HOLDERS,
+    top: MOST_HOLDERS + 1,
     before,
-  } as const;
-  const { results } = await askShards(shards, search);
-  return passages.map(({ own, hit }, p) => {
-    const others = results[p]!.matches.map(({ work }) => work).filter(({ id }) => id !== hit.id);
-    if (!others.length) return 0;
-    const songs = [own.song, ...[hit, ...others].map(({ record }) => unpackSong(record))];
-    const [ours, theirs, ...rest] = songNumbers(songs.map(sketchOf));
-    return Math.min(
-      new Set(rest.filter((song) => song !== ours && song !== theirs)).size,
-      MOST_HOLDERS,
-    );
   });
+  return results.map(({ matches }) => matches.map(({ work }) => work));
+}
+
+/** Gives the leading passages of a scan's hits their `alsoIn` and `others`. */
+export async function addOthers(
+  matches: readonly Explained[],
+  shards: readonly Shard[],
+  search: Search,
+): Promise<void> {
+  const hits = matches.filter(({ verdict }) => verdict.level !== "chance");
+  const passages = hits.flatMap((hit) => {
+    const { level, passages } = hit.verdict;
+    const searched = Math.floor(SEARCHED_RANKS / (hit.rank + 1));
+    const isMelodic =
+      level !== "same" && hit.match.ratings.some(({ method }) => method === "melody");
+    return passages.slice(0, searched || 1).map((passage) => ({
+      hit,
+      passage,
+      place: passage.query,
+      isSearched: searched > 0 && isMelodic && !passage.copiedNotes,
+    }));
+  });
+  const asked = passages.filter(({ isSearched }) => isSearched);
+  const found = await searchAlone(asked, shards, search);
+
+  const sketches = new Map<Query | StoredWork, Sketch>();
+  const sketch = (of: Query | StoredWork) =>
+    sketches.get(of) ??
+    sketches.set(of, sketchOf("record" in of ? unpackSong(of.record) : (of.whole ?? of))).get(of)!;
+  const hitsOf = groupBy(hits, ({ query }) => query);
+  for (const each of passages) {
+    const { hit, passage, place, isSearched } = each;
+    const otherHits = hitsOf.get(hit.query)!.filter(({ verdict }) => holds(verdict, place));
+    const all = [
+      ...(found[asked.indexOf(each)] ?? []),
+      ...otherHits.map(({ match }) => match.work),
+    ];
+    const works = [...new Map(all.map((work) => [work.id, work])).values()]
+      .filter(({ id }) => id !== hit.match.work.id)
+      .sort(earliestFirst)
+      .slice(0, MOST_HOLDERS);
+    if (!works.length) {
+      if (isSearched) Object.assign(passage, { alsoIn: [], others: 0 });
+      continue;
+    }
+    const pair = { query: sketch(search.queries[hit.query]!), source: sketch(hit.match.work) };
+    const alsoIn = works.map((work) => holderOf(work, sketch(work), pair));
+    const apart = works.filter((_, i) => !alsoIn[i]!.versionOf);
+    const others = isSearched ? new Set(songNumbers(apart.map(sketch))).size : undefined;
+    Object.assign(passage, { alsoIn, others });
+  }
 }

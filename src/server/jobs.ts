@@ -46,6 +46,10 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
   }),
 
   async compare({ sources, settings }, common) {
+    if (settings.priorArt && !sources.in)
+      throw new InputError(
+        'prior art needs files in the field "in", or a server started with --in',
+      );
     const priorArt = settings.priorArt ? sources.in : undefined;
     const options = { ...common, ignore: sources.ignore, priorArt };
     const [a, b] = [numbered(sources.a, settings.tune), numbered(sources.b, settings.sourceTune)];

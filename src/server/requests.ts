@@ -40,7 +40,15 @@ export const ROUTES = {
     required: ["a", "b"],
     optional: ["ignore", "in"],
     catalogue: "in",
-    settings: [...MATCHING, "sourceTune", "sourceBars", "sourceTime", "sourcePart", "priorArt"],
+    settings: [
+      ...MATCHING,
+      "sourceTune",
+      "sourceBars",
+      "sourceTime",
+      "sourcePart",
+      "priorArt",
+      "before",
+    ],
   },
   scan: {
     required: ["query", "in"],

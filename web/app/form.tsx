@@ -98,8 +98,9 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
       </SongSlot>
     );
   };
-  const dated = task === "scan" || task === "find";
+  const dated = task === "scan" || task === "find" || (task === "compare" && inputs.priorArt);
   const inForce = [
+    task === "compare" && inputs.priorArt && "prior art is searched",
     inputs.ignore && "some music is being ignored",
     dated && inputs.before > 0 && `only works before ${inputs.before}`,
     task === "audit" && inputs.promptSeconds > 0 && `a prompt of ${inputs.promptSeconds} seconds`,
@@ -123,7 +124,7 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
         <summary>More options{inForce.length > 0 && <span> ({inForce.join("; ")})</span>}</summary>
         <div class="controls">
           {task === "compare" &&
-            check("priorArt", "Look for other works that have the shared passages")}
+            check("priorArt", "Look for prior art: other works that have the shared passages")}
           {task === "scan" &&
             check("all", "List the closest works even where they are no more than chance")}
           {task === "scan" && number("top")}

@@ -18,7 +18,7 @@ export interface Plan {
 }
 
 const SETTINGS = {
-  compare: ["priorArt"],
+  compare: ["priorArt", "before"],
   scan: ["all", "top", "before"],
   find: ["rhythm", "chords", "before"],
   audit: ["promptBars", "promptSeconds", "allowUnchecked"],
@@ -68,6 +68,7 @@ export function planFor(
     const value = inputs[name];
     if (Number.isNaN(value)) continue;
     if (name === "rhythm" && inputs.chords) continue;
+    if (name === "before" && task === "compare" && !inputs.priorArt) continue;
     settings[name] = value;
     if (typeof value !== "number") continue;
     const { label, least } = NUMBERS[name as keyof typeof NUMBERS];

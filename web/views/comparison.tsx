@@ -27,6 +27,7 @@ import { Progressions, SharedWords } from "./harmony.tsx";
 import { HeardPassageView } from "./heard-passage.tsx";
 import { BARS_AT_ONCE, PassageView } from "./passage.tsx";
 import type { Others } from "./passage-props.ts";
+import { PriorArtView } from "./prior-art.tsx";
 import { SoundPassageView } from "./sound-passage.tsx";
 
 export function Uncounted({ query, hit }: { query: ShownQuery; hit?: ShownHit }) {
@@ -164,7 +165,13 @@ export const ComparisonView = ({ report }: { report: ComparisonReport }) => (
           {!report.source.identical && pairOdds({ ...report, ...report.source })}{" "}
           {pickedByEar(report)} {identityText(report.identity, " of all that was compared")}
         </p>
-        <Pair query={report.query} hit={report.source} others={report.priorArt} />
+        {report.priorArt && (
+          <p class="verdict">
+            <b>Prior art.</b> {report.priorArt.finding.join(" ")}
+          </p>
+        )}
+        <Pair query={report.query} hit={report.source} />
+        {report.priorArt && <PriorArtView report={report} art={report.priorArt} />}
       </>
     )}
     <Progressions progressions={report.progressions} />

@@ -2,7 +2,13 @@
 import { chordAt, chordsAgree } from "../../src/match/beside/progressions.ts";
 import { keyOfChords, romanNumeral } from "../../src/music/harmony/symbols.ts";
 import { type Key, keyName, transposed } from "../../src/music/key.ts";
-import { harmonyText, moment, NEVER_RAISES, runBars } from "../../src/report/beside.ts";
+import {
+  harmonyText,
+  hasChordsToShow,
+  moment,
+  NEVER_RAISES,
+  runBars,
+} from "../../src/report/beside.ts";
 import type {
   Holders,
   ShownHit,
@@ -102,7 +108,7 @@ export function Harmony({
   run,
   musicKey,
 }: PassageProps & { run: readonly Bar[]; musicKey: Key }) {
-  if (!passage.query.chords.length && !passage.source.chords.length) return null;
+  if (!hasChordsToShow(passage)) return null;
   const { semitones } = passage;
   return (
     <section class="together">

@@ -2,6 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { estimateKey } from "../../src/music/key.ts";
 import { type HeardPassage, MOST_SOUND } from "../../src/report/html/heard.ts";
+import { commonness } from "../../src/report/prior-art.ts";
 import { agreement, clock, place, recurrence, shift } from "../../src/report/words.ts";
 import { inSeconds, MARGIN, sampleOf } from "../music/clips.ts";
 import { unpack } from "../music/tune.ts";
@@ -12,7 +13,14 @@ import { colourOf, PlayButton } from "../parts/small.tsx";
 import type { Sample } from "../sound.ts";
 import type { PassageProps } from "./passage-props.ts";
 
-function takesOf({ query, hit, passage }: PassageProps, heard: HeardPassage) {
+export function takesOf(
+  {
+    query,
+    hit,
+    passage,
+  }: Pick<PassageProps, "query" | "passage"> & { hit: Pick<PassageProps["hit"], "tune"> },
+  heard: HeardPassage,
+) {
   const tunes = { query: query.tune, source: hit.tune };
   const other = heard.along === "query" ? "source" : "query";
   const { from, to } = passage[heard.along];
@@ -94,7 +102,14 @@ export function HeardPassageView(props: PassageProps & { number: number; heard: 
       <h3>
         Passage {number}: {place(passage.query, "A")} and {place(passage.source, "B")}
       </h3>
-      <p>{[`A has it ${shift(passage)}.`, agreement(passage), ...recurrence(passage)].join(" ")}</p>
+      <p>
+        {[
+          `A has it ${shift(passage)}.`,
+          agreement(passage),
+          ...recurrence(passage),
+          ...commonness(passage),
+        ].join(" ")}
+      </p>
       <div class="controls">
         <PlayButton player={player} name="A" take={takes.a} />
         <PlayButton player={player} name="B" take={takes.b} />

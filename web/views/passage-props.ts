@@ -1,10 +1,8 @@
-import type { Named, ShownHit, ShownPassage, ShownQuery } from "../../src/report/html/model.ts";
+import type { ShownHit, ShownPassage, ShownQuery } from "../../src/report/html/model.ts";
 
 /** What a search for the query found. */
 export interface Others {
-  readonly searched: number;
   readonly hits: readonly ShownHit[];
-  readonly copies?: readonly Named[];
 }
 
 export interface PassageProps {

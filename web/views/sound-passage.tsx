@@ -1,6 +1,8 @@
 // A stretch of one recording that is heard in another: to see, and to hear.
+
 import { useMemo } from "preact/hooks";
 import { MOST_SOUND } from "../../src/report/html/heard.ts";
+import { commonness } from "../../src/report/prior-art.ts";
 import { changeText, peaksText } from "../../src/report/sound.ts";
 import { place, recurrence, shift } from "../../src/report/words.ts";
 import { clipAt, inSeconds, sampleOf } from "../music/clips.ts";
@@ -38,7 +40,14 @@ export function SoundPassageView(props: PassageProps & { number: number }) {
       <h3>
         Passage {number}: {place(passage.query, "A")} and {place(passage.source, "B")}
       </h3>
-      <p>{[`A has it ${shift(passage)}.`, peaksText(passage), ...recurrence(passage)].join(" ")}</p>
+      <p>
+        {[
+          `A has it ${shift(passage)}.`,
+          peaksText(passage),
+          ...recurrence(passage),
+          ...commonness(passage),
+        ].join(" ")}
+      </p>
       <div class="controls">
         {Object.entries(takes).map(([name, take]) => (
           <PlayButton

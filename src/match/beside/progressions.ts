@@ -22,10 +22,16 @@ export interface SharedProgression {
   readonly source: ChordRun;
   /** Query minus source. */
   readonly semitones: number;
+  /** It has more different triads than unrelated songs commonly share. */
+  readonly rare: boolean;
 }
 
 const LEAST_CHORDS = 4;
+const RARE_TRIADS = 6;
 const MOST_PROGRESSIONS = 3;
+
+const triadsAmong = (chords: readonly ChordSymbol[]) =>
+  new Set(chords.map(({ symbol }) => triadCode(triadOf(symbol)!))).size;
 
 /** The longest first. */
 export function sharedProgressions(query: Song, source: Song): SharedProgression[] {
@@ -42,6 +48,7 @@ export function sharedProgressions(query: Song, source: Song): SharedProgression
       query: runOf(query, ours.slice(a, a + length + 1)),
       source: runOf(source, theirs.slice(b, b + length + 1)),
       semitones: rootsApart(ours[a]!.symbol, theirs[b]!.symbol),
+      rare: triadsAmong(ours.slice(a, a + length + 1)) >= RARE_TRIADS,
     }));
 }
 

@@ -5,15 +5,10 @@ import { isRecording, type Song } from "../../music/song.ts";
 import { Coverage } from "../explain/coverage.ts";
 import { involvesPhrase, type Place, spanIn, type WorkSpan } from "../explain/passage.ts";
 import { encodeLine } from "../prepare/encode.ts";
+import { overlapOf, type Times } from "./overlap.ts";
 
 /** Two spans are one statement when they share this much of the longer. */
 const ONE_STATEMENT = 0.7;
-
-type Times = Pick<WorkSpan, "from" | "to">;
-
-/** The time that two spans share. */
-export const overlapOf = (a: Times, b: Times): number =>
-  Math.max(Math.min(a.to, b.to) - Math.max(a.from, b.from), 0);
 
 const coincide = (a: Times, b: Times) =>
   overlapOf(a, b) >= ONE_STATEMENT * Math.max(a.to - a.from, b.to - b.from);

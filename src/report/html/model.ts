@@ -5,6 +5,7 @@ import type { CopiedPassage } from "../../commands/audit/passages.ts";
 import type { Copy } from "../../commands/audit/summary.ts";
 import type { FigureHit } from "../../commands/find/task.ts";
 import type { Motifs } from "../../commands/motifs.ts";
+import type { PriorArtSearch, PriorWork, SharedStretch } from "../../commands/prior-art.ts";
 import type { Hit } from "../../commands/scan.ts";
 import type { SharedProgression } from "../../match/beside/progressions.ts";
 import type { Comparison } from "../../match/compare.ts";
@@ -92,8 +93,6 @@ export interface ShownHit
   readonly expect: number;
   readonly level: Level;
   readonly passages: readonly ShownPassage[];
-  /** In a scan: equal for hits that are versions of one song, and 0 for those of the query. */
-  readonly song?: number;
 }
 
 /** Its selection says what was checked of it. */
@@ -119,6 +118,19 @@ interface Common {
   readonly provenance: ShownProvenance;
 }
 
+/** Its `holders` are the first few of a `total`. */
+export interface ShownStretch extends SharedStretch {
+  readonly total: number;
+  /** Not all of them are listed under its passage already. */
+  readonly addsHolders: boolean;
+}
+
+export interface ShownPriorArt extends Pick<PriorArtSearch, "searchedWith"> {
+  readonly finding: readonly string[];
+  readonly works: readonly (Pick<ShownHit, "tune" | "passages"> & Pick<PriorWork, "versionOf">)[];
+  readonly stretches: readonly ShownStretch[];
+}
+
 export interface ComparisonReport
   extends Common,
     Pick<Comparison, "identity" | "chordsAlone" | "expectIsBound"> {
@@ -128,13 +140,7 @@ export interface ComparisonReport
   readonly progressions?: readonly ShownProgression[];
   readonly query: ShownQuery;
   readonly source: ShownHit;
-  /** Other works that have the shared passages, where any were searched. */
-  readonly priorArt?: {
-    readonly searched: number;
-    readonly hits: readonly ShownHit[];
-    /** Copies and versions of the two songs themselves, which are no other works. */
-    readonly copies: readonly Named[];
-  };
+  readonly priorArt?: ShownPriorArt;
 }
 
 export interface ShownScan {

@@ -194,13 +194,22 @@ function packPassage(query: Song, source: Song, passage: PassageInFull): ShownPa
 }
 
 /** Both works must have the lines that were matched. */
+export const packAligned = (
+  query: Work,
+  source: Work,
+  passages: readonly PassageInFull[],
+): Pick<ShownHit, "tune" | "passages"> => ({
+  tune: packTune(
+    source,
+    passages.map((passage) => passage.source),
+  ),
+  passages: passages.map((passage) => packPassage(query.song, source.song, passage)),
+});
+
 export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit {
   const { score, expect, level, passages, share, words, sharesSound } = hit;
   return {
-    tune: packTune(
-      source,
-      passages.map((passage) => passage.source),
-    ),
+    ...packAligned(query, source, passages),
     score,
     expect,
     level,
@@ -208,7 +217,6 @@ export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit
     share,
     words,
     sharesSound,
-    passages: passages.map((passage) => packPassage(query.song, source.song, passage)),
   };
 }
 

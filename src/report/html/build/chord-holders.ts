@@ -19,7 +19,7 @@ interface Wanting {
 /** Gives each its `holders`. */
 export async function countHolders(
   wanted: readonly Wanting[],
-  sources: readonly string[],
+  { in: sources, before }: { readonly in: readonly string[]; readonly before?: number },
   given: RunOptions,
 ): Promise<void> {
   const asked = wanted
@@ -33,7 +33,12 @@ export async function countHolders(
   if (!asked.length) return;
   // The run has already said what there was to say of the files.
   const options = { ...given, onSkip: undefined, onNotice: undefined, chordsAlone: true };
-  const visit = { task: chordsInWork, setup: asked.map(({ chords }) => chords), sample: SAMPLE };
+  const visit = {
+    task: chordsInWork,
+    setup: asked.map(({ chords }) => chords),
+    sample: SAMPLE,
+    before,
+  };
   const { results, isSample } = await visitWorks(sources, visit, options);
   const withChords = results.flatMap(({ held }) => (held ? [held] : []));
   for (const [i, { shown, chords }] of asked.entries()) {

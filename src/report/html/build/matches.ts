@@ -1,31 +1,28 @@
 // The report of `compare`.
 
-import { identityOf } from "../../../base/work-id.ts";
-import type { CompareOptions, Comparison, MatchOptions } from "../../../commands/compare.ts";
-import { type Hit, scan } from "../../../commands/scan.ts";
+import {
+  type CompareOptions,
+  type Comparison,
+  compare,
+  type MatchOptions,
+} from "../../../commands/compare.ts";
 import type { Ignored } from "../../../match/ignore.ts";
-import type { Selection } from "../../../match/query.ts";
-import { areVersions } from "../../../match/same-song/relation.ts";
-import { sketchOf } from "../../../match/same-song/sketch.ts";
 import type { Verdict } from "../../../match/verdict.ts";
-import { provenanceOf } from "../../../sources/account.ts";
 import type { Work } from "../../../sources/works.ts";
-import { NO_MELODY } from "../../beside.ts";
+import { NO_MELODY, notableProgressions } from "../../beside.ts";
 import { NOT_COMPARED, pairFinding } from "../../words.ts";
 import type { ComparisonReport, ShownQuery } from "../model.ts";
 import { namedOf, packHit, packSelection, packSpan, packTune } from "../pack.ts";
 import { countHolders } from "./chord-holders.ts";
+import { shownPriorArt } from "./prior-art.ts";
 import { accountedFor, type ReportOptions } from "./provenance.ts";
 import { addRecordings } from "./recordings.ts";
 import { withPart, worksOf } from "./works.ts";
 
-export interface ComparisonReportOptions extends CompareOptions, ReportOptions {
-  /** SOURCEs to search for other works that have the shared passages. */
-  readonly priorArt?: readonly string[];
-}
+export interface ComparisonReportOptions extends CompareOptions, ReportOptions {}
 
-/** Besides the whole query, this many of its passages are each searched for alone. */
-const PASSAGES_SEARCHED = 3;
+/** The chords under so many passages are looked for in the prior art. */
+const PASSAGES_COUNTED = 3;
 
 export function shownQuery(
   work: Work,
@@ -41,48 +38,14 @@ export function shownQuery(
   };
 }
 
-/** The other works that have any of a comparison's passages, each with all that it has. */
-async function findPriorArt(
-  result: Comparison,
-  [query, source]: Work[],
-  options: ComparisonReportOptions,
-) {
-  const { priorArt = [], barlines, column, threads, part, onProgress, pipes } = options;
-  const common = { in: priorArt, barlines, column, threads, part, onProgress, pipes };
-  const spans = result.passages.slice(0, PASSAGES_SEARCHED).map(({ query }) => query);
-  const found = new Map<string, Hit>();
-  let searched = 0;
-  const alone = spans.map(
-    ({ fromBar, toBar, fromSeconds, toSeconds }): Selection =>
-      fromBar === null ? { time: [fromSeconds, toSeconds] } : { bars: [fromBar, toBar!] },
-  );
-  for (const stretch of [...alone, { bars: options.bars, time: options.time }]) {
-    const [search] = await scan([result.query], { ...common, ...stretch });
-    searched = search!.searched;
-    for (const hit of search!.hits) {
-      const first = found.get(hit.work);
-      found.set(
-        hit.work,
-        first ? { ...first, passages: [...first.passages, ...hit.passages] } : hit,
-      );
-    }
-  }
-  const workOf = await worksOf(priorArt, [...found.keys()], options);
-  const sketches = [query!, source!].map(({ song }) => sketchOf(song));
-  const isCopy = ({ work }: Hit) =>
-    sketches.some((sketch) => areVersions(sketchOf(workOf(work).song), sketch));
-  const hits = [...found.values()].filter(
-    ({ work }) => identityOf(workOf(work)) !== identityOf(source!),
-  );
-  const copies = hits.filter(isCopy).map(({ work }) => namedOf(workOf(work)));
-  return { searched, workOf, copies, hits: hits.filter((hit) => !isCopy(hit)) };
-}
-
 /** The evidence for a comparison. It takes the options that `compare` was given. */
 export async function comparisonReport(
   result: Comparison,
   options: ComparisonReportOptions = {},
 ): Promise<ComparisonReport> {
+  // A caller may name the prior art here alone.
+  if (options.priorArt?.length && !result.priorArt)
+    return comparisonReport(await compare(result.query, result.source, options), options);
   const pair = [result.query, result.source];
   const [query, source] = await Promise.all(
     [options.part, options.sourcePart].map(async (part, i) => {
@@ -90,8 +53,12 @@ export async function comparisonReport(
       return withPart(workOf(pair[i]!), part);
     }),
   );
-  const wanted = options.priorArt?.length && result.passages.length;
-  const prior = wanted ? await findPriorArt(result, [query!, source!], options) : undefined;
+  const works = { query: query!, source: source! };
+  const { priorArt, priorArtSearch } = result;
+  const prior =
+    priorArt &&
+    priorArtSearch &&
+    (await shownPriorArt({ priorArt, priorArtSearch }, works, options));
   const [a, b] = [namedOf(query!).name, namedOf(source!).name];
   const { level } = result;
   const [ours, theirs] = a === b ? ["A", "B"] : [`“${a}”`, `“${b}”`];
@@ -99,13 +66,11 @@ export async function comparisonReport(
   const finding = level
     ? pairFinding({ ...result, level }, ours, theirs, result.selected)
     : uncompared;
-  const { inputs } = await provenanceOf({}, { priorArt: options.priorArt }, options);
-  const provenance = { ...result.provenance, inputs: [...result.provenance.inputs, ...inputs] };
   const report: ComparisonReport = {
     kind: "compare",
     title: `Comparison of ${a} with ${b}`,
-    ...accountedFor(finding, { ...result, provenance }, options),
-    query: shownQuery(query!, [result, ...(prior?.hits ?? [])], result.ignored, options),
+    ...accountedFor(finding, result, options),
+    query: shownQuery(query!, [result], result.ignored, options),
     source: {
       ...packHit(query!, source!, { ...result, level: result.level ?? "chance" }),
       ...packSelection(source!.song, result.selected?.source),
@@ -114,22 +79,23 @@ export async function comparisonReport(
     identity: result.identity,
     chordsAlone: result.chordsAlone,
     isCompared: result.level !== null,
-    progressions: structuredClone(result.progressions),
-    priorArt: prior && {
-      searched: prior.searched,
-      copies: prior.copies,
-      hits: prior.hits.map((hit) => packHit(query!, prior.workOf(hit.work), hit)),
-    },
+    progressions: structuredClone(notableProgressions(result)),
+    priorArt: prior?.shown,
   };
-  if (options.priorArt?.length) {
-    const shown = [
-      ...report.source.passages.slice(0, PASSAGES_SEARCHED),
-      ...(report.progressions ?? []),
-    ];
-    await countHolders(shown, options.priorArt, options);
+  if (priorArtSearch) {
+    const shown = [...report.source.passages.slice(0, PASSAGES_COUNTED), ...report.progressions!];
+    await countHolders(shown, priorArtSearch, options);
   }
+  const tunes = { query: report.query.tune, source: report.source.tune };
+  const side = priorArtSearch?.searchedWith ?? "query";
   await addRecordings([
     { query: query!, source: source!, tune: report.query.tune, hit: report.source },
+    ...(prior?.shown.works ?? []).map((hit, i) => ({
+      query: works[side],
+      source: prior!.sources[i]!,
+      tune: tunes[side],
+      hit,
+    })),
   ]);
   return report;
 }

@@ -65,7 +65,8 @@ export interface ShownPair {
   readonly query: Work;
   readonly source: Work;
   readonly tune: PackedTune;
-  readonly hit: ShownHit;
+  /** Prior art has no level. */
+  readonly hit: Pick<ShownHit, "tune" | "passages"> & Partial<Pick<ShownHit, "level">>;
 }
 
 /** Fills in each recording of some pairs. The sound goes first to the findings, and to each one's first passage. */

@@ -2,11 +2,8 @@
 
 import { uncheckedIn } from "../../../base/account.ts";
 import { DEFAULT_TOP } from "../../../base/run.ts";
-import type { Hit, QueryHits, Scan, ScanOptions } from "../../../commands/scan.ts";
-import { sketchOf } from "../../../match/same-song/sketch.ts";
-import { songNumbers } from "../../../search/versions/index.ts";
+import type { QueryHits, Scan, ScanOptions } from "../../../commands/scan.ts";
 import { provenanceOf } from "../../../sources/account.ts";
-import type { Work } from "../../../sources/works.ts";
 import { count, plural } from "../../text.ts";
 import { pairFinding, scanFinding, selection } from "../../words.ts";
 import type { ScanReport, ShownScan } from "../model.ts";
@@ -31,13 +28,6 @@ function headline(scans: readonly Scan[], [shown]: readonly ShownScan[]): string
     : `Nothing searched resembles ${selection(selected, name)} more than chance explains.`;
 }
 
-/** A number for each hit that its versions share. Those of the query have 0. */
-function songsOf(query: Work, hits: readonly Hit[], sourceOf: (id: string) => Work): number[] {
-  const works = [query, ...hits.map(({ work }) => sourceOf(work))];
-  const numbers = songNumbers(works.map(({ song }) => sketchOf(song)));
-  return hits.map(({ level }, h) => (level === "same" ? 0 : numbers[h + 1]!));
-}
-
 export async function shownScans(
   scans: readonly QueryHits[],
   queries: readonly string[],
@@ -53,22 +43,18 @@ export async function shownScans(
   const shown = scans.map((each) => {
     const query = withPart(queryOf(each.query), options.part);
     const nearest = each.nearest.filter(({ work }) => !each.hits.some((hit) => hit.work === work));
-    const songs = songsOf(query, each.hits, sourceOf);
     return {
       query: shownQuery(query, [...each.hits, ...nearest], each.ignored, options),
       finding: scanFinding(each, options.top ?? DEFAULT_TOP),
       searched: each.searched,
-      hits: each.hits.map((hit, h) => ({
-        ...packHit(query, sourceOf(hit.work), hit),
-        song: songs[h],
-      })),
+      hits: each.hits.map((hit) => packHit(query, sourceOf(hit.work), hit)),
       nearest: nearest.map((hit) => packHit(query, sourceOf(hit.work), hit)),
     };
   });
   const leading = shown.flatMap(({ hits }) =>
     hits.flatMap(({ level, passages }) => (level === "chance" ? [] : passages.slice(0, 1))),
   );
-  await countHolders(leading, options.in, options);
+  await countHolders(leading, options, options);
   await addRecordings(
     shown.flatMap(({ query: { tune }, hits, nearest }) =>
       [...hits, ...nearest].map((hit) => ({
