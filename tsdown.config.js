@@ -28,7 +28,7 @@ function licencesIn({ moduleIds }) {
 
 /** Packages of many small files, which take longer to find than a short input takes to read. */
 const quickToStart = {
-  alwaysBundle: [/^(file-type|music-metadata|hyparquet|@uwdata\/flechette)/],
+  alwaysBundle: [/^(chardet|file-type|music-metadata|hyparquet|@uwdata\/flechette)/],
   onlyBundle: false,
 };
 
@@ -58,7 +58,7 @@ export default defineConfig([
           { name: "start", tags: ["$initial"], test: /^(?!.*(commander|src.cli.|worker\.ts))/ },
           {
             name: "core",
-            test: /src.(base|music|threads|files.(disk-errors|paths|pipes)|match.(?!baselines|recording|same-song.(?!same-melody))|formats.(?!abc|bars|credits|kern|muse|muspy|musicxml|repeats|score|text|midi.write)|api.match|commands.compare|sources.(?!locate|recordings|overlap|outputs|feed|containers|tables|download|same-music))/,
+            test: /src.(base|music|threads|files.(disk-errors|paths|pipes)|match.(?!baselines|recording|same-song.(?!same-melody))|formats.(?!abc|bars|credits|encoding|kern|muse|muspy|musicxml|note-names|repeats|score|text|midi.write)|api.match|commands.compare|sources.(?!locate|recordings|overlap|outputs|feed|containers|tables|download|same-music))/,
           },
           {
             name: "wording",

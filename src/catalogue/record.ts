@@ -192,6 +192,12 @@ export function unpackSong(record: Uint8Array, melodyOnly = false): Song {
   };
 }
 
+/** Whether a record's song has repeats or jumps, without unpacking it. */
+export function hasPlayedOrder(record: Uint8Array): boolean {
+  const buffer = Buffer.from(record.buffer, record.byteOffset, record.length);
+  return buffer.subarray(4, 4 + buffer.readUInt32LE(0)).includes('"played":[');
+}
+
 /** Whether two records hold one song, though an earlier release may have ordered its fields otherwise. */
 export const holdsSameSong = (fresh: Uint8Array, stored: Uint8Array): boolean =>
   !Buffer.compare(fresh, stored) || !Buffer.compare(fresh, packSong(unpackSong(stored)));

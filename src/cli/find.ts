@@ -18,7 +18,10 @@ export function findCommand(program: Command): void {
   const command: Command = program
     .command("find")
     .description("list every work that has some notes or chords, in any key")
-    .argument("<pattern>", 'ABC notes such as "GGG_E2", or a music file')
+    .argument(
+      "<pattern>",
+      'notes such as "F G A Bb" or "G4 A4 C5", ABC such as "GGG_E2", or a music file',
+    )
     .addOption(sourceFlag("in", "where to search"))
     .option("--rhythm", "in the pattern's rhythm too, at any speed")
     .option("--chords", 'the pattern is chords, such as "C G Am F", or those of a file')

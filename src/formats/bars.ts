@@ -1,6 +1,7 @@
 // The bars of a score that is stored part by part. Where a bar begins depends on every part, so
 // times are kept within their bars until all have been read.
 import type { Quarters } from "../music/notes.ts";
+import { isAtBarEnd, type SignKind } from "./repeats.ts";
 import type { Score, Staff } from "./score.ts";
 
 export interface BarNote {
@@ -35,6 +36,15 @@ export class Bar {
   readonly endMarks: ((end: Quarters) => void)[] = [];
   /** Repeat-bar signs: how many bars back each looks, and for which notes. */
   readonly repeats: { back: number; covers: (note: BarNote) => boolean }[] = [];
+
+  /** A segno, a coda, or words such as "D.C." that stand at some time in the bar. */
+  addJumpSign(score: Score, kind: SignKind | undefined, at: Quarters): void {
+    if (!kind) return;
+    score.countMark();
+    const add = (time: Quarters) => score.addRepeatSign(time, kind);
+    if (isAtBarEnd(kind)) this.endMarks.push(add);
+    else this.marks.push({ at, add });
+  }
 }
 
 function lengthOf({ length, hiddenLength, restLength }: Bar, score: Score): Quarters {

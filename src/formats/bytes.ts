@@ -23,11 +23,26 @@ export function textOf(bytes: Uint8Array): string {
   return UTF8.decode(bytes);
 }
 
+export const isUtf8 = (bytes: Uint8Array): boolean =>
+  bytes.every((byte) => byte < 128) || !UTF8.decode(bytes).includes("\ufffd");
+
+/** Decodes a text piece by piece. Only so does Node 20 tell Windows-1252 from Latin-1. */
+export function decoderOf(encoding = "utf-8"): (bytes: Uint8Array) => string {
+  const decoder = new TextDecoder(encoding);
+  return (bytes) => decoder.decode(bytes, { stream: true });
+}
+
+export const UNKNOWN_ENCODING =
+  "some words or names were left out, since it is in doubt how they are encoded";
+
 const LONGEST_NAME = 200;
 
-/** A title or name on one line, without the control characters that a terminal would obey. */
+/**
+ * A title or name on one line, without the control characters that a terminal would obey. One that
+ * was not decoded rightly is left out.
+ */
 export const cleanName = (text: string): string =>
-  text
+  (text.includes("\ufffd") ? "" : text)
     .trimStart()
     .slice(0, 10 * LONGEST_NAME)
     .replace(/[\s\p{Cc}]+/gu, " ")

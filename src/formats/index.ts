@@ -12,12 +12,15 @@ import { readMidi } from "./midi/read.ts";
 import { isSound } from "./sound.ts";
 import { declaredText } from "./text.ts";
 
-type Reader = (bytes: Uint8Array) => Iterable<Piece> | Promise<Iterable<Piece>>;
+type Reader = (
+  bytes: Uint8Array,
+  around: Surroundings,
+) => AsyncIterable<Piece> | Promise<Iterable<Piece>>;
 
 const MUSESCORE = /<museScore[\s>]/;
 
 async function readXml(bytes: Uint8Array, style?: string): Promise<Piece[]> {
-  const xml = declaredText(bytes);
+  const xml = await declaredText(bytes);
   return MUSESCORE.test(xml.slice(0, 2048))
     ? [(await import("./musescore/read.ts")).readMuseScore(xml, style)]
     : [(await import("./musicxml/read.ts")).readMusicXml(xml)];
@@ -25,10 +28,10 @@ async function readXml(bytes: Uint8Array, style?: string): Promise<Piece[]> {
 
 const readers = {
   midi: readMidi,
-  musicxml: readXml,
-  musescore: readXml,
-  kern: async (bytes) => (await import("./kern/read.ts")).readKern(textOf(bytes)),
-  abc: async (bytes) => (await import("./abc/read.ts")).readAbc(declaredText(bytes)),
+  musicxml: (bytes) => readXml(bytes),
+  musescore: async (bytes, { textBeside }) => readXml(bytes, await textBeside?.("score_style.mss")),
+  kern: async (bytes) => (await import("./kern/read.ts")).readKern(await declaredText(bytes)),
+  abc: async (bytes) => (await import("./abc/read.ts")).readAbc(await declaredText(bytes)),
   muspy: async (bytes) => [(await import("./muspy/read.ts")).readMusPy(textOf(bytes))],
   mxl: async (bytes) => {
     const { xml, style } = await (await import("./musicxml/compressed.ts")).scoreIn(bytes);
@@ -88,5 +91,5 @@ export interface Surroundings {
 export async function piecesIn(bytes: Uint8Array, around: Surroundings): Promise<Piece[]> {
   const format = await formatOf(bytes.subarray(0, HEAD_BYTES), around.name);
   checkLimit("fileBytes", bytes.length);
-  return withinLimits(await readers[format](bytes));
+  return withinLimits(await readers[format](bytes, around));
 }

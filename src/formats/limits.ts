@@ -80,11 +80,13 @@ function barsIn(piece: Piece): number {
  * A file's pieces, refused as soon as they would make the later steps allocate too much. A few
  * bytes can ask for any number of empty bars.
  */
-export function withinLimits(pieces: Iterable<Piece>): Piece[] {
+export async function withinLimits(
+  pieces: Iterable<Piece> | AsyncIterable<Piece>,
+): Promise<Piece[]> {
   const checked: Piece[] = [];
   let notes = 0;
   let bars = 0;
-  for (const piece of pieces) {
+  for await (const piece of pieces) {
     const itsBars = barsIn(piece);
     checkLimit("bars", itsBars);
     notes += noteCount(piece.parts);

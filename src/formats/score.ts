@@ -13,21 +13,11 @@ import {
   type Syllable,
   type Tempo,
 } from "../music/piece.ts";
-import { cleanName } from "./bytes.ts";
+import { cleanName, UNKNOWN_ENCODING } from "./bytes.ts";
 import { Credits } from "./credits.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
-import { playedOrder, type RepeatSign } from "./repeats.ts";
+import { playedOrder, type RepeatSign, type SignKind } from "./repeats.ts";
 import { distinctTimes, inTimeOrder, textsOf } from "./timeline.ts";
-
-export const SEMITONES: Readonly<Record<string, number>> = {
-  C: 0,
-  D: 2,
-  E: 4,
-  F: 5,
-  G: 7,
-  A: 9,
-  B: 11,
-};
 
 /** Sums of tuplets drift in floating point. This many parts hold every division up to 16. */
 const PARTS_OF_A_QUARTER = 720_720 * 16;
@@ -168,7 +158,7 @@ export class Score {
     if (this.#takes(time)) this.#sections.push({ time: exact(time), name });
   }
 
-  addRepeatSign(time: Quarters, kind: RepeatSign["kind"], passes?: readonly number[]): void {
+  addRepeatSign(time: Quarters, kind: SignKind, passes?: readonly number[]): void {
     if (this.#takes(time)) this.#repeatSigns.push({ time: exact(time), kind, passes });
   }
 
@@ -206,6 +196,17 @@ export class Score {
     const verses = [...this.#lyrics.values()].flatMap((each) =>
       [...each].sort(([a], [b]) => a - b).map(([, verse]) => verse),
     );
+    const texts = [
+      this.credits.title,
+      this.credits.movement,
+      ...this.#staves.map(({ name }) => name),
+    ];
+    const isUndecoded = (text: string) => text.includes("\ufffd");
+    if (
+      texts.some(isUndecoded) ||
+      verses.some((verse) => verse.some(({ text }) => isUndecoded(text)))
+    )
+      this.repairs.add(UNKNOWN_ENCODING);
     const sung: Quarters[] = [];
     for (const verse of verses) for (const { time } of verse) sung.push(time);
     const end = exact(Math.max(this.#end, this.#barlines.at(-1) ?? 0));

@@ -1,19 +1,35 @@
 // What the formats that are written as text have in common.
-import { HEAD_BYTES, textOf } from "./bytes.ts";
+import { decoderOf, HEAD_BYTES, isUtf8, textOf } from "./bytes.ts";
 
 const CHARSET =
   /^<\?xml[^>]{0,60}encoding\s*=\s*["']([\w-]+)|^(?:%%|I:) ?abc-charset[ \t]+([\w-]+)/m;
 
-/** In the character set that XML or ABC declares, unless a byte-order mark says otherwise. */
-export function declaredText(bytes: Uint8Array): string {
-  const [, xml, charset = xml] = CHARSET.exec(textOf(bytes.subarray(0, HEAD_BYTES / 16))) ?? [];
-  if (!charset || /^utf/i.test(charset) || bytes[0]! >= 0xef) return textOf(bytes);
-  try {
-    return new TextDecoder(charset).decode(bytes);
-  } catch {
-    // The notes are ASCII in a character set that is not known, too.
-    return textOf(bytes);
+const MOST_LINES = 1e6;
+
+/** In the character set that XML or ABC declares, or else in the one that its accented lines show. */
+export async function declaredText(bytes: Uint8Array): Promise<string> {
+  const text = textOf(bytes);
+  if (bytes[0]! >= 0xef) return text;
+  const [, xml, declared = xml] = CHARSET.exec(text.slice(0, HEAD_BYTES / 16)) ?? [];
+  if (declared && !/^utf/i.test(declared)) {
+    try {
+      return decoderOf(declared)(bytes);
+    } catch {
+      // The notes are ASCII in a character set that is not known, too.
+      return text;
+    }
   }
+  if (!text.includes("\ufffd")) return text;
+  // A tunebook may be pasted together from files in several encodings.
+  const lines: Uint8Array[] = [];
+  for (let at = 0; at < bytes.length && lines.length < MOST_LINES; at += lines.at(-1)!.length)
+    lines.push(bytes.subarray(at, bytes.indexOf(10, at) + 1 || bytes.length));
+  const encoding = (await import("./encoding.ts")).encodingOf(
+    lines.filter((line) => !isUtf8(line)),
+  );
+  if (!encoding || lines.length === MOST_LINES) return text;
+  const decode = decoderOf(encoding);
+  return lines.map((line) => (isUtf8(line) ? textOf(line) : decode(line))).join("");
 }
 
 /** Each line that is not blank, how many blank ones come before it, and its number from 1. */

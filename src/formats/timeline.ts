@@ -40,12 +40,13 @@ export function textsOf(
   marks: readonly Section[],
 ): Pick<Piece, "lyrics" | "chords" | "sections"> {
   const lyrics = verses
-    .filter((verse) => verse.length)
     .map((verse) =>
       sortedByTime(verse).map((each) =>
         isClean(each.text) ? each : { ...each, text: cleanName(each.text) },
       ),
-    );
+    )
+    .map((verse) => verse.filter(({ text }) => text))
+    .filter((verse) => verse.length);
   const sections = inTimeOrder(
     marks.map(({ time, name }) => ({ time, name: cleanName(name) })).filter(({ name }) => name),
   );

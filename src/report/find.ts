@@ -4,6 +4,7 @@ import { uncheckedLines } from "./account.ts";
 import { workText } from "./metadata.ts";
 import { table } from "./table.ts";
 import { count } from "./text.ts";
+import { readingOf } from "./typed.ts";
 import { bars, clock, figureFinding, figurePlace, shift } from "./words.ts";
 
 const HITS_LISTED = 15;
@@ -33,7 +34,7 @@ export function foundText(found: Found): string {
   const rows = shown.map((hit) => telling.map(([, cell]) => cell(hit)));
   const more = hits.length - rows.length;
   return [
-    figureFinding(found),
+    [figureFinding(found), ...readingOf(found)].join("\n"),
     uncheckedLines(found.unchecked).join("\n"),
     rows.length ? table([telling.map(([head]) => head), ...rows]) : "",
     more ? `And ${count(more)} more; --csv and --json list them all.` : "",

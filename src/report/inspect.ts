@@ -1,5 +1,6 @@
 import type { Extent, InspectedPart, Inspection } from "../commands/inspect/describe.ts";
 import { usualBar } from "../music/barlines/reason.ts";
+import { pitchName } from "./pitches.ts";
 import { table } from "./table.ts";
 import { count, plural, printable } from "./text.ts";
 import { clock } from "./words.ts";
@@ -19,7 +20,6 @@ const BARLINES = {
   annotation: "from the beat_midi.txt beside the file",
   notes: "found from the notes (--barlines file takes the file's own)",
 };
-const PITCH_CLASSES = ["C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"];
 /** General MIDI's families of eight programs. */
 const FAMILIES = (
   "piano,mallets,organ,guitar,bass,strings,ensemble,brass,reed,pipe," +
@@ -104,9 +104,6 @@ export function inspectionText(work: Inspection): string {
 
 const labelled = (label: string, lines: readonly string[]): string[][] =>
   lines.map((line, i) => [i ? "" : label, line]);
-
-const pitchName = (pitch: number): string =>
-  `${PITCH_CLASSES[pitch % 12]}${Math.floor(pitch / 12) - 1}`;
 
 const rangeText = ({ lowest, highest }: Extent) => `${pitchName(lowest)}-${pitchName(highest)}`;
 

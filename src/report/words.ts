@@ -231,10 +231,12 @@ export function figureFinding({ hits, songs, searched, rhythm, notes, chords }: 
 export const figurePlace = ({
   role,
   chordsEstimated,
-}: Pick<FigureHit, "role" | "chordsEstimated">): string =>
-  role
+  played,
+}: Pick<FigureHit, "role" | "chordsEstimated" | "played">): string =>
+  (role
     ? { melody: "melody", bass: "bass", other: "another line" }[role]
-    : `${chordsEstimated ? "estimated" : "written"} chords`;
+    : `${chordsEstimated ? "estimated" : "written"} chords`) +
+  (played ? ", across a repeat or jump" : "");
 
 export function versionsFinding(groups: readonly (readonly unknown[])[], works: number): string {
   if (!groups.length) return `No two of ${plural(works, "work")} are versions of one song.`;

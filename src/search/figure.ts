@@ -4,6 +4,8 @@ import { musicalTime } from "../music/grid.ts";
 import { changesIn, chordsIn, rootsApart, stepsOf } from "../music/harmony/chords.ts";
 import type { Line } from "../music/line.ts";
 import type { Quarters } from "../music/notes.ts";
+import type { Stretch } from "../music/piece.ts";
+import { type Sounding, soundingsOf } from "../music/played.ts";
 import type { Song } from "../music/song.ts";
 import type { Work } from "../sources/load.ts";
 
@@ -27,6 +29,43 @@ export interface Occurrence {
   readonly times: number;
   /** Chords have none. */
   readonly line?: Line;
+  /** Where it lies across a repeat or a jump: the stretches that it is played in. */
+  readonly played?: Stretch[];
+}
+
+/** A line's pitches in one order. */
+export interface SearchedLine {
+  readonly line: Line;
+  readonly pitch: Uint8Array;
+  /** Absent for the written order. */
+  readonly soundings?: readonly Sounding[];
+}
+
+/** Each line as it is written and then, in a score with repeats or jumps, as it is played. */
+export function searchedLines({ melody, piece: { played } }: Song): SearchedLine[] {
+  return melody.lines.flatMap((line) => {
+    const { onset, pitch } = line.notes;
+    if (!played) return { line, pitch };
+    const soundings = soundingsOf(onset, played);
+    const asPlayed = Uint8Array.from(soundings, ({ index }) => pitch[index]!);
+    return [
+      { line, pitch },
+      { line, pitch: asPlayed, soundings },
+    ];
+  });
+}
+
+/** The stretches from one sounding to another, of which the first and the last are cut to some times. */
+function stretchesOf(
+  { piece }: Song,
+  [a, b]: readonly [Sounding, Sounding],
+  [from, to]: Stretch,
+): Stretch[] {
+  const stretches = piece.played!.slice(a.stretch, b.stretch + 1);
+  return stretches.map(([start, end], i) => [
+    i ? start : from,
+    i < stretches.length - 1 ? end : Math.min(to, end),
+  ]);
 }
 
 /** Finds the next place, from `from`, at which bytes have the intervals of some pitches; or −1. */
@@ -71,19 +110,35 @@ function hasRhythm(wanted: readonly number[], timeOf: (note: number) => number):
 
 function notesFinder(pitches: readonly number[], onsets?: readonly number[]) {
   const next = intervalFinder(pitches);
-  return ({ melody, grid }: Song): Occurrence | undefined => {
+  return (song: Song): Occurrence | undefined => {
     let found: Omit<Occurrence, "times"> | undefined;
     let times = 0;
-    for (const line of melody.lines) {
-      const { onset, pitch } = line.notes;
+    for (const { line, pitch, soundings } of searchedLines(song)) {
+      const { onset, duration } = line.notes;
+      const counted = new Set<string>();
       for (let at = next(pitch); at >= 0; at = next(pitch, at + 1)) {
-        if (onsets && !hasRhythm(onsets, (k) => musicalTime(grid, onset[at + k]!))) continue;
+        const run = soundings?.slice(at, at + pitches.length);
+        const timeOf = (k: number) => (run ? run[k]!.time : musicalTime(song.grid, onset[at + k]!));
+        if (onsets && !hasRhythm(onsets, timeOf)) continue;
+        const [first, last] = run
+          ? [run[0]!.index, run.at(-1)!.index]
+          : [at, at + pitches.length - 1];
+        // A place counts once, however often it is played.
+        const isWritten = run?.every(({ index }, k) => index === first + k);
+        if (run && (isWritten || counted.size === counted.add(`${first} ${last}`).size)) continue;
         times++;
         found ??= {
           line,
-          first: onset[at]!,
-          last: onset[at + pitches.length - 1]!,
+          first: onset[first]!,
+          last: onset[last]!,
           semitones: pitches[0]! - pitch[at]!,
+          played:
+            run &&
+            stretchesOf(
+              song,
+              [run[0]!, run.at(-1)!],
+              [onset[first]!, onset[last]! + duration[last]!],
+            ),
         };
       }
     }
@@ -116,8 +171,24 @@ export function finderOf(figure: Figure): (song: Song) => Occurrence | undefined
   if ("pitches" in figure) return notesFinder(figure.pitches, figure.onsets);
   const among = chordsFinder(figure.chords);
   return (song) => {
-    const changes = changesIn(chordsIn(song));
-    return changes.length ? among(changes) : null;
+    const chords = chordsIn(song);
+    const changes = changesIn(chords);
+    if (!changes.length) return null;
+    const { played } = song.piece;
+    const written = among(changes);
+    if (written || !played) return written;
+    const soundings = soundingsOf(
+      chords.map(({ time }) => time),
+      played,
+    );
+    // Each chord's place among the soundings stands in for its time.
+    const found = among(
+      changesIn(soundings.map(({ index }, time) => ({ ...chords[index]!, time }))),
+    );
+    if (!found) return undefined;
+    const ends = [soundings[found.first]!, soundings[found.last]!] as const;
+    const [first, last] = ends.map(({ index }) => chords[index]!.time) as [Quarters, Quarters];
+    return { ...found, first, last, played: stretchesOf(song, ends, [first, last]) };
   };
 }
 

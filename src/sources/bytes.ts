@@ -1,6 +1,8 @@
 // The bytes behind an entry: a file, or a member of an archive.
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { InputError } from "../base/errors.ts";
+import { isFile } from "../files/paths.ts";
 import {
   type ByteSource,
   isDocument,
@@ -83,6 +85,31 @@ export async function bytesOf(entry: Entry, streamsSound = false): Promise<Uint8
       checkLimit("fileBytes", size);
     }
     return zipped ? await unpack(file, zipped.member) : readFileSync(file.fd);
+  } finally {
+    closeSync(file.fd);
+  }
+}
+
+const MOST_BESIDE_BYTES = 2 ** 20;
+/** The latest zip that was searched, which is not listed again for each of its scores. */
+let listed: { archive: string; size: number; members: Map<string, Member> } | undefined;
+
+/** The text of a small file in an entry's folder, on disk or in a zip. */
+export async function textBeside(entry: Entry, name: string): Promise<string | undefined> {
+  const { zipped } = entry;
+  if (!zipped) {
+    const path = join(dirname(entry.file), name);
+    if (!isOwnFile(entry) || !isFile(path)) return undefined;
+    return textOf(withOpen(path, (file) => file.read(0, Math.min(file.size, MOST_BESIDE_BYTES))));
+  }
+  const file = open(zipped.archive);
+  try {
+    if (listed?.archive !== zipped.archive || listed.size !== file.size) {
+      const members = listArchive(file).map((member) => [member.name, member] as const);
+      listed = { archive: zipped.archive, size: file.size, members: new Map(members) };
+    }
+    const member = listed.members.get(zipped.member.name.replace(/[^/]*$/, name));
+    return member && textOf(await unpack(file, member, MOST_BESIDE_BYTES));
   } finally {
     closeSync(file.fd);
   }

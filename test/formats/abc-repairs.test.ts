@@ -38,7 +38,7 @@ test("a line of noise lists only its first repairs", async () => {
 test.each([
   ["words in a decoration", "C!D.C. al fine!D+da capo+E|", "C", "C4 D4 E4"],
   ["words in an annotation", '"^a | bad \\"cafe\\" 100%"C"Fade"D|', "C", "C4 D4"],
-  ["notes between old line breaks", "C!DE FG!A|", "C", "C4 D4 E4 F4 G4 A4"],
+  ["notes between old line breaks", "C!D E!F|", "C", "C4 D4 E4 F4"],
   ["a letter that U: defines", "U:R=!roll!\nRC ~D TE|", "C", "C4 D4 E4"],
   ["two naturals in a key", "C F G|", "A =c =g", "C4 F#4 G4"],
   ["accidentals run together", "C F B|", "D=c_B", "C4 F#4 Bb4"],
@@ -108,4 +108,19 @@ test.each([
 ])("%s is played as %s", async (body, order) => {
   const { played } = await tune(body);
   expect(played?.map((stretch) => stretch.join("-")).join(" ")).toBe(order);
+});
+
+test.each([
+  [
+    "L:1/4",
+    "EEFG|GF Eb D|CCDE|",
+    [/line 5, column 13: the bar that ends here lasts 5\/4, and the meter is 4\/4/],
+  ],
+  ["L:1/4", "EEFG|GFE|CCDE|EEFG|E32 D/ D2", [/column 9: .* 3\/4/, /34.5\/4/]],
+  ["L:18", "EEFG GFED|CCDE E2D2|", [/unit of length/]],
+  ["L:1/2", "EEFG|GFED|CCDE|", [/8\/4.*check M: and L:/]],
+  ["L:1/4", "G|EEFG|GFE:|D|CCDE|Z2|CC|DE|[1CCD:|[2C|", []],
+])("a bar that does not fit its meter is pointed at: %s %s", async (unit, body, expected) => {
+  const { repairs } = await read(`X:1\nM:4/4\n${unit}\nK:C\n${body}\n`);
+  expect(repairs).toEqual(expected.map((each) => expect.stringMatching(each)));
 });

@@ -1,5 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import { oneWork } from "../../src/commands/compare.ts";
+import { tempFolder } from "../support/folders.ts";
 import { rows } from "../support/tunes.ts";
 import { notesOf, read, tidyRows } from "./support.ts";
 
@@ -165,4 +167,59 @@ test("a player may change to drums, and a staff may have a meter of its own", as
   expect(notesOf(piece)).toEqual(tidyRows(rows("D4:1/3 E4 F4 D4 E4 F4")));
   expect(piece.parts.map(({ drums }) => drums)).toEqual([false, false, true]);
   expect(piece.meters).toEqual([{ time: 0, beats: 2, unit: 4 }]);
+});
+
+describe("what is stored otherwise than it sounds", () => {
+  const harmony = (name) =>
+    `<Harmony><harmonyInfo>${tags({ name, root: 18 })}</harmonyInfo></Harmony>`;
+  const symbols = ({ chords }) => chords.map(({ symbol }) => symbol);
+  const pitches = (piece) => notesOf(piece).map(([, , pitch]) => pitch);
+
+  test("minor chords in lower case", async () => {
+    const bars = ["=", "=7", "7"].map((name) => bar(harmony(name) + chord("whole", 60)));
+    expect(symbols(await read(score(bars.join(""))))).toEqual(["Em", "Em7", "E7"]);
+  });
+
+  test("capos", async () => {
+    const capo = (body) => `<Capo>${body}</Capo>`;
+    const bars = [
+      capo(tags({ fretPosition: 3 })),
+      "",
+      capo(tags({ active: 0, fretPosition: 3 })),
+      capo(tags({ fretPosition: 2, transposeMode: "standard" })),
+      capo(`${tags({ fretPosition: 2 })}<string no="5"><apply>0</apply></string>`),
+      `<StaffText>${tags({ capoId: 6 })}</StaffText>`,
+    ].map((sign) => bar(sign + harmony("") + chord("whole", 52, "", "<string>5</string>")));
+    const piece = await read(score(bars.join("")));
+    expect(pitches(piece)).toEqual([55, 55, 52, 52, 52, 57]);
+    expect(symbols(piece).slice(0, 3)).toEqual(["G", "G", "E"]);
+  });
+
+  test.each([
+    [
+      ["B", "C"],
+      [60, 61],
+    ],
+    [["B", "B"], [60]],
+    [["", "A"], [60]],
+  ])("staves that are linked to %j", async (links, expected) => {
+    const staves = links.map((to) => `<Staff>${to && tags({ linkedTo: to })}</Staff>`).join("");
+    const bars = [60, 61].map((pitch) => bar(chord("whole", pitch)));
+    expect(pitches(await read(score(bars, { head: part("", staves) })))).toEqual(expected);
+  });
+
+  test("the style beside a score, in a folder or a zip", async () => {
+    const head = part(tags({ transposeChromatic: -2 }));
+    const files = {
+      "song/s.mscx": strToU8(score(bar(harmony("") + chord("whole", 60)), { head })),
+      "song/score_style.mss": strToU8(
+        "<museScore><Style><concertPitch>1</concertPitch></Style></museScore>",
+      ),
+    };
+    const root = tempFolder({ ...files, "all.zip": zipSync(files) });
+    for (const path of ["song/s.mscx", "all.zip/song/s.mscx"]) {
+      const { song } = await oneWork(`${root}/${path}`, {});
+      expect(symbols(song.piece)).toEqual(["E"]);
+    }
+  });
 });

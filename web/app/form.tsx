@@ -72,7 +72,7 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
   );
   const patternHint = inputs.chords
     ? "Chord symbols, such as C G Am F. Or take them from a file."
-    : `Notes in ABC, such as GGG_E2, or some bars of a file. ${ABC_HINT}`;
+    : `Note names, such as F G A Bb or G4 A4 C5; ABC, such as GGG_E2; or some bars of a file. In ABC, ${ABC_HINT}`;
   const slot = (box: Box, song: number) => {
     const common: SlotProps = {
       box,

@@ -1,7 +1,9 @@
-// Bars that are typed as ABC, with what the reader made of them.
+// Bars that are typed as ABC or note names, with what the reader made of them.
 import { useMemo, useRef } from "preact/hooks";
+import { namedNotes } from "../../src/formats/note-names.ts";
 import { estimateKey } from "../../src/music/key.ts";
 import type { PackedTune } from "../../src/report/html/model.ts";
+import { pitchName, pitchNames } from "../../src/report/pitches.ts";
 import { plainLayer } from "../music/layers.ts";
 import { soundingBars, unpack } from "../music/tune.ts";
 import { Staff } from "../parts/staff.tsx";
@@ -14,6 +16,26 @@ const BARS_ENGRAVED = 8;
 /** Characters on each side of a typo. */
 const CONTEXT = 16;
 
+const FIELDS = /^\s*[A-Z]:.*/gm;
+
+/** The pitches, if note names were typed. Bars under a header are ABC, in which `Eb` is a typo. */
+function namesIn(abc: string): number[] | undefined {
+  const body = abc.replace(FIELDS, "");
+  const named = body !== abc && body.includes("|") ? undefined : namedNotes(body);
+  return (body === abc ? named?.isLikely : named?.isCertain) ? named!.pitches : undefined;
+}
+
+/** As even notes, four to a bar. */
+function abcOf(pitches: readonly number[]): string {
+  const notes = pitches.map((pitch, i) => {
+    const [, letter, sign = "", digits] = /(.)([#b]?)(.*)/.exec(pitchName(pitch))!;
+    const octaves = Number(digits) - 4;
+    const marks = (octaves < 0 ? "," : "'").repeat(Math.abs(octaves));
+    return `${{ "#": "^", b: "_" }[sign] ?? "="}${letter}${marks}${i % 4 === 3 ? "|" : ""}`;
+  });
+  return `M:4/4\nL:1/4\nK:C\n${notes.join("")}`;
+}
+
 /** The lines of the file, each with its index among the typed ones. Bare notes get the headers that ABC requires. */
 function linesSent(abc: string): { text: string; typed?: number }[] {
   const all = abc.split("\n").map((text, typed) => ({ text, typed }));
@@ -25,7 +47,8 @@ function linesSent(abc: string): { text: string; typed?: number }[] {
 }
 
 export function typed(abc: string): Given {
-  const lines = linesSent(abc).map(({ text }) => `${text}\n`);
+  const names = namesIn(abc);
+  const lines = linesSent(names ? abcOf(names) : abc).map(({ text }) => `${text}\n`);
   return { ...oneFile(new File(lines, "typed.abc")), abc };
 }
 
@@ -64,6 +87,7 @@ export function AbcEditor(props: {
   onChange: (given: Given) => void;
 }) {
   const { abc, repairs, onChange } = props;
+  const names = namesIn(abc);
   const area = useRef<HTMLTextAreaElement>(null);
   const show = (at: number) => {
     area.current!.focus();
@@ -72,7 +96,7 @@ export function AbcEditor(props: {
   return (
     <>
       <label class="abc">
-        <span class="quiet">ABC notation: {ABC_HINT}</span>
+        <span class="quiet">Note names, such as F G A Bb, or ABC notation: {ABC_HINT}</span>
         <textarea
           ref={area}
           rows={5}
@@ -82,6 +106,7 @@ export function AbcEditor(props: {
           onInput={(event) => onChange(typed(event.currentTarget.value))}
         />
       </label>
+      {names && <p class="quiet">Read as note names, all of one length: {pitchNames(names)}.</p>}
       {repairs.length > 0 && (
         <ul class="notices repairs" aria-label="Typos">
           {repairs.map((repair) => (

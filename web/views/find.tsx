@@ -50,7 +50,7 @@ function Figure(props: {
 const OPEN_AT_FIRST = 3;
 
 export function FindView({ report }: { report: FindReport }) {
-  const { finding, pattern, chords, hits, songs } = report;
+  const { finding, reading, pattern, chords, hits, songs } = report;
   const [text, setText] = useState("");
   const shown = hits.filter(({ clip, named }) =>
     [clip, ...named].some((each) => isNamed(each, text)),
@@ -58,6 +58,7 @@ export function FindView({ report }: { report: FindReport }) {
   return (
     <>
       <h2 class="finding">{finding}</h2>
+      {reading && <p class="quiet">{reading}</p>}
       {pattern ? (
         <Figure clip={pattern} name="the pattern" />
       ) : (

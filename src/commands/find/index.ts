@@ -1,5 +1,6 @@
 import type { Accounted } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
+import { hasPlayedOrder } from "../../catalogue/record.ts";
 import { selectionIn } from "../../match/query.ts";
 import type { Note } from "../../music/notes.ts";
 import { type Figure, intervalFinder } from "../../search/figure.ts";
@@ -12,8 +13,6 @@ import { type FigureHit, findInWork, type Searched } from "./task.ts";
 export interface FindOptions extends PatternOptions {
   /** The SOURCEs to search. */
   readonly in: readonly string[];
-  /** The notes must have the pattern's rhythm too, at any speed. */
-  readonly rhythm?: boolean;
   /** Search only works that are dated before this year. */
   readonly before?: number;
 }
@@ -22,6 +21,10 @@ export interface Found extends Accounted {
   /** As it was given, and as it was read. */
   readonly pattern: string;
   readonly notes?: Note[];
+  /** How typed notes were read. */
+  readonly readAs?: "abc" | "names";
+  /** Plain letters are read as ABC. These are their pitches as names, each nearest to the one before, if that differs. */
+  readonly asNames?: number[];
   readonly chords?: string[];
   readonly rhythm: boolean;
   /** How many works were searched, and how many different songs are among the hits. */
@@ -55,9 +58,9 @@ export async function find(given: string, asked: FindOptions): Promise<Found> {
     throw new InputError("--rhythm is for notes, and does not go with --chords");
   const pattern = await readPattern(given, account.side("query"));
   const figure = figureOf(pattern, rhythm);
-  // A record holds each line's pitches as bytes in a row.
+  // A record holds each line's pitches as bytes in a row, as they are written.
   const next = "pitches" in figure ? intervalFinder(figure.pitches) : undefined;
-  const mayPass = next && ((record: Uint8Array) => next(record) >= 0);
+  const mayPass = next && ((record: Uint8Array) => next(record) >= 0 || hasPlayedOrder(record));
   const { results, turnedAway, undated } = await visitWorks(
     options.in,
     { task: findInWork, setup: figure, mayPass, before },

@@ -1,10 +1,11 @@
-// What `find` is asked for: ABC notes, some bars of a file, or chords.
+// What `find` is asked for: typed notes, some bars of a file, or chords.
 import { existsSync } from "node:fs";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
 import { splitId } from "../../base/work-id.ts";
 import { typedChord } from "../../formats/chords.ts";
 import { isNamedAsMusic } from "../../formats/extensions.ts";
+import { namedNotes } from "../../formats/note-names.ts";
 import { type Selection, select } from "../../match/query.ts";
 import { musicalTime } from "../../music/grid.ts";
 import { changesIn, chordsIn } from "../../music/harmony/chords.ts";
@@ -13,13 +14,21 @@ import { isRecording, type Song } from "../../music/song.ts";
 import { oneWork } from "../compare.ts";
 
 export interface PatternOptions extends RunOptions, Selection {
+  /** The notes must have the pattern's rhythm too, at any speed. */
+  readonly rhythm?: boolean;
   /** The pattern is chord symbols, such as "C G Am F", or a file's chords. */
   readonly chords?: boolean;
   /** The pattern is typed notes or chords, even if a file has that name. Set it for text from others. */
   readonly isText?: boolean;
 }
 
-export type Pattern = { readonly notes: Note[] } | { readonly chords: string[] };
+interface NotesRead {
+  readonly notes: Note[];
+  readonly readAs?: "abc" | "names";
+  readonly asNames?: number[];
+}
+
+export type Pattern = NotesRead | { readonly chords: string[] };
 
 /** Shorter figures are in nearly all music. */
 const LEAST = { notes: 4, chords: 3 };
@@ -27,16 +36,38 @@ const LEAST = { notes: 4, chords: 3 };
 export const isPath = (pattern: string, { isText }: PatternOptions): boolean =>
   !isText && (existsSync(pattern) || isNamedAsMusic(splitId(pattern).path));
 
-async function typedNotes(text: string): Promise<Note[]> {
+async function abcNotes(typed: string): Promise<Note[]> {
   const { readAbc } = await import("../../formats/abc/read.ts");
-  const [piece] = readAbc(`X:1\nL:1/8\nM:none\nK:C\n${text.replace(/\s+/g, " ")}\n`);
+  const text = typed
+    .replace(/\s+/g, " ")
+    .replace(
+      /([a-g][,']*)([#♯♭♮])/gi,
+      (_, note, sign) => `${{ "♭": "_", "♮": "=" }[sign as string] ?? "^"}${note}`,
+    );
+  const [piece] = readAbc(`X:1\nL:1/8\nM:none\nK:C\n${text}\n`);
   const fault = piece?.repairs[0]?.replace(/line \d+, /, "");
   if (fault)
-    throw new InputError(`the pattern is neither a file nor ABC notes such as "GGG_E2": ${fault}`);
+    throw new InputError(
+      `the pattern is neither a file nor ABC notes such as "GGG_E2", nor names such as "F G A Bb": ${fault}`,
+    );
   const notes = piece?.parts[0] ? noteRows(piece.parts[0].notes) : [];
   if (piece!.parts.length > 1 || notes.some(([onset], i) => onset === notes[i - 1]?.[0]))
     throw new InputError("the pattern must be one note at a time");
   return notes;
+}
+
+async function typedNotes(text: string, { rhythm }: PatternOptions): Promise<NotesRead> {
+  const named = namedNotes(text);
+  if (rhythm && named?.isCertain)
+    throw new InputError('note names give no rhythm; for that, type ABC, such as "F G A2 _B4"');
+  if (named?.isLikely && !rhythm)
+    return { notes: named.pitches.map((pitch, i) => [i, 1, pitch]), readAs: "names" };
+  const notes = await abcNotes(text);
+  const differs =
+    !rhythm &&
+    named &&
+    new Set(named.pitches.map((pitch, i) => pitch - (notes[i]?.[2] ?? 0))).size > 1;
+  return { notes, readAs: "abc", ...(differs && { asNames: named.pitches }) };
 }
 
 const typedChords = (text: string) =>
@@ -56,16 +87,15 @@ async function songOf(path: string, options: PatternOptions): Promise<Song> {
   return select(work, options, options);
 }
 
-async function notesOf(pattern: string, options: PatternOptions): Promise<Note[]> {
-  if (!isPath(pattern, options)) return typedNotes(pattern);
+async function notesOf(pattern: string, options: PatternOptions): Promise<NotesRead> {
+  if (!isPath(pattern, options)) return typedNotes(pattern, options);
   const { melody, grid } = await songOf(pattern, options);
   const rows = noteRows(melody.lines.find(({ notes }) => notes.length)?.notes ?? NO_NOTES);
   const at = (time: number) => musicalTime(grid, time) - musicalTime(grid, rows[0]![0]);
-  return rows.map(([onset, duration, pitch]) => [
-    at(onset),
-    at(onset + duration) - at(onset),
-    pitch,
-  ]);
+  const notes = rows.map(
+    ([onset, duration, pitch]): Note => [at(onset), at(onset + duration) - at(onset), pitch],
+  );
+  return { notes };
 }
 
 async function chordsOf(pattern: string, options: PatternOptions): Promise<string[]> {
@@ -81,10 +111,10 @@ export async function readPattern(pattern: string, options: PatternOptions): Pro
       `--bars, --time and --part choose from a file, and there is no file ${pattern}`,
     );
   const kind = options.chords ? "chords" : "notes";
-  const read = options.chords
+  const read: Pattern = options.chords
     ? { chords: await chordsOf(pattern, options) }
-    : { notes: await notesOf(pattern, options) };
-  const { length } = read.chords ?? read.notes;
+    : await notesOf(pattern, options);
+  const { length } = "chords" in read ? read.chords : read.notes;
   if (length >= LEAST[kind]) return read;
   throw new InputError(
     `the pattern has ${length} of the ${LEAST[kind]} ${kind} that a search needs`,

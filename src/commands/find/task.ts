@@ -3,6 +3,7 @@ import { hasTune, kindOfWork } from "../../match/methods.ts";
 import { type Sketch, sketchOf } from "../../match/same-song/sketch.ts";
 import { barAt } from "../../music/grid.ts";
 import type { Line } from "../../music/line.ts";
+import type { Stretch } from "../../music/piece.ts";
 import { secondsAt } from "../../music/seconds.ts";
 import { isRecording } from "../../music/song.ts";
 import { type Figure, finderOf } from "../../search/figure.ts";
@@ -18,6 +19,8 @@ export interface FigureHit {
   readonly fromBar: number;
   readonly toBar: number;
   readonly fromSeconds: number;
+  /** Where it lies across a repeat or a jump, so that `to` may come before `from`: the stretches that it is played in. */
+  readonly played?: Stretch[];
   /** The pattern minus the work. */
   readonly semitones: number;
   /** How often the work has it. */
@@ -53,7 +56,7 @@ export function findInWork(figure: Figure) {
     const unwritten = kind === "recording" ? id : undefined;
     const searched = { year: metadata?.year, isSearchable: found !== null, unwritten, isTuneless };
     if (!found) return searched;
-    const { first, last, semitones, times, line } = found;
+    const { first, last, semitones, times, line, played } = found;
     const { grid, melody, piece } = song;
     const hit = {
       work: id,
@@ -63,6 +66,7 @@ export function findInWork(figure: Figure) {
       fromBar: barAt(grid, first),
       toBar: barAt(grid, last),
       fromSeconds: secondsAt(piece, first),
+      ...(played && { played }),
       semitones,
       times,
       ...(line

@@ -2,7 +2,7 @@
 import type { Quarters } from "../../music/notes.ts";
 import { cleanName } from "../bytes.ts";
 import { memoised } from "../memoised.ts";
-import { SEMITONES } from "../score.ts";
+import { SEMITONES } from "../note-names.ts";
 import { sumOf, withAccents } from "../text.ts";
 
 /** What fields have said about a voice so far. */
@@ -29,6 +29,9 @@ export interface Settings {
 
 /** No more of a field is read: it is room for the words of a whole song. */
 export const LONGEST_FIELD = 2000;
+
+/** A breve. "L:18" is a slip for "L:1/8". */
+const LONGEST_UNIT = 8;
 
 export const LETTERS = "CDEFGAB";
 export const ALTERATIONS: Readonly<Record<string, number>> = {
@@ -177,7 +180,7 @@ export function changesBy(
   else if (letter === "I") readInstruction(field, changes, current);
   else if (letter === "L") {
     const unit = 4 * multipleOf(/^[\d/]*/.exec(field.replaceAll(" ", ""))![0] || "0");
-    if (unit > 0 && unit < Infinity) changes.unit = unit;
+    if (unit > 0 && unit <= LONGEST_UNIT) changes.unit = unit;
     else repair?.("a unit of length that is not understood was passed over");
   }
   return changes;

@@ -1,5 +1,6 @@
 // Cuts a line of ABC music into its signs, and says what it had to pass over.
 import { typedChord } from "../chords.ts";
+import { type SignKind, signIn } from "../repeats.ts";
 
 const SIGN = new RegExp(
   [
@@ -35,6 +36,7 @@ export interface Reader {
   /** `column` counts from 0. Quoted text keeps its quotes. */
   take(sign: string, column: number): void;
   repair(column: number, what: string): void;
+  jumpSign(kind: SignKind | undefined): void;
   /** Whether a "U:" field has made this letter a decoration. */
   defines(letter: string): boolean;
 }
@@ -123,10 +125,13 @@ export function readSigns(line: string, reader: Reader): void {
           take: (each) => reader.take(each, column),
         });
         sign += length;
-      } else if (!sign && char === "+") reader.repair(at, '"+" was passed over');
+      } else if (sign) reader.jumpSign(signIn(sign.slice(1, -1)));
+      else if (char === "+") reader.repair(at, '"+" was passed over');
     } else if (char !== " ") {
       sign = matchAt(SIGN, line, at);
       if (sign) reader.take(sign, at);
+      else if ((char === "S" || char === "O") && !reader.defines(char))
+        reader.jumpSign(char === "S" ? "segno" : "coda");
       else if (char === "y") sign = matchAt(SPACER, line, at);
       else if (!SILENT.includes(char) && !reader.defines(char)) {
         const shown = /[!-~]/.test(char) ? `"${char}"` : "a character";

@@ -3,8 +3,10 @@ import type { Piece } from "../../music/piece.ts";
 import { typedChord } from "../chords.ts";
 import { checkLimit } from "../limits.ts";
 import { memoised } from "../memoised.ts";
+import { type SignKind, signIn } from "../repeats.ts";
 import { Score } from "../score.ts";
 import { withAccents } from "../text.ts";
+import { misfits, type WrittenBar } from "./bar-lengths.ts";
 import { changesBy, LONGEST_FIELD, multipleOf, type Settings, tempoOf } from "./fields.ts";
 import { type Reader, readSigns } from "./signs.ts";
 import { Voice } from "./voice.ts";
@@ -38,13 +40,17 @@ export class Tune {
   #statesUnit = false;
   /** The letters that "U:" fields have made decorations. */
   readonly #symbols = new Set<string>();
+  readonly #bars = new Map<Voice, WrittenBar[]>();
   #repairs = 0;
   /** Where in the file the text that is being read begins, both from 1. */
   #line = 0;
   #column = 1;
+  /** Where in that text the latest sign stands. */
+  #signColumn = 0;
   readonly #reader: Reader = {
     take: (sign, column) => this.#take(sign, column),
     repair: (column, what) => this.repair(what, column),
+    jumpSign: (kind) => this.#jumpSign(kind),
     defines: (letter) => this.#symbols.has(letter),
   };
 
@@ -108,6 +114,12 @@ export class Tune {
   piece(): Piece {
     const voices = [...this.#voices.values()];
     for (const voice of voices) voice.finish();
+    // The last bar may have no barline.
+    if (this.#bars.has(this.#voice!)) this.#endBar(this.#voice!, true);
+    for (const [{ line, column }, what] of [...this.#bars.values()].flatMap(misfits)) {
+      this.moveTo(line, column);
+      this.repair(what);
+    }
     const unlisted = this.#repairs - MOST_REPAIRS;
     if (unlisted > 0) this.score.repairs.add(`and ${unlisted} more of the kind`);
     // The first voice's barlines are the piece's, and where it ends, the next one's.
@@ -134,19 +146,45 @@ export class Tune {
       this.field(sign[1]!, value, column);
       return;
     }
-    this.#voice ??= this.#voiceNamed(this.#declared.keys().next().value ?? "1");
-    const voice = this.#voice;
-    if (first === '"')
-      this.score.addChord(
-        voice.time,
-        voice.shift ? typedChord(sign.slice(1, -1), voice.shift) : quotedChord(sign),
-      );
-    else if (sign.length > 1 && sign.includes("#")) {
+    const voice = this.#currentVoice();
+    if (first === '"') {
+      const chord = voice.shift ? typedChord(sign.slice(1, -1), voice.shift) : quotedChord(sign);
+      if (chord) this.score.addChord(voice.time, chord);
+      else this.#jumpSign(signIn(sign.slice(1, -1).replace(/^[\^_<>@]/, "")));
+    } else if (sign.length > 1 && sign.includes("#")) {
       this.repair(`"${first}#" was read as "^${first}"`, column);
       voice.accidental("^");
       voice.note(sign.replace("#", ""));
     } else if (first === "}" && !voice.inGrace) this.repair('a stray "}" was passed over', column);
     else give(voice, sign);
+    this.#signColumn = column;
+    if (first === "|" || first === ":" || sign.startsWith("[|"))
+      this.#endBar(voice, sign.length > 1);
+  }
+
+  #currentVoice(): Voice {
+    this.#voice ??= this.#voiceNamed(this.#declared.keys().next().value ?? "1");
+    return this.#voice;
+  }
+
+  #jumpSign(kind: SignKind | undefined): void {
+    if (kind) this.#currentVoice().jumpSign(kind);
+  }
+
+  /** Notes the length of the bar that a voice has just ended, for `misfits`. */
+  #endBar(voice: Voice, endsSection: boolean): void {
+    const [{ meter }, length] = [voice.settings, voice.takeBarLength()];
+    const bars = this.#bars.get(voice) ?? [];
+    this.#bars.set(voice, bars);
+    if (meter && length > 0)
+      bars.push({
+        length,
+        meter,
+        endsSection,
+        line: this.#line,
+        column: this.#column + this.#signColumn,
+      });
+    else if (bars.length) bars.at(-1)!.endsSection ||= endsSection;
   }
 
   /** In the header, "P:" gives the order of the sections instead. */

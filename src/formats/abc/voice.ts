@@ -1,8 +1,9 @@
 // One voice of an ABC tune: its notes' pitches and times, by section 4 of the standard, version 2.1.
 import type { Quarters } from "../../music/notes.ts";
 import { checkLimit } from "../limits.ts";
-import { passesIn } from "../repeats.ts";
-import { type Score, SEMITONES, type Staff } from "../score.ts";
+import { SEMITONES } from "../note-names.ts";
+import { isAtBarEnd, passesIn, type SignKind } from "../repeats.ts";
+import type { Score, Staff } from "../score.ts";
 import { ALTERATIONS, isCompound, LETTERS, multipleOf, type Settings } from "./fields.ts";
 import { Lyrics } from "./lyrics.ts";
 
@@ -61,6 +62,9 @@ export class Voice {
   #isHidden = false;
   /** Whether the latest notes are drums. */
   #drums = false;
+  /** Those that wait for the bar's end. */
+  readonly #jumpSigns: SignKind[] = [];
+  #measuredUntil: Quarters = 0;
   /** Where in the staff's notes each of the latest bars begins. */
   readonly #barStarts: { time: Quarters; note: number }[] = [{ time: 0, note: 0 }];
 
@@ -137,7 +141,7 @@ export class Voice {
       for (const [onset, length, pitch, tiedOn] of staff.written.slice(starts[i]!.note, note)) {
         this.#score.addNote(staff, onset + by, length, pitch, tiedOn);
       }
-      this.#time = this.#printedUntil = time + by;
+      this.#time = this.#printedUntil = this.#measuredUntil = time + by;
       this.#addBarline(1);
     }
   }
@@ -146,7 +150,7 @@ export class Voice {
     this.#flush();
     const { beats, unit } = this.settings.meter ?? { beats: 4, unit: 4 };
     this.#time += (bars * beats * 4) / unit;
-    this.#printedUntil = this.#time;
+    this.#printedUntil = this.#measuredUntil = this.#time;
     this.#addBarline(bars);
   }
 
@@ -198,6 +202,7 @@ export class Voice {
     this.#accidentals.clear();
     if (!this.#inLongOverlay) this.endOverlay();
     if (this.#layer > 0) return;
+    this.#placeJumpSigns();
     const { meter } = this.settings;
     if (meter && this.#printedUntil < this.#time) {
       // Hidden rests are also used for spacing, and then overfill their bar.
@@ -214,6 +219,23 @@ export class Voice {
 
   ending(sign: string): void {
     this.#score.addRepeatSign(this.time, "ending", passesIn(sign));
+  }
+
+  jumpSign(kind: SignKind): void {
+    this.#score.countMark();
+    if (isAtBarEnd(kind)) this.#jumpSigns.push(kind);
+    else this.#score.addRepeatSign(this.time, kind);
+  }
+
+  #placeJumpSigns(): void {
+    for (const kind of this.#jumpSigns.splice(0)) this.#score.addRepeatSign(this.#time, kind);
+  }
+
+  /** The length of the bar that has ended since this was last asked. Bars of rest and repeated bars have none. */
+  takeBarLength(): Quarters {
+    const length = this.#layer ? 0 : this.#time - this.#measuredUntil;
+    this.#measuredUntil += length;
+    return length;
   }
 
   /** "(&" begins an overlay of several bars, which lasts until "&)". */
@@ -240,6 +262,7 @@ export class Voice {
 
   finish(): void {
     this.#flush();
+    this.#placeJumpSigns();
     const { name = "", program } = this.settings;
     for (const { staff } of this.#layers) {
       staff.name = name;

@@ -1,6 +1,6 @@
 import type { Quarters } from "../../music/notes.ts";
 import { memoised } from "../memoised.ts";
-import { SEMITONES } from "../score.ts";
+import { SEMITONES } from "../note-names.ts";
 
 /** One note or rest of a **kern spine. */
 export interface Sound {

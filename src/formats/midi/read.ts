@@ -15,17 +15,18 @@ import { asHeard } from "./heard.ts";
 import { DRUM_CHANNEL } from "./instruments.ts";
 import { NoteTable } from "./notes.ts";
 import { Sequence } from "./sequence.ts";
-import { syllablesOf } from "./words.ts";
+import { decodeTexts, type Texts } from "./texts.ts";
+import { isSectionName, versesOf } from "./words.ts";
 
 type Clock = (tick: number) => Quarters;
 
 /** Shared by all files, since allocating it takes longer than reading a small one. */
-let table: NoteTable | undefined;
+let spare: NoteTable | undefined;
 
 /** Files that were joined end to end are a piece each. */
-export function* readMidi(bytes: Uint8Array): Generator<Piece> {
+export async function* readMidi(bytes: Uint8Array): AsyncGenerator<Piece> {
   for (let rest = bytes; ; ) {
-    const [piece, end] = readFirst(rest);
+    const [piece, end] = await readFirst(rest);
     yield piece;
     const next = findTag(rest, HEADER_TAG, end);
     if (next < 0 || !hasTag(rest, next + HEADER_BYTES, "MTrk")) return;
@@ -33,8 +34,9 @@ export function* readMidi(bytes: Uint8Array): Generator<Piece> {
   }
 }
 
-function readFirst(bytes: Uint8Array): [piece: Piece, end: number] {
-  table ??= new NoteTable();
+async function readFirst(bytes: Uint8Array): Promise<[piece: Piece, end: number]> {
+  const table = spare ?? new NoteTable();
+  spare = undefined;
   table.length = 0;
   const sequence = new Sequence(table);
   const { format, division, end } = readChunks(bytes, sequence);
@@ -46,25 +48,38 @@ function readFirst(bytes: Uint8Array): [piece: Piece, end: number] {
     return ordered.filter(({ time }) => time <= LIMITS.quarters);
   };
 
+  const { words, markers } = sequence;
+  const texts = await decodeTexts(
+    sequence,
+    words.map(({ data }) => data),
+  );
   const parts: Part[] = [];
   sequence.tracks.forEach((_, track) => {
-    parts.push(...asHeard(partsOf(sequence, track, clock), sequence, clock));
+    parts.push(...asHeard(partsOf(sequence, track, clock, texts), sequence, clock));
     checkLimit("parts", parts.length);
   });
   // The first track's name is the title, unless that track is one instrument among several.
   const firstIsPart = format === 1 && sequence.tracks.length > 1 && parts[0]?.track === 0;
-  const sung = syllablesOf(sequence.words, clock);
+  const verses = versesOf(
+    words.map(({ time, track }, i) => ({ time: clock(time), track, text: texts.words[i]! })),
+  );
+  const sections = markers
+    .map(({ time, data }) => ({ time, name: texts.nameOf(data) }))
+    .filter(({ name }) => isSectionName(name));
   const piece: Piece = {
     format: "midi",
-    title: sequence.karaokeTitle || (firstIsPart ? "" : sequence.tracks[0]!.name),
+    title:
+      texts.nameOf(sequence.karaokeTitle) ||
+      (firstIsPart ? "" : texts.nameOf(sequence.tracks[0]!.name)),
     parts,
     meters: inQuarters(sequence.meters),
     tempos: inQuarters(sequence.tempos),
-    syllables: distinctTimes(sung.map(({ time }) => time)),
-    ...textsOf([sung], inQuarters(sequence.chords), inQuarters(sequence.sections)),
+    syllables: distinctTimes(verses.flat().map(({ time }) => time)),
+    ...textsOf(verses, inQuarters(sequence.chords), inQuarters(sections)),
     repairs: [...sequence.repairs],
     ...(sequence.partial && { partial: sequence.partial }),
   };
+  spare = table;
   return [piece, end];
 }
 
@@ -91,7 +106,7 @@ function clockOf(division: number, sequence: Sequence): Clock {
 }
 
 /** One part for each channel of a track, or two where a channel plays both pitches and drums. */
-function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
+function partsOf(sequence: Sequence, track: number, clock: Clock, texts: Texts): Part[] {
   const { name, instrument, port, firstNote, endNote, bends } = sequence.tracks[track]!;
   if (firstNote === endNote) return [];
   const { instruments, tuning } = sequence;
@@ -140,7 +155,7 @@ function partsOf(sequence: Sequence, track: number, clock: Clock): Part[] {
     const program = instruments.programs.at(port * 16 + channel, middleTicks[slot]!);
     const volume = instruments.volumes.at(port * 16 + channel, middleTicks[slot]!);
     return {
-      name: name || instrument,
+      name: texts.nameOf(name) || texts.nameOf(instrument),
       notes,
       drums: slot % 2 === 1,
       program,

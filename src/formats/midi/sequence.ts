@@ -1,5 +1,5 @@
-import type { ChordSymbol, Meter, Part, Section, Tempo } from "../../music/piece.ts";
-import { cleanName, hasTag, textOf } from "../bytes.ts";
+import type { ChordSymbol, Meter, Part, Tempo } from "../../music/piece.ts";
+import { hasTag, textOf } from "../bytes.ts";
 import { typedChord } from "../chords.ts";
 import { checkLimit } from "../limits.ts";
 import { Instruments } from "./instruments.ts";
@@ -8,8 +8,8 @@ import { Tuning } from "./tuning.ts";
 import { hasLetters, type TextEvent } from "./words.ts";
 
 export interface Track {
-  name: string;
-  instrument: string;
+  name?: Uint8Array;
+  instrument?: Uint8Array;
   /** Each port has its own 16 channels. */
   port: number;
   /** Its rows in the note table. */
@@ -35,20 +35,22 @@ const META = {
 
 const SHORTEST_BEAT_POWER = 6;
 
+const unlessBlank = (data: Uint8Array) => (data.some((byte) => byte > 32) ? data : undefined);
+
 /** All that a file's tracks say. Times are in ticks. */
 export class Sequence {
   readonly notes: NoteTable;
   readonly tracks: Track[] = [];
   readonly instruments = new Instruments();
   readonly tuning = new Tuning();
-  readonly sections: Section[] = [];
+  readonly markers: TextEvent[] = [];
   readonly chords: ChordSymbol[] = [];
   readonly meters: Meter[] = [];
   readonly tempos: Tempo[] = [];
   readonly repairs = new Set<string>();
   /** Why some of its events are missing. */
   partial: string | undefined;
-  karaokeTitle = "";
+  karaokeTitle: Uint8Array | undefined;
   /** How many notes bends have added. */
   bentNotes = 0;
   #noteless: Track[] | undefined;
@@ -89,18 +91,18 @@ export class Sequence {
         this.#addText(data, time);
         break;
       case META.trackName:
-        track.name ||= cleanName(textOf(data));
+        track.name ??= unlessBlank(data);
         break;
       case META.instrumentName:
-        track.instrument ||= cleanName(textOf(data));
+        track.instrument ??= unlessBlank(data);
         break;
       case META.lyric:
         // Some sequencers keep chord names in lyric events, after a "%".
         if (hasTag(data, 0, "%")) this.#addChord(textOf(data.subarray(1)), time);
-        else if (data.length) this.#lyrics.push({ time, data });
+        else if (data.length) this.#lyrics.push(this.#event(data, time));
         break;
       case META.marker:
-        this.sections.push({ time, name: textOf(data) });
+        this.markers.push(this.#event(data, time));
         break;
       case META.port:
         track.port = data[0] ?? 0;
@@ -121,11 +123,15 @@ export class Sequence {
     }
   }
 
+  #event(data: Uint8Array, time: number): TextEvent {
+    return { time, track: this.tracks.length, data };
+  }
+
   #addText(data: Uint8Array, time: number): void {
     if (hasTag(data, 0, "@")) {
       this.#karaoke ||= hasTag(data, 1, "K") || hasTag(data, 1, "T");
-      if (hasTag(data, 1, "T")) this.karaokeTitle ||= cleanName(textOf(data.subarray(2)));
-    } else if (data.length) this.#texts.push({ time, data });
+      if (hasTag(data, 1, "T")) this.karaokeTitle ??= unlessBlank(data.subarray(2));
+    } else if (data.length) this.#texts.push(this.#event(data, time));
   }
 
   #addChord(text: string, time: number): void {

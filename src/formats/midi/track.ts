@@ -25,8 +25,6 @@ export function readTrack(
 ): number {
   const { notes, instruments, repairs } = sequence;
   const track: Track = {
-    name: "",
-    instrument: "",
     port: 0,
     firstNote: notes.length,
     endNote: 0,

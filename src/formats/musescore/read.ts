@@ -47,8 +47,11 @@ class ScoreReader implements Sheet {
     const program = Number(instrument?.child("Channel")?.child("program")?.attributes.value);
     if (program >= 0) staff.program = program & 127;
     const player = playerOf(instrument);
-    for (const [i, each] of part.all("Staff").entries()) {
-      const isMirror = i > 0 && !!each.child("linkedTo");
+    const staves = part.all("Staff");
+    const links = staves.map((each) => each.textOf("linkedTo"));
+    for (const [i, each] of staves.entries()) {
+      // In a part's own file every staff is linked, to one of the full score. Mirrors share theirs.
+      const isMirror = i > 0 && !!links[i] && (!links[0] || links.indexOf(links[i]) < i);
       const drums = player.drums || each.child("StaffType")?.attributes.group === "percussion";
       const reader = isMirror ? undefined : new StaffReader(this, staff, i, { ...player, drums });
       checkLimit("parts", this.#staves.push(reader));

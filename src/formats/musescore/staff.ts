@@ -4,9 +4,10 @@ import { countUpTo } from "../../base/arithmetic.ts";
 import type { Quarters } from "../../music/notes.ts";
 import type { Bar } from "../bars.ts";
 import { chordSymbol, typedChord } from "../chords.ts";
-import { passesIn } from "../repeats.ts";
+import { passesIn, type SignKind } from "../repeats.ts";
 import type { Score, Staff } from "../score.ts";
 import { hyphenated, NOTE_VALUES } from "../text.ts";
+import { type Capo, capoIn } from "./capo.ts";
 import type { Element } from "./tree.ts";
 
 /** What the staves of a score share. */
@@ -35,6 +36,16 @@ export const playerOf = (instrument?: Element): Player => ({
 const GRACE = /^(acciaccatura|appoggiatura|grace\d+(after)?)$/;
 /** Version 2 may give a place in this list instead. */
 const OCTAVE_LINES = ["8va", "8vb", "15ma", "15mb", "22ma", "22mb"];
+/** By their labels, to which jumps refer. "coda" is that of "To Coda". */
+const MARKERS: ReadonlyMap<string, SignKind> = new Map([
+  ["segno", "segno"],
+  ["varsegno", "segno"],
+  ["codab", "coda"],
+  ["varcoda", "coda"],
+  ["codetta", "coda"],
+  ["coda", "toCoda"],
+  ["fine", "fine"],
+]);
 /** MuseScore's number for C on the line of fifths. */
 const C = 14;
 
@@ -60,6 +71,7 @@ export class StaffReader {
   /** In semitones: the octave line in force, and this bar's changes to it. */
   #octave = 0;
   readonly #octaveChanges: { at: Quarters; by: number }[] = [];
+  #capo: Capo = { fret: 0, open: [] };
   #singsCues = false;
 
   // The bar that is being read.
@@ -153,6 +165,20 @@ export class StaffReader {
       case "InstrumentChange":
         if (element.child("Instrument")) this.#player = playerOf(element.child("Instrument"));
         break;
+      case "Marker":
+        this.#bar.addJumpSign(score, MARKERS.get(element.textOf("label")), 0);
+        break;
+      case "Jump":
+        this.#bar.addJumpSign(
+          score,
+          element.textOf("jumpTo") === "start" ? "daCapo" : "dalSegno",
+          0,
+        );
+        break;
+      case "Capo":
+      case "StaffText":
+        this.#capo = capoIn(element) ?? this.#capo;
+        break;
       case "Volta":
       case "Ottava":
       case "Spanner":
@@ -211,7 +237,7 @@ export class StaffReader {
         staff: this.#number,
         at,
         length,
-        pitch: note.numberOf("pitch"),
+        pitch: note.numberOf("pitch") + this.#fretsUnder(note),
         tiedOn: !!note.child("Tie") || ties.some((tie) => tie.child("next")),
         tiedFrom: !!note.child("endSpanner") || ties.some((tie) => tie.child("prev")),
       });
@@ -224,21 +250,28 @@ export class StaffReader {
     }
   }
 
+  #fretsUnder(note: Element): number {
+    const { fret, open } = this.#capo;
+    return fret && !open.includes(note.numberOf("string")) ? fret : 0;
+  }
+
   #chordIn(harmony: Element): string | undefined {
     // Roman numerals and Nashville numbers have a type of their own.
     if (harmony.numberOf("harmonyType") > 0) return undefined;
     const chord = harmony.child("harmonyInfo") ?? harmony;
-    const semitones = this.#sheet.isAtConcertPitch ? 0 : this.#player.semitones;
+    const semitones = (this.#sheet.isAtConcertPitch ? 0 : this.#player.semitones) + this.#capo.fret;
     const [root, bass, base] = ["root", "bass", "base"].map((name) => {
       const place = chord.numberOf(name);
       return Number.isInteger(place) && place >= -1 && place <= 33 ? place - C : undefined;
     });
     const name = chord.textOf("name");
     if (root === undefined) return typedChord(name, semitones);
-    // These are typed for the signs of a major seventh and a half-diminished chord.
+    // "=" is the minor of a root in lower case. The rest are typed for the signs of a major seventh
+    // and a half-diminished chord.
     const quality = name
       .slice(0, 30)
-      .replace(/^=|[\s\p{Cc}]/gu, "")
+      .replace(/[\s\p{Cc}]/gu, "")
+      .replace(/^=/, "m")
       .replace(/^[t^](?=\d)/, "maj")
       .replace(/^[t^]$/, "maj7")
       .replace(/^07?/, "m7b5")

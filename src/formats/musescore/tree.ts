@@ -32,7 +32,9 @@ export class Element {
 }
 
 const WITH_ATTRIBUTES = new Set(
-  "Staff StaffType Measure metaTag Tuplet Spanner Volta Ottava endSpanner program".split(" "),
+  "Staff StaffType Measure metaTag Tuplet Spanner Volta Ottava endSpanner program string".split(
+    " ",
+  ),
 );
 
 /** Type styles and symbols within a text, which would cut it in pieces. */

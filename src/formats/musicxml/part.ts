@@ -3,8 +3,9 @@ import type { Attributes } from "saxen";
 import type { Quarters } from "../../music/notes.ts";
 import type { Bar } from "../bars.ts";
 import { memoised } from "../memoised.ts";
-import { passesIn } from "../repeats.ts";
-import { type Score, SEMITONES, type Staff } from "../score.ts";
+import { SEMITONES } from "../note-names.ts";
+import { passesIn, type SignKind, signIn } from "../repeats.ts";
+import type { Score, Staff } from "../score.ts";
 import { hyphenated, NOTE_VALUES, sumOf } from "../text.ts";
 import type { Listener } from "./elements.ts";
 import { HarmonyReader } from "./harmony.ts";
@@ -14,6 +15,16 @@ const UNPITCHED = 38;
 
 /** Sibelius numbers a verse "part1verse2". */
 const verseOf = memoised((number) => Number(/\d{1,3}$/.exec(number)?.[0] ?? 1));
+
+/** The attributes of `<sound>`. Many programs write only the printed signs and words. */
+const JUMPS = Object.entries({
+  dacapo: "daCapo",
+  dalsegno: "dalSegno",
+  segno: "segno",
+  coda: "coda",
+  tocoda: "toCoda",
+  fine: "fine",
+} as const);
 
 const blankNote = () => ({
   step: "",
@@ -150,9 +161,16 @@ export class PartReader implements Listener {
       case "time":
         this.#meter = { beats: 0, unit: 0, numerator: 0 };
         break;
-      case "sound":
-        this.#addTempo(Number(attributes().tempo));
+      case "segno":
+      case "coda":
+        this.#addJumpSign(name);
         break;
+      case "sound": {
+        const sound = attributes();
+        this.#addTempo(Number(sound.tempo));
+        for (const [key, kind] of JUMPS) if ((sound[key] ?? "no") !== "no") this.#addJumpSign(kind);
+        break;
+      }
     }
   }
 
@@ -172,6 +190,7 @@ export class PartReader implements Listener {
       this.#bar.hiddenLength = Math.max(this.#bar.hiddenLength, this.#now);
     } else if (parent === "metronome") this.#describeMetronome(name, text);
     else if (name === "rehearsal") this.#mark((time) => this.#score.addSection(time, text));
+    else if (name === "words") this.#addJumpSign(signIn(text));
     else this.#describeStaff(name, parent, text);
   }
 
@@ -210,6 +229,10 @@ export class PartReader implements Listener {
       score.countMark();
       this.#bar.endMarks.push((time) => score.addRepeatSign(time, direction ? "end" : "close"));
     }
+  }
+
+  #addJumpSign(kind: SignKind | undefined): void {
+    this.#bar.addJumpSign(this.#score, kind, this.#now);
   }
 
   #describeNote(name: string, text: string): void {

@@ -249,6 +249,8 @@ interface ShownFigure extends Omit<FigureHit, "metadata"> {
 export interface FindReport extends Common {
   readonly kind: "find";
   readonly pattern?: PackedTune;
+  /** What was made of typed notes. */
+  readonly reading?: string;
   readonly chords?: readonly string[];
   readonly songs: number;
   /** One for each of the first songs. */

@@ -5,7 +5,9 @@ import type { FindOptions, Found } from "../../../commands/find/index.ts";
 import { isPath } from "../../../commands/find/pattern.ts";
 import { musicalTime } from "../../../music/grid.ts";
 import { notesFrom } from "../../../music/notes.ts";
+import { asPlayed } from "../../../music/played.ts";
 import { songOfLine } from "../../../music/song.ts";
+import { readingOf } from "../../typed.ts";
 import { figureFinding, fileName } from "../../words.ts";
 import type { FindReport } from "../model.ts";
 import { namedOf, packClip } from "../pack.ts";
@@ -31,6 +33,7 @@ export async function findReport(
     title: `Search for ${isFile ? fileName(pattern) : pattern}`,
     ...accountedFor(figureFinding(found), found, options),
     pattern: own && packClip(own, 1, Infinity),
+    reading: readingOf(found)[0],
     chords,
     songs: found.songs,
     hits: songs.map(([first, ...others]) => {
@@ -38,11 +41,16 @@ export async function findReport(
       const work = workOf(hit.work);
       const { grid, melody } = work.song;
       const line = hit.line === undefined ? undefined : [melody.lines[hit.line]!];
+      // Notes across a jump are drawn by themselves, in the order of playing.
+      const notes = hit.played && line && asPlayed(line[0]!.notes, hit.played);
+      const lastBar = Math.min(Math.max(hit.toBar, hit.fromBar), hit.fromBar + SHOWN.bars);
       return {
         ...hit,
-        from: musicalTime(grid, hit.from),
-        to: musicalTime(grid, hit.to),
-        clip: packClip(work, hit.fromBar, Math.min(hit.toBar, hit.fromBar + SHOWN.bars), line),
+        from: notes ? 0 : musicalTime(grid, hit.from),
+        to: notes ? notes.onset[notes.length - 1]! : musicalTime(grid, hit.to),
+        clip: notes
+          ? { ...packClip({ ...work, song: songOfLine(notes) }, 1, SHOWN.bars), ...namedOf(work) }
+          : packClip(work, hit.fromBar, lastBar, line),
         versions: others.length,
         named: others.slice(0, SHOWN.versions).map(({ work }) => namedOf(workOf(work))),
       };
