@@ -8,6 +8,7 @@ await runSections(
     musicality: () => import("./accuracy/musicality.ts"),
     chords: () => import("./accuracy/chords.ts"),
     verdicts: () => import("./accuracy/verdicts.ts"),
+    "prior-art": () => import("./accuracy/prior-art.ts"),
     opening: () => only(import("./accuracy/formats.ts"), "opening"),
     "across-formats": () => only(import("./accuracy/formats.ts"), "acrossFormats"),
     musescore: () => import("./accuracy/musescore.ts"),

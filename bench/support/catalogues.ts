@@ -60,7 +60,7 @@ export interface Built {
   readonly seconds: number;
 }
 
-function built(name: string, sources: string[]): Built {
+export function built(name: string, sources: string[]): Built {
   const path = join(KEPT, `${name}.reprise`);
   const record = join(KEPT, `${name}.json`);
   if (!existsSync(path) || !existsSync(record)) {
