@@ -14,7 +14,8 @@ import { sketchOf } from "../match/same-song/sketch.ts";
 import type { Level } from "../match/score/significance.ts";
 import { ratePair, verdictOn } from "../match/verdict.ts";
 import { isRecording } from "../music/song.ts";
-import { earliestFirst, type Holder, holderOf } from "../search/commonness.ts";
+import { byYear, type Holder, holderOf } from "../search/commonness.ts";
+import { byPath } from "../search/leaders.ts";
 import { type Holding, searchPriorArt, stretchesOf } from "../search/prior-art.ts";
 import { ownOf } from "../search/scope.ts";
 import { withShards } from "../search/shards.ts";
@@ -96,7 +97,7 @@ export async function priorArtOf(
       searchPriorArt(shards, {
         passages,
         stretches,
-        song: songs[side],
+        songs,
         side,
         pair: labels,
         before,
@@ -109,7 +110,10 @@ export async function priorArtOf(
 
   const sourceYear = source?.metadata?.year ?? pair.source.metadata?.year;
   const sketches = { query: sketchOf(pair.query.song), source: sketchOf(pair.source.song) };
-  const inOrder = (some: Holding[]) => some.toSorted((a, b) => earliestFirst(a.work, b.work));
+  const inOrder = (some: Holding[]) =>
+    some.toSorted(
+      (a, b) => byYear(a.work, b.work) || b.held.size - a.held.size || byPath(a.work, b.work),
+    );
   const heldBy = (some: Holding[]) => new Set(some.flatMap(({ held }) => [...held]));
   const works = new Map(
     Array.from(

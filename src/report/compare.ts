@@ -106,7 +106,7 @@ export function comparisonText(result: Comparison, paint: Paint = plain): string
           ...shareText(result),
         ].join("\n"),
     uncheckedLines(result.unchecked, paint).join("\n"),
-    art && priorArtFinding(art).map(printable).join("\n"),
+    art && `${paint("bold", "Prior art.")} ${priorArtFinding(art).map(printable).join("\n")}`,
     passagesText(result, paint),
     art && priorArtTable(art, paint),
     beside.length

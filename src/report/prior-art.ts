@@ -64,7 +64,7 @@ function remainsText({ priorArt, priorArtSearch: { remains } }: DescribedArt): s
 export function priorArtFinding(art: DescribedArt): string[] {
   const { priorArt: works, priorArtSearch: search } = art;
   const { stretches, before, undated, searched, sourceYear } = search;
-  if (!stretches.length) return ["No prior art was looked for, since no passage counts."];
+  if (!stretches.length) return ["None was looked for, since no shared passage counts."];
   const among = `${plural(searched, "other work")} ${before === undefined ? "" : `dated before ${before} `}in ${search.in.join(" and ")}`;
   const several = stretches.filter(({ isPhrase }) => !isPhrase).length > 1;
   const what = `${several ? "A shared" : "The shared"} passage, or a part of ${several ? "one" : "it"},`;
@@ -83,7 +83,7 @@ export function priorArtFinding(art: DescribedArt): string[] {
         : `The earliest that is dated is ${holderText(first!)}.`),
     first?.year &&
       versions.length > 0 &&
-      `Among them ${versions.length > 1 ? "are" : "is"} ${listed(versions)}.`,
+      `Also among them ${versions.length > 1 ? "are" : "is"} ${listed(versions)}.`,
     later > 0 &&
       `${later === works.length ? (later > 1 ? "None is" : "It is not") : `${count(later)} ${later > 1 ? "are" : "is"} not`} earlier than B (${sourceYear}).`,
     undatedVersions.length > 0 &&

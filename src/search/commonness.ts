@@ -49,8 +49,9 @@ export function holderOf(
 
 const UNDATED = 1e5;
 
-export const earliestFirst = (a: Label, b: Label): number =>
-  (a.metadata?.year ?? UNDATED) - (b.metadata?.year ?? UNDATED) || byPath(a, b);
+/** The earliest first, and the undated last. */
+export const byYear = (a: Label, b: Label): number =>
+  (a.metadata?.year ?? UNDATED) - (b.metadata?.year ?? UNDATED);
 
 export const passageAlone = (song: Song, { line, from, to }: Place): Song =>
   lineWhere(song, line, (onset) => onset >= from && onset < to - 1e-6);
@@ -136,7 +137,7 @@ export async function addOthers(
     ];
     const works = [...new Map(all.map((work) => [work.id, work])).values()]
       .filter(({ id }) => id !== hit.match.work.id)
-      .sort(earliestFirst)
+      .sort((a, b) => byYear(a, b) || byPath(a, b))
       .slice(0, MOST_HOLDERS);
     if (!works.length) {
       if (isSearched) Object.assign(passage, { alsoIn: [], others: 0 });

@@ -12,8 +12,14 @@ import type { NotePair, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Query } from "../match/method.ts";
 import { methodsOf } from "../match/methods.ts";
 import { select } from "../match/query.ts";
-import { LEAST_PITCHES, type Level, levelOf, reaches } from "../match/score/significance.ts";
-import { verdictOn } from "../match/verdict.ts";
+import {
+  LEAST_PITCHES,
+  type Level,
+  levelOf,
+  reaches,
+  STRONG,
+} from "../match/score/significance.ts";
+import { overall, ratePair, verdictOn } from "../match/verdict.ts";
 import { between } from "../music/excerpt.ts";
 import { layerAt, partsIn } from "../music/layers.ts";
 import { NO_NOTES } from "../music/notes.ts";
@@ -52,6 +58,8 @@ const HELD_SHARE = 0.8;
 const MOST_UNALIGNED = 0.5;
 /** So many matches of a stretch are aligned, the best first, until so many in a row do not hold it. */
 const ALIGNED = { most: 60, misses: 12 };
+/** So many of the works that are most like each whole song are aligned with every stretch. */
+const MOST_RELATIVES = 10;
 
 export function stretchesOf(
   passages: readonly PassageInFull[],
@@ -96,8 +104,8 @@ function queryFor(song: Song, place: Place): Query {
 export interface PriorArtQuestion {
   readonly passages: readonly PassageInFull[];
   readonly stretches: readonly Stretch[];
-  /** The song that is searched with, and its side of the passages. */
-  readonly song: Song;
+  readonly songs: Record<Side, Song>;
+  /** The song whose notes are searched for. */
   readonly side: Side;
   /** The two works themselves. */
   readonly pair: Record<Side, Own>;
@@ -108,7 +116,7 @@ export interface PriorArtAnswer {
   readonly searched: number;
   readonly undated: number;
   /** The source as the collection has it, if it does. */
-  source?: Label;
+  readonly source?: Label;
   /** By stretch. */
   readonly holdings: Holding[][];
   /** The stretches that have more holders than were listed. */
@@ -145,16 +153,51 @@ function holdingOf(
   return best;
 }
 
+/** The likely versions of the two songs, which must not be lost among the holders of a common phrase. */
+async function relativesOf(
+  shards: readonly Shard[],
+  { songs, side, pair, before }: PriorArtQuestion,
+) {
+  const methods = methodsOf();
+  const { results, undated } = await searchShards(shards, {
+    methods,
+    queries: [songs.query, songs.source],
+    // The source meets itself, to learn its year.
+    own: [[pair.query, pair.source], [pair.query]],
+    top: MOST_RELATIVES,
+    mostExpect: STRONG,
+    before,
+  });
+  const works = results.flatMap(({ matches }) => matches.map(({ work }) => work));
+  const isSource = (work: Label) => identityOf(work) === identityOf(pair.source);
+  return {
+    searched: coverageOf(songs[side], methods, results[0]!.kinds).searched,
+    undated,
+    source: works.find(isSource),
+    relatives: [...new Map(works.map((work) => [work.id, work])).values()].filter(
+      (work) => !isSource(work),
+    ),
+  };
+}
+
 export async function searchPriorArt(
   shards: readonly Shard[],
-  { passages, stretches, song, side, pair, before }: PriorArtQuestion,
+  question: PriorArtQuestion,
 ): Promise<PriorArtAnswer> {
+  const { passages, stretches, songs, side, pair, before } = question;
+  const song = songs[side];
   const aligned = new Map<string, Aligned>();
-  const answer = { searched: 0, undated: 0, common: new Set<Stretch>() };
-  let source: Label | undefined;
+  const common = new Set<Stretch>();
+  if (!stretches.length) return { searched: 0, undated: 0, holdings: [], common };
+  const { relatives, ...answer } = await relativesOf(shards, question);
   const placeOf = (stretch: Stretch) => ({ ...passages[stretch.passage]![side], ...stretch[side] });
 
-  async function align(stretch: Stretch, query: Query, { work, ratings, expect }: Match) {
+  /** Whether the work holds the stretch. */
+  async function align(
+    stretch: Stretch,
+    query: Query,
+    { work, ratings, expect }: Pick<Match, "work" | "ratings" | "expect">,
+  ) {
     const key = `${identityOf(work)} ${work.id}`;
     const known = aligned.get(key) ?? { work, song: unpackSong(work.record), alignments: [] };
     aligned.set(key, known);
@@ -175,23 +218,15 @@ export async function searchPriorArt(
   async function seek(some: readonly Stretch[], isLine: boolean, year?: number): Promise<void> {
     const queries = some.map((stretch) => queryFor(song, placeOf(stretch)));
     const methods = methodsOf().filter((method) => (method === "notes") !== isLine);
-    const { results, undated } = await searchShards(shards, {
-      methods,
-      // The last query meets the source too, to learn its year.
-      queries: [...queries, queries[0]!],
-      own: [...queries.map(() => [pair.query, pair.source]), [pair.query]],
-      top: ALIGNED.most,
-      all: true,
-      before: year,
-    });
-    if (year === before) {
-      const { searched } = coverageOf(song, methods, results[0]!.kinds);
-      Object.assign(answer, { undated, searched: Math.max(answer.searched, searched) });
-      const isSource = ({ work }: Match) => identityOf(work) === identityOf(pair.source);
-      source ??= results.at(-1)!.matches.find(isSource)?.work;
-    }
+    const own = queries.map(() => [pair.query, pair.source]);
+    const search = { methods, queries, own, top: ALIGNED.most, all: true, before: year };
+    const { results } = await searchShards(shards, search);
     for (const [q, stretch] of some.entries()) {
       const matches = results[q]!.matches.slice(0, ALIGNED.most);
+      for (const work of year === before ? relatives : []) {
+        const ratings = await ratePair(methods, queries[q]!, unpackSong(work.record));
+        await align(stretch, queries[q]!, { work, ratings, ...overall(ratings) });
+      }
       let [misses, earliest] = [0, Infinity];
       for (const match of matches) {
         misses = (await align(stretch, queries[q]!, match)) ? 0 : misses + 1;
@@ -201,7 +236,7 @@ export async function searchPriorArt(
       if (misses === ALIGNED.misses || results[q]!.searched <= matches.length) continue;
       if (matches.length < ALIGNED.most) continue;
       // The list was cut, and the earliest holder may be beyond it.
-      answer.common.add(stretch);
+      common.add(stretch);
       const earlier = Math.min(earliest, year ?? Number.MAX_SAFE_INTEGER);
       if (earlier !== year) await seek([stretch], isLine, earlier);
     }
@@ -215,5 +250,5 @@ export async function searchPriorArt(
   const holdings = stretches.map((stretch) =>
     [...aligned.values()].flatMap((each) => holdingOf(each, stretch, side) ?? []),
   );
-  return { ...answer, source, holdings };
+  return { ...answer, holdings, common };
 }

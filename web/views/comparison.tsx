@@ -163,7 +163,7 @@ export const ComparisonView = ({ report }: { report: ComparisonReport }) => (
         <p class="verdict">
           <LevelBadge {...report.source} />{" "}
           {!report.source.identical && pairOdds({ ...report, ...report.source })}{" "}
-          {pickedByEar(report)} {identityText(report.identity, " of all that was compared")}
+          {pickedByEar(report)}
         </p>
         {report.priorArt && (
           <p class="verdict">
@@ -171,6 +171,7 @@ export const ComparisonView = ({ report }: { report: ComparisonReport }) => (
           </p>
         )}
         <Pair query={report.query} hit={report.source} />
+        <p class="quiet">{identityText(report.identity, " of all that was compared")}</p>
         {report.priorArt && <PriorArtView report={report} art={report.priorArt} />}
       </>
     )}

@@ -103,6 +103,8 @@ function Holders(props: Props) {
           const { song, hit, alignment, take } = holder;
           const { heard } = alignment;
           const facts = [bars(holder), heldText(holder, stretch), versionText(hit)];
+          const names = [searched, letterOf(song)];
+          const [sound, other] = heard?.along === "query" ? names : names.toReversed();
           const { from, to } = alignment[heard?.along ?? "query"];
           return (
             <li key={holder.work}>
@@ -110,14 +112,19 @@ function Holders(props: Props) {
               <b>{holder.year ?? "Undated"}</b>
               <SongName song={song} named={hit.tune} after={facts.filter(Boolean).join(", ")} />
               {heard && (
-                <HeardRoll
-                  recording={(heard.along === "query" ? top : hit).tune.recording!}
-                  heard={heard}
-                  from={Math.max(from - MARGIN, 0)}
-                  to={Math.min(to, from + MOST_SOUND.passage) + MARGIN}
-                  musicKey={estimateKey(heard.notes.map(({ own }) => own))}
-                  playing={player.now?.name === letterOf(song) ? player.now : undefined}
-                />
+                <div class="heard">
+                  <HeardRoll
+                    recording={(heard.along === "query" ? top : hit).tune.recording!}
+                    heard={heard}
+                    from={Math.max(from - MARGIN, 0)}
+                    to={Math.min(to, from + MOST_SOUND.passage) + MARGIN}
+                    musicKey={estimateKey(heard.notes.map(({ own }) => own))}
+                    playing={player.now?.name === letterOf(song) ? player.now : undefined}
+                  />
+                  <p class="quiet">
+                    The line is the pitch heard in {sound}, and the blocks are the notes of {other}.
+                  </p>
+                </div>
               )}
             </li>
           );
@@ -156,7 +163,7 @@ export function PriorArtView({ report, art }: Omit<Props, "stretch">) {
   return (
     <section class="prior-art">
       <h3>Prior art</h3>
-      <p class="quiet">
+      <p class="quiet" hidden={!art.stretches.some(({ notes }) => notes)}>
         The shared notes are those that agree in pitch in A and B. A work is listed where it has
         four in five of them, in their rhythm, or a part of a passage that chance does not explain.
       </p>
