@@ -60,7 +60,10 @@ export const matchSettings = (
 ) => ({ method, background, ...(bars && { bars }), ...(time && { time }), ...(part && { part }) });
 
 /** Enters a recording that cannot be compared by sound. */
-export function noteIfPeakless({ id, song }: Work, { onSkip }: RunOptions): void {
+export function noteIfPeakless(
+  { id, song }: Pick<Work, "id" | "song">,
+  { onSkip }: RunOptions,
+): void {
   if (isRecording(song) && !song.piece.recording!.peaks)
     onSkip?.({ work: id, reason: NO_PEAKS, partial: true });
 }

@@ -18,8 +18,7 @@ export function neededText({ againstPeople }: AnyAudit): string | undefined {
 
 function unclear(result: AnyAudit): string {
   const whether = "whether the model copies more than people do";
-  if (!result.human)
-    return `Every human piece is a version of a training work, so nothing tells ${whether}`;
+  if (!result.human) return `No human piece is left to tell ${whether}`;
   if (result.againstPeople!.withheld) return `What was not checked leaves it unclear ${whether}`;
   const needed = neededText(result);
   return needed
@@ -30,6 +29,7 @@ function unclear(result: AnyAudit): string {
 /** Whether the model copies and, given human music, whether it does so more than people do. */
 export function auditVerdict(result: AnyAudit): string {
   const { copiedPieces, pieces, training, passageShare, human, againstPeople } = result;
+  if (!pieces) return "No generated piece could be compared with the training set.";
   const copying = copiedPieces.length;
   const ours = plural(pieces, gapsIn(result, "generated") ? "checked piece" : "generated piece");
   const theirs = gapsIn(result, "train")
@@ -99,13 +99,15 @@ export function auditScope(result: AnyAudit): string[] {
 
 /** What limits the result. */
 export function auditCaveats(result: AnyAudit): string[] {
-  const { recordings, tuneless, emptyPieces, humanLeaks } = result;
+  const { recordings, training, tuneless, emptyPieces, humanLeaks } = result;
   const ofBars = "needsBars" in result ? undefined : result;
   return [
     !ofBars &&
       "Originality (sameKey and anyKey), MORr and the closest bars need written bars on both sides.",
     recordings.pieces + recordings.training &&
-      "In a recording only the melody is heard: not samples, timbre or rap.",
+      "A recording is compared with written music by its melody alone, and with recordings by its sound too.",
+    training.tuneless &&
+      `${plural(training.tuneless, "training work has", "training works have")} no tune.`,
     tuneless && `No tune is heard in ${plural(tuneless, "piece")}.`,
     emptyPieces &&
       `${plural(emptyPieces, "more piece has", "more pieces have")} nothing after the prompt.`,

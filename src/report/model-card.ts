@@ -27,6 +27,9 @@ function figure(figures: Figures | undefined, name: "mean" | "lowest10" | "morr"
   return interval ? `${figures[name]!.toFixed(digits)} (${interval})` : "no motifs";
 }
 
+/** A share of no pieces is no figure. */
+const ofPieces = ({ pieces }: AnySet, share?: number) => (pieces ? percent(share) : "");
+
 const originality = (label: string, pick: (set: AnySet) => Figures | undefined): Measure[] => [
   [`Mean originality, ${label}`, (set) => figure(pick(set), "mean")],
   [`Lowest tenth, ${label}`, (set) => figure(pick(set), "lowest10")],
@@ -35,15 +38,15 @@ const originality = (label: string, pick: (set: AnySet) => Figures | undefined):
 
 const MEASURES: Measure[] = [
   ["Pieces", ({ pieces }) => count(pieces)],
-  ["Pieces with a copied passage", (set) => percent(set.passageShare)],
+  ["Pieces with a copied passage", (set) => ofPieces(set, set.passageShare)],
   ...([4, 8] as const).map(
     (bars): Measure => [
       `Pieces with one of ${bars} bars or more`,
       (set) => (set.bars ? percent(set.runShares[bars]) : ""),
     ],
   ),
-  ["Pieces with a strong melodic match", (set) => percent(set.melodicShare)],
-  ["Music that is copied", (set) => percent(set.copiedShare)],
+  ["Pieces with a strong melodic match", (set) => ofPieces(set, set.melodicShare)],
+  ["Music that is copied", (set) => ofPieces(set, set.copiedShare)],
   ...Object.entries(MUSICALITY).map(
     ([name, of]): Measure => [
       name,
@@ -61,8 +64,10 @@ const OF_BARS: Measure[] = [
 ];
 
 function verdictCell(result: AnyAudit): string {
-  const { againstPeople, copiedPieces } = result;
-  if (!againstPeople) return copiedPieces.length ? "copies" : "no copy found";
+  const { againstPeople, copiedPieces, pieces, unchecked } = result;
+  if (!pieces) return "not checked";
+  const none = unchecked.length ? "none in what was checked" : "no copy found";
+  if (!againstPeople) return copiedPieces.length ? "copies" : none;
   return {
     more: "more than people",
     less: "less than people",
@@ -125,8 +130,8 @@ export function eachRows(results: readonly AnyAudit[]): { rows: string[][]; note
   const leading = (set: AnySet) => set.anyKey ?? set.sameKey;
   const ofPassages: Measure[] = [
     ["Pieces", ({ pieces }) => count(pieces)],
-    ["With a copy", (set) => percent(set.passageShare)],
-    ["Music copied", (set) => percent(set.copiedShare)],
+    ["With a copy", (set) => ofPieces(set, set.passageShare)],
+    ["Music copied", (set) => ofPieces(set, set.copiedShare)],
   ];
   const ofBars: Measure[] = [
     ["Notes a bar", (set) => set.notesPerBar?.toFixed(1) ?? ""],

@@ -117,9 +117,10 @@ test("an audit of recordings reports copied melodies, and names what needs bars"
   );
   expect(status).toBe(1);
   expect(json).toMatchObject({
-    pieces: 3,
+    pieces: 2,
     tuneless: 1,
-    passageShare: 1 / 3,
+    unchecked: [{ side: "generated", reason: expect.stringContaining("no tune is heard") }],
+    passageShare: 1 / 2,
     copiedPieces: [{ work: "sounds/band.wav", source: "scores/long.mid", semitones: 2 }],
     needsBars: expect.arrayContaining(["sameKey", "anyKey"]),
   });

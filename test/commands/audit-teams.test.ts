@@ -138,6 +138,15 @@ test("a model card stands alone, and has no human figure that cannot be compared
   expect(modelCard({ ...longer, againstPeople })).toContain(`| ${mean.toFixed(3)} (`);
 });
 
+test("a piece that is a training work is a copy, however little it holds", async () => {
+  const notes = between(madeUp(70, 4), 0, 3);
+  const [pieces, options] = [[{ notes }], { train: [...train, { name: "stub", notes }] }];
+  const result = await audited(pieces, options);
+  expect(result.copiedPieces).toMatchObject([{ source: "stub", level: "same", share: 1 }]);
+  const [{ passages }] = (await auditReport(result, pieces, options)).audits;
+  expect(passages[0].together[0]).toEqual(notes.map(([onset]) => onset));
+});
+
 test("random notes are called noise", async () => {
   const random = seededRandom(1);
   const noise = seeds(1, 8).map(() => ({

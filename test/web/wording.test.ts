@@ -21,7 +21,7 @@ it.each([
   ["have no year", () => scan(at("hook.mid"), { in: at("again.mid"), before: 1900, threads: 1 })],
   ["this task needs written bars", () => motifs(at("hum.wav"), { threads: 1 })],
   [
-    "A prompt needs",
+    "A prompt in bars needs",
     () => audit(at("hum.wav"), { train: at("hook.mid"), promptBars: 2, threads: 1 }),
   ],
 ])("says “%s” where the library names a flag", async (words, run) => {

@@ -7,8 +7,17 @@ import {
   type PassagesAgainstPeople,
   passagesAgainstPeople,
 } from "../../originality/against-people.ts";
+import { coverageOf } from "../../search/coverage.ts";
 import { Account } from "../../sources/account.ts";
-import { type Audited, barsAgainstPeople, judgeBars, judgePassages, lengthOf } from "./judge.ts";
+import { noteIfPeakless } from "../compare.ts";
+import {
+  type Audited,
+  barsAgainstPeople,
+  judgeBars,
+  judgePassages,
+  lengthOf,
+  tunelessIn,
+} from "./judge.ts";
 import { examine } from "./passages.ts";
 import { type Prompt, promptIn } from "./prompt.ts";
 import { Queries } from "./queries.ts";
@@ -111,9 +120,22 @@ async function searchFor(sets: (readonly string[])[], account: Account<AuditOpti
   const audited = (await examine(cuts, search, found.searched, options)).map(
     (examined, i): Audited => ({ ...examined, cut: cuts[i]!, asked: asked[i] }),
   );
+  let next = 0;
+  /** The next so many pieces, but for those that no method could compare with a training work. */
+  const compared = (length: number, { onSkip }: RunOptions) =>
+    Array.from({ length }, () => next++).flatMap((i) => {
+      const { cut, copy } = audited[i]!;
+      const { gap } = coverageOf(cut.query, search.methods, found.searched.results[i]!.kinds);
+      noteIfPeakless({ id: cut.id, song: cut.query }, { onSkip });
+      if (gap) onSkip?.({ work: cut.id, ...gap, ...(copy && { partial: true }) });
+      return !gap || gap.partial || copy ? audited[i]! : [];
+    });
   return {
-    models: models.map((model) => ({ ...model, set: audited.splice(0, model.cuts.length) })),
-    human: audited,
+    models: models.map((model) => ({
+      ...model,
+      set: compared(model.cuts.length, model.account.side("generated")),
+    })),
+    human: compared(human.length, account.side("human")),
     cutting,
     found,
   };
@@ -138,11 +160,14 @@ export async function audit(
     const source = leakOf(piece);
     return source ? { work: piece.cut.id, source } : [];
   });
+  const hasHuman = !!options.human?.length;
   const unseen = human.filter((piece) => !leakOf(piece));
   const people = judgePassages(unseen, withMelody);
   const peoplesBars = judgeBars(unseen, found, seed + 1, drums);
   const { bars, motifBars } = found.merged;
   const works = found.works.length + found.recordings;
+  const { kinds } = found.searched.results[0]!;
+  const tuneless = kinds.unpitched + kinds.tuneless;
   const grid = cutting.tokeniser?.steps;
   const { train, reference, perplexity, promptBars, promptSeconds } = options;
   const shared = await account.close(
@@ -153,7 +178,7 @@ export async function audit(
   for (const { account, sources } of models)
     own.push(await account.close({}, { generated: sources }));
 
-  return models.map(({ set, emptyPieces }, i): AnyAudit => {
+  return models.map(({ set, cuts, emptyPieces }, i): AnyAudit => {
     const unchecked = [...own[i]!.unchecked, ...shared.unchecked];
     const inputs = [...own[i]!.provenance.inputs, ...shared.provenance.inputs];
     const model = judgePassages(set, withMelody, prompt.promptSeconds);
@@ -162,14 +187,15 @@ export async function audit(
     const common = {
       generated: options.each ? generated[i] : undefined,
       ...model.figures,
+      tuneless: tunelessIn(cuts),
       emptyPieces,
       unreadable: unchecked.length,
       ...prompt,
-      training: { works, bars, motifShare: motifBars / bars || 0 },
+      training: { works, tuneless, bars, motifShare: motifBars / bars || 0 },
       recordings: { pieces: set.filter(({ asked }) => !asked).length, training: found.recordings },
       human: unseen.length ? { ...people.figures, ...theirs?.figures } : undefined,
-      humanLeaks: human.length ? humanLeaks : undefined,
-      againstPeople: human.length
+      humanLeaks: hasHuman ? humanLeaks : undefined,
+      againstPeople: hasHuman
         ? {
             ...asChecked(passagesAgainstPeople(model, people), unchecked, allowUnchecked),
             ...(theirs && barsAgainstPeople(ofBars, theirs, found, seed + 1)),

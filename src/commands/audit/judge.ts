@@ -28,6 +28,9 @@ const SECONDS_A_BAR = 2;
 export const lengthOf = ({ bars, query }: Cut, promptSeconds = 0): number =>
   bars ? countOf(bars.merged) : (query.piece.recording!.seconds - promptSeconds) / SECONDS_A_BAR;
 
+export const tunelessIn = (cuts: readonly Cut[]): number =>
+  cuts.filter(({ bars, query }) => !bars && !query.melody.tuneful).length;
+
 interface Judged<Figures> {
   readonly figures: Figures;
   /** In the same key and then, if searched, in any key. */
@@ -132,9 +135,11 @@ export function judgePassages(
     barsPerPiece: bars / pieces,
     figures: {
       pieces,
-      tuneless: set.filter(({ cut }) => !cut.bars && !cut.query.melody.tuneful).length,
-      melodicShare: withMelodies ? set.filter(({ melodic }) => melodic).length / pieces : undefined,
-      passageShare: copies.length / pieces,
+      tuneless: tunelessIn(set.map(({ cut }) => cut)),
+      melodicShare: withMelodies
+        ? set.filter(({ melodic }) => melodic).length / pieces || 0
+        : undefined,
+      passageShare: copies.length / pieces || 0,
       copiedShare: copied.reduce((a, b) => a + b, 0) / bars || 0,
       runShares: runShares(copies, pieces),
     },

@@ -9,7 +9,9 @@ import { areVersions } from "../../match/same-song/relation.ts";
 import { sketchOf } from "../../match/same-song/sketch.ts";
 import { reaches, STRONG, THROUGHOUT } from "../../match/score/significance.ts";
 import { type Rating, verdictOn } from "../../match/verdict.ts";
-import { noteCount, pitchedParts } from "../../music/piece.ts";
+import { barAt } from "../../music/grid.ts";
+import { lastOnset, noteCount, pitchedParts } from "../../music/piece.ts";
+import { secondsAt } from "../../music/seconds.ts";
 import { type Match, matchesIn } from "../../search/matches.ts";
 import { holdersOf } from "../../search/methods/notes.ts";
 import type { Search, Searched } from "../../search/search.ts";
@@ -38,6 +40,8 @@ export interface CopiedPassage {
   readonly semitones: number;
   /** For a source's weightiest "notes": how many training works share about as much, up to 100. */
   readonly holders?: number;
+  /** The two hold the very same notes or sound. */
+  readonly identical?: true;
 }
 
 /** A generated piece that copies, with its weightiest passage. */
@@ -102,6 +106,33 @@ function shareOfNotes({ piece }: Query, passages: readonly PassageInFull[]): num
   return Math.min(copied / (noteCount(pitchedParts(piece)) || noteCount(piece.parts)), 1) || 0;
 }
 
+/** From a song's first note to its last. */
+function wholeOf({ piece, grid }: Query): CopyPlace {
+  const { recording, parts } = piece;
+  const from = recording ? 0 : Math.min(...parts.map(({ notes }) => notes.onset[0] ?? Infinity));
+  const to = recording?.seconds ?? lastOnset(piece);
+  const [fromBar, toBar] = recording ? [null, null] : [barAt(grid, from), barAt(grid, to)];
+  const [fromSeconds, toSeconds] = [from, to].map((time) => secondsAt(piece, time));
+  return { from, to, fromBar, toBar, fromSeconds, toSeconds, part: "all parts" };
+}
+
+/** A piece that is a training work is a copy, even where it holds too little to align. */
+function identicalCopy(work: string, query: Query, { work: stored, expect }: Match): CopiedPiece {
+  const passage = {
+    work,
+    source: stored.id,
+    kind: query.piece.recording ? "sound" : "notes",
+    level: "same",
+    expect,
+    place: wholeOf(query),
+    sourcePlace: wholeOf(unpackSong(stored.record)),
+    notes: noteCount(query.piece.parts),
+    semitones: 0,
+    identical: true,
+  } as const;
+  return { ...passage, share: 1, passages: [passage] };
+}
+
 interface Suspect {
   readonly id: string;
   readonly query: Query;
@@ -114,6 +145,10 @@ interface Suspect {
 export const examinePiece =
   () =>
   async ({ id: work, query, matches, sample }: Suspect): Promise<Examined> => {
+    const [best] = matches as [Match];
+    const melodic = melodicAmong(work, matches);
+    if (best.identical)
+      return { copy: identicalCopy(work, query, best), melodic, versionOf: best.work.id };
     const listed = new Map<PassageInFull, CopiedPassage>();
     const found: PassageInFull[] = [];
     let versionOf: string | undefined;
@@ -164,7 +199,7 @@ export const examinePiece =
     const passages = [...listed.values()].sort((a, b) => a.place.from - b.place.from);
     return {
       copy: { ...leading, share, passages },
-      melodic: melodicAmong(work, matches),
+      melodic,
       versionOf,
     };
   };

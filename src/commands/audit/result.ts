@@ -27,7 +27,7 @@ export interface SetBarFigures extends BarFigures {
 
 export interface PassageFigures {
   readonly pieces: number;
-  /** How many of them are recordings in which no tune is heard. */
+  /** How many recordings have no tune. Those that could not be compared by sound are no `pieces`. */
   readonly tuneless: number;
   /** The share of pieces with a copied passage of at least so many bars. */
   readonly runShares: Readonly<Record<1 | 2 | 4 | 8, number>>;
@@ -75,7 +75,13 @@ interface PassageAudit extends PassageFigures, ModelMeasures, Accounted, Require
   readonly emptyPieces: number;
   /** How many entries `unchecked` has. */
   readonly unreadable: number;
-  readonly training: { readonly works: number; readonly bars: number; readonly motifShare: number };
+  readonly training: {
+    readonly works: number;
+    /** How many of them have no tune, such as drum loops. */
+    readonly tuneless: number;
+    readonly bars: number;
+    readonly motifShare: number;
+  };
   /** How many of the pieces and of the training works are recordings, which the figures of bars leave out. */
   readonly recordings: { readonly pieces: number; readonly training: number };
   /** It has the figures of bars where the audit has, and some of its pieces are written. */

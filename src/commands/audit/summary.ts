@@ -114,6 +114,6 @@ export function runShares(
   pieces: number,
 ): Record<1 | 2 | 4 | 8, number> {
   const share = (least: number) =>
-    copied.filter((copy) => longestIn(copy) >= least).length / pieces;
+    copied.filter((copy) => longestIn(copy) >= least).length / pieces || 0;
   return { 1: share(1), 2: share(2), 4: share(4), 8: share(8) };
 }

@@ -8,7 +8,9 @@ import type { Passage } from "../../../match/explain/passage.ts";
 import { methodsOf } from "../../../match/methods.ts";
 import { ratePair } from "../../../match/verdict.ts";
 import { barAt, musicalTime } from "../../../music/grid.ts";
-import { layerAt, partsIn } from "../../../music/layers.ts";
+import { layerAt, partsIn, sequenceOf } from "../../../music/layers.ts";
+import type { Notes } from "../../../music/notes.ts";
+import { pitchedParts } from "../../../music/piece.ts";
 import { isRecording, type Song, withoutLines } from "../../../music/song.ts";
 import type { Work } from "../../../sources/load.ts";
 import type { ShownCopied } from "../model.ts";
@@ -18,19 +20,35 @@ import { addRecordings, type ShownPair } from "./recordings.ts";
 /** So many bars of a passage can be seen and heard. */
 const BARS_SHOWN = 16;
 
-/** All the notes of the lines or layers that agree, and the onsets of those that do. */
-function clipsOf(passage: Passage, works: Record<"query" | "source", Work>) {
-  const pairs = passage.pairs.filter(({ bar }) => bar! < passage.query.fromBar! + BARS_SHOWN);
-  const [a, b] = (["query", "source"] as const).map((side) => {
-    const { song } = works[side];
-    const { line } = passage[side];
-    const own = song.melody.lines[line];
-    const onsets = pairs.map((pair) => pair[side][0]);
-    const bars = onsets.map((onset) => barAt(song.grid, onset));
-    const parts = own ? [own] : partsIn(song, layerAt(song, line));
+/** Some parts of a work, and the onsets of their notes that agree. */
+type Agreeing = { readonly parts: readonly { notes: Notes }[]; readonly onsets: number[] };
+
+function agreeingIn(song: Song, passage: Passage | undefined, side: "query" | "source"): Agreeing {
+  const parts = song.piece.parts.filter(({ drums }) => drums === !pitchedParts(song.piece).length);
+  if (!passage) return { parts, onsets: [...new Set(sequenceOf(parts).time)] };
+  const { line } = passage[side];
+  const own = song.melody.lines[line];
+  return {
+    parts: own ? [own] : partsIn(song, layerAt(song, line)),
+    onsets: passage.pairs.map((pair) => pair[side][0]),
+  };
+}
+
+/** Without a passage, the two are identical. */
+function clipsOf(query: Work, source: Work, passage?: Passage) {
+  const sides = [
+    agreeingIn(query.song, passage, "query"),
+    agreeingIn(source.song, passage, "source"),
+  ];
+  const ourBars = sides[0]!.onsets.map((onset) => barAt(query.song.grid, onset));
+  const pairs = ourBars.findLastIndex((bar) => bar < ourBars[0]! + BARS_SHOWN) + 1;
+  const [a, b] = [query, source].map((work, side) => {
+    const { grid } = work.song;
+    const onsets = sides[side]!.onsets.slice(0, pairs);
+    const bars = onsets.map((onset) => barAt(grid, onset));
     return {
-      clip: packClip(works[side], Math.min(...bars), Math.max(...bars), parts),
-      times: onsets.map((onset) => Math.round(100 * musicalTime(song.grid, onset)) / 100),
+      clip: packClip(work, Math.min(...bars), Math.max(...bars), sides[side]!.parts),
+      times: onsets.map((onset) => Math.round(100 * musicalTime(grid, onset)) / 100),
     };
   });
   return { ours: a!.clip, theirs: b!.clip, together: [a!.times, b!.times] as const };
@@ -64,15 +82,20 @@ export async function shownPassages(
       const [passage] = verdict.passages
         .filter((each) => kindOf(each) === copy.kind)
         .sort((a, b) => distance(copy, a) - distance(copy, b));
-      if (!passage)
+      if (!(passage || copy.identical))
         throw new InputError(`${copy.work} or ${copy.source} has changed since the audit`);
       if (hears) {
-        const tune = packTune(query, [passage.query]);
+        const passages = passage ? [passage] : [];
+        const places = passages.map((each) => each.query);
+        const tune = packTune(query, places);
         const { level, expect } = copy;
-        const hit = packHit(query, source, { ...verdict, level, expect, passages: [passage] });
+        const hit = packHit(query, source, { ...verdict, level, expect, passages });
         heard.push({ query, source, tune, hit });
         shown.set(copy, { ...copy, ours: tune, hit });
-      } else shown.set(copy, { ...copy, ...clipsOf(passage, { query, source }) });
+      } else {
+        const clips = clipsOf(query, source, copy.identical ? undefined : passage);
+        shown.set(copy, { ...copy, ...clips });
+      }
     }
   }
   await addRecordings(heard);
