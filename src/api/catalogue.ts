@@ -9,7 +9,7 @@ import type { RunningWorker, WorkerOptions } from "../commands/worker.ts";
 import { DEDUPE, INDEX, REMOVE, WORKER } from "./accepted.ts";
 import { check } from "./options.ts";
 
-export type { Leak } from "../commands/dedupe/index.ts";
+export type { Leak, Member as GroupMember } from "../commands/dedupe/index.ts";
 export type {
   DedupeOptions,
   Duplicates,

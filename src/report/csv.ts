@@ -202,12 +202,12 @@ export function motifsCsv(results: readonly Motifs[]): string {
 }
 
 /** One row for each work that has another version. Between two sets, none is the one to keep. */
-export function dedupeCsv({ groups, leaks }: Duplicates): string {
-  const leaked = new Set(leaks?.map(({ work }) => work));
-  return table(
-    ["group", "work", leaks ? "leaked" : "keep"],
-    groups.flatMap((group, i) =>
-      group.map((work, k) => [i + 1, work, leaks ? leaked.has(work) : k === 0]),
-    ),
+export const dedupeCsv = ({ members, leaks, unchecked }: Duplicates): string =>
+  accountedTable(
+    ["group", "work", leaks ? "leaked" : "keep", "set"],
+    members.map(({ group, work, set }, i) => {
+      const mark = leaks ? set === "source" : members[i - 1]?.group !== group;
+      return [group, work, mark, set];
+    }),
+    unchecked,
   );
-}

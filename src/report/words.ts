@@ -238,15 +238,6 @@ export const figurePlace = ({
     : `${chordsEstimated ? "estimated" : "written"} chords`) +
   (played ? ", across a repeat or jump" : "");
 
-export function versionsFinding(groups: readonly (readonly unknown[])[], works: number): string {
-  if (!groups.length) return `No two of ${plural(works, "work")} are versions of one song.`;
-  const versions = groups.flat().length;
-  return `${count(versions)} of ${plural(works, "work")} are versions of ${plural(groups.length, "song")}. Keeping one of each would leave ${count(works - versions + groups.length)}.`;
-}
-
-export const leaksFinding = (leaks: number, works: number): string =>
-  `${leaks ? count(leaks) : "None"} of ${plural(works, "work")} ${leaks > 1 ? "have" : "has"} a version in the other set.`;
-
 /** What agrees in a copied passage. */
 export const copiedNotes = ({ notes, kind, place }: CopiedPassage): string =>
   ({

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { compare, dedupe } from "../../src/api/index.ts";
+import { compare, dedupe, dedupeReport } from "../../src/api/index.ts";
 import { seededRandom } from "../../src/base/random.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
+import { listsIn } from "../../src/neural/split.ts";
 import { reprise } from "../support/cli.ts";
 import { bars, borrowing, midi, moved, tune, tunes } from "../support/collections.ts";
 import { tempFolder } from "../support/folders.ts";
@@ -136,12 +137,64 @@ test("--against lists only what is in both sets", () => {
     "test/leak.mid": midi(moved(tune(5), { semitones: 4 })),
   });
   const run = (...more) => reprise(["dedupe", "test", "--against", "train", ...more], { cwd });
-  expect(run("--json").json).toEqual({
+  expect(run("--json").json).toMatchObject({
     groups: [["test/leak.mid", "train/5.mid"]],
+    members: [
+      { group: 1, work: "test/leak.mid", set: "source" },
+      { group: 1, work: "train/5.mid", set: "against" },
+    ],
+    unchecked: [],
     works: 6,
     leaks: [{ work: "test/leak.mid", against: ["train/5.mid"] }],
   });
-  expect(run().stdout).toContain("1 of 6 works has a version in the other set.");
+  expect(run("--fail-on", "leak")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("1 of 6 works has a version in the other set."),
+  });
+});
+
+test("--fail-on leak does not pass a set that was not all read, unless that is allowed", () => {
+  const cwd = tempFolder({
+    ...tunes("train", 0, 2),
+    ...tunes("test", 2, 4),
+    "train/x.mid": "MThd",
+  });
+  const run = (...more) => reprise(["dedupe", "test", "--fail-on", "leak", ...more], { cwd });
+  expect(run("--against", "train")).toMatchObject({
+    status: 2,
+    stdout: expect.stringMatching(
+      /^None of 2 works .* what could be checked.*\n.*\n +train.x\.mid/,
+    ),
+  });
+  expect(run("--against", "train", "--allow-unchecked", "1").status).toBe(0);
+  expect(run().stderr).toContain("--fail-on leak needs --against");
+});
+
+test("drum tracks are grouped too", async () => {
+  const drums = (seed) =>
+    writeMidi(piece({ drums: tune(seed).map(([t, d, p]) => [t, d, p - 24]) }));
+  const folder = tempFolder({ "a.mid": drums(1), "b.mid": drums(1), "c.mid": drums(2) });
+  const result = await dedupe([folder], { threads: 1 });
+  expect(result).toMatchObject({ works: 3, groups: [[`${folder}/a.mid`, `${folder}/b.mid`]] });
+  expect((await dedupeReport(result, [folder])).groups[0]).toHaveLength(2);
+});
+
+test("a table's split gives each side's rows from 0, and divides no row", async () => {
+  const abc = (seed) =>
+    `X:1\nL:1/8\nK:C\n${tune(seed)
+      .map(([, , pitch]) => "CDEFGABcdefg"[pitch % 12])
+      .join("")}|]\n\n`;
+  const rows = Array.from({ length: 10 }, (_, row) => abc(row) + abc(row === 9 ? 0 : row + 20));
+  const lines = rows.map((each) => JSON.stringify({ abc: each }));
+  const cwd = tempFolder({ "set.jsonl": lines.toSpliced(3, 0, "").join("\n") });
+  const [table, out] = [join(cwd, "set.jsonl"), join(cwd, "split")];
+  const { split } = await dedupe([table], { split: [1, 1], out, threads: 1 });
+  const { train, test } = JSON.parse(readFileSync(join(out, "rows.json"), "utf8"));
+  expect([train, test]).toEqual(split.map(({ rows }) => rows));
+  expect([...train[table], ...test[table]].sort()).toEqual([...rows.keys()]);
+  expect(train[table].includes(0)).toBe(train[table].includes(9));
+  expect(readFileSync(split[1].file, "utf8")).toContain(`${table}#${test[table][0] + 1}#1\n`);
+  expect(listsIn([out])).toHaveLength(3);
 });
 
 test("--split keeps each song on one side, in lists that can be read back, and overwrites none", async () => {

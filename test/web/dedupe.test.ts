@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { dedupeCsv, dedupeReport, reportHtml } from "../../src/api/index.ts";
+import { dedupe, dedupeCsv, dedupeReport, reportHtml } from "../../src/api/index.ts";
 import { BRIDGE, HOOK, midi } from "../support/borrowing.ts";
 import {
   button,
@@ -21,39 +21,36 @@ const folder = tempFolder({
   "bridge.mid": midi({ Voice: BRIDGE }),
   "bridge copy.mid": midi({ Voice: BRIDGE }),
 });
-const groups = [
-  ["hook.mid", "higher.mid"],
-  ["bridge.mid", "bridge copy.mid"],
-];
+const at = (...names) => names.map((name) => join(folder, name));
 
-it("tabulates each group's works, and which to keep", () => {
-  expect(dedupeCsv({ groups })).toContain(
-    "group,work,keep\r\n1,hook.mid,true\r\n1,higher.mid,false",
+it("tabulates each group's works, and which to keep", async () => {
+  const [hook, higher] = at("hook.mid", "higher.mid");
+  expect(dedupeCsv(await dedupe([hook, higher]))).toBe(
+    `group,work,keep,set,unchecked,side\r\n1,${hook},true,source,,\r\n1,${higher},false,source,,\r\n`,
   );
 });
 
-it("names no keeper between two sets, but which side each work is on", async () => {
-  const [ours, theirs] = groups[0].map((name) => join(folder, name));
-  const result = { groups: [[theirs, ours]], works: 3, leaks: [{ work: ours, against: [theirs] }] };
-  expect(dedupeCsv(result)).toBe(`group,work,leaked\r\n1,${theirs},false\r\n1,${ours},true\r\n`);
-  expect(await dedupeReport(result, [ours], { against: [theirs] })).toMatchObject({
-    finding: "1 of 3 works has a version in the other set.",
-    groups: [[{ label: "In the other set" }, { label: "Leaked" }]],
+it("names no keeper between two sets, but which side each work is on, though their names are equal", async () => {
+  const [ours, against] = [at("hook.mid", "bridge.mid"), at("hook.mid")];
+  const result = await dedupe(ours, { against });
+  expect(dedupeCsv(result)).toBe(
+    `group,work,leaked,set,unchecked,side\r\n1,${against},true,source,,\r\n1,${against},false,against,,\r\n`,
+  );
+  expect(await dedupeReport(result, ours, { against })).toMatchObject({
+    finding: "1 of 2 works has a version in the other set.",
+    groups: [[{ label: "Leaked" }, { label: "In the other set" }]],
   });
 });
 
 describeInBrowser("the report of duplicates", () => {
   it("lists the groups with their keepers, filters them, and plays each version", async () => {
-    const result = {
-      works: 5,
-      groups: groups.map((group) => group.map((name) => join(folder, name))),
-    };
+    const result = await dedupe(at("hook.mid", "higher.mid", "bridge.mid", "bridge copy.mid"));
     const path = join(tempFolder(), "dedupe.html");
     writeFileSync(path, reportHtml(await dedupeReport(result, [folder])));
     const page = await open(path, { recording: true });
     await shows(
       page.locator(".finding"),
-      "4 of 5 works are versions of 2 songs. Keeping one of each would leave 3.",
+      "4 of 4 works are versions of 2 songs. Keeping one of each would leave 2.",
     );
     expect(await page.locator(".level").allTextContents()).toEqual([
       "Keep",

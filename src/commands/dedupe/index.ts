@@ -1,7 +1,9 @@
+import type { Accounted } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
 import { groupVersions } from "../../search/versions/index.ts";
 import { type Fingerprint, fingerprintWork } from "../../search/versions/tasks.ts";
+import { Account } from "../../sources/account.ts";
 import { addressesOf } from "../../sources/locate.ts";
 import { mapWorks } from "../../sources/works.ts";
 import { type SplitList, type SplitOptions, splitFiles, writeSplit } from "./split.ts";
@@ -17,9 +19,18 @@ export interface Leak {
   readonly against: string[];
 }
 
-export interface Duplicates {
+/** A work of a group, and the set that it is from. Two sets may have works of one name. */
+export interface Member {
+  /** Its place in `groups`, from 1. */
+  readonly group: number;
+  readonly work: string;
+  readonly set: "source" | "against";
+}
+
+export interface Duplicates extends Accounted {
   /** Versions of one song. The first of each is the one to keep: the fullest that has a tune and needed no repair. */
   readonly groups: string[][];
+  readonly members: Member[];
   /** How many works were read, those of `against` aside. */
   readonly works: number;
   /** With `against`: each work that has a version there. */
@@ -33,46 +44,49 @@ const byMerit = (a: Fingerprint, b: Fingerprint) =>
 /** Groups the versions of each song. It deletes nothing. */
 export async function dedupe(
   sources: readonly string[],
-  options: DedupeOptions = {},
+  given: DedupeOptions = {},
 ): Promise<Duplicates> {
-  const { against = [], split } = options;
+  const account = new Account(given);
+  const { options } = account;
+  const { against = [], split, seed = 1 } = options;
   if (!split && (options.out !== undefined || options.overwrite)) {
     throw new InputError("--out and --overwrite go with --split");
   }
   if (split && against.length)
     throw new InputError("--split divides one set, so it does not go with --against");
   const files = split && splitFiles(options);
-  const ours = await mapWorks(sources, fingerprintWork, undefined, options);
-  const theirs = against.length ? await mapWorks(against, fingerprintWork, undefined, options) : [];
+  const read = (set: Member["set"], from: readonly string[]) =>
+    mapWorks(from, fingerprintWork, undefined, { ...account.side(set), drumsAlone: true });
+  const ours = await read("source", sources);
+  const theirs = against.length ? await read("against", against) : [];
   const works = ours.concat(theirs);
-  const groups = await groupVersions(works, options);
-  const ids = (group: number[]) => [
-    ...new Set(
-      group
-        .map((work) => works[work]!)
-        .sort(byMerit)
-        .map(({ id }) => id),
-    ),
-  ];
-
-  if (!against.length) {
-    const all = files ? groups.map(ids) : [];
-    const addresses = files && (await addressesOf(all.flat(), sources, options));
-    const listed = all.map((group) => group.map((id) => addresses?.get(id) ?? id));
-    return {
-      groups: groups.filter(({ length }) => length > 1).map(ids),
-      works: ours.length,
-      split: files && writeSplit(listed, files, options),
-    };
-  }
-  const crossing = groups.filter(
-    (group) => group[0]! < ours.length && group.at(-1)! >= ours.length,
+  const all = (await groupVersions(works, options)).map((group) =>
+    group
+      .map((at) => ({ ...works[at]!, set: at < ours.length ? "source" : "against" }) as const)
+      .sort(byMerit),
   );
-  const leaks = crossing.flatMap((group) => {
-    const versions = ids(group.filter((work) => work >= ours.length));
-    return group
-      .filter((work) => work < ours.length)
-      .map((work) => ({ work: works[work]!.id, against: versions }));
+  const shown = all.filter((group) =>
+    against.length ? new Set(group.map(({ set }) => set)).size > 1 : group.length > 1,
+  );
+  const leaks = shown.flatMap((group) => {
+    const [own, others] = ["source", "against"].map((side) =>
+      group.flatMap(({ id, set }) => (set === side ? id : [])),
+    );
+    return own!.map((work) => ({ work, against: others! }));
   });
-  return { groups: crossing.map(ids), works: ours.length, leaks };
+  const ids = ours.map(({ id }) => id);
+  const addresses = files && (await addressesOf(ids, sources, options));
+  return {
+    groups: shown.map((group) => [...new Set(group.map(({ id }) => id))]),
+    members: shown.flatMap((group, i) =>
+      group.map(({ id, set }) => ({ group: i + 1, work: id, set })),
+    ),
+    works: ours.length,
+    leaks: against.length ? leaks : undefined,
+    split: files && writeSplit(all, files, addresses!, options),
+    ...(await account.close(
+      { split: split?.join(":"), seed: split && seed },
+      { sources, against },
+    )),
+  };
 }

@@ -18,7 +18,7 @@ export interface Sample {
 export interface Sketch {
   /** The melody's first. */
   readonly lines: readonly Sample[];
-  /** Of all the pitched notes together, which depends neither on parts nor on finding the tune. */
+  /** Of all the pitched notes together, or else the drums. It depends neither on parts nor on the tune. */
   readonly texture: Sample;
 }
 
@@ -57,7 +57,7 @@ function ngramsOfLine(notes: Notes, grid: Grid): Uint32Array {
 }
 
 function ngramsOfTexture({ piece, grid }: Song): Uint32Array {
-  const parts = pitchedParts(piece);
+  const parts = pitchedParts(piece).length ? pitchedParts(piece) : piece.parts;
   const struck = new Float64Array(parts.reduce((sum, { notes }) => sum + notes.length, 0));
   const start = Math.min(...parts.map(({ notes }) => musicalTime(grid, notes.onset[0]!)));
   let count = 0;

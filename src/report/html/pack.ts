@@ -143,9 +143,10 @@ export function packClip(
 
 const OPENING_BARS = 8;
 
-/** The first bars in which a work's melody sounds. */
+/** The first bars in which a work's melody sounds, or the first of its drums. */
 export function packOpening(work: Work): PackedTune {
   const { song } = work;
+  if (!song.melody.lines.length) return packClip(work, 0, OPENING_BARS, song.piece.parts);
   const first = barAt(song.grid, song.melody.lines[0]!.notes.onset[0]!);
   const bars = [first, first + OPENING_BARS - 1] as const;
   return packBars(work, [excerpt(song, bars).melody.lines[0]!.notes], ...bars);

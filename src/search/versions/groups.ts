@@ -5,7 +5,7 @@ import type { Sketch } from "../../match/same-song/sketch.ts";
 export type Link = readonly [a: number, b: number, relation: Relation];
 
 /** Disjoint sets of the numbers from 0. */
-class Partition {
+export class Partition {
   readonly #parents: Uint32Array;
 
   constructor(size: number) {

@@ -7,6 +7,7 @@ import type { Work } from "../../sources/load.ts";
 
 export interface Fingerprint {
   readonly id: string;
+  readonly file: string;
   readonly sketch: Sketch;
   /** With its lines alone. */
   readonly record: Uint8Array;
@@ -16,10 +17,11 @@ export interface Fingerprint {
 
 export const fingerprintWork =
   () =>
-  ({ id, song }: Work): Fingerprint => {
+  ({ id, file, song }: Work): Fingerprint => {
     const { piece, melody } = song;
     return {
       id,
+      file,
       sketch: sketchOf(song),
       record: packSong(song, true),
       merits: [+melody.tuneful, +!piece.repairs.length, noteCount(piece.parts), piece.parts.length],

@@ -1,12 +1,13 @@
 // The report of `dedupe`.
 
+import { groupBy } from "../../../base/group.ts";
 import type { RunOptions } from "../../../base/run.ts";
-import type { Duplicates } from "../../../commands/dedupe/index.ts";
+import type { Duplicates, Member } from "../../../commands/dedupe/index.ts";
 import { noteCount } from "../../../music/piece.ts";
-import { leaksFinding, versionsFinding } from "../../words.ts";
+import { dedupeFinding } from "../../dedupe.ts";
 import type { DedupeReport } from "../model.ts";
 import { packOpening } from "../pack.ts";
-import { provenanceOf, type ReportOptions } from "./provenance.ts";
+import { accountedFor, type ReportOptions } from "./provenance.ts";
 import { worksOf } from "./works.ts";
 
 /** Works are read this many groups at a time, since a large collection's would not fit in memory. */
@@ -14,28 +15,28 @@ const GROUPS_AT_ONCE = 500;
 
 /** The groups of versions. It takes the arguments that `dedupe` was given. */
 export async function dedupeReport(
-  { groups, leaks, works }: Duplicates,
+  result: Duplicates,
   sources: readonly string[],
   options: RunOptions & ReportOptions & { readonly against?: readonly string[] } = {},
 ): Promise<DedupeReport> {
-  const leaked = new Set(leaks?.map(({ work }) => work));
-  const markOf = (id: string, rank: number) => {
-    const isSpare = leaks ? leaked.has(id) : rank > 0;
-    const labels = leaks ? ["In the other set", "Leaked"] : ["Keep", "Duplicate"];
-    return { isSpare, label: labels[Number(isSpare)]! };
-  };
+  const { members, leaks } = result;
+  const groups = [...groupBy(members, ({ group }) => group).values()];
+  const labels = leaks ? ["In the other set", "Leaked"] : ["Keep", "Duplicate"];
   const shown: DedupeReport["groups"][number][] = [];
   for (let first = 0; first < groups.length; first += GROUPS_AT_ONCE) {
     const some = groups.slice(first, first + GROUPS_AT_ONCE);
-    const workOf = await worksOf([...sources, ...(options.against ?? [])], some.flat(), options);
-    const version = (id: string, rank: number) => {
-      const { piece, grid } = workOf(id).song;
-      const size = { parts: piece.parts.length, notes: noteCount(piece.parts) };
+    const ids = some.flat().map(({ work }) => work);
+    const workOf = await worksOf([...sources, ...(options.against ?? [])], ids, options);
+    const version = ({ work, set }: Member, rank: number) => {
+      const { piece, grid } = workOf(work).song;
+      const isSpare = leaks ? set === "source" : rank > 0;
       return {
-        opening: packOpening(workOf(id)),
+        opening: packOpening(workOf(work)),
         bars: grid.downbeats.length,
-        ...size,
-        ...markOf(id, rank),
+        parts: piece.parts.length,
+        notes: noteCount(piece.parts),
+        isSpare,
+        label: labels[+isSpare]!,
       };
     };
     shown.push(...some.map((group) => group.map(version)));
@@ -43,12 +44,10 @@ export async function dedupeReport(
   return {
     kind: "dedupe",
     title: "Versions of the same song",
-    finding: leaks ? leaksFinding(leaks.length, works) : versionsFinding(groups, works),
+    ...accountedFor(dedupeFinding(result), result, options),
     guide: leaks
       ? "Each group is a song that is in both sets."
       : "Each group begins with the version that Reprise suggests keeping.",
-    notices: options.notices ?? [],
     groups: shown,
-    provenance: await provenanceOf({}, { Songs: sources, Against: options.against }, options),
   };
 }
