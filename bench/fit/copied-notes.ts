@@ -18,7 +18,7 @@ import { fitSum } from "./logistic.ts";
 import { hasKnownRelatives } from "./rivals.ts";
 import { type Searched, searchesAmong, stockPairs } from "./shared-notes.ts";
 
-const STOCK_PAIRS = 3000;
+const STOCK_PAIRS = 3500;
 /** Against an honest pair's 1. */
 const COPY_WEIGHT = 0.1;
 

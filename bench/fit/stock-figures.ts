@@ -79,6 +79,15 @@ function bass(random: Random): Pattern {
 
 const PATTERNS: Record<string, (random: Random) => Pattern> = {
   bass,
+  /** No two bars need be alike: the root, two notes of its scale, and a step into the next root. */
+  "walking bass"(random) {
+    const pulse = pick(PULSES, random);
+    return ([root, third], [next]) =>
+      pulse.map((onset, i) => {
+        if (i === pulse.length - 1) return [onset, next + pick([-1, 1, 2, 7], random)];
+        return [onset, root + (i && pick([2, third, third, 5, 7, 7, 9, 10, 12], random))];
+      });
+  },
   "broken chords"(random) {
     const [voiced, period] = [voicer(random), pick([4, 8], random)];
     const order = several(period, (i) => i && 1 + randomIndex(random, 4));
@@ -118,16 +127,16 @@ const PATTERNS: Record<string, (random: Random) => Pattern> = {
 /** The same figure each time that it is played, by another hand and in another key. */
 export function stockFigure(random: Random): { kind: string; play(): Part } {
   const kind = pick([...Object.keys(PATTERNS), "bass", "struck chords"], random);
-  const pattern = PATTERNS[kind]!(random);
+  const [pattern, isBass] = [PATTERNS[kind]!(random), kind.endsWith("bass")];
   const loop =
-    random() < (kind === "bass" ? 0.6 : 0.15)
+    random() < (isBass ? 0.6 : 0.15)
       ? pick(BLUES, random).map((root): Chord => [root, 4])
       : several(pick([2, 4, 4], random), () => pick(DIATONIC, random));
   const bars = several(pick([4, 6, 8, 12, 16, 24], random), (bar) =>
     pattern(loop[bar % loop.length]!, loop[(bar + 1) % loop.length]!),
   );
   const drums = kind === "drums";
-  const register = kind === "bass" ? pick([36, 36, 48], random) : pick([48, 60], random);
+  const register = isBass ? pick([33, 33, 43], random) : pick([48, 60], random);
   const play = (): Part => {
     const [key, looseness] = [
       drums ? 0 : register + randomIndex(random, 7),

@@ -18,6 +18,7 @@ export const COPY_TERMS = [
   "changes",
   "figures",
   "rhythms",
+  "breaks",
 ] as const;
 
 /** One number for each of `COPY_TERMS`. */
@@ -28,6 +29,7 @@ export const termsOfCopy = ({ evidence, share, pairs, ...copy }: Copy): number[]
   Math.log(pairs.length),
   Math.log(pairs.length / share),
   ...[copy.chords, copy.changes, copy.figures, copy.rhythms].map((count) => Math.log(count || 1)),
+  Math.log1p(copy.breaks),
 ];
 
 /** Minus the log of its chance. */

@@ -11,6 +11,22 @@ export interface Variety {
   readonly figures: number;
   /** Runs of three gaps between chords. */
   readonly rhythms: number;
+  /** How often the rhythm leaves the short loop that fits it best. */
+  readonly breaks: number;
+}
+
+/** In chords. */
+const LONGEST_LOOP = 8;
+
+function breaksIn(gaps: readonly number[]): number {
+  let least = gaps.length;
+  for (let period = 1; period <= Math.min(LONGEST_LOOP, gaps.length / 2); period++) {
+    let breaks = 0;
+    for (let i = period; i < gaps.length && breaks < least; i++)
+      breaks += +(gaps[i] !== gaps[i - period]);
+    least = breaks;
+  }
+  return least;
 }
 
 const distinct = (values: ArrayLike<number>, inRow = 1) => new Set(ngramHashes(values, inRow)).size;
@@ -26,7 +42,7 @@ export function varietyOf({ time, pitch }: Sequence, places: readonly number[]):
     const step = pitch[first]! - pitch[before]!;
     if (step || shape !== chords.at(-1)) changes.push(shape + step);
     chords.push(shape);
-    gaps.push(Math.round(4 * (time[first]! - time[before]!)));
+    if (first !== before) gaps.push(Math.round(4 * (time[first]! - time[before]!)));
     before = first;
   }
   return {
@@ -34,5 +50,6 @@ export function varietyOf({ time, pitch }: Sequence, places: readonly number[]):
     changes: distinct(changes),
     figures: distinct(changes, 3),
     rhythms: distinct(gaps, 3),
+    breaks: breaksIn(gaps),
   };
 }
