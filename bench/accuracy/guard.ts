@@ -11,6 +11,7 @@ import { LEAST_NOTES } from "../../src/originality/copies.ts";
 import { percent } from "../support/figures.ts";
 import type { Row, Section } from "../support/section.ts";
 import { CORPORA, dividedCorpus } from "./corpora.ts";
+import { guardedGenerators } from "./guarded-generators.ts";
 import { TEXTURES } from "./outputs.ts";
 
 const SONGS = 25;
@@ -81,16 +82,25 @@ const section: Section = async (data) => {
       });
     }
     for (const texture of ["melody", "accompaniment", "bass"] as const) {
+      const bars = (song: Song) => barsOf(song, TEXTURES[texture](song), { steps: 4 });
       const phrases = (song: Song) =>
         barsOf(song, TEXTURES[texture](song), { steps: 4, quarters: 32 }).filter(
           ({ length }) => length >= 24,
         );
       if (!train.some(({ song }) => phrases(song).length)) continue;
-      rows.push({
-        work: `${corpus}: eight bars of the ${texture} stopped`,
-        ...stopped(phrases, (phrase) => guard.checkPhrase(phrase)),
-      });
+      rows.push(
+        {
+          work: `${corpus}: bars of the ${texture} stopped`,
+          ...stopped(bars, (bar) => guard.checkBar(bar)),
+        },
+        {
+          work: `${corpus}: eight bars of the ${texture} stopped`,
+          ...stopped(phrases, (phrase) => guard.checkPhrase(phrase)),
+        },
+      );
     }
+    if (corpus !== "Band MIDI")
+      rows.push(...(await guardedGenerators(corpus, { train, unseen }, guard)));
   }
   return rows;
 };
