@@ -20,6 +20,10 @@ export const endBelow = (container: string, id: string): string | undefined =>
 export const stepsTo = (id: string): string[] =>
   Array.from(id.matchAll(/[/#]|$/g), ({ index }) => id.slice(0, index));
 
+/** Whether a file is one of some places, or lies in one. */
+export const liesIn = (file: string, places: ReadonlySet<string>): boolean =>
+  stepsTo(file.replaceAll("\\", "/")).some(({ length }) => places.has(file.slice(0, length)));
+
 interface Located {
   readonly id: string;
   /** The real path of its file. */

@@ -9,6 +9,8 @@ import {
   type Contents,
   FILE_KEYS,
   type FileEntry,
+  GAP_KEYS,
+  type Gaps,
   KEY,
   type SegmentEntry,
   type StoredLabel,
@@ -84,6 +86,13 @@ export class Catalogue implements Collection {
   *files(): Generator<FileEntry> {
     if (this.#only) for (const entry of this.#only.values()) yield this.#asSeen(entry);
     else for (const { value } of this.tables.range(FILE_KEYS)) yield this.#fileFrom(value);
+  }
+
+  /** What could not be read when it was indexed, in the order of the paths. */
+  gaps(): Gaps[] {
+    return Array.from(this.tables.range(GAP_KEYS), ({ value }): Gaps => JSON.parse(`${value}`))
+      .filter(({ file }) => this.#only?.has(file) ?? true)
+      .sort((a, b) => (a.file < b.file ? -1 : 1));
   }
 
   /** The file of the work with this id, with that work alone; or the file with this path. */

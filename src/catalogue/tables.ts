@@ -2,7 +2,7 @@
 
 import { crc32 } from "node:zlib";
 import type { Transaction } from "lmdb";
-import type { Barlines } from "../base/run.ts";
+import type { Barlines, Skipped } from "../base/run.ts";
 import { sha256Of } from "../files/hash.ts";
 import type { Database } from "./database.ts";
 import { damaged } from "./folder.ts";
@@ -31,6 +31,16 @@ export interface Contents extends CommonVersions {
   segments: SegmentEntry[];
   /** Every file has its `KEY.content`. Format 1 had none. */
   hasContentKeys?: true;
+  /** The sum of its files' hashes modulo 2²⁵⁶, in hex, so that no search has to go through them. From format 3. */
+  hashSum?: string;
+}
+
+/** What could not be read of a file. */
+export interface Gaps {
+  readonly file: string;
+  readonly skipped: readonly Skipped[];
+  /** The rest of it is in the catalogue. */
+  readonly isHeld?: true;
 }
 
 export interface FileEntry extends Versions {
@@ -75,6 +85,7 @@ export const KEY = {
   /** A file's path, by its hash. Without a path, the key before all those of that hash. */
   content: (sha256: string, path?: string) =>
     Buffer.from(`64${sha256.slice(0, 32)}${path ? sha256Of(path).slice(0, 32) : ""}`, "hex"),
+  gaps: (path: string) => Buffer.from(`u${sha256Of(path)}`),
   /** A `StoredLabel`. */
   label: (work: number) => numbered("l", work),
   song: (work: number) => numbered("s", work),
@@ -88,6 +99,7 @@ export const KEY = {
   bucket: (segment: number, bucket: number) => numbered("b", segment, bucket),
 };
 
+export const GAP_KEYS = { start: Buffer.from("u"), end: Buffer.from("v") };
 export const FILE_KEYS = { start: Buffer.from("f"), end: Buffer.from("g") };
 
 /** Reads a snapshot or, without one, the latest state. `path` names the catalogue in errors. */

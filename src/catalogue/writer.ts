@@ -18,6 +18,7 @@ import {
 } from "./segment.ts";
 import {
   type FileEntry,
+  type Gaps,
   KEY,
   PATH_CHARACTERS,
   type SegmentEntry,
@@ -34,6 +35,11 @@ const SMALL = 4;
 /** Falls as a segment's works are removed, about as the postings that are still of use do. */
 const weightOf = ({ sizes }: Segment) => sizes.reduce((sum, size) => sum + size - GONE, 0);
 
+const withHash = (sum: string, { sha256 }: FileEntry, sign = 1n) =>
+  BigInt.asUintN(256, BigInt(`0x${sum}`) + sign * BigInt(`0x${sha256}`))
+    .toString(16)
+    .padStart(64, "0");
+
 export class Writer extends Catalogue {
   declare protected readonly tables: WritableTables;
   #builder: SegmentBuilder;
@@ -41,6 +47,8 @@ export class Writer extends Catalogue {
   #writes: (() => void)[] = [];
   readonly #changedHeads = new Set<SegmentEntry>();
   readonly #changedFiles = new Set<string>();
+  /** The `Gaps` of each file that has any, as JSON. */
+  readonly #gaps: Map<string, string>;
   /** Works and bytes that wait for the next commit. */
   pending = { works: 0, bytes: 0 };
 
@@ -49,6 +57,8 @@ export class Writer extends Catalogue {
     tables.commit(() => {});
     super(tables);
     this.#builder = new SegmentBuilder(this.contents.nextWork);
+    this.#gaps = new Map(this.gaps().map((gaps) => [gaps.file, JSON.stringify(gaps)]));
+    this.contents.hashSum ??= [...this.files()].reduce((sum, file) => withHash(sum, file), "0");
   }
 
   hasRoomFor(works: readonly { seeds: Seeds }[]): boolean {
@@ -158,6 +168,17 @@ export class Writer extends Catalogue {
     this.#writes.push(() => {});
   }
 
+  /** They replace the file's earlier ones. */
+  putGaps(gaps: Gaps): void {
+    const { file, skipped } = gaps;
+    const json = skipped.length ? JSON.stringify(gaps) : undefined;
+    if (json === this.#gaps.get(file)) return;
+    if (json) this.#gaps.set(file, json);
+    else this.#gaps.delete(file);
+    const key = KEY.gaps(file);
+    this.#writes.push(() => (json ? this.tables.putJson(key, gaps) : this.tables.remove(key)));
+  }
+
   /** A file without works is forgotten. */
   putFile(entry: FileEntry, before: FileEntry | undefined): void {
     const { analysis, format, reader } = entry;
@@ -167,6 +188,9 @@ export class Writer extends Catalogue {
       this.contents.readers = { ...readers, [format]: format in readers ? MIXED : reader };
     }
     this.contents.files += +!!entry.works.length - +!!before;
+    if (before) this.contents.hashSum = withHash(this.contents.hashSum!, before, -1n);
+    if (entry.works.length) this.contents.hashSum = withHash(this.contents.hashSum!, entry);
+    else this.putGaps({ file: entry.file, skipped: [] });
     this.#changedFiles.add(entry.file);
     this.#writes.push(() => {
       const key = KEY.file(entry.file);

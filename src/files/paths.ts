@@ -1,7 +1,7 @@
 // Paths as users write them: into an archive, and in an `@list`.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
 import { splitId } from "../base/work-id.ts";
@@ -39,4 +39,10 @@ export function pathsIn(list: string, options: RunOptions): string[] {
       const beside = [dirname(list), join(dirname(list), "..")].flatMap(from);
       return [...new Set([...spellings, ...beside])].find(leadsSomewhere) ?? bare;
     });
+}
+
+/** The real path that a path has, or had before its end was deleted. */
+export function formerPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(formerPath(dirname(path)), basename(path));
 }

@@ -6,7 +6,7 @@ import type { QueueOptions, RunOptions } from "../base/run.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { Collection } from "../catalogue/collection.ts";
 import { hasOtherAnalysis } from "../catalogue/versions.ts";
-import { noticeIfOutdated, withDistinct } from "../sources/catalogues.ts";
+import { noticeIfOutdated, tellGaps, withDistinct } from "../sources/catalogues.ts";
 import type { Entry } from "../sources/entry.ts";
 import { listSources } from "../sources/listing.ts";
 import { readCollection } from "./in-memory.ts";
@@ -35,6 +35,7 @@ export function withCurrent<T>(
         );
       } else if (!hasOtherAnalysis(contents)) {
         noticeIfOutdated(entry, opened[i]!, options);
+        tellGaps(entry, opened[i]!, listed, options);
         current.push(opened[i]!);
         continue;
       }

@@ -2,7 +2,7 @@
 
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
-import { splitId } from "../base/work-id.ts";
+import { liesIn, splitId } from "../base/work-id.ts";
 import { splitAddress } from "../catalogue/address.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { FileEntry } from "../catalogue/tables.ts";
@@ -132,6 +132,25 @@ export function noticeIfOutdated(
   }
 }
 
+/** Tells what a catalogue could not read when it was made, unless another SOURCE gives that file. */
+export function tellGaps(
+  entry: Entry,
+  catalogue: Catalogue,
+  listed: readonly Entry[],
+  { onSkip }: RunOptions,
+  areWorksLoaded = false,
+): void {
+  const gaps = catalogue.gaps();
+  if (!gaps.length) return;
+  const elsewhere = listed.flatMap(({ file, catalogue }) => (catalogue ? [] : file));
+  const given = new Set([...elsewhere, ...(entry.without ?? [])]);
+  for (const { file, skipped, isHeld } of gaps) {
+    if (liesIn(file, given)) continue;
+    // A work that is loaded says for itself that it was read in part.
+    for (const each of skipped) if (!(areWorksLoaded && isHeld && each.partial)) onSkip?.(each);
+  }
+}
+
 /** The entries must be asked for in order. Of a container's, only the needed ones are given. */
 export function withEntries<T>(
   listed: readonly Entry[],
@@ -160,6 +179,7 @@ function withStored<T>(
   return withDistinct(listed, async (catalogues) => {
     for (const [i, entry] of listed.filter(({ catalogue }) => catalogue).entries()) {
       noticeIfOutdated(entry, catalogues[i]!, options);
+      tellGaps(entry, catalogues[i]!, listed, options, true);
     }
     const length = catalogues.reduce((sum, { fileCount }) => sum + fileCount - 1, listed.length);
     const entries = expanded(listed, catalogues);

@@ -29,7 +29,7 @@ async function hashOfFile(path: string, mayBeStray: boolean): Promise<string | u
   }
 }
 
-/** A file's own hash. For several files, the hash of their hashes, sorted, one a line. */
+/** A file's own hash. For several, the hash of their hashes, sorted, one a line; for a catalogue, their sum. */
 export async function hashOf(source: string, { pipes }: RunOptions = {}): Promise<Hash> {
   const listed = listSources([source], { pipes });
   const entries = listed.filter(({ catalogue }) => !catalogue);
@@ -47,10 +47,12 @@ export async function hashOf(source: string, { pipes }: RunOptions = {}): Promis
     entries.length === listed.length &&
     (entries[0]!.named ? entries.length === 1 : byFile.size === 1 && entries[0]!.zipped);
   if (isOneFile && hashes[0]) return { sha256: hashes[0] };
-  await withCatalogues(listed, async (catalogues) => {
+  return withCatalogues(listed, async (catalogues) => {
+    const { hashSum, files } = catalogues[0]?.contents ?? {};
+    if (hashSum && listed.length === 1 && !listed[0]!.only) return { sha256: hashSum, files };
     for (const catalogue of catalogues)
       for (const { sha256 } of catalogue.files()) hashes.push(sha256);
+    const lines = hashes.sort().map((hash) => `${hash}\n`);
+    return { sha256: sha256Of(lines.join("")), files: lines.length };
   });
-  const lines = hashes.sort().map((hash) => `${hash}\n`);
-  return { sha256: sha256Of(lines.join("")), files: lines.length };
 }

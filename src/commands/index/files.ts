@@ -1,4 +1,5 @@
 // Reads files into a catalogue, each in place of the works that it gave before.
+
 import type { RunOptions } from "../../base/run.ts";
 import type { FileEntry } from "../../catalogue/tables.ts";
 import { hasOtherAnalysis, hasOtherReader } from "../../catalogue/versions.ts";
@@ -8,6 +9,7 @@ import type { Entry } from "../../sources/entry.ts";
 import { SkipLog } from "../../sources/skip-log.ts";
 import { streamJobs } from "../../threads/pool.ts";
 import { type Jobs, mapJobs } from "../../threads/task.ts";
+import type { Unread } from "./gaps.ts";
 import { type Indexed, nameOf, Placing } from "./placing.ts";
 import { type ReadFile, readForIndex, stampOfEntry } from "./read-for-index.ts";
 
@@ -55,6 +57,10 @@ export async function replaceFiles(
     if (!accept(pending, read) || !read.works.length) return;
     if (!writer.hasRoomFor(read.works)) writer.commit();
     await placing.put({ ...pending.entry, pieces: toRead(pending).pieces }, pending.stamp, read);
+    const { file, stored } = pending.entry;
+    // A stored file cannot tell which of its pieces were unreadable.
+    if (!stored || read.skipped.length)
+      writer.putGaps({ file, skipped: read.skipped, isHeld: true });
     const { works, bytes } = writer.pending;
     const committed = writer.contents.nextWork - start - works;
     if (works >= Math.max(FIRST_COMMIT_WORKS, committed) || bytes > MOST_COMMIT_BYTES)
@@ -68,6 +74,7 @@ export async function replaceFiles(
 export async function addFiles(
   writer: Writer,
   listed: Entry[],
+  unread: Unread,
   counts: Indexed,
   options: RunOptions,
 ): Promise<void> {
@@ -92,10 +99,14 @@ export async function addFiles(
     replaceFiles(
       writer,
       mapJobs(entries, look),
-      ({ entry }, read) => skips.count(entry, read).length > 0,
+      ({ entry }, read) => {
+        if (!read.works.length) unread.add(entry.file, read.skipped);
+        return skips.count(entry, read).length > 0;
+      },
       counts,
       { ...options, stage: "Indexing" },
     );
-  await withEntries(listed.filter(isNeeded), options, replace, isNeeded);
+  await withEntries(listed.filter(isNeeded), unread.noting(options), replace, isNeeded);
   skips.finish();
+  unread.store(writer, new Set(listed.map(({ source }) => source)));
 }

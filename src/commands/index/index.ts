@@ -13,6 +13,7 @@ import type { Method } from "../../match/method.ts";
 import { listSources } from "../../sources/listing.ts";
 import { chosenMethod } from "../method.ts";
 import { addFiles } from "./files.ts";
+import { Unread } from "./gaps.ts";
 import type { Indexed } from "./placing.ts";
 import { bringUpToDate } from "./update.ts";
 
@@ -85,7 +86,8 @@ export async function index(sources: readonly string[], given: IndexOptions): Pr
   const describe = await sheetOf(given, options);
   // A catalogue whose files are gone can still be described and brought up to date.
   const paths = sources.some(isUrl) ? await downloaded(sources, to, options) : sources;
-  const listed = paths.length || !existsSync(to) ? listSources(paths, options) : [];
+  const gaps = new Unread();
+  const listed = paths.length || !existsSync(to) ? listSources(paths, gaps.noting(options)) : [];
   const pipe = listed.find(({ piped }) => piped);
   if (pipe)
     throw new InputError(`${pipe.id}: a catalogue knows works by path, and a pipe has none`);
@@ -97,7 +99,7 @@ export async function index(sources: readonly string[], given: IndexOptions): Pr
     }
     const firstNew = writer.contents.nextWork;
     try {
-      if (listed.length) await addFiles(writer, listed, counts, options);
+      if (listed.length) await addFiles(writer, listed, gaps, counts, options);
     } catch (error) {
       if (error instanceof NothingReadError) for (const path of paths) unread.add(path);
       throw error;

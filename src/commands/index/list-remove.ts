@@ -1,7 +1,6 @@
 // Lists the works of a catalogue, and removes some.
 
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
 import { pieceNumber } from "../../base/work-id.ts";
@@ -9,6 +8,7 @@ import type { Metadata } from "../../catalogue/collection.ts";
 import { isCatalogue } from "../../catalogue/folder.ts";
 import { openCatalogue, withWriter } from "../../catalogue/open.ts";
 import { hasOtherReader } from "../../catalogue/versions.ts";
+import { formerPath } from "../../files/paths.ts";
 
 export interface Listed extends Metadata {
   readonly work: string;
@@ -40,12 +40,6 @@ export async function listWorks(path: string): Promise<Listed[]> {
   }
 }
 
-/** The real path that a path has, or had before its end was deleted. */
-function formerPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(formerPath(dirname(path)), basename(path));
-}
-
 export interface Removed {
   readonly removed: number;
   /** The catalogue's total. */
@@ -68,6 +62,7 @@ export function removeWorks(
   };
   return withWriter(options.from, options, async (writer) => {
     const before = writer.contents.works;
+    for (const { file } of writer.gaps()) if (isNamed(file)) writer.putGaps({ file, skipped: [] });
     for (const entry of writer.files()) {
       const whole = isNamed(entry.file);
       const tunes = entry.works.map((work) => ({ work, id: writer.label(work).id }));
