@@ -5,6 +5,7 @@ import { App } from "./app/app.tsx";
 import { keepFocusIn } from "./parts/focus.ts";
 import app from "./style/app.css?inline";
 import base from "./style/base.css?inline";
+import batch from "./style/batch.css?inline";
 import drawings from "./style/drawings.css?inline";
 import views from "./style/views.css?inline";
 import { ReportView } from "./views/report.tsx";
@@ -17,7 +18,9 @@ const viewer = { script: script!, sha256: dataset.sha256! };
 const root = document.getElementById("root")!;
 
 document.head.append(
-  Object.assign(document.createElement("style"), { textContent: base + views + drawings + app }),
+  Object.assign(document.createElement("style"), {
+    textContent: base + views + batch + drawings + app,
+  }),
 );
 root.replaceChildren();
 keepFocusIn(root);

@@ -14,6 +14,7 @@ interface Flags extends MatchFlags, QueueOptions {
   exhaustive?: boolean;
   before?: number;
   decisions?: string[];
+  details?: boolean;
 }
 
 export function scanCommand(program: Command): void {
@@ -23,6 +24,7 @@ export function scanCommand(program: Command): void {
     .argument("<query...>", "the songs to check")
     .addOption(sourceFlag("in", "where to search"))
     .option("--top <N>", "the most hits for a query", parserOf(RULES.top), DEFAULT_TOP)
+    .option("--details", "print the hits of every track of a batch, and more of each hit")
     .option("--all", "keep hits at the level of chance too")
     .option(
       "--before <year>",
@@ -38,7 +40,7 @@ export function scanCommand(program: Command): void {
   withMatchFlags(command)
     .addHelpText(
       "after",
-      "\nExamples:\n  reprise scan new.mid --in songs/\n  reprise scan demos/ --in songs/ --ignore traditional/ --fail-on strong",
+      "\nExamples:\n  reprise scan new.mid --in songs/\n  reprise scan demos/ --in songs/ --ignore traditional/ --fail-on strong\n  reprise scan inbox/ --in label.reprise --decisions decided/ --html week.html",
     )
     .action(async (queries: string[], flags: Flags) => {
       if (!flags.in) command.error((await import("./collections.ts")).NOWHERE_TO_SEARCH);
@@ -57,7 +59,7 @@ export function scanCommand(program: Command): void {
       };
       const scans = await scan(queries, options);
       if (flags.json) for (const result of scans) printJson(result);
-      else print((await import("../report/scan.ts")).scansText(scans, stdoutPaint(), top));
+      else print((await import("../report/scan.ts")).scansText(scans, stdoutPaint(), flags));
       await writeReports(flags, {
         html: ({ scanReport }, more) => scanReport(scans, queries, { ...options, ...more }),
         csv: ({ scanCsv }) => scanCsv(scans),

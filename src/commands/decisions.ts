@@ -23,6 +23,8 @@ interface Judged {
   readonly content?: string;
 }
 
+export type Decide = (query: Judged, work: Judged) => Decided;
+
 const NEEDED = ["decision", "queryContent", "workContent"];
 
 /** A page names a file without its folders. */
@@ -49,11 +51,8 @@ function rowsIn(path: string): ((column: string) => string)[] {
   });
 }
 
-/** Gives what was decided of a pair. A later file overrules an earlier, and a folder's go by name. */
-export function readDecisions(
-  paths: readonly string[],
-  { onNotice }: RunOptions,
-): (query: Judged, work: Judged) => Decided {
+/** A later file overrules an earlier, and a folder's go by name. */
+export function readDecisions(paths: readonly string[], { onNotice }: RunOptions): Decide {
   const decided = new Map<string, Decided>();
   const named = new Set<string>();
   const files = listSources(paths).filter(({ id, named }) => named || isNamedAsSheet(id));

@@ -6,7 +6,7 @@ import type { Duplicates } from "../commands/dedupe/index.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { Motifs } from "../commands/motifs.ts";
 import type { PriorArt } from "../commands/prior-art.ts";
-import type { Hit, QueryHits, Scan } from "../commands/scan.ts";
+import type { Hit, Scan } from "../commands/scan.ts";
 import type { Comparison } from "../match/compare.ts";
 import { howChecked } from "./account.ts";
 import { otherText, workText } from "./metadata.ts";
@@ -47,11 +47,16 @@ function accountedTable(
   return table([...head, "unchecked", "side"], [...rows.map((row) => [...row, "", ""]), ...gaps]);
 }
 
+/** A page keeps this much of a hit too. */
+type Tabled = Omit<Hit, "passages"> & {
+  readonly passages: readonly Omit<Hit["passages"][number], "pairs">[];
+};
+
 interface Match {
   readonly query: string;
   readonly content?: string;
-  readonly hit?: Hit;
-  readonly passage?: Hit["passages"][number];
+  readonly hit?: Tabled;
+  readonly passage?: Tabled["passages"][number];
 }
 
 const MATCH: Record<string, (match: Match) => Cell> = {
@@ -108,8 +113,13 @@ const matchTable = (matches: readonly Match[], unchecked: readonly Unchecked[]) 
     unchecked,
   );
 
-const matchesOf = (query: string, hit: Hit): Match[] =>
-  hit.passages.length ? hit.passages.map((passage) => ({ query, hit, passage })) : [{ query, hit }];
+const matchesOf = (query: string, hit: Tabled, content?: string): Match[] =>
+  (hit.passages.length ? hit.passages : [undefined]).map((passage) => ({
+    query,
+    content,
+    hit,
+    passage,
+  }));
 
 /** One row for each passage, or one for the pair if it has none. `alsoIn` has a passage's prior art, that of its phrases too. */
 export function comparisonCsv(result: Comparison & Partial<PriorArt>): string {
@@ -126,15 +136,19 @@ export function comparisonCsv(result: Comparison & Partial<PriorArt>): string {
 }
 
 /** One row for each passage of each hit. A query without hits keeps a row, to show it was checked. */
-export const scanCsv = (scans: readonly Scan[]): string => hitsCsv(scans, uncheckedIn(scans));
-
-const hitsCsv = (scans: readonly QueryHits[], unchecked: readonly Unchecked[]): string =>
-  matchTable(
-    scans.flatMap(({ query, hits }) =>
-      hits.length ? hits.flatMap((hit) => matchesOf(query, hit)) : [{ query }],
-    ),
-    unchecked,
-  );
+export function scanCsv(
+  scans: readonly (Pick<Scan, "query" | "content" | "unchecked"> & {
+    readonly hits: readonly Tabled[];
+  })[],
+): string {
+  const unchecked = uncheckedIn(scans);
+  const named = new Set(unchecked.flatMap(({ work, side }) => (side === "query" ? work : [])));
+  const matches = scans.flatMap(({ query, content, hits }) => {
+    if (hits.length) return hits.flatMap((hit) => matchesOf(query, hit, content));
+    return named.has(query) ? [] : { query, content };
+  });
+  return matchTable(matches, unchecked);
+}
 
 /** One row for each work that has the figure. */
 export function findCsv({ hits, unchecked }: Found): string {

@@ -1,33 +1,62 @@
+// A scan for the terminal: one query's hits, or a batch's tracks.
 import { uncheckedIn } from "../base/account.ts";
 import type { Hit, Scan } from "../commands/scan.ts";
-import { uncheckedLines } from "./account.ts";
+import { LEVELS } from "../match/score/significance.ts";
+import { howChecked, qualified, uncheckedLines } from "./account.ts";
+import {
+  batchFinding,
+  leadingHit,
+  remarksOn,
+  STATE_NAMES,
+  sharedIn,
+  shortOdds,
+  type Track,
+  tracksOf,
+} from "./batch.ts";
 import { shareText } from "./beside.ts";
 import { phraseLines } from "./harmony.ts";
 import { workText } from "./metadata.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
-import { soundFinding } from "./sound.ts";
+import { NEAREST, scanFinding, scanHeadline } from "./scan-words.ts";
 import { table } from "./table.ts";
 import { plural, printable } from "./text.ts";
 import {
   bars,
-  exactness,
-  expectText,
-  NEAREST,
+  capital,
+  fileName,
   otherSound,
-  sameMelody,
-  scanFinding,
+  pairFinding,
   searchOdds,
   selection,
   shift,
 } from "./words.ts";
 
-/** Passages are spelled out for this many hits, and this many of each. `compare` shows them all. */
-const HITS_IN_FULL = 3;
-const PASSAGES_IN_FULL = 3;
+export interface ScanTextOptions {
+  readonly top?: number;
+  /** Every track's hits, and more of each hit. */
+  readonly details?: boolean;
+}
+
+/** So many hits are spelled out, with so many passages each. `compare` shows them all. */
+const IN_FULL = { brief: { hits: 3, passages: 1 }, details: { hits: Infinity, passages: 3 } };
+
+const blocks = (all: readonly (string | false)[]) => all.filter(Boolean).join("\n\n");
+const bracketed = (remarks: readonly string[]) =>
+  remarks.length ? ` [${remarks.join("; ")}]` : "";
+
+/** Each row begins with its level. Colour goes on after the columns are measured. */
+function levelTable(head: string[], rows: string[][], paint: Paint): string {
+  const [heading, ...lines] = table([head, ...rows]).split("\n");
+  const painted = lines.map((line, i) => {
+    const level = LEVELS.find((each) => each === rows[i]![0]);
+    return level ? paintLevel(paint, level) + line.slice(level.length) : line;
+  });
+  return [paint("dim", heading!), ...painted].join("\n");
+}
 
 function ranking(hits: readonly Hit[], paint: Paint): string {
-  const rows = hits.map((hit, i) => {
+  const rows = hits.map((hit) => {
     const [best] = hit.passages;
     const where = best
       ? [
@@ -36,47 +65,30 @@ function ranking(hits: readonly Hit[], paint: Paint): string {
           `${best.kind === "sound" ? "as sound, " : ""}${shift(best)}`,
         ]
       : ["", "", ""];
-    const exact = best && exactness(best) ? `${best.copiedNotes ?? best.exactRun} notes` : "";
     return [
-      i + 1,
       hit.level,
-      expectText(hit.expect),
-      ...where,
-      exact,
-      workText(hit.work, hit.metadata),
+      shortOdds(hit),
+      ...(hit.identical ? ["all", "all", "unchanged"] : where),
+      workText(hit.work, hit.metadata) + bracketed(remarksOn(hit)),
     ];
   });
-  const head = ["", "Level", "Expect", "In A", "In the work", "A has it", "Note for note", "Work"];
-  // Colour goes on after the columns are measured.
-  return table([head, ...rows], "rlr")
-    .split("\n")
-    .map((line, i) => {
-      const level = hits[i - 1]?.level;
-      return level ? line.replace(level, paintLevel(paint, level)) : paint("dim", line);
-    })
-    .join("\n");
+  return levelTable(["Level", "By chance", "In A", "In the work", "A has it", "Work"], rows, paint);
 }
 
-function detail(hit: Hit, paint: Paint): string {
-  const blocks = hit.passages
-    .slice(0, PASSAGES_IN_FULL)
-    .map((passage, i) => passageLines(passage, paint, i === 0));
-  const more = hit.passages.length - blocks.length;
+function detail(hit: Hit, passages: number, paint: Paint): string {
+  const shown = hit.passages
+    .slice(0, passages)
+    .map((each, i) => passageLines(each, paint, i === 0));
+  const more = hit.passages.length - shown.length;
+  const work = paint("bold", printable(workText(hit.work, hit.metadata, true)));
+  const indented = (lines: readonly string[]) => lines.map((line) => `   ${line}`);
+  // A passage of melody says for itself what is alike.
+  const isSaid = hit.level !== "same" && hit.passages[0]?.kind !== "sound";
   return [
-    `B  ${paint("bold", printable(workText(hit.work, hit.metadata, true)))}: ${paintLevel(paint, hit.level)}`,
-    ...[
-      soundFinding(hit, "A", "B") ??
-        (hit.level === "same" && hit.sharesSound === false
-          ? `They have ${sameMelody(hit)}.`
-          : otherSound(hit)),
-    ]
-      .flat()
-      .map((line) => `   ${line}`),
-    `   ${searchOdds(hit.expect)} Score ${hit.score.toFixed(2)}.`,
-    numbered(blocks, "   "),
-    ...[...shareText(hit), ...phraseLines(hit.words.slice(0, PASSAGES_IN_FULL))].map(
-      (line) => `   ${line}`,
-    ),
+    `B  ${work}: ${paintLevel(paint, hit.level)}, score ${hit.score.toFixed(2)}`,
+    ...indented([...(isSaid ? [] : [pairFinding(hit, "A", "B")]), ...otherSound(hit)]),
+    numbered(shown, "   "),
+    ...indented([...shareText(hit), ...phraseLines(hit.words.slice(0, passages))]),
     more > 0 ? `   And ${plural(more, "more passage")}; compare lists them.` : "",
   ]
     .filter(Boolean)
@@ -85,28 +97,87 @@ function detail(hit: Hit, paint: Paint): string {
 
 const beyondChance = ({ hits }: Scan) => hits.filter(({ level }) => level !== "chance");
 
-function scanText(scan: Scan, paint: Paint, top: number): string {
-  const { query, hits, ignored, selected } = scan;
-  const nearest = scan.nearest.filter(({ work }) => !hits.some((hit) => hit.work === work));
-  const narrowed = selected ? `Searched for: ${printable(selection(selected, "A"))}.\n` : "";
-  return [
-    `A  ${paint("bold", printable(query))}\n${narrowed}${scanFinding(scan, top, "--top")}`,
-    hits.length ? ranking(hits, paint) : "",
-    ...beyondChance(scan)
-      .slice(0, HITS_IN_FULL)
-      .map((hit) => detail(hit, paint)),
-    nearest.length ? `${NEAREST}\n${ranking(nearest, paint)}` : "",
+/** A decision needs no evidence again, and identical works have none to show. */
+const toSpellOut = (scan: Scan, { details }: ScanTextOptions) =>
+  beyondChance(scan)
+    .filter(({ decision, identical }) => !identical && (details || decision !== "cleared"))
+    .slice(0, IN_FULL[details ? "details" : "brief"].hits);
+
+function scanText(scan: Scan, gaps: string[], paint: Paint, options: ScanTextOptions): string {
+  const { query, level, hits, ignored, selected } = scan;
+  const best = leadingHit(hits);
+  const nearest = best
+    ? []
+    : scan.nearest.filter(({ work }) => !hits.some((hit) => hit.work === work));
+  const name = best && `“${best.metadata?.title ?? fileName(best.work)}”`;
+  const headline = printable(scanHeadline(scan, "A", best, name));
+  const isFound = level && level !== "chance";
+  const { passages } = IN_FULL[options.details ? "details" : "brief"];
+  return blocks([
+    [
+      `A  ${paint("bold", printable(query))}`,
+      selected && `Searched for: ${printable(selection(selected, "A"))}.`,
+      isFound ? `${paintLevel(paint, level, capital(level))}. ${headline}` : headline,
+      isFound && !best!.identical && searchOdds(best!.expect),
+      scanFinding(scan, options.top ?? Infinity, "--top"),
+      ...gaps,
+    ]
+      .filter(Boolean)
+      .join("\n"),
+    hits.length > 0 && ranking(hits, paint),
+    ...toSpellOut(scan, options).map((hit) => detail(hit, passages, paint)),
+    nearest.length > 0 && `${NEAREST}\n${ranking(nearest, paint)}`,
     ignoredLines(ignored).join("\n"),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }
 
-export function scansText(scans: readonly Scan[], paint: Paint = plain, top = Infinity): string {
-  const sketched = scans.flatMap(beyondChance).some(({ passages }) => passages[0]?.pairs.length);
-  const end = closing(scans[0]!.background, sketched, paint);
-  const unchecked = uncheckedLines(uncheckedIn(scans), paint).join("\n");
-  return [unchecked, ...scans.map((scan) => scanText(scan, paint, top)), end]
-    .filter(Boolean)
-    .join("\n\n");
+function trackRow({ query, state, hit, more, gap }: Track<Hit>): string[] {
+  const why = gap ? [howChecked(gap).toLowerCase()] : [];
+  if (!hit) return [STATE_NAMES[state], query, "", "", "", "", gap?.reason ?? ""];
+  const others = more ? ` and ${plural(more, "more hit")}` : "";
+  const best = workText(fileName(hit.work), hit.metadata) + bracketed([...remarksOn(hit), ...why]);
+  return [STATE_NAMES[state], query, shortOdds(hit), ...sharedIn(hit), best + others];
+}
+
+const BATCH_HEAD = [
+  "Level",
+  "Track",
+  "By chance",
+  "Shares",
+  "In the track",
+  "In the hit",
+  "Best hit",
+];
+
+export function scansText(
+  scans: readonly Scan[],
+  paint: Paint = plain,
+  options: ScanTextOptions = {},
+): string {
+  const unchecked = uncheckedIn(scans);
+  const tracks = tracksOf(scans, unchecked);
+  const isBatch = tracks.length > 1;
+  const inFull =
+    isBatch && !options.details ? [] : tracks.flatMap(({ scan }) => scans[scan!] ?? []);
+  const sketched = inFull
+    .flatMap((scan) => toSpellOut(scan, options))
+    .some(({ passages }) => passages[0]?.pairs.length);
+  const searched = scans.reduce((most, scan) => Math.max(most, scan.searched), 0);
+  const sources = unchecked.filter(({ side }) => side !== "query");
+  const summary = () => [
+    [
+      paint("bold", qualified(batchFinding(tracks), unchecked)),
+      `${capital(plural(searched, "work"))} searched. This clears nothing outside them.`,
+      ...uncheckedLines(sources).slice(1),
+    ].join("\n"),
+    levelTable(BATCH_HEAD, tracks.map(trackRow), paint),
+    !options.details && paint("dim", "--details gives each track's hits, and --html plays them."),
+  ];
+  return blocks([
+    ...(isBatch ? summary() : []),
+    ...inFull.map((scan) =>
+      scanText(scan, isBatch ? [] : uncheckedLines(unchecked, paint), paint, options),
+    ),
+    closing([...new Set(scans.map(({ background }) => background))].join("; "), sketched, paint),
+  ]);
 }

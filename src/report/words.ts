@@ -3,7 +3,6 @@
 import type { CopiedPassage } from "../commands/audit/passages.ts";
 import type { Found } from "../commands/find/index.ts";
 import type { FigureHit } from "../commands/find/task.ts";
-import type { QueryHits } from "../commands/scan.ts";
 import type { PassageInFull } from "../match/beside/in-full.ts";
 import type { Comparison } from "../match/compare.ts";
 import type { Passage, Place, WorkSpan } from "../match/explain/passage.ts";
@@ -202,20 +201,6 @@ export function pairFinding(
   const within = (at: Place, { part }: Selection = {}, song: string) =>
     `${bars(at)} of ${selection({ part }, song)}`;
   return `${capital(within(best.query, selected?.query, query))} ${verb} ${within(best.source, selected?.source, source)} ${how}.`;
-}
-
-export const NEAREST =
-  "The nearest works are within chance: a search of this size finds their like in unrelated music.";
-
-/** `limit` names what sets `top`, for a reader who can change it. */
-export function scanFinding({ hits, searched }: QueryHits, top: number, limit?: string): string {
-  const found = hits.filter(({ level }) => level !== "chance").length;
-  const among = `among ${plural(searched, "work")} searched`;
-  if (found === top)
-    return `At least ${plural(found, "hit")} ${among}; the list stops there${limit ? ` (${limit})` : ""}.`;
-  return found
-    ? `${plural(found, "hit")} ${among}.`
-    : `Nothing beyond chance ${among}. This clears nothing outside them.`;
 }
 
 export function figureFinding({ hits, songs, searched, rhythm, notes, chords }: Found): string {

@@ -59,7 +59,12 @@ const COMMANDS: Record<Command, (job: Job, options: Options) => Promise<Outcome<
   },
 
   async scan({ sources, settings }, common) {
-    const options = { ...common, in: sources.in!, ignore: sources.ignore };
+    const options = {
+      ...common,
+      in: sources.in!,
+      ignore: sources.ignore,
+      decisions: sources.decisions,
+    };
     const queries = [numbered(sources.query, settings.tune)];
     const result = await scan(queries, options);
     const report = () => reports.scanReport(result, queries, options);

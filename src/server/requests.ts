@@ -20,7 +20,17 @@ type SettingName = (typeof COMMON)[number] | (typeof ROUTES)[Command]["settings"
 export type Settings = { [Name in SettingName]?: ReturnType<(typeof SETTINGS)[Name]["parse"]> };
 
 export type FileField =
-  "a" | "b" | "query" | "source" | "in" | "ignore" | "generated" | "train" | "human" | "against";
+  | "a"
+  | "b"
+  | "query"
+  | "source"
+  | "in"
+  | "ignore"
+  | "decisions"
+  | "generated"
+  | "train"
+  | "human"
+  | "against";
 /** The SOURCEs in each role. */
 export type Sources = Partial<Record<FileField, string[]>>;
 
@@ -52,7 +62,7 @@ export const ROUTES = {
   },
   scan: {
     required: ["query", "in"],
-    optional: ["ignore"],
+    optional: ["ignore", "decisions"],
     catalogue: "in",
     settings: [...MATCHING, "top", "all", "exhaustive", "before"],
   },

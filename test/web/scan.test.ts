@@ -6,11 +6,12 @@ import {
   describeInBrowser,
   expectAccessible,
   open,
+  saved,
   shows,
   tabTo,
 } from "../support/browser.ts";
 import { reprise } from "../support/cli.ts";
-import { tempFolder } from "../support/folders.ts";
+import { tempFolder, writeFiles } from "../support/folders.ts";
 import { madeUp } from "../support/songs.ts";
 import { rows } from "../support/tunes.ts";
 
@@ -24,7 +25,8 @@ const cwd = tempFolder({
   "songs/empty.mid": "MThd",
 });
 const path = join(cwd, "scan.html");
-const names = (page) => page.locator(".row .name").allTextContents();
+const hit = (page, name) => page.locator("button.hit", { hasText: name });
+const names = (page) => page.locator(".row.hit .name").allTextContents();
 
 describeInBrowser("the scan report", () => {
   beforeAll(() => {
@@ -35,9 +37,14 @@ describeInBrowser("the scan report", () => {
 
   it("ranks the hits, says where each lies, and sorts and filters them", async () => {
     const page = await open(path);
-    await shows(page.locator(".finding"), "1 of 2 songs has a hit");
+    await shows(
+      page.locator(".finding"),
+      "1 of 2 tracks has a hit beyond chance. Not checked: 1 source.",
+    );
+    expect(await page.locator(".track .level").allTextContents()).toEqual(["Strong", "No hit"]);
+    await button(page, /later.mid/).click();
     await shows(page.locator(".notices"), "empty.mid");
-    await shows(button(page, /a hook/), "bars 9–14");
+    await shows(hit(page, "a hook"), "bars 9–14");
     expect((await names(page)).at(-1)).toBe("c scale.mid");
 
     await page.getByLabel("Sort by").selectOption("Name");
@@ -49,18 +56,43 @@ describeInBrowser("the scan report", () => {
     await page.getByLabel("Find").fill("AGAIN");
     expect(await names(page)).toEqual(["d hook again.mid"]);
 
-    await page.getByLabel("Song", { exact: false }).first().selectOption({ index: 1 });
+    await button(page, /own.mid/).click();
     await shows(page.locator(".verdict"), "Nothing beyond chance among 4 works searched");
   });
 
   it("opens a hit into its comparison, with the other hits that have the passage", async () => {
     const page = await open(path);
-    await tabTo(page, button(page, /a hook/));
+    await button(page, /later.mid/).click();
+    await tabTo(page, hit(page, "a hook"));
     await page.keyboard.press("Enter");
     await shows(page.locator(".passage h3"), /bars 9–14 of A .* and bars 1–6 of B/);
     expect(await page.locator(".holders .name").allTextContents()).toEqual(["d hook again.mid"]);
     await expectAccessible(page);
-    await button(page, /a hook/).click();
+    await hit(page, "a hook").click();
     expect(await page.locator(".passage").count()).toBe(0);
+  });
+
+  it("saves decisions as a CSV that the next scan reads", async () => {
+    const page = await open(path);
+    await button(page, /later.mid/).click();
+    for (const [name, decision] of [
+      ["a hook", "Cleared"],
+      ["b bridge", "Follow up"],
+    ]) {
+      await hit(page, name).click();
+      await button(page, decision).click();
+      await page.getByLabel("Note", { exact: true }).fill(`=${name}; "é"`);
+      await hit(page, name).click();
+      await page.locator(".decide").waitFor({ state: "detached" });
+    }
+    await shows(page.getByRole("status"), "3 hits: 1 undecided, 1 to follow up, 1 cleared.");
+    writeFiles(cwd, { "decided.csv": await saved(page, "Save the decisions") });
+    const next = ["scan", "new/later.mid", "--in", "songs", "--decisions", "decided.csv", "--json"];
+    const decided = reprise(next, { cwd }).json.hits.map(({ decision, note }) => [decision, note]);
+    expect(decided.sort()).toEqual([
+      [undefined, undefined],
+      ["cleared", '=a hook; "é"'],
+      ["follow up", '=b bridge; "é"'],
+    ]);
   });
 });

@@ -14,7 +14,7 @@ import { boxesFor, put } from "./placing.ts";
 import { planFor } from "./plan.ts";
 import { useReading } from "./reading.ts";
 import { arriving, edit, noting, redo, step, undo } from "./sheet.ts";
-import { type Inputs, isEmpty, songBoxesOf, TASKS, type Task } from "./tasks.ts";
+import { type Inputs, isEmpty, songBoxesOf, songIn, TASKS, type Task } from "./tasks.ts";
 import { useSteadyForm } from "./typing.ts";
 import { inPageWords } from "./wording.ts";
 
@@ -97,7 +97,7 @@ export function Desk(props: FormProps & { viewer: Viewer }) {
   const { task, work, status, onChange } = props;
   const sheet = work.sheets[task];
   const { inputs } = sheet;
-  const songs = songBoxesOf(task).map(({ field }) => inputs[field]);
+  const songs = songBoxesOf(task).map((box) => songIn(box, inputs));
   const readings = [useReading(songs[0]), useReading(songs[1])];
   const plan = planFor(task, inputs, readings, status);
   const answer = useAnswer(plan.call, post<AppReply>);

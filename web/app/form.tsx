@@ -3,13 +3,22 @@ import { isNamedAsSound } from "../../src/formats/extensions.ts";
 import type { Status } from "../../src/server/app.ts";
 import { Check } from "../parts/small.tsx";
 import type { Answer } from "./answer.ts";
-import type { Given, Handed } from "./files.ts";
+import { type Given, type Handed, isSong } from "./files.ts";
 import { NumberField } from "./number.tsx";
 import type { Reading } from "./reading.ts";
 import { type Change, edit, swap, type Work } from "./sheet.ts";
 import { SetSlot, type SlotProps } from "./slot.tsx";
 import { SongSlot } from "./song.tsx";
-import { ALL_TASKS, type Box, boxesOf, NUMBERS, songBoxesOf, TASKS, type Task } from "./tasks.ts";
+import {
+  ALL_TASKS,
+  type Box,
+  boxesOf,
+  NUMBERS,
+  songBoxesOf,
+  songIn,
+  TASKS,
+  type Task,
+} from "./tasks.ts";
 import { ABC_HINT } from "./typed.tsx";
 
 export interface FormProps {
@@ -36,6 +45,7 @@ function offersFor(box: Box, { task, work, status }: FormProps): SlotProps["offe
   for (const other of ALL_TASKS.filter((each) => each !== task)) {
     const like = TASKS[other].boxes.find((each) => isLike(other, each));
     const given = like && work.sheets[other].inputs[like.field];
+    if (given && box.holds === "song" && !isSong(given)) continue;
     if (given && isOfUse(given) && !offers.has(given.files))
       offers.set(given.files, [given, TASKS[other].name]);
   }
@@ -82,7 +92,7 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
       onChange,
       onFiles: (handed) => props.onFiles(handed, box.field),
     };
-    if (box.holds === "set")
+    if (box.holds === "set" || (common.given && !songIn(box, inputs)))
       return <SetSlot key={box.field} {...common} catalogue={status.catalogue} />;
     return (
       <SongSlot
@@ -101,6 +111,7 @@ export function Form(props: FormProps & { readings: readonly Answer<Reading>[]; 
   const dated = task === "scan" || task === "find" || (task === "compare" && inputs.priorArt);
   const inForce = [
     task === "compare" && inputs.priorArt && "prior art is searched",
+    inputs.decisions && "earlier decisions",
     inputs.ignore && "some music is being ignored",
     dated && inputs.before > 0 && `only works before ${inputs.before}`,
     task === "audit" && inputs.promptSeconds > 0 && `a prompt of ${inputs.promptSeconds} seconds`,

@@ -1,9 +1,12 @@
 // What became of a task's inputs: what they lack, the run, or its result and the ways to keep it.
+
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Report } from "../../src/report/html/model.ts";
 import { page, type Viewer } from "../../src/report/html/page.ts";
 import { count } from "../../src/report/text.ts";
 import type { AppReply } from "../../src/server/jobs.ts";
 import { download } from "../parts/small.tsx";
+import { decisionsCsv, hasDecisions, withDecisions } from "../views/decisions.tsx";
 import { ReportView } from "../views/report.tsx";
 import type { Answer } from "./answer.ts";
 import { Skips } from "./slot.tsx";
@@ -53,6 +56,8 @@ const reportOf = ({ report }: AppReply, { title, author }: Props["heading"]) => 
   },
 });
 
+const marked = (report: Report) => (report.kind === "scan" ? withDecisions(report) : report);
+
 function Saving({ reply, name, heading, viewer, onSaved }: Props & { reply: AppReply }) {
   const saving = (ending: string, type: string, content: () => string) => () => {
     download(`${name}.${ending}`, type, content());
@@ -63,11 +68,16 @@ function Saving({ reply, name, heading, viewer, onSaved }: Props & { reply: AppR
       <button
         type="button"
         class="primary"
-        onClick={saving("html", "text/html", () => page(viewer, reportOf(reply, heading)))}
+        onClick={saving("html", "text/html", () => page(viewer, marked(reportOf(reply, heading))))}
       >
         Save the report
       </button>
-      <button type="button" onClick={saving("csv", "text/csv", () => reply.csv)}>
+      <button
+        type="button"
+        onClick={saving("csv", "text/csv", () =>
+          reply.report.kind === "scan" && hasDecisions() ? decisionsCsv(reply.report) : reply.csv,
+        )}
+      >
         Save CSV
       </button>
       <button

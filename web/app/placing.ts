@@ -103,7 +103,7 @@ export function received(
   const all = grouped(from, usable);
   const [song] = songBoxesOf(from);
   const isSongAndSet = song && !inputs[song.field] && isSong(all[0]!) && !all.every(isSong);
-  if (aimed && fits(merged(usable), aimed) && (aimed.more || !isSongAndSet))
+  if (aimed && (aimed.orSet || fits(merged(usable), aimed)) && (aimed.more || !isSongAndSet))
     return changed(work, from, put(merged(usable), aimed), alsoSay);
 
   const task = taskFor(from, all);

@@ -7,7 +7,7 @@ import type { Call } from "./client.ts";
 import type { Given } from "./files.ts";
 import type { Reading } from "./reading.ts";
 import { stretchFault } from "./stretch.tsx";
-import { boxesOf, type Inputs, NUMBERS, songBoxesOf, type Task } from "./tasks.ts";
+import { boxesOf, type Inputs, NUMBERS, songBoxesOf, songIn, type Task } from "./tasks.ts";
 
 export interface Plan {
   readonly call?: Call;
@@ -78,8 +78,9 @@ export function planFor(
 
   for (const { field } of boxes)
     if (inputs[field]?.files.length) files[field] = inputs[field].files;
-  for (const [song, { field, title }] of songBoxesOf(task).entries()) {
-    const [given, reading] = [inputs[field], readings[song]!];
+  for (const [song, box] of songBoxesOf(task).entries()) {
+    const { field, title } = box;
+    const [given, reading] = [songIn(box, inputs), readings[song]!];
     if (!given) continue;
     if (reading.state === "failed")
       return { lacks: `Nothing is checked until “${title}” can be read.` };

@@ -169,13 +169,19 @@ export function SongSlot(props: Props) {
         <>
           {children ?? (
             <p class="quiet">
-              Drop a MIDI file{whole ? " or a score" : ", a score or a recording"} here.
+              Drop a MIDI file{whole ? " or a score" : ", a score or a recording"} here
+              {box.orSet && ", or a folder of them"}.
             </p>
           )}
           <div class="controls">
             <PickButton kind="file" onFiles={onFiles}>
               Choose a file
             </PickButton>
+            {box.orSet && (
+              <PickButton kind="folder" onFiles={onFiles}>
+                Choose a batch
+              </PickButton>
+            )}
             {!children && (
               <button
                 type="button"

@@ -1,6 +1,6 @@
 // What the user can ask for: each task's boxes and settings.
 import type { FileField } from "../../src/server/requests.ts";
-import type { Given } from "./files.ts";
+import { type Given, isSong } from "./files.ts";
 
 export interface Box {
   readonly field: FileField;
@@ -11,6 +11,8 @@ export interface Box {
   readonly needed?: "always" | "served";
   /** It lies under "More options", and takes only what is dropped on it. */
   readonly more?: true;
+  /** It takes a set in place of its one song, where that is aimed at it. */
+  readonly orSet?: true;
 }
 
 const song = (field: FileField, title: string): Box => ({
@@ -52,7 +54,15 @@ export const TASKS: Record<Task, { name: string; question: string; boxes: readon
   scan: {
     name: "Scan",
     question: "Does a song borrow from a collection?",
-    boxes: [song("query", "The new song"), SEARCHED, IGNORED],
+    boxes: [
+      { ...song("query", "The new song"), orSet: true },
+      SEARCHED,
+      IGNORED,
+      set("decisions", "Earlier decisions", {
+        hint: "The CSV files that were saved from earlier scans.",
+        more: true,
+      }),
+    ],
   },
   find: {
     name: "Find",
@@ -137,6 +147,10 @@ export const NUMBERS = {
 /** The boxes that are in use. */
 export const boxesOf = (task: Task, { priorArt }: Inputs): Box[] =>
   TASKS[task].boxes.filter(({ field }) => task !== "compare" || field !== "in" || priorArt);
+
+/** The one song that a box holds. A batch is none. */
+export const songIn = ({ field }: Box, inputs: Inputs): Given | undefined =>
+  inputs[field] && isSong(inputs[field]) ? inputs[field] : undefined;
 
 export const songBoxesOf = (task: Task): Box[] =>
   TASKS[task].boxes.filter(({ holds }) => holds === "song");

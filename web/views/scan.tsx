@@ -1,16 +1,12 @@
 // A query's hits, to sort and filter. Each opens into its comparison.
+
 import { useMemo, useState } from "preact/hooks";
 import { LEVELS, type Level, reaches } from "../../src/match/score/significance.ts";
+import { remarksOn, shortOdds } from "../../src/report/batch.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
+import { NEAREST } from "../../src/report/scan-words.ts";
 import { count, plural } from "../../src/report/text.ts";
-import {
-  bars,
-  exactness,
-  NEAREST,
-  oneIn,
-  pairFinding,
-  searchOdds,
-} from "../../src/report/words.ts";
+import { bars, exactness, pairFinding, searchOdds } from "../../src/report/words.ts";
 import { unpack } from "../music/tune.ts";
 import { useWidth } from "../parts/hooks.ts";
 import { Row } from "../parts/row.tsx";
@@ -24,14 +20,17 @@ import {
   scaleOf,
   uncounted,
 } from "../parts/timeline.tsx";
+import { Batch } from "./batch.tsx";
 import { Pair, Uncounted } from "./comparison.tsx";
+import { Decide, decided, SaveDecisions, useDecisions } from "./decisions.tsx";
 
 const FAR = Number.MAX_SAFE_INTEGER;
 const notesOf = ({ passages }: ShownHit) => passages.reduce((sum, { notes }) => sum + notes, 0);
 const startOf = ({ passages }: ShownHit) => passages[0]?.query.from ?? FAR;
 
 const ORDERS = {
-  "Strongest first": (a, b) => b.score - a.score,
+  "Strongest first": (a, b) =>
+    LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level) || b.score - a.score,
   "Most notes shared": (a, b) => notesOf(b) - notesOf(a),
   "Place in the song": (a, b) => startOf(a) - startOf(b),
   "Earliest year": (a, b) => (a.tune.year ?? FAR) - (b.tune.year ?? FAR),
@@ -84,11 +83,9 @@ function HitRow({ scan, hit, rank, x }: RowProps) {
   const counted = hit.passages.filter(({ ignored }) => !ignored).map(({ query }) => query);
   const cells = (
     <>
-      <SongName named={hit.tune} />
-      <LevelBadge level={hit.level} />
-      <span class="figure">
-        {hit.expect > 0.5 ? "usual" : oneIn(hit.expect).replace("about ", "")}
-      </span>
+      <SongName named={hit.tune} after={remarksOn(decided(scan, hit)).join(" · ")} />
+      <LevelBadge {...hit} />
+      <span class="figure">{shortOdds(hit)}</span>
       <span class="where">
         <svg class="song-a" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
           <path class="ignored" d={path(hit.passages.map(({ query }) => query))} />
@@ -96,7 +93,7 @@ function HitRow({ scan, hit, rank, x }: RowProps) {
           <path d={path(counted)} />
         </svg>
         <small>
-          {best ? bars(best.query) : "no one passage"}
+          {best ? bars(best.query) : hit.identical ? "all of it" : "no one passage"}
           {hit.passages.length > 1 && ` and ${count(hit.passages.length - 1)} more`}
           {best && exactness(best) && `; ${count(best.exactRun)} notes note for note`}
         </small>
@@ -112,8 +109,9 @@ function HitRow({ scan, hit, rank, x }: RowProps) {
     >
       <p class="verdict">
         {pairFinding(hit, "A", "B", isNarrowed ? { query: scan.query } : undefined)}{" "}
-        {searchOdds(hit.expect)}
+        {!hit.identical && searchOdds(hit.expect)}
       </p>
+      {hit.level !== "chance" && scan.content && <Decide scan={scan} hit={hit} />}
       <Pair query={scan.query} hit={hit} others={scan} />
     </Row>
   );
@@ -199,35 +197,44 @@ function Hits({ scan }: { scan: ShownScan }) {
   );
 }
 
+const Track = ({ scan }: { scan: ShownScan }) => (
+  <>
+    {scan.finding && <p class="verdict">{scan.finding}</p>}
+    <div class="overview">
+      <SongName song={0} named={scan.query.tune} />
+      <QueryStrip scan={scan} />
+    </div>
+    <Uncounted query={scan.query} />
+    {scan.hits.length > 0 && <Hits scan={scan} />}
+    {scan.nearest.length > 0 && <Nearest scan={scan} />}
+  </>
+);
+
 export function ScanView({ report }: { report: ScanReport }) {
-  const { scans } = report;
-  const [wanted, choose] = useState(0);
-  const chosen = wanted < scans.length ? wanted : 0;
-  const scan = scans[chosen];
-  if (!scan) return <h2 class="finding">{report.finding}</h2>;
-  const summary = ({ query, hits: [best] }: ShownScan) =>
-    `${query.tune.work}: ${best && best.level !== "chance" ? LEVEL_NAMES[best.level] : "no hit"}`;
+  useDecisions();
+  const { scans, unchecked = [] } = report;
+  const first = scans[0]!;
+  const isBatch =
+    scans.length > 1 ||
+    unchecked.some(({ work, side }) => side === "query" && work !== first.query.tune.work);
+  const searched = scans.reduce((most, scan) => Math.max(most, scan.searched), 0);
   return (
     <>
       <h2 class="finding">{report.finding}</h2>
-      {scans.length > 1 && (
-        <div class="controls">
-          <Choice
-            label="Song"
-            value={chosen}
-            options={scans.map((each, i) => [i, summary(each)])}
-            onChange={choose}
-          />
-        </div>
+      {isBatch ? (
+        <>
+          <p class="verdict">
+            {plural(searched, "work")} searched. This clears nothing outside them.
+          </p>
+          <SaveDecisions report={report} />
+          <Batch report={report} details={(scan) => <Track scan={scan} />} />
+        </>
+      ) : (
+        <>
+          <Track scan={first} />
+          <SaveDecisions report={report} />
+        </>
       )}
-      <p class="verdict">{scan.finding}</p>
-      <div class="overview">
-        <SongName song={0} named={scan.query.tune} />
-        <QueryStrip scan={scan} />
-      </div>
-      <Uncounted query={scan.query} />
-      {scan.hits.length > 0 && <Hits key={chosen} scan={scan} />}
-      {scan.nearest.length > 0 && <Nearest key={`nearest ${chosen}`} scan={scan} />}
     </>
   );
 }

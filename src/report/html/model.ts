@@ -87,7 +87,19 @@ export interface ShownSelection extends Selection {
 
 export interface ShownHit
   extends ShownSelection,
-    Pick<Hit, "share" | "words" | "sharesSound" | "identical"> {
+    Pick<
+      Hit,
+      | "share"
+      | "words"
+      | "sharesSound"
+      | "identical"
+      | "metadata"
+      | "content"
+      | "earlierFile"
+      | "decision"
+      | "note"
+      | "lapsed"
+    > {
   readonly tune: PackedTune;
   readonly score: number;
   readonly expect: number;
@@ -144,11 +156,12 @@ export interface ComparisonReport
 }
 
 export interface ShownScan {
+  readonly content?: string;
   readonly query: ShownQuery;
   readonly finding: string;
   readonly searched: number;
   readonly hits: readonly ShownHit[];
-  /** The best works at the level of chance that are not among the hits. */
+  /** The best works at the level of chance that are not among the hits, where it has none beyond chance. */
   readonly nearest: readonly ShownHit[];
 }
 

@@ -207,7 +207,7 @@ export const packAligned = (
   passages: passages.map((passage) => packPassage(query.song, source.song, passage)),
 });
 
-export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit {
+export function packHit(query: Work, source: Work, hit: Verdict & Partial<Hit>): ShownHit {
   const { score, expect, level, passages, share, words, sharesSound } = hit;
   return {
     ...packAligned(query, source, passages),
@@ -215,6 +215,12 @@ export function packHit(query: Work, source: Work, hit: Verdict | Hit): ShownHit
     expect,
     level,
     identical: hit.identical,
+    metadata: hit.metadata,
+    content: hit.content,
+    earlierFile: hit.earlierFile,
+    decision: hit.decision,
+    note: hit.note,
+    lapsed: hit.lapsed,
     share,
     words,
     sharesSound,

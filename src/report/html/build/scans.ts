@@ -2,10 +2,11 @@
 
 import { uncheckedIn } from "../../../base/account.ts";
 import { DEFAULT_TOP } from "../../../base/run.ts";
-import type { QueryHits, Scan, ScanOptions } from "../../../commands/scan.ts";
+import type { Hit, Scan, ScanOptions } from "../../../commands/scan.ts";
 import { provenanceOf } from "../../../sources/account.ts";
-import { count, plural } from "../../text.ts";
-import { pairFinding, scanFinding, selection } from "../../words.ts";
+import { batchFinding, leadingHit, type Track, tracksOf } from "../../batch.ts";
+import { scanFinding, scanHeadline } from "../../scan-words.ts";
+import { plural } from "../../text.ts";
 import type { ScanReport, ShownScan } from "../model.ts";
 import { packHit } from "../pack.ts";
 import { countHolders } from "./chord-holders.ts";
@@ -14,25 +15,32 @@ import { accountedFor, type ReportOptions } from "./provenance.ts";
 import { addRecordings } from "./recordings.ts";
 import { withPart, worksOf } from "./works.ts";
 
-function headline(scans: readonly Scan[], [shown]: readonly ShownScan[]): string {
-  const hasHit = ({ hits }: Scan) => hits.some(({ level }) => level !== "chance");
-  if (scans.length > 1) {
-    const found = scans.filter(hasHit).length;
-    return `${count(found)} of ${plural(scans.length, "song")} ${found === 1 ? "has" : "have"} a hit beyond chance.`;
-  }
-  const { selected } = scans[0]!;
-  const name = `“${shown!.query.tune.name}”`;
-  const best = shown!.hits.find(({ level }) => level !== "chance");
-  return best
-    ? pairFinding(best, name, `“${best.tune.name}”`, selected && { query: selected })
-    : `Nothing searched resembles ${selection(selected, name)} more than chance explains.`;
+/** A page of more queries than this has only the very nearest work of each, so that it stays small. */
+const LARGE_BATCH = 20;
+
+function headline(
+  tracks: Track<Hit>[],
+  scans: readonly Scan[],
+  shown: readonly ShownScan[],
+): string {
+  if (tracks.length > 1) return batchFinding(tracks);
+  const [{ hit }, scan] = [tracks[0]!, scans[0]!];
+  const { query, hits } = shown[0]!;
+  const work = hit && `“${hits[scan.hits.indexOf(hit)]!.tune.name}”`;
+  return scanHeadline(scan, `“${query.tune.name}”`, hit, work);
 }
 
-export async function shownScans(
-  scans: readonly QueryHits[],
+async function shownScans(
+  all: readonly Scan[],
   queries: readonly string[],
   options: ScanOptions,
 ): Promise<ShownScan[]> {
+  // The nearest are shown only where there is no hit.
+  const most = all.length > LARGE_BATCH ? 1 : Infinity;
+  const scans = all.map((scan) => {
+    const nearest = scan.nearest.filter(({ work }) => !scan.hits.some((hit) => hit.work === work));
+    return { ...scan, nearest: leadingHit(scan.hits) ? [] : nearest.slice(0, most) };
+  });
   const queryOf = await worksOf(
     queries,
     scans.map(({ query }) => query),
@@ -42,10 +50,11 @@ export async function shownScans(
   const sourceOf = await worksOf(options.in, found, options);
   const shown = scans.map((each) => {
     const query = withPart(queryOf(each.query), options.part);
-    const nearest = each.nearest.filter(({ work }) => !each.hits.some((hit) => hit.work === work));
+    const { nearest, content } = each;
     return {
       query: shownQuery(query, [...each.hits, ...nearest], each.ignored, options),
       finding: scanFinding(each, options.top ?? DEFAULT_TOP),
+      content,
       searched: each.searched,
       hits: each.hits.map((hit) => packHit(query, sourceOf(hit.work), hit)),
       nearest: nearest.map((hit) => packHit(query, sourceOf(hit.work), hit)),
@@ -75,14 +84,16 @@ export async function scanReport(
   options: ScanOptions & ReportOptions,
 ): Promise<ScanReport> {
   const shown = await shownScans(scans, queries, options);
+  const unchecked = uncheckedIn(scans);
+  const tracks = tracksOf(scans, unchecked);
   // Each result names its own query, and the page the SOURCEs that they came from.
   const first = scans[0]!.provenance;
   const { inputs } = await provenanceOf({}, { query: queries }, options);
   const provenance = { ...first, inputs: [...inputs, ...first.inputs.slice(1)] };
   return {
     kind: "scan",
-    title: `Scan of ${scans.length > 1 ? plural(scans.length, "song") : shown[0]!.query.tune.name}`,
-    ...accountedFor(headline(scans, shown), { unchecked: uncheckedIn(scans), provenance }, options),
+    title: `Scan of ${tracks.length > 1 ? plural(tracks.length, "track") : shown[0]!.query.tune.name}`,
+    ...accountedFor(headline(tracks, scans, shown), { unchecked, provenance }, options),
     scans: shown,
   };
 }
