@@ -13,6 +13,7 @@ await runSections(
     catalogue: () => only(import("./speed/catalogue.ts"), "real"),
   },
   {
+    against: () => import("./speed/against.ts"),
     datasets: () => import("./speed/datasets.ts"),
     recordings: () => import("./speed/recordings.ts"),
     commands: () => import("./speed/commands.ts"),

@@ -12,7 +12,7 @@ import { type Labelled, melodyAlone } from "./melodies.ts";
 import { clip } from "./plant.ts";
 
 /** Each query meets the works that its seeds point to, and so many others that stand for the rest. */
-const EXAMINED = { nearest: 0.03, others: 60 };
+const EXAMINED = { nearest: 0.02, others: 25 };
 
 interface Pairs {
   readonly total: number;

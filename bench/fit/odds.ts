@@ -1,6 +1,6 @@
-// Fits the matcher's odds: npx tsx bench/fit/odds.ts DATA_FOLDER
-// First the weights of the evidence, and then the network that shifts their sums and the ceiling that
-// pitches set. A passage's ends depend on the weights, so each run starts from the last; two settle.
+// Fits the matcher's odds: npx tsx bench/fit/odds.ts DATA_FOLDER [weights]
+// It fits the network that shifts the sums of the evidence, and the ceiling that pitches set. With
+// `weights` it first fits the sums. A passage's ends depend on those, so each run starts from the last.
 import { writeFileSync } from "node:fs";
 import { seededRandom } from "../../src/base/random.ts";
 import { FEATURES, weights } from "../../src/match/score/weights.ts";
@@ -14,10 +14,8 @@ const songs = (await realSongs(process.argv[2]!)).filter(({ split }) => split ==
 const cases = examineCases(songs, 660, random);
 
 // A sum cannot say how little a narrow walk's notes tell, and would give every note less for them.
-fitWeights(
-  cases.filter(({ kind }) => !kind.includes("walk")),
-  random,
-);
+const tunes = cases.filter(({ kind }) => !kind.includes("walk"));
+if (process.argv[3] === "weights") fitWeights(tunes, random);
 const shift = fitShift(cases, random);
 
 const named = (hypothesis: keyof typeof FEATURES) =>

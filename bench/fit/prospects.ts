@@ -5,7 +5,8 @@ import { mean } from "../../src/base/arithmetic.ts";
 import { pick, seededRandom, shuffled } from "../../src/base/random.ts";
 import { rankBySeeds } from "../../src/catalogue/seed-ranking.ts";
 import { seedsOf } from "../../src/catalogue/seeds.ts";
-import { surveyOf } from "../../src/match/align/prefilter.ts";
+import { surveyOf } from "../../src/match/align/survey.ts";
+import { outlineOf, readOutline } from "../../src/match/prepare/outline.ts";
 import { bestOdds } from "../../src/match/reprise.ts";
 import { PROSPECT_INPUTS, prospectInputs, surveySizes } from "../../src/search/methods/melody.ts";
 import type { Labelled } from "../accuracy/melodies.ts";
@@ -41,6 +42,8 @@ for (const [size, count] of [
   const whole = shuffled(arrangements, random).slice(0, count / 5);
   for (const query of [...some.map(({ query }) => query), ...whole]) {
     const lines = prepared(query, { keep: false });
+    if (!lines.length) continue;
+    const outline = readOutline(outlineOf(lines));
     const sizes = surveySizes(works.length);
     for (const [r, ranked] of rankBySeeds(index, seedsOf(query), sizes[1]!).entries()) {
       const rest = shuffled(ranked.slice(EXAMINED.first, sizes[r]), random).slice(
@@ -49,8 +52,10 @@ for (const [size, count] of [
       );
       for (const each of [...ranked.slice(0, EXAMINED.first), ...rest]) {
         const theirs = prepared(works[each.work]!);
+        if (!theirs.length) continue;
         const odds = Math.min(Math.max(bestOdds(lines, theirs).odds, RANGE[0]), RANGE[1]);
-        const inputs = prospectInputs(surveyOf(lines, theirs), each, works.length);
+        const surveyed = surveyOf(outline, readOutline(outlineOf(theirs)));
+        const inputs = prospectInputs(surveyed, each, works.length);
         examples.push({ inputs, odds, weight: odds > 3 ? 3 : 1 });
       }
     }
@@ -58,12 +63,12 @@ for (const [size, count] of [
 }
 
 const sample = Array.from({ length: 5000 }, () => pick(examples, random).inputs);
-const { network, table } = freshPerceptron(PROSPECT_INPUTS, sample, 16, [0], random);
+const { network, table } = freshPerceptron(PROSPECT_INPUTS, sample, 24, [0], random);
 const { draw } = drawerOf(examples, random);
 /** The network gives this quantile of the odds, since a work that is underrated is lost. */
 const QUANTILE = 0.8;
-minimise(network.weights, [...network.weights].fill(0.02), 6000, (slope) => {
-  for (let n = 0; n < 400; n++) {
+minimise(network.weights, [...network.weights].fill(0.02), 3000, (slope) => {
+  for (let n = 0; n < 300; n++) {
     const { inputs, odds } = draw();
     addSlopes(network, [+(network.run(inputs)[0]! > odds) - QUANTILE], slope);
   }

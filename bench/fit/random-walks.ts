@@ -56,10 +56,14 @@ export function randomWalks(template: RealSong, random: Random): RealSong[] {
           time += length;
         }
       }
-      const { piece, melody } = withMelody(template, rows);
-      const name = `made up ${style} ${number}`;
-      const grid = writtenGrid({ ...piece, meters: [], downbeats: undefined });
-      return { ...template, piece, melody, grid, name, family: name };
+      return madeUp(template, `walk ${style} ${number}`, rows);
     });
   }).flat();
+}
+
+/** In bars of four quarter notes. */
+export function madeUp(template: RealSong, name: string, rows: readonly Note[]): RealSong {
+  const { piece, melody } = withMelody(template, rows);
+  const grid = writtenGrid({ ...piece, meters: [], downbeats: undefined });
+  return { ...template, piece, melody, grid, name, family: name };
 }

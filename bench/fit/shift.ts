@@ -21,8 +21,8 @@ import { type Examined, isLeftOut, slopesOf, summaryOf, THRESHOLD } from "./rank
 
 const BATCH = 32;
 /** What it counts that a query's own rhythm, on other pitches, stays so many nats below the threshold. */
-export const SAME_RHYTHM = { weight: 0.5, margin: 3 };
-export const DECAY = { hidden: 0.03, outputs: 0.003, ceiling: 0.001 };
+const SAME_RHYTHM = { weight: 0.05, margin: 3 };
+const DECAY = { hidden: 0.03, outputs: 0.003, ceiling: 0.001 };
 
 /** It changes `weights.ceiling`. */
 export function fitShift(cases: readonly Examined[], random: Random): PerceptronTable {

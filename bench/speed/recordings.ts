@@ -13,7 +13,7 @@ const cost = (work: string, { seconds, residentBytes }: ReturnType<typeof comman
 });
 
 /** Real excerpts one after another, as a stereo MP3 file at 44.1 kHz. */
-function medley(data: string, minutes: number): string {
+export function medley(data: string, minutes: number): string {
   const path = join(KEPT, `medley-${minutes}.mp3`);
   const parts = filesIn(join(data, "audio/disputes/mix"), /\.mp3$/).slice(-10);
   const filter = `concat=n=${parts.length}:v=0:a=1,aloop=-1:2e7`;

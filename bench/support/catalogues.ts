@@ -8,7 +8,7 @@ import { syntheticArchives } from "./synthetic.ts";
 /** A million synthetic works take about 12 GB here. Delete a catalogue to have it timed again. */
 export const KEPT = process.env.REPRISE_BENCH_FOLDER ?? join(tmpdir(), "reprise-bench");
 
-const realSets = (data: string): string[] =>
+export const realSets = (data: string): string[] =>
   [
     "pop909",
     "disputes",

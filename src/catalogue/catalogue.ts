@@ -2,8 +2,8 @@
 
 import { pieceNumber, splitId } from "../base/work-id.ts";
 import type { Collection, Label } from "./collection.ts";
-import { metadataOf, type Values } from "./metadata.ts";
-import { unpackSong } from "./record.ts";
+import { contentsToday, fileToday, headToday, labelToday } from "./format-1.ts";
+import { metadataOf } from "./metadata.ts";
 import { GONE, headIn, type Segment } from "./segment.ts";
 import {
   type Contents,
@@ -17,7 +17,6 @@ import {
   type Tables,
 } from "./tables.ts";
 import { variantPath, withoutMark } from "./variants.ts";
-import { OF_FORMAT_1 } from "./versions.ts";
 
 /** Keys are compared in runs of this many, and a stretch that one catalogue lacks is leapt over. */
 const KEYS_AT_ONCE = 512;
@@ -35,7 +34,7 @@ export class Catalogue implements Collection {
 
   constructor(tables: Tables) {
     this.tables = tables;
-    this.contents = { ...OF_FORMAT_1, ...tables.json<Contents>(KEY.contents) };
+    this.contents = contentsToday(tables.json(KEY.contents));
   }
 
   get segments(): Segment[] {
@@ -47,12 +46,9 @@ export class Catalogue implements Collection {
   }
 
   storedLabel(work: number): StoredLabel {
-    const { metadata, ...label }: StoredLabel & { metadata?: Values } =
-      this.#amended.get(work) ?? this.tables.json(KEY.label(work));
-    // Format 1 kept what sheets had said as one, without their names.
-    const said = metadata && { statements: [{ sheet: "", time: 0, values: metadata }] };
+    const label = this.#amended.get(work) ?? labelToday(this.tables.json(KEY.label(work)));
     const file = this.#variants.get(label.file) ?? label.file;
-    return { ...label, ...said, file, id: file + label.id.slice(label.file.length) };
+    return { ...label, file, id: file + label.id.slice(label.file.length) };
   }
 
   label(work: number): Label {
@@ -165,16 +161,7 @@ export class Catalogue implements Collection {
   }
 
   #fileFrom(value: Buffer): FileEntry {
-    let entry: FileEntry = JSON.parse(value.toString());
-    if (entry.format === undefined) {
-      const { format } = unpackSong(this.record(entry.works[0]!)).piece;
-      entry = {
-        ...entry,
-        format,
-        analysis: OF_FORMAT_1.analysis,
-        reader: OF_FORMAT_1.readers[format]!,
-      };
-    }
+    const entry = fileToday(JSON.parse(value.toString()), (work) => this.record(work));
     const isAskedFor = this.#only?.has(entry.file) ?? true;
     return this.#asSeen(isAskedFor ? entry : { ...entry, works: [] });
   }
@@ -200,7 +187,7 @@ export class Catalogue implements Collection {
       this.#segments.set(id, {
         first,
         bits,
-        ...headIn(this.tables.get(KEY.head(id)), works),
+        ...headIn(headToday(this.tables.get(KEY.head(id)), works), works),
         bucket: (number) => this.tables.glance(KEY.bucket(id, number)),
       });
     }

@@ -1,6 +1,16 @@
 // The segments of a collection as one index.
 import { GONE, postingsOf, type Segment } from "./segment.ts";
 
+export interface HeldSeed {
+  readonly seed: number;
+  readonly holders: number;
+  /** In the segment of this index. Valid until a collection is next read. */
+  postingsIn(segment: number): Uint32Array;
+}
+
+/** So many postings are quicker to copy than to look up again. */
+const KEPT_POSTINGS = 1024;
+
 export class SeedIndex {
   readonly works: number;
   readonly seeds: number;
@@ -84,27 +94,40 @@ export class SeedIndex {
   }
 
   /** Those of some seeds that any work has, by their indexes, less the commonest once `postings` are spent. */
-  rarestOf(hashes: Uint32Array, postings: number): { seed: number; holders: number }[] {
-    const counts = hashes.map((hash) => this.holdersOf(hash));
+  rarestOf(hashes: Uint32Array, postings: number): HeldSeed[] {
+    const kept = this.segments.map(() => new Array<Uint32Array | undefined>(hashes.length));
+    const counts = new Uint32Array(hashes.length);
+    for (const [s, segment] of this.segments.entries()) {
+      for (let seed = 0; seed < hashes.length; seed++) {
+        const found = postingsOf(segment, hashes[seed]!);
+        if (found.length <= KEPT_POSTINGS) kept[s]![seed] = found.length ? found.slice() : found;
+        counts[seed]! += this.#holdersIn(s, found);
+      }
+    }
     let spent = 0;
     const commonest = counts.toSorted().find((count) => {
       spent += count;
       return spent > postings;
     });
-    return Array.from(counts, (holders, seed) => ({ seed, holders })).filter(
-      ({ holders }) => holders && holders <= (commonest ?? Infinity),
-    );
+    return Array.from(counts, (holders, seed) => ({
+      seed,
+      holders,
+      postingsIn: (s: number) => kept[s]![seed] ?? postingsOf(this.segments[s]!, hashes[seed]!),
+    })).filter(({ holders }) => holders && holders <= (commonest ?? Infinity));
   }
 
   holdersOf(hash: number): number {
+    return this.segments.reduce(
+      (sum, each, s) => sum + this.#holdersIn(s, postingsOf(each, hash)),
+      0,
+    );
+  }
+
+  #holdersIn(s: number, postings: Uint32Array): number {
+    if (this.#whole[s]) return postings.length;
+    const { sizes } = this.segments[s]!;
     let holders = 0;
-    for (let s = 0; s < this.segments.length; s++) {
-      const segment = this.segments[s]!;
-      const postings = postingsOf(segment, hash);
-      holders += postings.length;
-      if (this.#whole[s]) continue;
-      for (const posting of postings) if (segment.sizes[posting >>> 16] === GONE) holders--;
-    }
+    for (let p = 0; p < postings.length; p++) if (sizes[postings[p]! >>> 16] !== GONE) holders++;
     return holders;
   }
 }

@@ -3,10 +3,10 @@
 // the same habits. Each has a ranking of its own: the same terms, with other weights.
 import { Best } from "../base/best.ts";
 import { MOTION } from "../match/prepare/habits.ts";
-import type { SeedIndex } from "./seed-index.ts";
+import type { HeldSeed, SeedIndex } from "./seed-index.ts";
 import fitted from "./seed-ranking.table.json" with { type: "json" };
 import { kindOf, MOTION_UNIT, SEED_STEPS, type Seeds } from "./seeds.ts";
-import { GONE, postingsOf, SEGMENT_WORKS } from "./segment.ts";
+import { GONE, SEGMENT_WORKS } from "./segment.ts";
 
 /** The votes of each kind of seed come first, in deviations above what chance gives. */
 export const RANKING_TERMS = [
@@ -58,7 +58,7 @@ export interface Ranked {
 
 /** A seed of the query, and what it is worth as a chain's start, as a link in one, and in each ranking. */
 interface Clue {
-  readonly hash: number;
+  readonly postingsIn: HeldSeed["postingsIn"];
   readonly place: number;
   readonly start: number;
   readonly link: number;
@@ -67,19 +67,19 @@ interface Clue {
 
 /** `byChance` is the votes that a work gets for each seed that it has, in each ranking. */
 function cluesOf(index: SeedIndex, { hashes, places }: Seeds, rankings: Rankings) {
-  const followed = index.rarestOf(hashes, POSTINGS_A_QUERY).map(({ seed, holders }) => {
+  const followed = index.rarestOf(hashes, POSTINGS_A_QUERY).map(({ seed, holders, postingsIn }) => {
     const [share, kind] = [holders / index.seeds, kindOf(hashes[seed]!)];
     const nats = -Math.log(share);
-    return { seed, share, kind, nats, vote: Math.max(nats - VOTE.common, VOTE.least) };
+    return { seed, postingsIn, share, kind, nats, vote: Math.max(nats - VOTE.common, VOTE.least) };
   });
   const variances = new Float64Array(KINDS);
   for (const { kind, vote, share } of followed) variances[kind]! += vote ** 2 * share;
   const byChance = [0, 0];
-  const clues = followed.map(({ seed, share, kind, nats, vote }): Clue => {
+  const clues = followed.map(({ seed, postingsIn, share, kind, nats, vote }): Clue => {
     const votes = rankings.map((weights) => (weights[kind]! * vote) / Math.sqrt(variances[kind]!));
     for (const [r, each] of votes.entries()) byChance[r]! += each * share;
     const [start, link] = [CHAIN.start * nats, CHAIN.links[kind]! * nats];
-    return { hash: hashes[seed]!, place: places[seed]!, start, link, votes };
+    return { postingsIn, place: places[seed]!, start, link, votes };
   });
   return { clues, byChance };
 }
@@ -138,10 +138,10 @@ export function rankBySeeds(
   const best = [new Best<Ranked>(most), new Best<Ranked>(most)] as const;
   const both = [0.5, 0.5];
   state ??= new Float32Array(SEGMENT_WORKS * FIELDS);
-  for (const segment of index.segments) {
+  for (const [s, segment] of index.segments.entries()) {
     const { first, sizes, motions } = segment;
     state.fill(0, 0, sizes.length * FIELDS);
-    for (const clue of clues) follow(state, postingsOf(segment, clue.hash), clue);
+    for (const clue of clues) follow(state, clue.postingsIn(s), clue);
     for (let work = 0, at = 0; work < sizes.length; work++, at += FIELDS) {
       const size = sizes[work]!;
       if (size === GONE) continue;

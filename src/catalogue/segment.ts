@@ -29,18 +29,13 @@ export interface Head {
 
 /** The head's columns, in their order, as views of one run of bytes. */
 export function headIn(bytes: Uint8Array, works: number): Head {
-  const { buffer } = new Uint8Array((10 + MOTION.length) * works);
-  const head = {
+  const { buffer } = new Uint8Array(bytes);
+  return {
     sizes: new Int32Array(buffer, 0, works),
     fingerprints: new Uint32Array(buffer, 4 * works, works),
     years: new Int16Array(buffer, 8 * works, works),
     motions: new Uint8Array(buffer, 10 * works),
   };
-  // Format 1 has sizes and years alone. Its works are of an earlier analysis, and so never searched.
-  const isFormat1 = bytes.length === 6 * works;
-  new Uint8Array(buffer).set(isFormat1 ? bytes.subarray(0, 4 * works) : bytes);
-  if (isFormat1) new Uint8Array(buffer).set(bytes.subarray(4 * works), 8 * works);
-  return head;
 }
 
 export interface Segment extends Head {

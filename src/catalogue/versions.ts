@@ -33,12 +33,6 @@ export interface CommonVersions {
 
 export const MIXED = 0;
 
-/** Format 1 did not record them, and had only these. */
-export const OF_FORMAT_1: CommonVersions = {
-  analysis: 1,
-  readers: { midi: 1, musicxml: 1, abc: 1, kern: 1 },
-};
-
 export const hasOtherAnalysis = ({ analysis }: { analysis: number }): boolean =>
   analysis !== ANALYSIS;
 

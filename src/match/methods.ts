@@ -100,6 +100,7 @@ export function whyUncompared({ piece: { recording, parts }, melody }: Song): st
 /** Of the methods that "reprise" stands for, this gives that for written melody. */
 export async function loadMethod(method: MethodId | MethodName = "reprise"): Promise<Method> {
   if (typeof method !== "string") return method;
+  if (!Object.hasOwn(METHODS, method)) methodsOf(method as MethodName);
   return METHODS[method === "reprise" ? "melody" : method].load();
 }
 

@@ -1,5 +1,6 @@
 // What a method brings to a search: which works to judge, and what its scores are worth among them.
 import { deserialize } from "node:v8";
+import { once } from "../base/once.ts";
 import type { Collection } from "../catalogue/collection.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import type { SeedIndex } from "../catalogue/seed-index.ts";
@@ -85,12 +86,10 @@ export const ascending = (works: Iterable<number>): Uint32Array =>
 
 /** A method as a stage. A query is prepared once, however many rounds it has. */
 export function stageOf<Prepared>(method: Method<Prepared>): Stage<Prepared, Prepared> {
-  const prepared = new WeakMap<Query, Prepared | Promise<Prepared>>();
   const { key } = method;
   return {
     kept: (collection, work) => (key === undefined ? undefined : collection.prepared?.(key, work)),
-    ofQuery: (query) =>
-      prepared.get(query) ?? prepared.set(query, method.prepare(query)).get(query)!,
+    ofQuery: once((query: Query) => method.prepare(query)),
     ofWork: ({ bytes, isKept }) =>
       isKept ? deserialize(bytes) : method.prepare(unpackSong(bytes)),
     score: (ours, theirs) => method.score(ours, theirs),

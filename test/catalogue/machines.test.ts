@@ -121,7 +121,7 @@ describe.skipIf(!hasContainers)("in a container", () => {
   test("a process with the id of another container's is told so", async () => {
     const inContainer = (code) => [...CONTAINER.slice(1), process.execPath, ...program(code)];
     const holding = `await scan(["new.mid"], { in: ["saved"], threads: 1, onProgress({ stage }) {
-      if (stage !== "Seeding") return;
+      if (stage !== "Choosing works") return;
       console.log(process.pid);
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
     } });`;

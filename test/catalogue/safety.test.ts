@@ -132,7 +132,7 @@ test("one process can scan and update at once, and is told of its own second wri
   let writing;
   const write = () => index([at("more.zip/more/100.mid")], { to: path, threads: 1 });
   const onProgress = ({ stage }) => {
-    if (stage === "Seeding") writing ??= Promise.allSettled([write(), write()]);
+    if (stage === "Choosing works") writing ??= Promise.allSettled([write(), write()]);
   };
   await scan([at("new.mid"), at("earlier")], { in: [path], threads: 1, onProgress });
   await Promise.all([searchable(path), searchable(path), writing]);

@@ -65,8 +65,9 @@ test("the analysis's code and tables are those of its number", async () => {
     "src/music/grid.ts",
     "src/music/network.ts",
     "kernels/music",
-    "src/match/prepare/quantise.ts",
-    "src/match/prepare/habits.ts",
+    "src/music/layers.ts",
+    "src/match/prepare",
+    "src/catalogue/note-seeds.ts",
     "src/catalogue/seeds.ts",
   );
   await expect(code).toMatchFileSnapshot(`versions/analysis-${ANALYSIS}-code.txt`);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.ts";
 import { judge, madeUp, moved, song } from "../support/songs.ts";
 
 const evenly = (pitches, gap) => pitches.map((pitch, i) => [i * gap, gap, pitch]);
@@ -169,4 +170,18 @@ test("a whole tune of broken chords is the same as itself, and not as another of
   expect(NOT_STRONG).toContain(
     (await judge(song(jig([0, 7, 0, 5, 9, 5, 2, 7, 9, 2, 0, 7, 5, 2, 9, 0])), song(tune))).level,
   );
+});
+
+test("random walks within a fifth are not taken for each other", async () => {
+  const walk = (seed) => {
+    const random = seededRandom(seed);
+    let degree = 2;
+    const step = () => {
+      degree += degree === 0 || (degree < 4 && random() < 0.5) ? 1 : -1;
+      return [60, 62, 64, 65, 67][degree];
+    };
+    return song(evenly(Array.from({ length: 64 << (seed % 3) }, step), 0.5));
+  };
+  for (let seed = 1; seed <= 30; seed++)
+    expect(NOT_STRONG).toContain((await judge(walk(seed), walk(seed + 300))).level);
 });

@@ -2,44 +2,8 @@ import { join } from "node:path";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { compare, index, scan } from "../../src/api/index.ts";
-import { seededRandom } from "../../src/base/random.ts";
-import { CHANCES, scoreOf } from "../../src/match/score/chance.ts";
-import { expectAmong, SAMPLE_SIZE } from "../../src/search/expect.ts";
 import { bars, borrowing, midi, tune, tunes } from "../support/collections.ts";
 import { tempFolder } from "../support/folders.ts";
-
-/** Log odds with an exponential tail: each nat is e times rarer. */
-const tail = [...CHANCES.map((chance) => -Math.log(chance)), -100];
-function sampleOf(size, lift = () => 0) {
-  const random = seededRandom(1);
-  return Array.from({ length: size }, (_, i) => ({
-    fingerprint: random(),
-    score: scoreOf(lift(i) - Math.log((i + 0.5) / size)),
-    tail,
-  }));
-}
-const at12 = (searched, sample) => expectAmong(searched, sample)({ score: scoreOf(12) });
-
-test("a sample that scores as the model says gives the model's expect, for all the works", () => {
-  expect(at12(10_000, sampleOf(SAMPLE_SIZE)) / (10_000 * Math.exp(-12))).toBeCloseTo(1, 0);
-  expect(at12(20_000, sampleOf(SAMPLE_SIZE))).toBe(2 * at12(10_000, sampleOf(SAMPLE_SIZE)));
-});
-
-test("a query that is like most of the works expects more, and one that is unlike them less", () => {
-  const [less, usual, more] = [-2, 0, 1.5].map((lift) =>
-    at12(
-      1000,
-      sampleOf(SAMPLE_SIZE, () => lift),
-    ),
-  );
-  expect(more / usual).toBeGreaterThan(3);
-  expect(less / usual).toBeLessThan(0.4);
-});
-
-test("true versions do not raise it, even where they are a third of the works", () => {
-  const withVersions = sampleOf(SAMPLE_SIZE, (i) => (i % 3 ? 0 : 40));
-  expect(at12(1000, withVersions) / at12(1000, sampleOf(SAMPLE_SIZE))).toBeCloseTo(1, 0);
-});
 
 const root = tempFolder({
   "a.zip": zipSync(tunes("a", 0, 450), { level: 0 }),
@@ -62,6 +26,22 @@ test("with more works than the sample, folders, catalogues, shards and --exhaust
   for (const sources of [["both"], ["a", "b"], ["b", "a.zip"]])
     expect(await hits(sources)).toEqual(expected);
   expect(await hits(["both"], { exhaustive: true })).toEqual(expected);
+});
+
+test("expect grows with the works searched, and true versions among them do not raise it", async () => {
+  const versions = Array.from({ length: 150 }, (_, n) => [
+    `${n}.mid`,
+    midi(borrowing(6000 + n, 5000)),
+  ]);
+  const expectIn = async (...sources) =>
+    (await scan([at("new.mid")], { in: sources }))[0].hits[0].expect;
+  const alone = await expectIn(at("a.zip"));
+  const ratios = [at("b.zip"), tempFolder(Object.fromEntries(versions))].map(
+    async (more) => (await expectIn(at("a.zip"), more)) / alone,
+  );
+  const [withOthers, withVersions] = await Promise.all(ratios);
+  expect(withOthers / (700 / 450)).toBeCloseTo(1, 0);
+  expect(withVersions / (600 / 450)).toBeCloseTo(1, 0);
 });
 
 test("a scan without hits shows the five nearest works, as chance", async () => {

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { zipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
 import { index, removeWorks, scan } from "../../src/api/index.ts";
 import { SeedIndex } from "../../src/catalogue/seed-index.ts";
@@ -65,39 +66,53 @@ const root = tempFolder({
 });
 const at = (path) => join(root, path);
 const options = { threads: 1, barlines: "file" };
+/** All but the names of the inputs. */
+const withoutNames = (scans) => scans.map(({ provenance: _, ...scan }) => scan);
 const names = ({ hits }) => hits.map(({ work }) => basename(work));
 
 beforeAll(async () => {
   for (const name of ["a", "b"]) await index([at(`songs/${name}`)], { ...options, to: at(name) });
 });
 
+const ask = async (sources, search) => {
+  const whole = { methods: ["melody"], ...search };
+  const { results } = await withShards(sources, options, (shards) => searchShards(shards, whole));
+  return results[0].matches.map(({ work, score }) => [basename(work.id), score]);
+};
+const crowd = tempFolder({ "crowd.zip": zipSync(tunes("crowd", 1000, 1600), { level: 0 }) });
+
 test("a shortlist grows until it has found every version", async () => {
-  const versions = Array.from({ length: 20 }, (_, n) => [`${n}.mid`, midi(borrowing(600 + n, 7))]);
-  const sources = [tempFolder(Object.fromEntries(versions)), at("songs")];
-  const search = { queries: [songOf(tune(7))], top: 50 };
-  const [seeded, exhaustive] = await withShards(sources, options, (shards) =>
-    Promise.all(
-      [{ shortlist: 4 }, { exhaustive: true }].map((how) =>
-        searchShards(shards, { ...search, ...how }),
-      ),
-    ),
+  const versions = Array.from({ length: 200 }, (_, n) => [
+    `v${n}.mid`,
+    midi(borrowing(2000 + n, 7)),
+  ]);
+  const sources = [tempFolder({ "v.zip": zipSync(Object.fromEntries(versions)) }), crowd];
+  const search = { queries: [songOf(tune(7, 64))], top: 300, mostExpect: 0.003 };
+  const seeded = await ask(sources, search);
+  expect(seeded.length).toBeGreaterThan(190);
+  expect(seeded).toEqual(await ask(sources, { ...search, exhaustive: true }));
+});
+
+test("tunes that are alike throughout, with no passage in common, are found by the loose ranking", async () => {
+  const queries = Array.from({ length: 12 }, (_, n) => songOf(varied(tune(1000 + 7 * n), 3)));
+  const search = { methods: ["melody"], queries, top: 1 };
+  const { results } = await withShards([crowd], options, (shards) => searchShards(shards, search));
+  expect(results.map(({ matches }) => basename(matches[0].work.id))).toEqual(
+    queries.map((_, n) => `${1000 + 7 * n}.mid`),
   );
-  const strong = ({ results }) =>
-    results[0].matches.filter(({ chance }) => chance < 1e-5).map(({ work }) => work.id);
-  expect(strong(seeded).length).toBeGreaterThan(16);
-  expect(strong(seeded)).toEqual(strong(exhaustive));
 });
 
 test("shards give what one folder gives", async () => {
-  const ask = (sources) => scan([at("new.mid")], { ...options, in: sources.map(at), all: true });
-  const [together] = await ask(["songs"]);
+  const asked = async (sources) =>
+    withoutNames(await scan([at("new.mid")], { ...options, in: sources.map(at), all: true }));
+  const [together] = await asked(["songs"]);
   expect(together).toMatchObject({
     searched: 120,
     hits: { 0: { work: at("songs/a/7.mid"), level: "strong" }, length: 10 },
   });
-  expect(await ask(["a", "b"])).toEqual([together]);
-  expect(await ask(["b", "songs/a"])).toEqual([together]);
-  expect((await ask(["a"]))[0].hits[0].score).toBe(together.hits[0].score);
+  expect(await asked(["a", "b"])).toEqual([together]);
+  expect(await asked(["b", "songs/a"])).toEqual([together]);
+  expect((await asked(["a"]))[0].hits[0].score).toBe(together.hits[0].score);
 });
 
 test("a query's own file is no hit, but a copy of it is", async () => {
@@ -156,14 +171,8 @@ test("a catalogue that grew by many small updates ranks as a fresh one does", as
   }
   rmSync(join(songs, "8.mid"));
   await removeWorks([join(songs, "8.mid")], { from: to });
-  const search = { queries: [songOf(borrowing(500, 7))], top: 6, all: true, shortlist: 6 };
-  const ask = async (source) => {
-    const { results } = await withShards([source], options, (shards) =>
-      searchShards(shards, search),
-    );
-    return results[0].matches.map(({ work, score }) => [work.id, score]);
-  };
-  expect(await ask(to)).toEqual(await ask(songs));
+  const search = { queries: [songOf(borrowing(500, 7))], top: 6, all: true };
+  expect(await ask([to], search)).toEqual(await ask([songs], search));
 });
 
 test("what a method prepared is kept, and dropped when its work changes", async () => {
@@ -181,5 +190,7 @@ test("what a method prepared is kept, and dropped when its work changes", async 
   prepared = 0;
   const kept = await scan([at("new.mid")], { ...options, in: [to], method, all: true });
   expect(prepared).toBe(2);
-  expect(kept).toEqual(await scan([at("new.mid")], { ...options, in: [songs], method, all: true }));
+  expect(withoutNames(kept)).toEqual(
+    withoutNames(await scan([at("new.mid")], { ...options, in: [songs], method, all: true })),
+  );
 });

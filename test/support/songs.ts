@@ -1,6 +1,6 @@
 import { randomIndex, seededRandom } from "../../src/base/random.ts";
-import { reprise } from "../../src/match/reprise.ts";
-import { verdictOn } from "../../src/match/verdict.ts";
+import { methodsOf } from "../../src/match/methods.ts";
+import { ratePair, verdictOn } from "../../src/match/verdict.ts";
 import { analyse } from "../../src/music/song.ts";
 import { piece } from "./tunes.ts";
 
@@ -10,10 +10,8 @@ export const song = (parts, overrides = {}) =>
     { barlines: "file" },
   );
 
-export function judge(query, source, options = {}) {
-  const similarity = reprise.score(reprise.prepare(query), reprise.prepare(source));
-  return verdictOn(reprise, query, source, similarity, similarity.chance, options);
-}
+export const judge = async (query, source, { always } = {}) =>
+  verdictOn(query, source, await ratePair(methodsOf(), query, source), always);
 
 const MAJOR = [0, 2, 4, 5, 7, 9, 11];
 const HALF_BARS = [

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { expect, test, vi } from "vitest";
 import { packSong } from "../../src/catalogue/record.ts";
 import { analyse } from "../../src/music/song.ts";
-import { explainHit } from "../../src/search/explain.ts";
+import { scoreBlock } from "../../src/search/rounds.ts";
 import { idleThreads } from "../../src/threads/lifecycle.ts";
 import { runOnThreads } from "../../src/threads/pool.ts";
 import { reprise } from "../support/cli.ts";
@@ -12,42 +12,48 @@ import { tempFolder } from "../support/folders.ts";
 import { piece } from "../support/tunes.ts";
 
 const song = { ...analyse(piece({ Melody: tune(1) })) };
-const spec = { name: "explainHit", setup: { queries: [song] } };
-const job = (expect) => ({ query: 0, record: packSong(song), score: 9, chance: 1e-9, expect });
+const setup = { method: "jaccard", stage: "full", queries: [song] };
+const spec = { name: "scoreBlock", setup };
+const jobs = Array.from({ length: 200 }, (_, n) => ({
+  n,
+  works: [{ bytes: packSong(analyse(piece({ Melody: tune(n, 4) }))), isKept: false }],
+  meetings: [[0, [0]]],
+}));
+const score = await scoreBlock(setup);
+const alone = await Promise.all(jobs.map(score));
 
 /** Runs jobs with a caller that dawdles until another thread has taken one. */
-async function shared(spec, jobs) {
-  const explain = await explainHit({ queries: [song] });
+async function shared(spec, given) {
   const [results, own] = [[], []];
-  const run = async (each) => {
-    if (own.push(each) === each.expect) await new Promise((resolve) => setTimeout(resolve, 250));
-    return explain(job(each.expect));
+  const run = async ({ n }) => {
+    if (own.push(n) === n + 1) await new Promise((resolve) => setTimeout(resolve, 250));
+    return score(jobs[n]);
   };
-  await runOnThreads(spec, run, jobs, (result) => results.push(result), { threads: 2 });
+  await runOnThreads(spec, run, given, (result) => results.push(result), { threads: 2 });
   return { results, own };
 }
-
-const jobs = Array.from({ length: 200 }, (_, i) => job(i + 1));
 
 test("results come in the jobs' order, whichever thread made them", async () => {
   const { results, own } = await shared(spec, jobs);
   expect(own.length).toBeLessThan(jobs.length);
-  expect(results).toEqual(jobs.map(({ expect }) => ({ ...results[0], expect })));
+  expect(new Set(alone.map(([{ score }]) => score)).size).toBeGreaterThan(20);
+  expect(results).toEqual(alone);
 });
 
 test("the next run takes up the thread that the last one left, with its own setup", async () => {
   await shared(spec, jobs);
   const [listened, resting] = [vi.spyOn(Worker.prototype, "ref"), idleThreads()];
   const other = analyse(piece({ Melody: tune(2) }));
-  const { results } = await shared({ ...spec, setup: { queries: [other] } }, jobs);
+  const { results, own } = await shared({ ...spec, setup: { ...setup, queries: [other] } }, jobs);
   expect([resting, listened.mock.calls.length, idleThreads()]).toEqual([1, 1, 1]);
   // Only the thread was told of the other song.
-  expect(new Set(results.map(({ passages }) => passages[0].notes)).size).toBe(2);
+  expect(own.map((n) => results[n])).toEqual(own.map((n) => alone[n]));
+  expect(results).not.toEqual(alone);
   listened.mockRestore();
 });
 
 test("a thread that dies fails the run, and its bad input is told as such", async () => {
-  const broken = jobs.map((each) => ({ ...each, record: undefined }));
+  const broken = jobs.map((each) => ({ ...each, works: undefined }));
   await expect(shared(spec, broken)).rejects.toThrow(/a thread failed/);
   await expect(shared({ ...spec, setup: { method: "none" } }, jobs)).rejects.toMatchObject({
     name: "InputError",
@@ -77,10 +83,10 @@ test("commands give the same results on one thread and on two", () => {
   const results = (threads) =>
     [
       ["index", "songs", "--to", join(cwd, threads)],
-      ["scan", "new.mid", "songs/9.mid", "--in", threads, "--all"],
+      ["scan", "new.mid", "songs/9.mid", "--in", "1", "--all"],
       ["dedupe", "songs"],
     ].map((args) => reprise([...args, "--json", "--threads", threads], { cwd }).lines);
-  const alone = results("1");
-  expect(alone.map(({ length }) => length)).toEqual([1, 2, 1]);
-  expect(results("2")).toEqual(alone);
+  const onOne = results("1");
+  expect(onOne.map(({ length }) => length)).toEqual([1, 2, 1]);
+  expect(results("2")).toEqual(onOne);
 });

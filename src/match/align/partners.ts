@@ -2,6 +2,7 @@
 // time in the product of their lengths.
 
 import { ngramHashes } from "../../base/ngrams.ts";
+import { once } from "../../base/once.ts";
 import type { SurveyedLine } from "../prepare/encode.ts";
 import { FIELD, RECORD } from "../prepare/fields.ts";
 
@@ -27,9 +28,7 @@ function ngramsOf({ records, length }: SurveyedLine, steps: number): Uint32Array
 }
 
 /** A long query meets many works in a row. */
-const indexes = new WeakMap<readonly SurveyedLine[], ReturnType<typeof indexOf>>();
-
-function indexOf(lines: readonly SurveyedLine[]) {
+const indexOf = once((lines: readonly SurveyedLine[]) => {
   // N-grams so long that the lines hold each only a few times by chance.
   const steps = Math.floor(Math.log(notesIn(lines)) / Math.log(BRANCHING));
   const places = new Map<number, number[]>();
@@ -40,12 +39,11 @@ function indexOf(lines: readonly SurveyedLine[]) {
     }
   }
   return { steps, places };
-}
+});
 
 /** The lines of the long piece with which a line has the most n-grams of equal intervals in a row. */
 function partnersIn<Line extends SurveyedLine>(long: readonly Line[], line: Line): Line[] {
-  if (!indexes.has(long)) indexes.set(long, indexOf(long));
-  const { steps, places } = indexes.get(long)!;
+  const { steps, places } = indexOf(long);
   const votes = new Uint16Array((long.length * LINE_PLACES) >> BAND_BITS);
   const best = long.map(() => 0);
   for (const [n, ngram] of ngramsOf(line, steps).entries()) {

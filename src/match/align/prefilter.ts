@@ -1,7 +1,6 @@
 // Which lines of two songs to align, in which key and at which speed.
 
 import type { EncodedLine, SurveyedLine } from "../prepare/encode.ts";
-import { isShortTune } from "../prepare/traits.ts";
 import { aligner, type Overlay } from "./aligner.ts";
 import { partnersOf } from "./partners.ts";
 import { speedCost } from "./speed.ts";
@@ -98,26 +97,4 @@ export function shortlist(
           .slice(0, isLarge ? 2 : CANDIDATES),
       };
     });
-}
-
-export const SURVEY_FEATURES = [
-  ...["best", "second", "ofMelodies", "areShortTunes"],
-  ...["query", "source"].flatMap((song) => [`${song}Novelty`, `${song}Length`, `${song}Lines`]),
-];
-
-/** What the survey alone says of two songs: one number for each of `SURVEY_FEATURES`. */
-export function surveyOf(
-  queries: readonly SurveyedLine[],
-  sources: readonly SurveyedLine[],
-): number[] {
-  const all = pairings(queries, sources, 2);
-  if (!all.length) return SURVEY_FEATURES.map(() => -Infinity);
-  const melodies = all.find(({ query, source }) => query.line + source.line === 0) ?? all[0]!;
-  const { query, source, candidates } = all[0]!;
-  return [
-    ...[...candidates, melodies.candidates[0]!].map(({ surveyScore }) => surveyScore),
-    +(isShortTune(melodies.query) && isShortTune(melodies.source)),
-    ...[Math.log(query.novelty), Math.log(query.length), Math.log(queries.length)],
-    ...[Math.log(source.novelty), Math.log(source.length), Math.log(sources.length)],
-  ];
 }

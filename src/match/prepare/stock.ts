@@ -121,6 +121,13 @@ function evenStretches(steps: Steps): void {
  * on average. Its pairs of notes take at least so many ticks: quicker ones are figuration.
  */
 const STEADY_BASS = { notes: 16, unsteady: 4, pitch: 53, pairTicks: TICKS };
+/** Middle C. A bass that is written an octave up lies below it on average. */
+const HIGHEST_BASS = 60;
+
+/** A tune in that register keeps to its scale and seldom leaps an octave. */
+const isUnsung = (pitches: readonly number[]) =>
+  new Set(pitches.map((pitch) => pitch % 12)).size >= 8 ||
+  pitches.filter((pitch, i) => Math.abs(pitch - pitches[i - 1]!) >= 12).length >= 2;
 
 /** A low line in an even or swung pulse, with a skip here and there, spells out chords: a walk or a boogie. */
 function steadyBasses(steps: Steps): void {
@@ -130,9 +137,10 @@ function steadyBasses(steps: Steps): void {
     +(i > 2 && (gap[i] !== gap[i - 2] || gap[i]! + gap[i - 1]! < pairTicks));
   let [sum, strayed, done] = [0, 0, 0];
   for (let i = 0; i < pitch.length; i++) {
-    sum += pitch[i]! - (pitch[i - notes] ?? 0);
+    sum += pitch[i]! - (i < notes ? 0 : pitch[i - notes]!);
     strayed += strays(i) - strays(i - notes + 3);
-    if (i < notes - 1 || strayed > unsteady || sum >= notes * STEADY_BASS.pitch) continue;
+    if (i < notes - 1 || strayed > unsteady || sum >= notes * HIGHEST_BASS) continue;
+    if (sum >= notes * STEADY_BASS.pitch && !isUnsung(pitch.slice(i - notes + 1, i + 1))) continue;
     lower(steps, Math.max(i - notes + 2, done), i + 1, STOCK);
     done = i + 1;
   }
@@ -203,8 +211,6 @@ function chordLines(steps: Steps): void {
 
 /** A figure that this many songs' basses hold is still worth all its weight. */
 const RARE_IN_BASSES = 3;
-/** Middle C. A bass that is written an octave up lies below it on average. */
-const HIGHEST_BASS = 60;
 
 /** In a rhythm that comes round every `period` notes, the figures that many songs' basses play: boogies and walks. */
 function bassFigures(steps: Steps, period: number): void {

@@ -1,5 +1,6 @@
-// How high unrelated songs score. From two songs' traits, a small network gives the chance that a
-// pair like them, having reached one of a few set log odds, also reaches the next.
+// How high unrelated songs score. They reach some log odds in three ways: by luck, which grows rarer
+// quickly; by a formula of their style; and by a whole phrase of their tradition, which grows rarer
+// slowly. From two songs' traits, a small network gives each way's rate at log odds of 0, and its fall.
 import { countUpTo, logSum } from "../../base/arithmetic.ts";
 import { Perceptron } from "../../base/perceptron.ts";
 import { SONG_TRAITS } from "../prepare/traits.ts";
@@ -22,22 +23,31 @@ export const CHANCE_INPUTS = ["smaller", "larger", "apart"].flatMap((song) =>
 
 const NOVELTY = SONG_TRAITS.indexOf("novelty");
 
+/** Unrelated songs of one style are this near in a trait. A copy is nearer, and must not count less for that. */
+const LEAST_APART = 0.25;
+
 export function chanceInputs(ours: readonly number[], theirs: readonly number[]): number[] {
   const [smaller, larger] = ours[NOVELTY]! <= theirs[NOVELTY]! ? [ours, theirs] : [theirs, ours];
   return smaller.concat(
     larger,
-    ours.map((value, i) => Math.abs(value - theirs[i]!)),
+    ours.map((value, i) => Math.max(Math.abs(value - theirs[i]!), LEAST_APART)),
   );
 }
 
-/** Each output is the log odds of reaching its knot from the one before. */
-export function tailFrom(outputs: Float64Array): number[] {
-  let chance = 1;
-  return KNOTS.map((_, k) => {
-    chance /= 1 + Math.exp(-outputs[k]!);
-    return chance;
-  });
-}
+export const WAYS = [0, 1, 2] as const;
+
+/** Which of the network's outputs is the log of a way's fall for each nat. Luck's is gentler below 0. */
+export const fallOf = (way: number, logOdds: number): number =>
+  WAYS.length + (way || logOdds >= 0 ? way : WAYS.length);
+
+/** How often a pair reaches some log odds in one way, from the network's outputs. */
+export const rateOf = (outputs: Float64Array, way: number, logOdds: number): number =>
+  Math.exp(outputs[way]! - logOdds * Math.exp(outputs[fallOf(way, logOdds)]!));
+
+export const tailFrom = (outputs: Float64Array): number[] =>
+  KNOTS.map(
+    (knot) => -Math.expm1(-WAYS.reduce<number>((sum, way) => sum + rateOf(outputs, way, knot), 0)),
+  );
 
 let network: Perceptron | undefined;
 

@@ -1,4 +1,5 @@
 // The hypothesis that two melodies are versions of one tune: loosely alike, but all the way along.
+import { once } from "../../base/once.ts";
 import { aligner, type Overlay, type Path } from "../align/aligner.ts";
 import { retimed, steered } from "../align/speed.ts";
 import type { EncodedLine, SurveyedLine } from "../prepare/encode.ts";
@@ -19,11 +20,7 @@ const OVERLAYS = 2;
 export const couldBeVersions = (query: SurveyedLine, source: SurveyedLine): boolean =>
   isShortTune(query) && isShortTune(source);
 
-const vocabularies = new WeakMap<EncodedLine, Vocabulary>();
-function vocabulary(encoded: EncodedLine): Vocabulary {
-  if (!vocabularies.has(encoded)) vocabularies.set(encoded, vocabularyOf(encoded));
-  return vocabularies.get(encoded)!;
-}
+const vocabulary = once(vocabularyOf);
 
 /** Semitones between the middles of two tunes' ranges once shifted, octaves aside. */
 function centresApart(query: Vocabulary, source: Vocabulary, shift: number): number {

@@ -1,15 +1,16 @@
 // Written melody, in three steps that each cost more and see fewer works. Seeds rank them all; the
 // best are surveyed by their outlines; and those that a small network expects most of are aligned.
 import { Best } from "../../base/best.ts";
+import { once } from "../../base/once.ts";
 import { Perceptron } from "../../base/perceptron.ts";
 import type { Collection } from "../../catalogue/collection.ts";
 import type { SeedIndex } from "../../catalogue/seed-index.ts";
 import { type Ranked, rankBySeeds } from "../../catalogue/seed-ranking.ts";
 import { seedsOf } from "../../catalogue/seeds.ts";
-import { SURVEY_FEATURES, surveyOf } from "../../match/align/prefilter.ts";
+import { SURVEY_FEATURES, surveyOf } from "../../match/align/survey.ts";
 import type { Query, Similarity } from "../../match/method.ts";
 import type { EncodedLine } from "../../match/prepare/encode.ts";
-import { linesIn, traitsIn } from "../../match/prepare/outline.ts";
+import { type Outline, outlineOf, readOutline, traitsIn } from "../../match/prepare/outline.ts";
 import { isShortTune, traitsOf } from "../../match/prepare/traits.ts";
 import { reprise } from "../../match/reprise.ts";
 import { chanceOf, KNOTS, logOddsOf, oddsAt, type Tail, tailOf } from "../../match/score/chance.ts";
@@ -29,11 +30,11 @@ import fitted from "./melody.table.json" with { type: "json" };
 const full = stageOf(reprise);
 const linesOf = (query: Query) => full.ofQuery(query) as EncodedLine[];
 
-const filter: Stage<EncodedLine[], ReturnType<typeof linesIn>> = {
+const filter: Stage<Outline, Outline> = {
   kept: (collection, work) => collection.outline(work),
-  ofQuery: linesOf,
-  ofWork: ({ bytes }) => linesIn(bytes),
-  score: surveyOf,
+  ofQuery: once((query: Query) => readOutline(outlineOf(linesOf(query)))),
+  ofWork: ({ bytes }) => readOutline(bytes),
+  score: (ours, theirs) => ours.lines.length && theirs.lines.length && surveyOf(ours, theirs),
 };
 
 /** The network gives the log odds that a pair is likely to have. bench/fit/prospects.ts fits it. */
@@ -91,9 +92,9 @@ const COST = {
   full: { pair: 0.1, seed: 4e-4, both: 3e-7 },
 };
 /** What a query may spend on each stage for a start: where only findings are wanted, and where the nearest are too. */
-const BUDGET_MS = { findings: 1, nearest: 8 };
+const BUDGET_MS = { findings: 1, nearest: 32 };
 /** Where aligning every work is reckoned to take less than so many budgets, that is done. */
-const QUICK_BUDGETS = 5;
+const QUICK_BUDGETS = 2;
 /** A query of fewer notes has too few seeds to go by. */
 const LEAST_NOTES = 9;
 /** A shortlist grows to at most this many times the size that it has for the nearest works. */
@@ -172,11 +173,16 @@ function* rounds(seeking: Seeking): Generator<Round, Sampled[], void> {
     for (const ranked of next) surveyed.set(ranked.work, ranked);
     const best = new Best<{ work: number; score: number }>(nearest || 1);
     const promising = [...seeking.found];
-    yield roundOf("filter", ascending(next.map(({ work }) => work)), (work, features: number[]) => {
-      const score = network!.run(prospectInputs(features, surveyed.get(work)!, index.works))[0]!;
-      if (score + DOUBT_NATS >= leastOdds) promising.push(work);
-      if (nearest) best.add({ work, score });
-    });
+    yield roundOf(
+      "filter",
+      ascending(next.map(({ work }) => work)),
+      (work, features: number[] | 0) => {
+        if (!features) return;
+        const score = network!.run(prospectInputs(features, surveyed.get(work)!, index.works))[0]!;
+        if (score + DOUBT_NATS >= leastOdds) promising.push(work);
+        if (nearest) best.add({ work, score });
+      },
+    );
     const chosen = [...promising, ...best.sorted().map(({ work }) => work)];
     const works = ascending(chosen.filter((work) => aligned.size < aligned.add(work).size));
     if (!works.length) return sample;
