@@ -78,6 +78,8 @@ export function notMusic(text: string, name = ""): NotMusicError {
   )
     return new PlaceholderError("it is a web page, as a failed download leaves");
   if (isNamedAsSound(name)) return new NotMusicError("it is named as a recording, but holds text");
+  if (/\.jsonl?$/i.test(name))
+    return new NotMusicError("it is named as JSON, but does not begin as JSON does");
   if (text.startsWith("NUMPY", 1) || /^(\d+[\s,]+){16}/.test(text.slice(0, 400)))
     return new NotMusicError(`it holds numbers, such as ${DECODE_TOKENS}`);
   return new NotMusicError("it is not MIDI, MusicXML, MuseScore, ABC or Humdrum kern");

@@ -8,6 +8,7 @@ import { book, setUp } from "../support/catalogues.ts";
 import { reprise } from "../support/cli.ts";
 import { borrowing, midi, tune, tunes } from "../support/collections.ts";
 import { writeFiles } from "../support/folders.ts";
+import { sung, wav } from "../support/sound.ts";
 
 const [A, B, C] = [
   "CEGc|BAGE|DFAd|cAFD|EGBe|dBGE|FAcA|G2C2|",
@@ -39,6 +40,21 @@ describe("metadata follows the music", () => {
     expect(await update()).toMatchObject({ added: 0, updated: 3 });
     expect(years(await described())).toEqual({ "edited.mid": 1901 });
     expect(notices).toEqual([expect.stringMatching(/music has gone, with its metadata: 2,/)]);
+  });
+
+  test("of a recording, which may be encoded again", async () => {
+    const { root, at, update, described } = setUp({
+      "songs/a.wav": wav(sung(tune(1, 8))),
+      "songs/b.wav": wav(sung(tune(2, 8))),
+      "a.csv": "file,year\na.wav,1901\nb.wav,1902",
+    });
+    await update({ metadata: at("a.csv") });
+    writeFiles(root, {
+      "songs/a.wav": wav(sung(tune(1, 8)).map((sample) => sample / 2)),
+      "songs/b.wav": wav(sung(tune(3, 8))),
+    });
+    await update();
+    expect(years(await described())).toEqual({ "a.wav": 1901 });
   });
 
   test("as tunes are put into a book, edited and taken out", async () => {

@@ -169,3 +169,9 @@ test.each([
 
 test("a binary file that holds a tune among its bytes is not ABC", () =>
   expect(read("tunes.pickle")).rejects.toThrow(/is not MIDI/));
+
+test("a table in Excel's code page keeps its accents", async () => {
+  const csv = Buffer.from(`title,abc\nFrère Jacques,"${abcOf(1)}"\n`, "latin1");
+  const { pieces } = await readerIn(tempFolder({ "set.csv": csv }))("set.csv");
+  expect(pieces[0].title).toBe("Frère Jacques");
+});
