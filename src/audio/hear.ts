@@ -9,8 +9,8 @@ import { curveOf, lineIn, mapOf } from "./mix.ts";
 import { type Held, heldIn, inTune, notesOf, tuningOf } from "./notes.ts";
 import { findingPeaks } from "./peaks.ts";
 import { resampling } from "./resample.ts";
+import { musicIn, needsMap, onlyIn, textureIn } from "./stretches.ts";
 import { tagsOf } from "./tags.ts";
-import { isSung, periodicityOf, SURELY_ONE, textureOf } from "./texture.ts";
 import { voiceOf } from "./voice.ts";
 import type { Sink } from "./windows.ts";
 import { findingPeriods, type Periods, SILENT, YIN_RATE } from "./yin.ts";
@@ -42,39 +42,30 @@ const orTuneless = (heard: Heard): Heard =>
     ? heard
     : tuneless("unpitched");
 
+function asVoice(cents: Uint16Array, attacks: Uint8Array): Heard {
+  const held = heldIn(cents, attacks);
+  const tuning = tuningOf(held);
+  return orTuneless({ texture: "voice", tuning, cents, attacks, map: NONE, held: inTune(held) });
+}
+
+function asMix(strengths: Uint8Array, { map, tuning } = mapOf(strengths)): Heard {
+  const held = lineIn(map);
+  const cents = curveOf(held, strengths, tuning);
+  return orTuneless({ texture: "mix", tuning, cents, attacks: NONE, map, held });
+}
+
 /** What the two analyses make of a sound. The second takes far longer, and is asked for only where needed. */
 async function interpret(periods: Periods, contours: () => Promise<Uint8Array>): Promise<Heard> {
   const voice = voiceOf(periods);
   if (voice.loud < SILENT) return tuneless("silence");
-  const periodicity = periodicityOf(voice);
-  const { cents, attacks } = voice;
-  const held = heldIn(cents, attacks);
-  const sung = isSung(voice, held, periodicity);
-  const asVoice = (): Heard =>
-    orTuneless({
-      texture: "voice",
-      tuning: tuningOf(held),
-      cents,
-      attacks,
-      map: NONE,
-      held: inTune(held),
-    });
-  if (periodicity.clear >= SURELY_ONE) return sung ? asVoice() : tuneless("speech");
-
-  const strengths = await contours();
-  const mapped = mapOf(strengths);
-  const texture = textureOf(voice, periodicity, sung, mapped);
-  if (texture !== "mix") return texture === "voice" ? asVoice() : tuneless(texture);
-  const { map, tuning } = mapped;
-  const line = lineIn(map);
-  return orTuneless({
-    texture,
-    tuning,
-    cents: curveOf(line, strengths, tuning),
-    attacks: NONE,
-    map,
-    held: line,
-  });
+  const strengths = needsMap(voice) ? await contours() : undefined;
+  const mapped = strengths && mapOf(strengths);
+  const whole = textureIn(voice, mapped && (() => mapped));
+  if (whole === "mix") return asMix(strengths!, mapped);
+  const music = musicIn(voice, strengths);
+  if (music?.texture === "mix") return asMix(onlyIn(strengths!, CONTOUR_BINS, music.stretches));
+  if (whole === "voice") return asVoice(voice.cents, voice.attacks);
+  return music ? asVoice(onlyIn(voice.cents, 1, music.stretches), voice.attacks) : tuneless(whole);
 }
 
 /** Basic Pitch's strengths, to 255, for each frame of the sound that `pour` gives. */

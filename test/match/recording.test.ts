@@ -3,8 +3,9 @@ import { hear } from "../../src/audio/hear.ts";
 import { seededRandom } from "../../src/base/random.ts";
 import { inMemory } from "../../src/formats/archive.ts";
 import { comparePair } from "../../src/match/compare.ts";
+import { methodsOf } from "../../src/match/methods.ts";
 import { instantiate } from "../../src/match/recording/kernel.ts";
-import { reprise } from "../../src/match/reprise.ts";
+import { listening } from "../../src/match/recording/method.ts";
 import { analyse } from "../../src/music/song.ts";
 import { madeUp, moved, song } from "../support/songs.ts";
 import { joined, played, silence, spoken, sung, wav } from "../support/sound.ts";
@@ -12,7 +13,7 @@ import { joined, played, silence, spoken, sung, wav } from "../support/sound.ts"
 const heard = async (sound) => analyse(await hear(inMemory(wav(sound))));
 const compare = (a, b, free = []) =>
   comparePair(
-    reprise,
+    methodsOf(),
     { id: "A", song: a },
     { id: "B", song: b },
     free.map((song) => ({ id: "free", song })),
@@ -117,11 +118,36 @@ test("what is free to use does not count, in a score or in a recording", async (
   }
 });
 
-test("speech is like nothing, not even itself", async () => {
+test("speech before a record or a hum does not hide it", async () => {
+  const talk = spoken(40);
+  for (const [music, texture] of [
+    [played(HOOK), "mix"],
+    [sung(HOOK), "voice"],
+  ]) {
+    const both = await heard(joined(talk, music));
+    const { level, passages } = await compare(both, score);
+    expect([both.piece.recording.texture, level]).toEqual([texture, "strong"]);
+    expect(passages[0].query).toMatchObject({ fromSeconds: near(40, 1.5), toSeconds: near(52, 1) });
+  }
+});
+
+test("two takes at one pitch are at one pitch, even a quarter tone out of tune", async () => {
+  for (const take of [sung, played]) {
+    const [a, b] = [
+      await heard(take(HOOK, { semitones: 0.42 })),
+      await heard(take(HOOK, { semitones: 0.62, pace: 0.6, seed: 2 })),
+    ];
+    expect(listening.explain(a, b).passages[0].semitones).toBe(0);
+  }
+});
+
+test("speech has no melody, and is like nothing but its own sound", async () => {
   const speech = await heard(spoken(4));
-  for (const other of [speech, score, hum]) {
+  expect((await compare(speech, speech)).level).toBe("same");
+  expect(listening.explain(speech, speech).passages).toEqual([]);
+  for (const other of [score, hum]) {
     expect(await compare(speech, other)).toMatchObject({
-      level: "chance",
+      level: other === hum ? "chance" : null,
       expect: 1,
       passages: [],
       tuneless: expect.arrayContaining(["A"]),

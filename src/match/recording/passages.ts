@@ -125,11 +125,26 @@ export interface Finding {
   readonly repeats: WorkSpan[];
 }
 
+/** Semitones from the melody as it sounds up to the recording as it sounds. The notes of each are in its own tuning. */
+function intervalOf(sounded: readonly Sounded[], { listener, melody }: Direction): number {
+  const { texture, tuning } = listener.recording;
+  const up = median(sounded.map(({ distance, error }) => distance - error))!;
+  const own = melody.listener?.recording;
+  if (!own) return up;
+  const { onset, duration, pitch } = melody.song.melody.lines[0]!.notes;
+  const sharp = sounded.flatMap(({ note }) => {
+    const cents = own.cents[frameAt(onset[note]! + duration[note]! / 2)];
+    return cents ? cents / 100 - pitch[note]! : [];
+  });
+  return up + (texture === "mix" ? tuning : 0) - (median(sharp) ?? own.tuning);
+}
+
 export function passageOf(
   { sounded, chance, repeats }: Finding,
-  { sound, melody }: Direction,
+  direction: Direction,
   query: Song,
 ): Passage {
+  const { sound, melody } = direction;
   const isSoundQuery = sound.song === query;
   const { onset, duration, pitch } = melody.song.melody.lines[0]!.notes;
   const up = Math.round(median(sounded.map(({ distance, error }) => distance - error))!);
@@ -162,7 +177,7 @@ export function passageOf(
   return {
     query: ours,
     source: theirs,
-    semitones: (isSoundQuery ? up : -up) + 0,
+    semitones: (isSoundQuery ? 1 : -1) * Math.round(intervalOf(sounded, direction)) + 0,
     stretch: 1,
     tempo: Math.round((100 * lasts(theirs)) / lasts(ours)) / 100,
     notes: pairs.length,

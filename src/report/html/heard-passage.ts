@@ -7,11 +7,7 @@ import type { HeardPassage, LaidNote } from "./heard.ts";
 
 const rounded = (value: number) => Math.round(100 * value) / 100;
 
-export function heardPassage(
-  query: Song,
-  source: Song,
-  { pairs, semitones }: Passage,
-): HeardPassage {
+export function heardPassage(query: Song, source: Song, { pairs }: Passage): HeardPassage {
   const [along, other] = isRecording(query)
     ? (["query", "source"] as const)
     : (["source", "query"] as const);
@@ -30,7 +26,7 @@ export function heardPassage(
       kind: pair.equalPitch ? (pair.equalRhythm ? "equal" : "retimed") : "repitched",
     };
   });
-  const whole = along === "query" ? semitones : -semitones;
+  const whole = median(pairs.map((pair) => pair[along][2] - pair[other][2]))!;
   const { texture, tuning, cents } = songs[along].piece.recording!;
   const errors = notes
     .map(({ time, length, own }) => cents[frameAt(time + length / 2)]! / 100 - own.pitch - whole)
