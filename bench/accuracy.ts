@@ -39,6 +39,8 @@ await runSections(
     "among-recordings": () => only(import("./accuracy/recordings.ts"), "amongRecordings"),
     "unrelated-recordings": () => only(import("./accuracy/recordings.ts"), "unrelatedPairs"),
     textures: () => only(import("./accuracy/recordings.ts"), "textures"),
+    "sound-copies": () => only(import("./accuracy/sound.ts"), "copies"),
+    "sound-unrelated": () => only(import("./accuracy/sound.ts"), "unrelated"),
     "scan-false-alarms": () => only(import("./accuracy/scan.ts"), "falseAlarms"),
   },
 );

@@ -12,6 +12,7 @@ import {
   TERMS,
   weigh,
 } from "../../src/match/sound/evidence.ts";
+import type { Overlay } from "../../src/match/sound/overlay.ts";
 import { candidatesOf, traitsOf } from "../../src/match/sound/score.ts";
 import { Sound } from "../../src/match/sound/sound.ts";
 import { keptOf } from "../../src/music/peaks.ts";
@@ -29,65 +30,76 @@ interface Pair {
   readonly name: string;
   readonly traits: number[];
   readonly evidences: Evidence[];
+  /** How many pairs it stands for. */
+  readonly weight: number;
 }
 
-const COPIES: [Disguise, number, Track["kind"][]?][] = [
-  ["room", 40],
-  ["apart", 40],
-  ["tempo", 40],
-  ["once", 120],
-  ["loop", 120],
-  ["shiftedLoop", 60],
-  ["faint", 200],
-  ["faintLoop", 120],
-  ["clip", 40, ["band", "drums"]],
-  ["speed", 20, ["band", "drums"]],
-  ["once", 60, ["band", "drums"]],
-  ["loop", 60, ["band", "drums"]],
+function pairOf(name: string, query: Sound, source: Sound, weight = 1, semitones?: number): Pair {
+  const isIt = (overlay: Overlay) =>
+    semitones === undefined || Math.abs(overlay.semitones - semitones) < 0.2;
+  const overlays = candidatesOf(query, source)
+    .filter(isIt)
+    .slice(0, semitones === undefined ? undefined : 1);
+  const evidences = overlays.map((overlay) => evidenceOf(query, source, overlay));
+  return { name, traits: traitsOf(query, source), evidences, weight };
+}
+
+const SYNTHESISED = ["band", "drums"] as const;
+const COPIES: [Disguise, number, (readonly Track["kind"][])?][] = [
+  ["clip", 40],
+  ["room", 50],
+  ["apart", 20],
+  ["tempo", 12],
+  ["once", 70],
+  ["loop", 70],
+  ["shiftedLoop", 12],
+  ["faint", 40],
+  ["clip", 20, SYNTHESISED],
+  ["once", 20, SYNTHESISED],
+  ["loop", 20, SYNTHESISED],
 ];
 
-/** Each copy looks for its source, as heard and as kept, and the source looks for it. */
+/** Each copy looks for its source, as heard and as kept, and the source looks for every third. */
 const related = COPIES.map(([disguise, count, kinds]) => ({
   name: `${disguise} ${kinds ?? ""}`,
-  pairs: queriesOf(tracks, disguise, count, kinds).flatMap((copy) => {
-    const [kept, source] = [new Sound(keptOf(peaksOf(copy))), sources.get(copy.source)!];
-    const ways: [Sound, Sound, number][] = [
-      [new Sound(peaksOf(copy)), source, 1],
-      [kept, source, 1],
-      [new Sound(peaksOf(copy.source)), kept, -1],
+  pairs: queriesOf(tracks, disguise, count, kinds, false).flatMap((copy, i) => {
+    const { name, semitones } = copy;
+    const [heard, source] = [new Sound(peaksOf(copy)), sources.get(copy.source)!];
+    return [
+      pairOf(name, heard, source, 1, semitones),
+      pairOf(name, heard.asKept, source, 1, semitones),
+      ...(i % 3
+        ? []
+        : [pairOf(name, new Sound(peaksOf(copy.source)), heard.asKept, 1, -semitones)]),
     ];
-    return ways.map(([one, other, sign]): Pair => {
-      const overlays = candidatesOf(one, other).filter(
-        ({ semitones }) => Math.abs(sign * semitones - copy.semitones) < 0.2,
-      );
-      const evidences = overlays.slice(0, 1).map((overlay) => evidenceOf(one, other, overlay));
-      return { name: copy.name, traits: traitsOf(one, other), evidences };
-    });
   }),
 }));
 
-/** Every track, as an excerpt and whole, meets every other. */
+/** A track meets every other that shares its sound font or its plainness, and one in so many of the rest. */
+const THINNED = { excerpt: 3, whole: 8 };
+const isMade = ({ kind }: Track) => kind !== "record" && kind !== "game";
+
 const unrelated = tracks.flatMap((track, i) => {
   const heard = peaksOf(track);
   const excerpt = excerptOf(heard, pick([3, 8, 10, 15, 20, 30], random), random());
-  return [i % 4 === 1 ? keptOf(excerpt) : excerpt, i % 4 ? heard : keptOf(heard)].flatMap(
-    (peaks, k) => {
-      const query = new Sound(peaks);
-      return tracks
-        .filter(({ family }) => family !== track.family)
-        .map((other): Pair => {
-          const source = sources.get(other)!;
-          const evidences = candidatesOf(query, source).map((overlay) =>
-            evidenceOf(query, source, overlay),
-          );
-          return {
-            name: `${track.name} ${k} ${other.name}`,
-            traits: traitsOf(query, source),
-            evidences,
-          };
-        });
-    },
-  );
+  return [excerpt, ...(i % 2 ? [heard] : [])].flatMap((peaks, isWhole) => {
+    const query = new Sound(i % 5 ? peaks : keptOf(peaks));
+    return tracks.flatMap((other, k) => {
+      const step = isMade(track) && isMade(other) ? 1 : THINNED[isWhole ? "whole" : "excerpt"];
+      if (other.family === track.family || (i + k) % step) return [];
+      return pairOf(`${track.name} ${other.name}`, query, sources.get(other)!, step);
+    });
+  });
+});
+
+/** These share their notes and none of their sound. */
+const covers = tracks.flatMap((track) => {
+  if (!track.cover) return [];
+  const [{ name }, cover] = [track.cover, new Sound(peaksOf(track.cover))];
+  return [
+    pairOf(name, cover, sources.get(track)!),
+    pairOf(name, new Sound(peaksOf(track)), cover.asKept),
+  ];
 });
 
 const copies = related.flatMap(({ pairs }) => pairs).filter(({ evidences }) => evidences.length);
@@ -150,10 +162,7 @@ const samples = unrelated.map((pair) => ({
 }));
 const tail = fitTail(samples, [0.7, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0001], random);
 const write = (name: string, value: unknown) =>
-  writeFileSync(
-    new URL(`../../src/match/sound/${name}.table.json`, import.meta.url),
-    `${JSON.stringify(value)}\n`,
-  );
+  writeFileSync(`src/match/sound/${name}.table.json`, `${JSON.stringify(value)}\n`);
 write("evidence", {
   worth: table(),
   weights: Array.from(model.weights, (weight) => Number(weight.toFixed(3))),

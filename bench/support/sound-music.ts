@@ -28,7 +28,9 @@ export interface Track {
   readonly kind: "record" | "game" | "band" | "drums" | "plain";
   /** Tracks of one family are versions of one piece, and may well share sound. */
   readonly family: string;
-  samples(): Float32Array;
+  samples(): Int16Array;
+  /** Of a band: its notes in another recording. */
+  readonly cover?: Pick<Track, "name" | "samples">;
 }
 
 export function kept(name: string, make: () => Uint8Array): Buffer {
@@ -46,11 +48,9 @@ export const ffmpeg = (args: readonly string[], input?: Uint8Array): Buffer =>
 
 export const MONO = ["-ac", "1", "-ar", `${RATE}`];
 
-export function keptSamples(name: string, make: () => Uint8Array): Float32Array {
-  const whole = new Int16Array(new Uint8Array(kept(`${name}.s16`, make)).buffer);
-  const samples = new Float32Array(whole.length);
-  for (let i = 0; i < whole.length; i++) samples[i] = whole[i]! / 2 ** 15;
-  return samples;
+export function keptSamples(name: string, make: () => Uint8Array): Int16Array {
+  const { buffer, byteOffset, length } = kept(`${name}.s16`, make);
+  return new Int16Array(buffer, byteOffset, length / 2);
 }
 
 export const decoded = (input: readonly string[], bytes?: Uint8Array): Buffer =>
@@ -119,13 +119,31 @@ const records = (data: string, split: Split): Track[] =>
     }),
   );
 
-const QUARTERS = { from: 64, to: 160 };
+const QUARTERS = { from: 64, to: 160, ofCover: 104 };
 const ALL_SOUND_OFF = 120;
 
+/** The same notes on other instruments, so many families of General MIDI further on, without the drums. */
+interface Cover {
+  readonly families: number;
+  readonly semitones: number;
+  readonly tempo: number;
+}
+
+function inCover(event: MidiEvent, { families, semitones }: Cover): MidiEvent {
+  if (event.type === "programChange")
+    return { ...event, programNumber: (event.programNumber + 8 * families) % 96 };
+  if (event.type !== "noteOn" && event.type !== "noteOff") return event;
+  const velocity = event.channel === DRUM_CHANNEL ? 0 : event.velocity;
+  return { ...event, velocity, noteNumber: event.noteNumber + semitones };
+}
+
 /** Some bars of a MIDI file at 120 beats a minute, so that all such tracks share kit, sounds and beat. */
-function synthesised(path: string, drumsAlone: boolean): Buffer {
+function synthesised(path: string, drumsAlone: boolean, cover?: Cover): Buffer {
   const { header, tracks } = parseMidi(readFileSync(path));
-  const [from, to] = [QUARTERS.from * header.ticksPerBeat!, QUARTERS.to * header.ticksPerBeat!];
+  const [from, to] = [
+    QUARTERS.from * header.ticksPerBeat!,
+    (cover ? QUARTERS.ofCover : QUARTERS.to) * header.ticksPerBeat!,
+  ];
   const cut = tracks.map((events) => {
     const left: MidiEvent[] = [];
     let [tick, last] = [0, from];
@@ -137,7 +155,10 @@ function synthesised(path: string, drumsAlone: boolean): Buffer {
         (tick < from || (drumsAlone && event.channel !== DRUM_CHANNEL))
       )
         continue;
-      left.push({ ...event, deltaTime: Math.max(tick - last, 0) });
+      left.push({
+        ...(cover ? inCover(event, cover) : event),
+        deltaTime: Math.max(tick - last, 0),
+      });
       last = Math.max(tick, last);
     }
     // fluidsynth plays on for as long as a note sounds.
@@ -157,7 +178,15 @@ function synthesised(path: string, drumsAlone: boolean): Buffer {
     string,
     string,
   ];
-  writeFileSync(midi, Uint8Array.from(writeMidi({ header, tracks: cut })));
+  writeFileSync(
+    midi,
+    Uint8Array.from(
+      writeMidi({
+        header: { ...header, ticksPerBeat: Math.round(header.ticksPerBeat! * (cover?.tempo ?? 1)) },
+        tracks: cut,
+      }),
+    ),
+  );
   const flags = ["-ni", "-q", "-r", `${RATE}`, "-g", "0.4", "-C0", "-o", "synth.polyphony=64"];
   execFileSync(
     "fluidsynth",
@@ -177,6 +206,15 @@ function isWellFormed(path: string): boolean {
   }
 }
 
+/** Every second one keeps the key and the tempo. */
+function coverOf(path: string, i: number): Pick<Track, "name" | "samples"> {
+  const moved =
+    i % 3 ? { semitones: (i % 7) - 3, tempo: 0.9 + (i % 5) / 20 } : { semitones: 0, tempo: 1 };
+  const name = `cover/${stemOf(path)}`;
+  const cover = { families: 1 + (i % 4), ...moved };
+  return { name, samples: () => keptSamples(name, () => synthesised(path, false, cover)) };
+}
+
 function bands(data: string, split: Split): Track[] {
   const files = filesIn(join(data, split === "fit" ? "cocopops/midi" : "rwc"), /\.mid$/);
   return files
@@ -190,6 +228,7 @@ function bands(data: string, split: Split): Track[] {
         kind,
         family: name,
         samples: () => keptSamples(name, () => synthesised(path, kind === "drums")),
+        ...(kind === "band" && { cover: coverOf(path, i) }),
       };
     });
 }

@@ -1,4 +1,4 @@
-// Copies and samples of tracks, each coded as a 64 kbit/s MP3, with the truth about them.
+// Copies and samples of tracks, coded as 64 kbit/s MP3 where they are measured, with the truth about them.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
@@ -9,16 +9,18 @@ import { decoded, ffmpeg, kept, keptSamples, MONO, RATE, type Track } from "./so
 
 /** What was heard is kept until the code that hears changes. */
 const HEARING = ["peaks", "contrast", "spectrum"]
-  .reduce(
-    (hash, name) =>
-      hash.update(readFileSync(new URL(`../../src/audio/${name}.ts`, import.meta.url))),
-    createHash("md5"),
-  )
+  .reduce((hash, name) => hash.update(readFileSync(`src/audio/${name}.ts`)), createHash("md5"))
   .digest("hex");
 
-export function hear(samples: Float32Array): Peaks {
+function floatsOf(whole: Int16Array): Float32Array {
+  const samples = new Float32Array(whole.length);
+  for (let i = 0; i < whole.length; i++) samples[i] = whole[i]! / 2 ** 15;
+  return samples;
+}
+
+export function hear(samples: Int16Array): Peaks {
   const sink = findingPeaks(RATE);
-  sink.push(samples);
+  sink.push(floatsOf(samples));
   sink.end();
   return sink.peaks();
 }
@@ -38,8 +40,9 @@ const between = (random: Random, low: number, high: number) => low + (high - low
 const eitherWay = (random: Random, low: number, high: number) =>
   between(random, low, high) * pick([-1, 1], random);
 
-function throughMp3(samples: Float32Array): Buffer {
+function finished(samples: Float32Array, asMp3: boolean): Uint8Array {
   const gain = 0.9 / samples.reduce((most, x) => Math.max(most, Math.abs(x)), 0.9);
+  if (!asMp3) return new Uint8Array(new Int16Array(samples.map((x) => 2 ** 15 * gain * x)).buffer);
   const flags = ["-af", `volume=${gain}`, "-b:a", "64k", "-f", "mp3"];
   return decoded(["-f", "mp3", "-i", "-"], ffmpeg([...RAW, "-i", "-", ...flags], bytesOf(samples)));
 }
@@ -49,7 +52,7 @@ function excerpt(track: Track, seconds: number, place: number) {
   const all = track.samples();
   const spare = Math.max(all.length - seconds * RATE, 0);
   const first = Math.floor(spare * (0.05 + 0.85 * place));
-  return { from: first / RATE, samples: all.slice(first, first + Math.round(seconds * RATE)) };
+  return floatsOf(all.subarray(first, first + Math.round(seconds * RATE)));
 }
 
 /** Echoes that die away by 60 dB in 0.3 to 0.8 s and are as loud as the direct sound, a small speaker, and noise. */
@@ -108,21 +111,7 @@ const RECIPES = {
     under: 20,
     statements: 4,
   }),
-  loopInSong: (random) => ({
-    seconds: 3,
-    semitones: between(random, -3, 3),
-    under: 240,
-    statements: 4,
-  }),
-  whole: (random) => ({ seconds: 240, semitones: pick([0, 1], random) * between(random, -3, 4) }),
   faint: (random) => ({ seconds: 2, semitones: between(random, -3, 3), under: 10, decibels: -6 }),
-  faintLoop: (random) => ({
-    seconds: 2,
-    semitones: between(random, -3, 3),
-    under: 16,
-    statements: 6,
-    decibels: -9,
-  }),
 } satisfies Record<string, (random: Random) => Recipe>;
 
 export type Disguise = keyof typeof RECIPES;
@@ -160,12 +149,11 @@ export interface SoundQuery extends Pick<Track, "name" | "samples"> {
   readonly semitones: number;
   readonly tempo: number;
   readonly statements: number;
-  /** Seconds of the source, and where in it they begin. */
-  readonly seconds: number;
-  from(): number;
 }
 
-const secondsOf = (track: Track) => peaksOf(track).times.at(-1) ?? 0;
+const lengths = new Map<Track, number>();
+const secondsOf = (track: Track) =>
+  lengths.get(track) ?? lengths.set(track, peaksOf(track).times.at(-1) ?? 0).get(track)!;
 
 /** Two kinds of music in turn, for sources and for the music over them. A smaller `count` gives the first ones. */
 export function queriesOf(
@@ -173,6 +161,7 @@ export function queriesOf(
   disguise: Disguise,
   count: number,
   kinds: readonly Track["kind"][] = ["record", "game"],
+  asMp3 = true,
 ): SoundQuery[] {
   const random = seededRandom(Object.keys(RECIPES).indexOf(disguise) + 1);
   const pools = kinds.map((kind) =>
@@ -181,33 +170,29 @@ export function queriesOf(
       random,
     ),
   );
-  const lengths = new Map(pools.flat().map((track) => [track, secondsOf(track)]));
   return Array.from({ length: count }, (_, i) => {
     const source = pools[i % 2]![(i >> 1) % pools[i % 2]!.length]!;
     const recipe: Recipe = RECIPES[disguise](random);
     const { seconds, semitones = 0, under = 0, statements = 1 } = recipe;
-    const hosts = pools[under > 60 ? 1 : (i >> 1) % 2]!.filter(
-      (track) =>
-        track.family !== source.family && lengths.get(track)! >= Math.min(0.8 * under, 110),
+    const hosts = pools[(i >> 1) % 2]!.filter(
+      (track) => track.family !== source.family && secondsOf(track) >= 0.8 * under,
     );
     const host = pick(hosts, random);
     const [place, inHost, inQuery, seed] = [random(), random(), random(), 1e9 * random()];
     function make() {
-      const sound = changed(excerpt(source, seconds, place).samples, recipe);
-      if (under) return laidUnder(excerpt(host, under, inHost).samples, sound, recipe, inQuery);
+      const sound = changed(excerpt(source, seconds, place), recipe);
+      if (under) return laidUnder(excerpt(host, under, inHost), sound, recipe, inQuery);
       return recipe.room ? inRoom(sound, seededRandom(seed)) : sound;
     }
     const name = `${disguise}/${i}-${source.name.replace("/", "-")}`;
     return {
       name,
-      samples: () => keptSamples(name, () => throughMp3(make())),
+      samples: () => keptSamples(name, () => finished(make(), asMp3)),
       source,
       families: under ? [source.family, host.family] : [source.family],
       semitones,
       tempo: recipe.tempo ?? 2 ** (semitones / 12),
       statements,
-      seconds,
-      from: () => excerpt(source, seconds, place).from,
     };
   });
 }
