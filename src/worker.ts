@@ -18,6 +18,7 @@ const homes: Record<string, () => Promise<Record<string, unknown>>> = {
   readForIndex: () => import("./commands/index/read-for-index.ts"),
   fingerprintWork: () => import("./search/versions/tasks.ts"),
   alignPair: () => import("./search/versions/tasks.ts"),
+  isExcerpt: () => import("./search/versions/recordings.ts"),
   scoreBlock: () => import("./search/rounds.ts"),
   explainMatch: () => import("./search/matches.ts"),
   inspectWork: () => import("./commands/inspect/describe.ts"),

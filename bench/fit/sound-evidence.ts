@@ -139,7 +139,7 @@ for (const rate of [0.02, 0.01, 0.005]) {
   const margins = new Map(unrelated.map((pair) => [pair, marginOf(statisticOf(pair), pair)]));
   for (const pair of unrelated.toSorted((a, b) => margins.get(b)! - margins.get(a)!).slice(0, 600))
     hardest.add(pair);
-  const rivals = [...hardest];
+  const rivals = [...hardest, ...covers.filter(({ evidences }) => evidences.length)];
   minimise(
     values,
     Array.from(values, () => rate),

@@ -125,10 +125,14 @@ export async function verdictOn(
   always = false,
 ): Promise<Verdict> {
   const rank = ({ expect }: Rating) => LEVELS.indexOf(levelOf(expect));
-  // At one level the later method leads, so that a melody is shown as one and not as notes.
+  const isSound = ({ method }: Rating) => method === "sound";
+  // At one level sound leads, and then the later method leads, so that a melody is shown as one and not as notes.
   const ranked = ratings
     .toReversed()
-    .sort((a, b) => rank(b) - rank(a) || +!a.scored.score - +!b.scored.score);
+    .sort(
+      (a, b) =>
+        rank(b) - rank(a) || +!a.scored.score - +!b.scored.score || +isSound(b) - +isSound(a),
+    );
   const [passages, explained] = [[] as Passage[], [] as Rating[]];
   let same = false;
   for (const [i, rating] of ranked.entries()) {
@@ -151,7 +155,7 @@ export async function verdictOn(
   }
   const { expect } = overall(explained);
   const level = levelOf(expect, same);
-  const ofSound = ratings.find(({ method }) => method === "sound");
+  const ofSound = ratings.find(isSound);
   const havePeaks = ofSound && [query, source].every(({ piece }) => piece.recording!.peaks);
   const methods = level === "chance" ? [] : explained.map(({ method }) => method);
   const verdict = {

@@ -43,7 +43,7 @@ export interface Recording {
 
 /** Why a recording without `peaks` is checked only in part. */
 export const NO_PEAKS =
-  "an earlier release stored it, so it was checked by melody and not by sound; index reads it again";
+  "an earlier release stored it, so it was not checked by sound; index reads it again";
 
 /** A recording in which nothing is heard in some spans of seconds. */
 export function silenced(

@@ -138,3 +138,30 @@ if (!HAS_FFMPEG)
   process.stderr.write("Skipping the tests that need ffmpeg: it is not on the PATH.\n");
 
 export const ffmpeg = (cwd, ...args) => execFileSync("ffmpeg", ["-v", "error", ...args], { cwd });
+
+/** Struck bars of no tune or tuning, which only their sound tells from others. */
+export function clatter(seconds, seed) {
+  const random = seededRandom(seed);
+  const samples = silence(seconds).map(() => 0.002 * (random() - 0.5));
+  const level = (time) => 0.1 * Math.min(time / 0.005, 1) * Math.exp(-time / 0.05);
+  for (let from = 0; from < seconds; from += 0.05 + 0.15 * random()) {
+    for (const pitch of [1, 2, 3, 4].map(() => 60 + 45 * random()))
+      addTone(samples, RATE, from, 0.25, () => pitch, level, [1]);
+  }
+  return samples;
+}
+
+export const cutOf = (samples, from, to) => samples.slice(from * RATE, to * RATE);
+
+export const looped = (samples, times) => joined(...Array(times).fill(samples));
+
+/** As on a tape: the pitch rises with the speed. */
+export const faster = (samples, factor) =>
+  new Float32Array((samples.length - 1) / factor).map((_, i) => {
+    const at = Math.floor(i * factor);
+    return samples[at] + (i * factor - at) * (samples[at + 1] - samples[at]);
+  });
+
+/** One sound with another laid over it, from a time in seconds. */
+export const mixed = (under, over, from = 0) =>
+  under.map((sample, i) => sample + (over[i - Math.round(from * RATE)] ?? 0));

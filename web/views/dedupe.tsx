@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { DedupeReport, ShownVersion } from "../../src/report/html/model.ts";
 import { count, plural } from "../../src/report/text.ts";
+import { clock } from "../../src/report/words.ts";
 import { plainLayer } from "../music/layers.ts";
 import { alone } from "../music/takes.ts";
 import { barsOf, unpack } from "../music/tune.ts";
@@ -17,14 +18,18 @@ function Versions({ group }: { group: readonly ShownVersion[] }) {
         return (
           <li key={tune.work}>
             <span class={isSpare ? "level chance" : "level keep"}>{label}</span>
-            <PlayButton
-              player={player}
-              name={`${i + 1}`}
-              take={alone(plainLayer(tune, barsOf(tune)))}
-            />
+            {!opening.recording && (
+              <PlayButton
+                player={player}
+                name={`${i + 1}`}
+                take={alone(plainLayer(tune, barsOf(tune)))}
+              />
+            )}
             <SongName named={tune} />
             <span class="quiet">
-              {plural(bars, "bar")}, {plural(parts, "part")}, {plural(notes, "note")}
+              {opening.recording
+                ? `A recording, ${clock(opening.recording.seconds)}`
+                : `${plural(bars, "bar")}, ${plural(parts, "part")}, ${plural(notes, "note")}`}
             </span>
           </li>
         );
@@ -43,7 +48,10 @@ export function DedupeView({ report: { finding, guide, groups } }: { report: Ded
       <h2 class="finding">{finding}</h2>
       <div hidden={!groups.length}>
         <p class="verdict">
-          {guide} Play one to hear how its melody begins. Nothing has been deleted.
+          {guide}
+          {groups.some(([first]) => !first!.opening.recording) &&
+            " Play one to hear how its melody begins."}{" "}
+          Nothing has been deleted.
         </p>
         <div class="controls">
           <Search label="Find" value={text} onChange={setText} />

@@ -1,6 +1,7 @@
 import type { Accounted } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
+import { NO_PEAKS } from "../../music/recording.ts";
 import { groupVersions } from "../../search/versions/index.ts";
 import { type Fingerprint, fingerprintWork } from "../../search/versions/tasks.ts";
 import { Account } from "../../sources/account.ts";
@@ -28,7 +29,7 @@ export interface Member {
 }
 
 export interface Duplicates extends Accounted {
-  /** Versions of one song. The first of each is the one to keep: the fullest that has a tune and needed no repair. */
+  /** Versions of one song. The first of each is the one to keep: the fullest that has a tune and needed no repair, or the longest recording. */
   readonly groups: string[][];
   readonly members: Member[];
   /** How many works were read, those of `against` aside. */
@@ -40,6 +41,19 @@ export interface Duplicates extends Accounted {
 
 const byMerit = (a: Fingerprint, b: Fingerprint) =>
   b.merits.map((merit, i) => merit - a.merits[i]!).find(Boolean) ?? 0;
+
+/** Recordings meet only recordings, by sound, and written works only written ones. */
+function noteUncompared(works: Fingerprint[], others: Fingerprint[], { onSkip }: RunOptions): void {
+  const kinds = new Set(others.map(({ recording }) => !!recording));
+  for (const { id: work, recording, hasPeaks } of works) {
+    if (!kinds.has(!!recording))
+      onSkip?.({
+        work,
+        reason: `the other set has no ${recording ? "recording" : "written work"} to compare it with; scan does that by melody`,
+      });
+    else if (hasPeaks === false) onSkip?.({ work, reason: NO_PEAKS, partial: true });
+  }
+}
 
 /** Groups the versions of each song. It deletes nothing. */
 export async function dedupe(
@@ -56,10 +70,16 @@ export async function dedupe(
     throw new InputError("--split divides one set, so it does not go with --against");
   const files = split && splitFiles(options);
   const read = (set: Member["set"], from: readonly string[]) =>
-    mapWorks(from, fingerprintWork, undefined, { ...account.side(set), drumsAlone: true });
+    mapWorks(from, fingerprintWork, undefined, {
+      ...account.side(set),
+      drumsAlone: true,
+      recordings: true,
+    });
   const ours = await read("source", sources);
   const theirs = against.length ? await read("against", against) : [];
   const works = ours.concat(theirs);
+  noteUncompared(ours, against.length ? theirs : ours, account.side("source"));
+  noteUncompared(theirs, ours, account.side("against"));
   const all = (await groupVersions(works, options)).map((group) =>
     group
       .map((at) => ({ ...works[at]!, set: at < ours.length ? "source" : "against" }) as const)

@@ -7,7 +7,7 @@ import {
   type WorkSpan,
   withPairsChance,
 } from "../explain/passage.ts";
-import { STRONG } from "../score/significance.ts";
+import { SAME_SHARE, STRONG } from "../score/significance.ts";
 import {
   agreeingIn,
   changeOf,
@@ -26,8 +26,6 @@ type Seconds = Pick<WorkSpan, "from" | "to">;
 const MOST = { overlays: 300, statements: 1000 };
 /** A passage beside the best is shown where unrelated pairs have its like less often than this. */
 const SHOWN = STRONG / 30;
-/** Passages without their repeats make up this share of both, where two recordings are the same. */
-const THROUGHOUT = 0.8;
 
 const inOther = (overlay: Overlay): WorkSpan =>
   inSeconds(Math.max(mapped(overlay, overlay.from), 0), mapped(overlay, overlay.to));
@@ -82,6 +80,18 @@ function shareOf(
   return part.reduce((sum, is) => sum + is, 0) / (part.length || 1);
 }
 
+/** How much of each recording the passages make up without their repeats, which a loop would pass for. */
+export const coverOf = (query: Sound, source: Sound, passages: readonly Passage[]): number[] => [
+  shareOf(
+    query,
+    passages.map((passage) => passage.query),
+  ),
+  shareOf(
+    source,
+    passages.map((passage) => passage.source),
+  ),
+];
+
 export function explainSound(
   query: Sound,
   source: Sound,
@@ -118,8 +128,6 @@ export function explainSound(
   }
   return {
     passages: withPairsChance(passages, chance),
-    same:
-      shareOf(query, places("query")) >= THROUGHOUT &&
-      shareOf(source, places("source")) >= THROUGHOUT,
+    same: Math.min(...coverOf(query, source, passages)) >= SAME_SHARE,
   };
 }

@@ -9,7 +9,7 @@ import type { Verdict } from "../../match/verdict.ts";
 import { excerpt } from "../../music/excerpt.ts";
 import { barAt, type Grid, musicalTime } from "../../music/grid.ts";
 import { lineAt } from "../../music/layers.ts";
-import { type Note, type Notes, notesFrom } from "../../music/notes.ts";
+import { NO_NOTES, type Note, type Notes, notesFrom } from "../../music/notes.ts";
 import { DEFAULT_QUARTERS_PER_MINUTE, lastOnset, pitchedParts } from "../../music/piece.ts";
 import { timeAt } from "../../music/seconds.ts";
 import { isRecording, type Song } from "../../music/song.ts";
@@ -142,10 +142,16 @@ export function packClip(
 }
 
 const OPENING_BARS = 8;
+const NO_LINE = {
+  lines: [{ notes: NO_NOTES, role: "melody", parts: [] }],
+  reason: "",
+  tuneful: false,
+} as const;
 
-/** The first bars in which a work's melody sounds, or the first of its drums. */
+/** The first bars in which a work's melody sounds, or the first of its drums. Of a recording there is only its length. */
 export function packOpening(work: Work): PackedTune {
   const { song } = work;
+  if (isRecording(song)) return packTune({ ...work, song: { ...song, melody: NO_LINE } });
   if (!song.melody.lines.length) return packClip(work, 0, OPENING_BARS, song.piece.parts);
   const first = barAt(song.grid, song.melody.lines[0]!.notes.onset[0]!);
   const bars = [first, first + OPENING_BARS - 1] as const;

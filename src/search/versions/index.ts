@@ -20,6 +20,17 @@ export function songNumbers(sketches: readonly Sketch[]): number[] {
   return numbers;
 }
 
+async function linksBySound(works: readonly Fingerprint[], options: RunOptions): Promise<Link[]> {
+  const heard = [...works.keys()].filter((work) => works[work]!.recording);
+  if (heard.length < 2) return [];
+  const { copiesAmong } = await import("./recordings.ts");
+  const pairs = await copiesAmong(
+    heard.map((work) => works[work]!.recording!),
+    options,
+  );
+  return pairs.map(([a, b]) => [heard[a]!, heard[b]!, "copies"]);
+}
+
 /**
  * Every work's group, by index, lone works included. Ornaments break n-grams but not an alignment,
  * so two works that have something in common are versions too if they are at the level `same`.
@@ -44,10 +55,10 @@ export async function groupVersions(
     },
   );
   const joined = new Set(doubtful.filter((_, job) => areSame[job]));
-  return groupsOf(
-    sketches,
-    links.map((link) => (joined.has(link) ? [link[0], link[1], "versions"] : link)),
-  );
+  return groupsOf(sketches, [
+    ...links.map((link): Link => (joined.has(link) ? [link[0], link[1], "versions"] : link)),
+    ...(await linksBySound(works, options)),
+  ]);
 }
 
 /** A work, with the low 32 bits of the shapes of its bars. */
