@@ -73,6 +73,11 @@ function identityOf(songs: readonly Song[], most: number): number | undefined {
 
 const isChart = ({ melody, piece }: Song) => !melody.lines.length && !!piece.chords;
 
+/** Drums are compared only with drums. */
+const isDrumsAgainstNone = (songs: readonly Song[]) =>
+  songs.some((song) => mediumOf(song) === "unpitched") &&
+  songs.some(({ piece }) => !piece.parts.some(({ drums }) => drums));
+
 /** The fault is with a chord chart, or else with a work that has no tune. */
 function uncompared(pair: readonly NamedSong[]): Unchecked {
   const lack = ({ song }: NamedSong) => +isChart(song) + +!hasTune(kindOfWork(song));
@@ -109,7 +114,10 @@ export async function comparePair(
   const isBound = ({ method, expect }: Rating) =>
     method === "notes" && expect === verdict.expect && expect < 1;
   const isCompared =
-    verdict.identical || (!hasChart && compares(methods, kindOfWork(song), kindOfWork(source)));
+    verdict.identical ||
+    (!hasChart &&
+      !isDrumsAgainstNone(songs) &&
+      compares(methods, kindOfWork(song), kindOfWork(source)));
   const identity = identityOf(songs, IDENTITY_NOTES[always ? "chosen" : "whole"]);
   return {
     query: ours.id,

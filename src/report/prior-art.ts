@@ -34,8 +34,8 @@ export function commonness({ alsoIn }: Pick<PassageAmongOthers, "alsoIn">): stri
   if (!alsoIn) return [];
   return [
     alsoIn.length
-      ? `It, or most of it, is also in ${listed(alsoIn)}.`
-      : "It was found in no other work searched.",
+      ? `It is matched about as closely in ${listed(alsoIn)}.`
+      : "No other work searched matches it as closely.",
   ];
 }
 

@@ -5,6 +5,7 @@ import type { Label } from "../catalogue/collection.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import type { PassageInFull } from "../match/beside/in-full.ts";
 import { hasMostOf } from "../match/beside/overlap.ts";
+import { heldIn, sharedIn } from "../match/beside/stretches.ts";
 import type { Place } from "../match/explain/passage.ts";
 import type { Query } from "../match/method.ts";
 import { reprise } from "../match/reprise.ts";
@@ -29,7 +30,7 @@ export interface Holder {
 }
 
 export interface PassageAmongOthers extends PassageInFull {
-  /** Other works that have it, or most of it: the earliest first, and at most 100. */
+  /** Other works that match it about as closely: the earliest first, and at most 100. */
   readonly alsoIn?: Holder[];
   /**
    * How many songs those are, with versions counted once and those of the two songs not at all.
@@ -71,12 +72,18 @@ const SEARCHED_RANKS = 5;
 /** A work holds a passage when it has this share of the evidence that the hit has for it. */
 const EVIDENCE_SHARE = 0.75;
 
-const holds = ({ passages }: Verdict, place: Place) =>
-  passages
-    .flatMap(({ query, ignored }) =>
-      ignored || query.line !== place.line ? [] : [query, ...query.repeats],
-    )
-    .some((span) => hasMostOf(span, place));
+/** Another hit's notes are at hand, so it must have this share of those that are shared. */
+const NOTES_SHARE = 0.7;
+
+function holds({ passages }: Verdict, { query: place, pairs, kind }: PassageInFull): boolean {
+  const shared = sharedIn(pairs);
+  return passages.some((other) => {
+    if (other.ignored || other.kind !== kind || other.query.line !== place.line) return false;
+    if (hasMostOf(other.query, place))
+      return heldIn(other, shared, "query").size >= NOTES_SHARE * shared.length;
+    return !other.wholeTune && other.query.repeats.some((span) => hasMostOf(span, place));
+  });
+}
 
 /** For each passage, the works in which it has about as much evidence as in its hit. */
 async function searchAlone(
@@ -129,16 +136,15 @@ export async function addOthers(
     sketches.set(of, sketchOf("record" in of ? unpackSong(of.record) : (of.whole ?? of))).get(of)!;
   const hitsOf = groupBy(hits, ({ query }) => query);
   for (const each of passages) {
-    const { hit, passage, place, isSearched } = each;
-    const otherHits = hitsOf.get(hit.query)!.filter(({ verdict }) => holds(verdict, place));
-    const all = [
-      ...(found[asked.indexOf(each)] ?? []),
-      ...otherHits.map(({ match }) => match.work),
-    ];
-    const works = [...new Map(all.map((work) => [work.id, work])).values()]
-      .filter(({ id }) => id !== hit.match.work.id)
-      .sort((a, b) => byYear(a, b) || byPath(a, b))
-      .slice(0, MOST_HOLDERS);
+    const { hit, passage, isSearched } = each;
+    const listed = hitsOf.get(hit.query)!;
+    const works = (found[asked.indexOf(each)] ?? []).filter(
+      ({ id }) => !listed.some(({ match }) => match.work.id === id),
+    );
+    for (const other of listed)
+      if (other !== hit && works.length < MOST_HOLDERS && holds(other.verdict, passage))
+        works.push(other.match.work);
+    works.sort((a, b) => byYear(a, b) || byPath(a, b)).splice(MOST_HOLDERS);
     if (!works.length) {
       if (isSearched) Object.assign(passage, { alsoIn: [], others: 0 });
       continue;

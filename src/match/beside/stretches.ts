@@ -61,12 +61,13 @@ export function heldIn(
 ): Map<NotePair, NotePair> {
   // Notes that were heard have no one onset.
   const isHeard = third.query.fromBar === null;
+  const byOnset = new Map(third.pairs.map((pair) => [pair.query[0], pair]));
   const held = new Map<NotePair, NotePair>();
   for (const pair of shared) {
     const own = timesOf([pair], side);
-    const partner = third.pairs.find((other) =>
-      isHeard ? hasMostOf(timesOf([other], "query"), own) : other.query[0] === own.from,
-    );
+    const partner = isHeard
+      ? third.pairs.find((other) => hasMostOf(timesOf([other], "query"), own))
+      : byOnset.get(own.from);
     const isInTime = partner?.equalRhythm || !pair.equalRhythm || pair === shared[0];
     if (partner?.equalPitch && isInTime) held.set(pair, partner);
   }
