@@ -31,6 +31,7 @@ const cwd = tempFolder({
   "auld.mid": midiOf(rows(AULD_LANG_SYNE)),
   ...Object.fromEntries([0, 1, 2, 3, 4, 5, 6, 7].map((n) => [`hymns/${n}.mid`, midiOf(even(n))])),
   "note.mid": midiOf(rows("C4")),
+  "other-note.mid": midiOf(rows("E4")),
 });
 const run = (...args) => reprise(args, { cwd });
 const compare = (...args) => run("compare", ...args, "--method", "siamese", "--json").json;
@@ -53,7 +54,7 @@ describe("--method siamese", () => {
   test.each([
     ["auld.mid", "hymns/0.mid"],
     ["drone.mid", "other-drone.mid"],
-    ["note.mid", "note.mid"],
+    ["note.mid", "other-note.mid"],
   ])("%s and %s are alike only by chance", (a, b) => {
     expect(compare(a, b).level).toBe("chance");
   });
