@@ -2,6 +2,8 @@
 // for each (onset, pitch), with the bars in order of size. A query's bitmaps are added, 128 bars at
 // a time, in bit-sliced counters that start so far below 32 that only a bar which could equal the
 // best so far overflows. Those few are then counted one by one.
+// Each bitmap begins with a summary, in which a vector is the union of four. Where none of its
+// counters overflows, none of theirs would, and that spares most of them.
 
 // A query's result, in bytes: J is SHARED ÷ UNION.
 const SHARED = 0;
@@ -19,6 +21,9 @@ const COUNT = 8;
 const MOTIF_COUNT = 12;
 const STAMP = 16;
 const RECORD = 20;
+
+/** Vectors to one of a summary. With 8, too many overflow. */
+const UNITED = 4;
 
 /** Marks the bars already counted as ties, since one bar can tie at two shifts. */
 let stamp = 0;
@@ -81,30 +86,8 @@ function parity(a: v128, b: v128, c: v128): v128 {
   return v128.xor(v128.xor(a, b), c);
 }
 
-/**
- * `rows` lists `present` bitmaps, then empty ones up to a multiple of four.
- * `spans` holds the least and the greatest size in each vector of bars.
- */
-function scan(
-  rows: usize,
-  present: i32,
-  records: usize,
-  spans: usize,
-  bars: i32,
-  notes: i32,
-  shift: i32,
-  result: usize,
-): void {
-  const end = rows + (present << 2);
-  let size = -1;
-  let need = 0;
-  for (let at = 0; at << 3 < bars; at += 16, spans += 8) {
-    if (load<i32>(spans) !== size) {
-      size = load<i32>(spans);
-      need = needed(result, notes, size);
-      if (need > present) return;
-    }
-    if (need > load<i32>(spans, 4)) continue;
+/** Which of 128 bars are in at least `need` bitmaps, or 32. They lie `at` bytes into each. */
+function reaching(rows: usize, end: usize, at: i32, need: i32): v128 {
     // Memory begins with each count from 0 to 31 as planes of bits.
     const start = max(32 - need, 0) * 80;
     let ones = v128.load(start, 0);
@@ -131,6 +114,44 @@ function scan(
       over = v128.or(over, v128.and(sixteen, sixteens));
       sixteens = v128.xor(sixteen, sixteens);
     }
+  return over;
+}
+
+/**
+ * `rows` lists `present` bitmaps, then empty ones up to a multiple of four.
+ * `spans` holds the least and the greatest size in each vector of bars.
+ */
+function scan(
+  rows: usize,
+  present: i32,
+  records: usize,
+  spans: usize,
+  bars: i32,
+  notes: i32,
+  shift: i32,
+  result: usize,
+): void {
+  const end = rows + (present << 2);
+  const vectors = (bars + 127) >> 7;
+  const summary = (vectors + UNITED - 1) / UNITED;
+  let size = -1;
+  let need = 0;
+  for (let vector = 0; vector < vectors; vector++) {
+    const span = spans + (vector << 3);
+    if (load<i32>(span) !== size) {
+      size = load<i32>(span);
+      need = needed(result, notes, size);
+      if (need > present) return;
+    }
+    if (vector % UNITED === 0) {
+      const greatest = load<i32>(spans + (min(vector + UNITED, vectors) << 3) - 4);
+      if (need > greatest || !v128.any_true(reaching(rows, end, (vector / UNITED) << 4, need))) {
+        vector += UNITED - 1;
+        continue;
+      }
+    }
+    const at = (summary + vector) << 4;
+    const over = reaching(rows, end, at, need);
     if (!v128.any_true(over)) continue;
     for (let half = 0; half < 2; half++) {
       let bits = half ? i64x2.extract_lane(over, 1) : i64x2.extract_lane(over, 0);
@@ -140,7 +161,7 @@ function scan(
         for (let row = rows; row < end; row += 4) {
           shared += (load<u8>(load<u32>(row) + at + (bar >> 3)) >> (<u8>bar & 7)) & 1;
         }
-        consider(records + ((at << 3) + bar) * RECORD, shared, notes, shift, result);
+        consider(records + ((vector << 7) + bar) * RECORD, shared, notes, shift, result);
         size = -1;
       }
     }

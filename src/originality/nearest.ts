@@ -45,6 +45,8 @@ const SEGMENT_BARS = 16_384;
 /** Bounds a segment's memory where bars have little in common. */
 const SEGMENT_ROWS = 12_000;
 const DIRECT_ENTRIES = 8192;
+/** Vectors of 128 bars to one of a bitmap's summary. */
+const UNITED = 4;
 const RECORD_FIELDS = 5;
 const COUNTER_BYTES = 32 * 80;
 const EMPTY = COUNTER_BYTES;
@@ -72,7 +74,7 @@ export class BarIndex {
   /** Without ties it is quicker, and finds the same J, but any one of the nearest bars. */
   constructor(training: TrainingSets, withTies = true) {
     this.#withTies = withTies;
-    this.#allocate(COUNTER_BYTES + SEGMENT_BARS / 8);
+    this.#allocate(COUNTER_BYTES + SEGMENT_BARS / 4);
     for (let count = 0; count < 32; count++) {
       for (let plane = 0; plane < 5; plane++) {
         this.#words.fill(
@@ -146,10 +148,12 @@ export class BarIndex {
         this.#words[at] = notes[n]! + 1;
       }
     }
+    const vectors = Math.ceil(bars / 128);
+    const summary = Math.ceil(vectors / UNITED);
     // An odd number of cache lines, so that bitmaps do not compete for the same few.
-    const rowBytes = bars > 512 ? 64 * (Math.ceil(bars / 512) | 1) : 16 * Math.ceil(bars / 128);
+    const rowBytes = vectors > 3 ? 64 * (Math.ceil((summary + vectors) / 4) | 1) : 16 * (summary + vectors);
     const records = this.#allocate(4 * RECORD_FIELDS * bars);
-    const spans = this.#allocate(8 * Math.ceil(bars / 128));
+    const spans = this.#allocate(8 * vectors);
     const bitmaps = this.#allocate(rowBytes * entries.length);
     const words = this.#words;
     for (const [row, at] of entries.entries()) words[at + 1] = bitmaps + row * rowBytes;
@@ -162,8 +166,9 @@ export class BarIndex {
         records / 4 + RECORD_FIELDS * bar,
       );
       for (let n = starts[id]!; n < starts[id + 1]!; n++) {
-        words[(words[entry(table, bits, notes[n]!) / 4 + 1]! >>> 2) + (bar >> 5)]! |=
-          1 << (bar & 31);
+        const word = (words[entry(table, bits, notes[n]!) / 4 + 1]! >>> 2) + ((bar >> 5) & 3);
+        words[word + 4 * Math.floor((bar >> 7) / UNITED)]! |= 1 << (bar & 31);
+        words[word + 4 * (summary + (bar >> 7))]! |= 1 << (bar & 31);
       }
     }
     this.#segments.push([table, bits, records, spans, bars]);
