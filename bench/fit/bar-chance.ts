@@ -2,7 +2,7 @@
 // The odds that a bar which was found is an unseen one, and not one of the works', are that chance.
 import { writeFileSync } from "node:fs";
 import { pick, seededRandom, shuffled } from "../../src/base/random.ts";
-import { BAR_INPUTS } from "../../src/guard/bar-chance.ts";
+import { BAR_INPUTS, nearnessOf, withNearness } from "../../src/guard/bar-chance.ts";
 import { BarFinder } from "../../src/guard/bar-finder.ts";
 import { guardWork } from "../../src/guard/index.ts";
 import { withoutLines } from "../../src/music/song.ts";
@@ -32,7 +32,7 @@ const KINDS: [SetName[], number[]][] = [
   [["folk"], [300, 4500]],
 ];
 const SONGS = 70;
-const BARS_A_SONG = 25;
+const BARS_A_SONG = 15;
 
 const partsOf = (song: RealSong, texture: Texture) =>
   TEXTURES[texture](song).filter(({ drums }) => !drums);
@@ -73,8 +73,15 @@ for (const [sets, sizes] of KINDS) {
           );
         });
         for (const bar of bars) {
-          const inputs = finder.find(bar)?.inputs;
-          if (inputs) examples.push({ inputs, label, weight: share / bars.length });
+          const found = finder.find(bar);
+          if (!found) continue;
+          // A bar counts at each nearness that it reaches, and the works' own bars at all.
+          for (let nearness = label ? nearnessOf(found.copy) : 2; nearness >= 0; nearness--)
+            examples.push({
+              inputs: withNearness(found.inputs, nearness),
+              label,
+              weight: share / bars.length,
+            });
         }
       };
       // A whole arrangement's generator may also give one part of it.
@@ -95,9 +102,7 @@ minimise(network.weights, [...network.weights].fill(0.01), 5000, (slope) => {
   }
   for (const [i, weight] of network.weights.entries()) slope[i]! += 0.05 * weight;
 });
-console.log(
-  `${examples.length} bars were found, ${examples.filter(({ label }) => label).length} of them unseen.`,
-);
+
 writeFileSync(
   new URL("../../src/guard/bar-chance.table.json", import.meta.url),
   `${JSON.stringify(table())}\n`,

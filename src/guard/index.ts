@@ -137,7 +137,7 @@ export class Guard {
     checkNotes(rows);
     if (rows.length < this.minNotes) return undefined;
     const found = this.#bars.find(rows);
-    if (found && (this.#stopsCommonBars || isTelling(found.inputs))) return found.copy;
+    if (found && (this.#stopsCommonBars || isTelling(found))) return found.copy;
     const match = this.#bestMatch(withoutLines(songOfLine(notesFrom(rows))), "notes");
     const copy = match && copyIn(match);
     return (
