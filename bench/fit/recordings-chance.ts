@@ -8,7 +8,7 @@ import { mean } from "../../src/base/arithmetic.ts";
 import { bestAttempt } from "../../src/match/recording/attempts.ts";
 import table from "../../src/match/recording/chance.table.json" with { type: "json" };
 import { type Odds, oddsOf, surpriseOf, type Tail } from "../../src/match/recording/chance.ts";
-import { sweeping } from "../../src/match/recording/method.ts";
+import { sweptScore } from "../../src/match/recording/method.ts";
 import { directionsOf, type PairKind, type Side, sideOf } from "../../src/match/recording/side.ts";
 import {
   type Clip,
@@ -74,7 +74,7 @@ function tried(query: Side, source: Side): Tried {
 function againstScores(clip: Clip): Query {
   const query = sideOf(clip.song);
   const ranked = written
-    .map((work) => ({ ...work, swept: sweeping.score(query, work.side).score }))
+    .map((work) => ({ ...work, swept: sweptScore(query, work.side) }))
     .sort((a, b) => b.swept - a.swept);
   const size = clip.song.piece.recording!.seconds > 100 ? 80 : 200;
   const first = ranked.slice(0, size).filter(({ id }) => !isRelated(clip, id));

@@ -1,16 +1,10 @@
 // Copies and samples of tracks, coded as 64 kbit/s MP3 where they are measured, with the truth about them.
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import { findingPeaks } from "../../src/audio/peaks.ts";
 import { pick, type Random, seededRandom, shuffled } from "../../src/base/random.ts";
+import { READERS } from "../../src/catalogue/versions.ts";
 import { type Peaks, peaksWhere } from "../../src/music/peaks.ts";
 import { decoded, ffmpeg, kept, keptSamples, MONO, RATE, type Track } from "./sound-music.ts";
-
-/** What was heard is kept until the code that hears changes. */
-const HEARING = ["peaks", "contrast", "spectrum"]
-  .reduce((hash, name) => hash.update(readFileSync(`src/audio/${name}.ts`)), createHash("md5"))
-  .digest("hex");
 
 function floatsOf(whole: Int16Array): Float32Array {
   const samples = new Float32Array(whole.length);
@@ -26,7 +20,7 @@ export function hear(samples: Int16Array): Peaks {
 }
 
 export const peaksOf = ({ name, samples }: Pick<Track, "name" | "samples">): Peaks =>
-  deserialize(kept(`peaks-${HEARING}/${name}`, () => serialize(hear(samples()))));
+  deserialize(kept(`peaks-${READERS.audio}/${name}`, () => serialize(hear(samples()))));
 
 const RAW = ["-f", "f32le", ...MONO];
 const bytesOf = (samples: Float32Array) => new Uint8Array(samples.slice().buffer);

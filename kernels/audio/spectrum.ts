@@ -26,6 +26,11 @@ export function transform(
     v128.store(to, f32x4.mul(weight, everyHop(x, hop)));
     v128.store(to, f32x4.mul(weight, everyHop(x + 4 * hop, hop)), 16);
   }
+  fourier(points, size, turns);
+}
+
+/** Transforms `size` points in place. They come in the order of their reversed bits. */
+export function fourier(points: usize, size: i32, turns: usize): void {
   const end = points + POINT * size;
   for (let half: usize = POINT, stride = 4 * size; stride >= 8; half <<= 1, stride >>= 1) {
     for (let block = points; block < end; block += 2 * half) {

@@ -88,32 +88,32 @@ function parity(a: v128, b: v128, c: v128): v128 {
 
 /** Which of 128 bars are in at least `need` bitmaps, or 32. They lie `at` bytes into each. */
 function reaching(rows: usize, end: usize, at: i32, need: i32): v128 {
-    // Memory begins with each count from 0 to 31 as planes of bits.
-    const start = max(32 - need, 0) * 80;
-    let ones = v128.load(start, 0);
-    let twos = v128.load(start, 16);
-    let fours = v128.load(start, 32);
-    let eights = v128.load(start, 48);
-    let sixteens = v128.load(start, 64);
-    let over = i32x4.splat(0);
-    for (let row = rows; row < end; row += 16) {
-      const a = v128.load(load<u32>(row, 0) + at);
-      const b = v128.load(load<u32>(row, 4) + at);
-      const c = v128.load(load<u32>(row, 8) + at);
-      const d = v128.load(load<u32>(row, 12) + at);
-      const left = majority(a, b, ones);
-      ones = parity(a, b, ones);
-      const right = majority(c, d, ones);
-      ones = parity(c, d, ones);
-      const four = majority(left, right, twos);
-      twos = parity(left, right, twos);
-      const eight = v128.and(four, fours);
-      fours = v128.xor(four, fours);
-      const sixteen = v128.and(eight, eights);
-      eights = v128.xor(eight, eights);
-      over = v128.or(over, v128.and(sixteen, sixteens));
-      sixteens = v128.xor(sixteen, sixteens);
-    }
+  // Memory begins with each count from 0 to 31 as planes of bits.
+  const start = max(32 - need, 0) * 80;
+  let ones = v128.load(start, 0);
+  let twos = v128.load(start, 16);
+  let fours = v128.load(start, 32);
+  let eights = v128.load(start, 48);
+  let sixteens = v128.load(start, 64);
+  let over = i32x4.splat(0);
+  for (let row = rows; row < end; row += 16) {
+    const a = v128.load(load<u32>(row, 0) + at);
+    const b = v128.load(load<u32>(row, 4) + at);
+    const c = v128.load(load<u32>(row, 8) + at);
+    const d = v128.load(load<u32>(row, 12) + at);
+    const left = majority(a, b, ones);
+    ones = parity(a, b, ones);
+    const right = majority(c, d, ones);
+    ones = parity(c, d, ones);
+    const four = majority(left, right, twos);
+    twos = parity(left, right, twos);
+    const eight = v128.and(four, fours);
+    fours = v128.xor(four, fours);
+    const sixteen = v128.and(eight, eights);
+    eights = v128.xor(eight, eights);
+    over = v128.or(over, v128.and(sixteen, sixteens));
+    sixteens = v128.xor(sixteen, sixteens);
+  }
   return over;
 }
 

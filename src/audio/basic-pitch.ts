@@ -1,8 +1,10 @@
 // The contour output of Basic Pitch (Bittner et al., ICASSP 2022): a constant-Q transform, its
 // harmonics stacked as channels, and two convolutions. It gives the strength of every pitch.
-import { decodeBase64 } from "../base/wasm.ts";
+import { arraysIn, decodeBase64, kernelFactory } from "../base/wasm.ts";
 import embedded from "./basic-pitch.weights.ts";
-import { filtersWith } from "./filters.ts";
+import wasm from "./contours.wasm.ts";
+import type { Filter } from "./filters.ts";
+import { reversedBits, turnAt } from "./spectrum.ts";
 import { type Sink, sliding } from "./windows.ts";
 
 export const RATE = 22_050;
@@ -32,17 +34,35 @@ const HIDDEN_FRAMES = KEPT_FRAMES + OUTPUT.frames - 1;
 const STACK_BINS = HIDDEN_BINS + HIDDEN.bins - 1;
 const STACK_FRAMES = HIDDEN_FRAMES + HIDDEN.frames - 1;
 
+/** The points of a transform along the bins, and its floats. */
+const POINTS = 256;
+const TRANSFORM = 2 * POINTS * CHANNELS;
+/** A frame is transformed together with the one so many after it. */
+const PAIRED = HIDDEN_FRAMES / 2;
+
+/** See kernels/audio/contours.ts. */
+const instantiate = kernelFactory<
+  Record<"filter" | "filterBank", Filter> &
+    Record<"transformFrames" | "correlate" | "activate", (...pointers: number[]) => void>
+>(wasm);
+
 const weightsOf = (name: keyof typeof embedded) =>
   new Float32Array(decodeBase64(embedded[name]).buffer);
 
 function network() {
-  const [binScales, hiddenBias] = [weightsOf("binScales"), weightsOf("hiddenBias")];
+  const binScales = weightsOf("binScales");
   const [[scale], [offset]] = [weightsOf("scale"), weightsOf("offset")];
   const [outputBias] = weightsOf("outputBias");
-  const { kernel, ...memory } = filtersWith({
+  const kernel = instantiate();
+  const memory = arraysIn(kernel.memory, {
+    order: POINTS,
+    turns: POINTS,
+    transforms: (PAIRED + HIDDEN.frames - 1) * TRANSFORM,
+    correlated: TRANSFORM,
+    hiddenBias: CHANNELS,
     bank: 2 * OCTAVE_BINS * TAPS,
     lowpass: TAPS,
-    hiddenWeights: HIDDEN.frames * HIDDEN.bins * CHANNELS * CHANNELS,
+    hiddenWeights: HIDDEN.frames * CHANNELS * TRANSFORM,
     outputWeights: OUTPUT.frames * OUTPUT.bins * CHANNELS,
     signal: WINDOW_SAMPLES + TAPS,
     halved: WINDOW_SAMPLES / 2,
@@ -53,7 +73,7 @@ function network() {
   });
   const { bank, lowpass, signal, halved, responses, stack, hidden, contours } = memory;
   lowpass.set(weightsOf("lowpass"));
-  memory.hiddenWeights.set(weightsOf("hidden"));
+  memory.hiddenBias.set(weightsOf("hiddenBias"));
   memory.outputWeights.set(weightsOf("output"));
   // Each bank of eight filters holds the real and imaginary parts of four bins.
   for (const [part, weights] of [weightsOf("real"), weightsOf("imaginary")].entries()) {
@@ -62,8 +82,32 @@ function network() {
       bank[((bin >> 2) * TAPS + tap) * CHANNELS + 2 * (bin & 3) + part] = weight;
     }
   }
+  const tables = [memory.order.byteOffset, memory.turns.byteOffset];
+  memory.order.set(memory.order.map((_, i) => reversedBits(i, POINTS)));
+  memory.turns.set(memory.turns.map((_, i) => turnAt(i, POINTS)));
+  transformWeights(weightsOf("hidden"));
   const levels = new Float32Array(FRAMES * BINS);
   const edge = TAPS / 2;
+
+  /** For each frame and channel that comes in, its weights are a frame of the channels that go out. */
+  function transformWeights(weights: Float32Array): void {
+    const { correlated, hiddenWeights } = memory;
+    const inputs = HIDDEN.frames * CHANNELS;
+    for (let input = 0; input < inputs; input++) {
+      for (let bin = 0; bin < HIDDEN.bins; bin++) {
+        const row = Math.floor(input / CHANNELS) * HIDDEN.bins + bin;
+        const from = (row * CHANNELS + (input % CHANNELS)) * CHANNELS;
+        hidden.set(weights.subarray(from, from + CHANNELS), bin * CHANNELS);
+      }
+      // The stack is still all zeros.
+      const parts = [hidden.byteOffset, stack.byteOffset];
+      kernel.transformFrames(...parts, HIDDEN.bins, ...tables, correlated.byteOffset);
+      for (let i = 0; i < TRANSFORM; i++) {
+        const [half, point] = [Math.floor(i / (8 * POINTS)), (i >> 3) % POINTS];
+        hiddenWeights[16 * (point * inputs + input) + 8 * half + (i & 7)] = correlated[i]!;
+      }
+    }
+  }
 
   function transformOctave(octave: number, length: number): void {
     for (let i = 1; i <= edge; i++) {
@@ -129,16 +173,19 @@ function network() {
 
   function convolve(): void {
     const step = 4 * CHANNELS;
-    for (let i = 0; i < hidden.length; i++) hidden[i] = hiddenBias[i % CHANNELS]!;
-    for (let frame = 0; frame < HIDDEN_FRAMES; frame++) {
-      const out = hidden.byteOffset + frame * HIDDEN_BINS * step;
-      for (let row = 0, taps = HIDDEN.bins * CHANNELS; row < HIDDEN.frames; row++) {
-        const x = stack.byteOffset + (frame + row) * STACK_BINS * step;
-        const weights = memory.hiddenWeights.byteOffset + row * taps * step;
-        kernel.filterBank(x, step, HIDDEN_BINS, weights, taps, out);
-      }
+    const pairOf = ({ byteOffset }: Float32Array, bins: number, frame: number) =>
+      [frame, frame + PAIRED].map((each) => byteOffset + each * bins * step);
+    const transformOf = (frame: number) => memory.transforms.byteOffset + 4 * frame * TRANSFORM;
+    for (let frame = 0; frame < STACK_FRAMES - PAIRED; frame++) {
+      const pair = pairOf(stack, STACK_BINS, frame);
+      kernel.transformFrames(...pair, STACK_BINS, ...tables, transformOf(frame));
     }
-    kernel.rectify(hidden.byteOffset, hidden.length);
+    const [weights, bias] = [memory.hiddenWeights.byteOffset, memory.hiddenBias.byteOffset];
+    const correlated = memory.correlated.byteOffset;
+    for (let frame = 0; frame < PAIRED; frame++) {
+      kernel.correlate(transformOf(frame), HIDDEN.frames, weights, ...tables, correlated);
+      kernel.activate(correlated, bias, HIDDEN_BINS, ...pairOf(hidden, HIDDEN_BINS, frame));
+    }
     contours.fill(outputBias!);
     for (let frame = 0; frame < KEPT_FRAMES; frame++) {
       const out = contours.byteOffset + 4 * frame * CONTOUR_BINS;

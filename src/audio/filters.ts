@@ -2,7 +2,7 @@ import { arraysIn, kernelFactory } from "../base/wasm.ts";
 import wasm from "./filters.wasm.ts";
 
 type Pointer = number;
-type Filter = (
+export type Filter = (
   x: Pointer,
   step: number,
   count: number,

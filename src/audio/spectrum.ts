@@ -10,8 +10,7 @@ export const HOP = 256;
 export const BINS_PER_SEMITONE = 6;
 export const BINS = SEMITONES * BINS_PER_SEMITONE;
 
-const BITS = 11;
-const SIZE = 2 ** BITS;
+const SIZE = 2048;
 /** The kernel takes this many frames at once. */
 const FRAMES = 8;
 /** A window's deviation in samples at 1 kHz, and the power of the frequency by which it shrinks. */
@@ -52,6 +51,15 @@ function bandOf(bin: number): number[] {
   return [first, weights.length, ...weights];
 }
 
+/** The tables of a Fourier transform of `size` points: where a sample goes, and cosines and sines in turn. */
+export function reversedBits(sample: number, size: number): number {
+  let point = 0;
+  for (let bit = 1; bit < size; bit *= 2) point = 2 * point + +!!(sample & bit);
+  return point;
+}
+export const turnAt = (i: number, size: number): number =>
+  (i % 2 ? Math.sin : Math.cos)((2 * Math.PI * (i >> 1)) / size);
+
 function prepared() {
   const kernel = instantiate();
   const weights = Array.from({ length: BINS }, (_, bin) => bandOf(bin)).flat();
@@ -68,9 +76,8 @@ function prepared() {
   for (let i = 0; i < SIZE; i++) {
     arrays.taper[i] = Math.sin((Math.PI * i) / SIZE) ** 2;
     // With a frame's middle at time 0, the bands' weights are real.
-    for (let bit = 0; bit < BITS; bit++)
-      arrays.order[i]! += (((i ^ (SIZE / 2)) >> bit) & 1) << (BITS - 1 - bit);
-    arrays.turns[i] = (i % 2 ? Math.sin : Math.cos)((2 * Math.PI * (i >> 1)) / SIZE);
+    arrays.order[i] = reversedBits(i ^ (SIZE / 2), SIZE);
+    arrays.turns[i] = turnAt(i, SIZE);
   }
   return { kernel, ...arrays };
 }

@@ -65,6 +65,10 @@ export class Catalogue implements Collection {
     return this.tables.get(KEY.outline(work));
   }
 
+  steps(work: number): Uint8Array | undefined {
+    return this.tables.find(KEY.steps(work));
+  }
+
   prepared(method: string, work: number): Uint8Array | undefined {
     return this.tables.find(KEY.prepared(work, method));
   }

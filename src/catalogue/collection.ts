@@ -26,6 +26,8 @@ export interface Collection {
   record(work: number): Uint8Array;
   /** See `outlineOf`. */
   outline(work: number): Uint8Array;
+  /** Of a written work: see `Tune.steps`. */
+  steps(work: number): Uint8Array | undefined;
   worksOfFile(file: string): readonly number[];
   file?(path: string): { readonly sha256: string } | undefined;
   /** What the method of this key prepared of a work, if that was kept. */

@@ -2,6 +2,7 @@
 import { kindOfWork, mediumOf } from "../match/methods.ts";
 import { layersIn } from "../match/notes/layered.ts";
 import { outlineOf } from "../match/prepare/outline.ts";
+import { tuneOf } from "../match/recording/tune.ts";
 import { reprise } from "../match/reprise.ts";
 import { contentOf } from "../music/content.ts";
 import type { Song } from "../music/song.ts";
@@ -26,6 +27,7 @@ export interface Indexing {
 export interface IndexedSong {
   readonly record: Uint8Array;
   readonly outline: Uint8Array;
+  readonly steps?: Uint8Array;
   readonly seeds: Seeds;
 }
 
@@ -47,6 +49,7 @@ export function indexSong(song: Song, { withBars }: Indexing = {}): IndexedSong 
   return {
     record: packSong(song),
     outline: outlineOf(medium === "written" ? reprise.prepare(song) : []),
+    steps: medium === "written" ? tuneOf(song).steps : undefined,
     seeds: { ...seedsOf(song), further },
   };
 }

@@ -1,6 +1,6 @@
 // A whole analysed song as bytes: the length of a JSON head, the head, and the columns it points to.
 
-import { type Grid, NO_BARS } from "../music/grid.ts";
+import type { Grid } from "../music/grid.ts";
 import type { Line, Lines } from "../music/line.ts";
 import { allocateNotes, NO_NOTES, type Notes } from "../music/notes.ts";
 import type { Part, Piece, Stretch } from "../music/piece.ts";
@@ -139,11 +139,8 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
 const inPairs = (times: Float64Array): Stretch[] =>
   Array.from({ length: times.length / 2 }, (_, i) => [times[2 * i]!, times[2 * i + 1]!]);
 
-/**
- * The parts are unpacked on first use, since matching melodies does not need them. With `melodyOnly`,
- * a written song has just its melody and tempos, which is all that a sweep of every work needs.
- */
-export function unpackSong(record: Uint8Array, melodyOnly = false): Song {
+/** The parts are unpacked on first use, since matching melodies does not need them. */
+export function unpackSong(record: Uint8Array): Song {
   const buffer = Buffer.from(record.buffer, record.byteOffset, record.length);
   const headEnd = 4 + buffer.readUInt32LE(0);
   const { piece, grid, melody }: Head = JSON.parse(buffer.toString("utf8", 4, headEnd));
@@ -158,14 +155,6 @@ export function unpackSong(record: Uint8Array, melodyOnly = false): Song {
     notes.velocity.set(record.subarray(headEnd + velocity, headEnd + velocity + length));
     return { ...packed, notes };
   };
-  if (melodyOnly && !piece.recording) {
-    const { format, title, meters, tempos, repairs } = piece;
-    return {
-      piece: { format, title, meters, tempos, repairs, parts: [], syllables: [] },
-      grid: NO_BARS,
-      melody: { ...melody, lines: melody.lines.slice(0, 1).map(withNotes) },
-    };
-  }
   const textsAt = ([length, offset]: [number, number]): Texts =>
     JSON.parse(buffer.toString("utf8", headEnd + offset, headEnd + offset + length));
   let whole: Piece | undefined;

@@ -91,6 +91,8 @@ export const KEY = {
   song: (work: number) => numbered("s", work),
   /** See `outlineOf`. */
   outline: (work: number) => numbered("o", work),
+  /** See `Tune.steps`. */
+  steps: (work: number) => numbered("t", work),
   /** What a method prepared of a work. */
   prepared: (work: number, method: string) =>
     Buffer.concat([numbered("p", work), Buffer.from(method)]),

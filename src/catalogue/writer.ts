@@ -67,7 +67,7 @@ export class Writer extends Catalogue {
   }
 
   /** Gives the work's number. The file that lists it must be put before the next commit. */
-  addWork(label: StoredLabel, { record, outline, seeds }: IndexedSong): number {
+  addWork(label: StoredLabel, { record, outline, steps, seeds }: IndexedSong): number {
     const work = this.contents.nextWork++;
     if (!this.hasRoomFor([{ seeds }])) this.#closeSegment();
     this.#builder.add(seeds, metadataOf(label)?.year);
@@ -78,6 +78,7 @@ export class Writer extends Catalogue {
       this.tables.putJson(KEY.label(work), label);
       this.tables.put(KEY.song(work), record);
       this.tables.put(KEY.outline(work), outline);
+      if (steps?.length) this.tables.put(KEY.steps(work), steps);
     });
     return work;
   }
@@ -87,9 +88,9 @@ export class Writer extends Catalogue {
     segment.sizes[work - segment.first] = GONE;
     this.contents.works--;
     this.#writes.push(() => {
-      const keys = this.#preparedOf(work).map(({ method }) => KEY.prepared(work, method));
-      for (const key of [KEY.label(work), KEY.song(work), KEY.outline(work), ...keys])
-        this.tables.remove(key);
+      const keys: Buffer[] = this.#preparedOf(work).map(({ method }) => KEY.prepared(work, method));
+      for (const keyOf of [KEY.label, KEY.song, KEY.outline, KEY.steps]) keys.push(keyOf(work));
+      for (const key of keys) this.tables.remove(key);
     });
   }
 

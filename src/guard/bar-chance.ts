@@ -60,5 +60,8 @@ let network: Perceptron | undefined;
 /** The network gives the log of that chance. */
 export function isTelling({ copy, inputs }: { copy: Located; inputs: readonly number[] }): boolean {
   network ??= new Perceptron(fitted, BAR_INPUTS);
-  return network.run(withNearness(inputs, nearnessOf(copy)))[0]! <= Math.log(MOST_CHANCE[inputs[BAR_INPUTS.indexOf("isLine")] ? "line" : "chords"]);
+  return (
+    network.run(withNearness(inputs, nearnessOf(copy)))[0]! <=
+    Math.log(MOST_CHANCE[inputs[BAR_INPUTS.indexOf("isLine")] ? "line" : "chords"])
+  );
 }

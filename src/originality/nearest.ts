@@ -151,7 +151,8 @@ export class BarIndex {
     const vectors = Math.ceil(bars / 128);
     const summary = Math.ceil(vectors / UNITED);
     // An odd number of cache lines, so that bitmaps do not compete for the same few.
-    const rowBytes = vectors > 3 ? 64 * (Math.ceil((summary + vectors) / 4) | 1) : 16 * (summary + vectors);
+    const rowBytes =
+      vectors > 3 ? 64 * (Math.ceil((summary + vectors) / 4) | 1) : 16 * (summary + vectors);
     const records = this.#allocate(4 * RECORD_FIELDS * bars);
     const spans = this.#allocate(8 * vectors);
     const bitmaps = this.#allocate(rowBytes * entries.length);

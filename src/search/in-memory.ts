@@ -23,6 +23,7 @@ export class CollectionBuilder {
   readonly #labels: Label[] = [];
   readonly #records: Uint8Array[] = [];
   readonly #outlines: Uint8Array[] = [];
+  readonly #steps: (Uint8Array | undefined)[] = [];
   readonly #byFile = new Map<string, number[]>();
   readonly #segments: Segment[] = [];
   #builder = new SegmentBuilder(0);
@@ -31,7 +32,7 @@ export class CollectionBuilder {
     return this.#labels.length;
   }
 
-  add({ label, record, outline, seeds }: IndexedWork): void {
+  add({ label, record, outline, steps, seeds }: IndexedWork): void {
     const work = this.#labels.length;
     if (!this.#builder.hasRoomFor(1, postingsIn(seeds))) {
       this.#segments.push(this.#builder.build());
@@ -42,17 +43,19 @@ export class CollectionBuilder {
     this.#labels.push(label);
     this.#records.push(record);
     this.#outlines.push(outline);
+    this.#steps.push(steps);
   }
 
   /** The builder cannot be used afterwards. */
   build(): Collection {
     const [labels, records, outlines] = [this.#labels, this.#records, this.#outlines];
-    const byFile = this.#byFile;
+    const [steps, byFile] = [this.#steps, this.#byFile];
     return {
       segments: [...this.#segments, this.#builder.build()],
       label: (work) => labels[work]!,
       record: (work) => records[work]!,
       outline: (work) => outlines[work]!,
+      steps: (work) => steps[work],
       worksOfFile: (file) => byFile.get(file) ?? [],
     };
   }

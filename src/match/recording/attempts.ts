@@ -43,7 +43,7 @@ interface Prepared {
 }
 
 function attemptsFor({ profile, recording }: Prepared, tune: Tune, keys = KEYS.most): Attempt[] {
-  const peaks = peaksOf(profile, tune);
+  const peaks = peaksOf(profile, tune.steps);
   const attempts: Attempt[] = [];
   for (const peak of peaks) {
     if (attempts.length === keys || peak.score < peaks[0]!.score - KEYS.within) break;

@@ -5,10 +5,12 @@ import { mean } from "../../base/arithmetic.ts";
 import type { Similarity } from "../method.ts";
 import { scoreOf } from "../score/chance.ts";
 import table from "./chance.table.json" with { type: "json" };
-import type { Baseline } from "./listener.ts";
+import type { Baseline, Listener } from "./listener.ts";
 import type { Direction, PairKind } from "./side.ts";
+import { sweep } from "./sweep.ts";
+import { secondsIn } from "./tune.ts";
 
-export const NOTHING: Similarity = { score: 0, chance: 1 };
+const NOTHING: Similarity = { score: 0, chance: 1 };
 
 export type Tail = (typeof table)[PairKind];
 
@@ -17,12 +19,12 @@ export interface Odds extends Baseline {
   readonly size: number;
 }
 
-const sizeOf = ({ melody }: Direction) => Math.log(melody.tune.length + 1);
+const sizeOf = (steps: Uint8Array) => Math.log(secondsIn(steps) + 1);
 
 export const oddsOf = (directions: readonly Direction[]): Odds => ({
   usual: mean(directions.map(({ listener }) => listener.baseline.usual)),
   high: mean(directions.map(({ listener }) => listener.baseline.high)),
-  size: mean(directions.map(sizeOf)),
+  size: mean(directions.map(({ melody }) => sizeOf(melody.tune.steps))),
 });
 
 /** The tail is placed where a tune of this size has this surprise: about the best of 400. */
@@ -94,7 +96,7 @@ export function similarityOf(
 const SWEPT_PER_SIZE = { voice: 0.6, mix: 1.5 };
 
 /** Orders the works of one search by the sweep's scores. */
-export function roughScore(direction: Direction, swept: number): number {
-  const { profile, roughBaseline } = direction.listener;
-  return (swept - SWEPT_PER_SIZE[profile.kind] * (sizeOf(direction) - 3)) / (roughBaseline + 1);
+export function roughScore({ profile, roughBaseline }: Listener, steps: Uint8Array): number {
+  const swept = sweep(profile, steps);
+  return (swept - SWEPT_PER_SIZE[profile.kind] * (sizeOf(steps) - 3)) / (roughBaseline + 1);
 }

@@ -49,7 +49,7 @@ export class Listener {
 
   get roughBaseline(): number {
     this.#roughBaseline ??= mean(
-      decoys().flatMap((tune, i) => (i % SWEPT_DECOYS ? [] : sweep(this.profile, tune))),
+      decoys().flatMap((tune, i) => (i % SWEPT_DECOYS ? [] : sweep(this.profile, tune.steps))),
     );
     return this.#roughBaseline;
   }

@@ -14,11 +14,10 @@ import {
   STRONG,
 } from "../score/significance.ts";
 import { bestAttempt } from "./attempts.ts";
-import { NOTHING, roughScore, similarityOf } from "./chance.ts";
+import { roughScore, similarityOf } from "./chance.ts";
 import { Listener } from "./listener.ts";
 import { type Finding, passageOf, type Sounded, soundedOn, spanInSound } from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
-import { sweep } from "./sweep.ts";
 import { trace } from "./trace.ts";
 import { runsOf } from "./tune.ts";
 
@@ -138,13 +137,10 @@ export const listening = {
   explain,
 } satisfies Method<Side>;
 
-/** Some thirty times as quick, and good enough to choose the works for `listening`. */
-export const sweeping = {
-  ...listening,
-  score(query, source) {
-    const [direction] = directionsOf(query, source).directions;
-    if (!direction) return { ...NOTHING, score: -Infinity };
-    const swept = sweep(direction.listener.profile, direction.melody.tune);
-    return { ...NOTHING, score: roughScore(direction, swept) };
-  },
-} satisfies Method<Side>;
+/** Far quicker, and good enough to choose the works for `listening`. A written source may be just its steps. */
+export function sweptScore(query: Side, source: Side | Uint8Array): number {
+  if (source instanceof Uint8Array)
+    return source.length ? roughScore(query.listener!, source) : -Infinity;
+  const [direction] = directionsOf(query, source).directions;
+  return direction ? roughScore(direction.listener, direction.melody.tune.steps) : -Infinity;
+}

@@ -1,9 +1,8 @@
 // One work of a pair with a recording.
-import { NO_NOTES } from "../../music/notes.ts";
 import { isRecording, type Song } from "../../music/song.ts";
 import type { Query } from "../method.ts";
 import { Listener } from "./listener.ts";
-import { Tune } from "./tune.ts";
+import { type Tune, tuneOf } from "./tune.ts";
 
 export interface Side {
   readonly song: Song;
@@ -14,12 +13,7 @@ export interface Side {
 
 export function sideOf(song: Query): Side {
   const recording = isRecording(song) ? song.piece.recording : undefined;
-  const notes = song.melody.lines[0]?.notes ?? NO_NOTES;
-  return {
-    song,
-    tune: new Tune(notes, song.piece.tempos, { ignored: song.ignored?.[0], isHeard: !!recording }),
-    listener: recording && new Listener(recording),
-  };
+  return { song, tune: tuneOf(song), listener: recording && new Listener(recording) };
 }
 
 /** One work's tune, looked for in the other's sound. */

@@ -4,13 +4,12 @@ import { reserve } from "../../base/wasm.ts";
 import { FRAMES_PER_SECOND, type Recording } from "../../music/recording.ts";
 import { roughGains, SWEEP_FRAMES } from "./evidence.ts";
 import { instantiate } from "./kernel.ts";
-import { REST, type Tune } from "./tune.ts";
+import { REST_CLASS, STEP_TICKS, secondsIn } from "./tune.ts";
 
 const LANES = 16;
 const RATE = FRAMES_PER_SECOND / SWEEP_FRAMES;
-const REST_ROW = 12;
-/** Longer rests are cut to this many seconds, so that a phrase may follow at any distance. */
-const LONGEST_REST = 2;
+/** Longer rests are cut to two seconds, so that a phrase may follow at any distance. */
+const LONGEST_REST = 2 * STEP_TICKS;
 
 interface Rules {
   /** Scores are kept in this part of a nat. */
@@ -54,8 +53,8 @@ export function profileOf(recording: Recording): Profile {
   const { rows, frames, values } = roughGains(recording);
   const keyStep = kind === "voice" ? 12 / LANES : 1;
   const scaled = Int8Array.from(values, (gain) => Math.round(rules.unit * (gain - rules.offset)));
-  const gains = new Int8Array((REST_ROW + 1) * frames * LANES);
-  for (let pitch = 0; pitch < REST_ROW; pitch++) {
+  const gains = new Int8Array((REST_CLASS + 1) * frames * LANES);
+  for (let pitch = 0; pitch < REST_CLASS; pitch++) {
     for (let lane = 0; lane < 12 / keyStep; lane++) {
       const row = ((pitch + lane * keyStep) * (rows / 12)) % rows;
       for (let frame = 0; frame < frames; frame++) {
@@ -70,10 +69,10 @@ let kernel: ReturnType<typeof instantiate> | undefined;
 let memory = new Int8Array(0);
 let loaded: Profile | undefined;
 
-function run(profile: Profile, { pitch, seconds, length }: Tune, pace: number, ends?: number[]) {
+function run(profile: Profile, steps: Uint8Array, pace: number, ends?: number[]) {
   kernel ??= instantiate();
   const { frames, gains } = profile;
-  const most = Math.ceil(RATE * pace * (length + 1));
+  const most = Math.ceil(RATE * pace * (secondsIn(steps) + 1));
   const columns = gains.length;
   const bests = columns + 2 * LANES * (frames + 1);
   const rows = bests + LANES * most;
@@ -84,11 +83,12 @@ function run(profile: Profile, { pitch, seconds, length }: Tune, pace: number, e
   if (loaded !== profile) memory.set(gains);
   loaded = profile;
   let [time, count] = [0, 0];
-  for (let step = 0; step < pitch.length; step++) {
-    const isRest = pitch[step] === REST;
-    time += RATE * pace * (isRest ? Math.min(seconds[step]!, LONGEST_REST) : seconds[step]!);
-    for (const row = isRest ? REST_ROW : pitch[step]! % 12; count + 0.5 < time; )
-      memory[rows + count++] = row;
+  const [bytes, perTick] = [memory, (RATE * pace) / STEP_TICKS];
+  for (let at = 0; at < steps.length; at += 2) {
+    const row = steps[at]!;
+    time +=
+      perTick * (row === REST_CLASS ? Math.min(steps[at + 1]!, LONGEST_REST) : steps[at + 1]!);
+    while (count + 0.5 < time) bytes[rows + count++] = row;
     ends?.push(count);
   }
   const { slope, unit } = profile;
@@ -96,9 +96,9 @@ function run(profile: Profile, { pitch, seconds, length }: Tune, pace: number, e
   return { score: best / unit, from: bests, to: bests + LANES * count };
 }
 
-export function sweep(profile: Profile, tune: Tune): number {
+export function sweep(profile: Profile, steps: Uint8Array): number {
   let best = 0;
-  for (const pace of profile.paces) best = Math.max(best, run(profile, tune, pace).score);
+  for (const pace of profile.paces) best = Math.max(best, run(profile, steps, pace).score);
   return best;
 }
 
@@ -111,10 +111,10 @@ export interface Peak {
 }
 
 /** The best place in each key and at each pace, the best first. */
-export function peaksOf(profile: Profile, tune: Tune): Peak[] {
+export function peaksOf(profile: Profile, steps: Uint8Array): Peak[] {
   const peaks = profile.paces.flatMap((pace) => {
     const ends: number[] = [];
-    const { from, to } = run(profile, tune, pace, ends);
+    const { from, to } = run(profile, steps, pace, ends);
     const bests = memory.subarray(from, to);
     return Array.from({ length: 12 / profile.keyStep }, (_, lane) => {
       let top = lane;

@@ -1,8 +1,10 @@
 // A line as the steps that are looked for in a recording: notes and rests, in seconds.
 import { firstOccurrences } from "../../base/ngrams.ts";
-import type { Notes } from "../../music/notes.ts";
+import { NO_NOTES, type Notes } from "../../music/notes.ts";
 import type { Tempo } from "../../music/piece.ts";
 import { clockOf } from "../../music/seconds.ts";
+import { isRecording } from "../../music/song.ts";
+import type { Query } from "../method.ts";
 
 export const REST = -1;
 
@@ -35,16 +37,19 @@ export const runsOf = ({ pitch }: Notes): number[] =>
     REPEAT.steps,
   );
 
+/** A sweep's steps are timed in this part of a second, and a rest has this in place of a pitch class. */
+export const STEP_TICKS = 60;
+export const REST_CLASS = 12;
+
 export class Tune {
   /** For each step: a MIDI pitch or `REST`, its length, and the note of the line that it is or follows. */
   readonly pitch: number[] = [];
   readonly seconds: number[] = [];
   readonly note: number[] = [];
-  /** All its steps' seconds. */
-  length = 0;
   readonly #notes: Notes;
   readonly #ignored?: ReadonlySet<number>;
   #weight?: number[];
+  #steps?: Uint8Array;
 
   /** Notes that were heard keep their own time. */
   constructor(
@@ -74,7 +79,19 @@ export class Tune {
     this.pitch.push(pitch);
     this.seconds.push(Math.min(seconds, LONGEST));
     this.note.push(note);
-    this.length += Math.min(seconds, LONGEST);
+  }
+
+  /** All that a sweep needs, which a collection keeps: each step's pitch class and its ticks. */
+  get steps(): Uint8Array {
+    if (this.#steps) return this.#steps;
+    this.#steps = new Uint8Array(2 * this.pitch.length);
+    for (let step = 0, time = 0, ticks = 0; step < this.pitch.length; step++) {
+      time += STEP_TICKS * this.seconds[step]!;
+      this.#steps[2 * step] = this.pitch[step] === REST ? REST_CLASS : this.pitch[step]! % 12;
+      this.#steps[2 * step + 1] = Math.round(time) - ticks;
+      ticks = Math.round(time);
+    }
+    return this.#steps;
   }
 
   /** How much each step counts, from 0 to 1. Most tunes of a search never need it. */
@@ -90,3 +107,15 @@ export class Tune {
     return this.#weight;
   }
 }
+
+export function secondsIn(steps: Uint8Array): number {
+  let ticks = 0;
+  for (let at = 1; at < steps.length; at += 2) ticks += steps[at]!;
+  return ticks / STEP_TICKS;
+}
+
+export const tuneOf = (song: Query): Tune =>
+  new Tune(song.melody.lines[0]?.notes ?? NO_NOTES, song.piece.tempos, {
+    ignored: song.ignored?.[0],
+    isHeard: isRecording(song),
+  });

@@ -2,10 +2,9 @@
 // the most promising are aligned exactly.
 
 import { Best } from "../../base/best.ts";
-import { unpackSong } from "../../catalogue/record.ts";
 import { MEDIUM_SEEDS } from "../../catalogue/seeds.ts";
 import type { Query, Similarity } from "../../match/method.ts";
-import { listening, sweeping } from "../../match/recording/method.ts";
+import { listening, sweptScore } from "../../match/recording/method.ts";
 import type { Side } from "../../match/recording/side.ts";
 import { ascending, PAIR_MS, type Stage, type Strategy, stageOf } from "../strategy.ts";
 
@@ -23,13 +22,17 @@ function writtenShortlist({ piece: { recording } }: Query): number {
   return Math.min(Math.max(filling, SHORTLIST.least), SHORTLIST.most);
 }
 
-const full: Stage<Side, Side> = {
-  ...stageOf(listening),
-  ofWork: (stored) => listening.prepare(unpackSong(stored.bytes, true)),
+const full = stageOf(listening);
+
+const filter: Stage<Side, Side | Uint8Array> = {
+  ...full,
+  kept: (collection, work) => collection.steps(work),
+  ofWork: (stored) => (stored.isKept ? stored.bytes : full.ofWork(stored)),
+  score: sweptScore,
 };
 
 export const strategy: Strategy = {
-  stages: { full, filter: { ...full, score: (a: Side, b: Side) => sweeping.score(a, b).score } },
+  stages: { filter, full },
 
   *rounds({ query, index, found, top, all, exhaustive, keep }) {
     if (!query.melody.lines[0]?.notes.length) return undefined;
