@@ -7,6 +7,8 @@ const CHORUS = /Strong[\s\S]*bars 10–1[78] of A/;
 const QUOTES = /examples\/generated\/2\.mid +5–12 +examples\/catalogue\/korobeiniki\.abc/;
 const HUMMED = /strong .* 0:00–0:\d+ .*greensleeves\.abc/;
 const FIGURE = /^1 of 8 works searched has these \d notes[\s\S]*londonderry-air/;
+const BATCH =
+  /^\d of 7 tracks have a hit[\s\S]*^strong +examples\/hum\.mp3 .* melody .*greensleeves/m;
 const VOICE = /Voice.*melody/;
 
 /** For each page, what each of its commands must print, in order. */
@@ -16,12 +18,13 @@ const FINDINGS = {
   "docs/guides/songs.md": [
     VOICE,
     CHORUS,
-    /^Possible: bars 3–9 of A/m,
     /8 added/,
     STRONG_HIT,
     /among 7 works[\s\S]*strong.*1855/,
     FIGURE,
     /Nothing beyond chance[\s\S]*Not counted/,
+    BATCH,
+    BATCH,
   ],
   "docs/guides/models.md": [
     /held-out\.abc#7\s.*greensleeves\.abc[\s\S]*1 of 7/,

@@ -50,6 +50,26 @@ describeInBrowser("the web app", () => {
     await shows((await open(path)).locator(".passage h3"), "Passage 1");
   });
 
+  it("screens a batch, and reads the decisions that it saved", async () => {
+    const page = await open(url);
+    await button(page, "Scan")
+      .or(page.getByRole("link", { name: "Scan" }))
+      .click();
+    await choose(page, button(page, "Choose a batch"), "songs");
+    await drop(page, slot(page, "Where to search"), "earlier.mid");
+    await shows(finding(page), "2 of 2 tracks have a hit");
+    await button(page, /bridge.mid/).click();
+    await button(page, "Cleared").click();
+    writeFileSync(join(cwd, "decided.csv"), await saved(page, "Save CSV"));
+    await desk(page).getByText("More options").click();
+    const box = slot(page, "Earlier decisions");
+    await choose(page, button(box, "Choose a zip or files"), "decided.csv");
+    await shows(
+      finding(page),
+      "1 of 2 tracks has a hit that is not cleared; 1 has only cleared hits.",
+    );
+  });
+
   it("compares two dropped files, and then only the bars dragged over or typed", async () => {
     const page = await open(url);
     await dropOnPage(page, "later.mid", "earlier.mid");
