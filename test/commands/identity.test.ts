@@ -241,10 +241,11 @@ test("--fail-on does not clear a song that it could not read", () => {
   });
   const run = (...more) =>
     reprise(["scan", "new", "--in", "songs", "--json", ...more], { cwd: root });
-  expect(run("--fail-on", "strong").status).toBe(0);
-  writeFiles(root, { "new/empty.mid": "", "new/copy.mid": midi(borrowing(500, 7)) });
-  const { status, lines, stderr } = run("--fail-on", "strong");
+  const gate = ["--fail-on", "strong", "--allow-unchecked", "1"];
+  expect(run(...gate).status).toBe(0);
+  writeFiles(root, { "new/empty.mid": "", "new/other.mid": midi(tune(601)) });
+  const { status, lines, stderr } = run(...gate);
   expect([status, lines.length]).toEqual([2, 2]);
-  expect(stderr).toMatch(/empty\.mid[\s\S]*not checked: 1/);
+  expect(stderr).toMatch(/empty\.mid[\s\S]*2 inputs were not checked/);
   expect(run().status).toBe(0);
 });
