@@ -11,7 +11,6 @@ import { ignoring } from "../match/ignore.ts";
 import type { MethodId } from "../match/methods.ts";
 import { select } from "../match/query.ts";
 import { sketchOf } from "../match/same-song/sketch.ts";
-import type { Level } from "../match/score/significance.ts";
 import { ratePair, verdictOn } from "../match/verdict.ts";
 import { isRecording } from "../music/song.ts";
 import { byYear, type Holder, holderOf } from "../search/commonness.ts";
@@ -61,7 +60,10 @@ export interface PriorArtSearch {
   readonly sourceYear?: number;
   readonly stretches: SharedStretch[];
   /** The shared notes that no work which was taken away has, of how many; and the verdict on those alone. */
-  readonly remains: { notes: number; of: number; level: Level | null; expect: number };
+  readonly remains: { notes: number; of: number } & Pick<
+    Comparison,
+    "level" | "expect" | "expectIsBound"
+  >;
 }
 
 export interface PriorArt {
@@ -143,7 +145,7 @@ export async function priorArtOf(
     ...counted.flatMap((passage) => heldSpans(passage, held)),
     ...taken.flatMap(({ alignment }) => (alignment.kind === "sound" ? alignment.query : [])),
   ]);
-  const { level, expect } = taken.length
+  const { level, expect, expectIsBound } = taken.length
     ? await verdictOn(query, compared.source, await ratePair(methods, query, compared.source))
     : result;
   const of = sharedIn(counted.flatMap(({ pairs }) => pairs)).length;
@@ -165,7 +167,7 @@ export async function priorArtOf(
         });
         return { ...where, notes: shared.length, holders, isCommon: common.has(stretch) };
       }),
-      remains: { notes: of - held.size, of, level, expect },
+      remains: { notes: of - held.size, of, level, expect, expectIsBound },
     },
   };
 }

@@ -25,7 +25,7 @@ import {
   select,
   selectionIn,
 } from "./query.ts";
-import { type Rating, ratePair, type Verdict, verdictOn } from "./verdict.ts";
+import { ratePair, type Verdict, verdictOn } from "./verdict.ts";
 
 export interface PairSelection extends Selection {
   /** Only these bars of the source. With `bars` too, the best alignment is given even at `chance`. */
@@ -44,8 +44,6 @@ export interface Comparison extends Omit<Verdict, "level"> {
   readonly source: string;
   /** What was compared of each work, where that was not all of it. */
   readonly selected?: { readonly query: Selection; readonly source: Selection };
-  /** The true chance is below `expect`, as it is for parts that are copied note for note. */
-  readonly expectIsBound?: true;
   readonly method: string;
   /** The music that `expect` rests on. */
   readonly background: string;
@@ -111,8 +109,6 @@ export async function comparePair(
   const always = Object.values(selected).every(({ bars, time }) => bars ?? time);
   const ratings = hasChart ? [] : await ratePair(methods, query, source);
   const verdict = await verdictOn(query, source, ratings, always);
-  const isBound = ({ method, expect }: Rating) =>
-    method === "notes" && expect === verdict.expect && expect < 1;
   const isCompared =
     verdict.identical ||
     (!hasChart &&
@@ -125,7 +121,6 @@ export async function comparePair(
     ...verdict,
     level: isCompared ? verdict.level : null,
     unchecked: isCompared ? [] : [uncompared([ours, theirs])],
-    ...(ratings.some(isBound) && { expectIsBound: true }),
     ...(identity !== undefined && { identity }),
     ...((hasChart || songs.every(({ piece }) => piece.chords)) && {
       progressions: sharedProgressions(song, source),

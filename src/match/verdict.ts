@@ -21,6 +21,8 @@ export interface Verdict {
   readonly score: number;
   /** How many unrelated works among those searched would score this high by chance. */
   readonly expect: number;
+  /** The true figure is below `expect`, as it is for parts that are copied note for note. */
+  readonly expectIsBound?: true;
   readonly level: Level;
   /** The two hold the very same notes or sound, which is `same` whatever it is. */
   readonly identical?: true;
@@ -158,9 +160,12 @@ export async function verdictOn(
   const ofSound = ratings.find(isSound);
   const havePeaks = ofSound && [query, source].every(({ piece }) => piece.recording!.peaks);
   const methods = level === "chance" ? [] : explained.map(({ method }) => method);
+  const isBound =
+    expect < 1 && ratings.some((each) => each.method === "notes" && each.expect === expect);
   const verdict = {
     score: overall(ratings).score,
     expect,
+    ...(isBound && { expectIsBound: true as const }),
     level,
     ...(await inWholeSongs(query, source, passages, methods)),
     ...(havePeaks && { sharesSound: rank(ofSound) > 0 }),

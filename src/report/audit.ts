@@ -5,7 +5,7 @@ import { uncheckedLines } from "./account.ts";
 import { auditScope, auditVerdict, eachVerdict } from "./audit-words.ts";
 import { eachRows, modelCard, provenanceIn, provenanceLines } from "./model-card.ts";
 import { table } from "./table.ts";
-import { bars, copiedNotes, expectText } from "./words.ts";
+import { bars, copiedNotes, shortOdds } from "./words.ts";
 
 const signed = (shift: number) => (shift > 0 ? `+${shift}` : String(shift));
 
@@ -33,7 +33,7 @@ const closest = ({ copies = [] }: Partial<Pick<Audit, "copies">>) =>
 const passages = (results: readonly AnyAudit[]) =>
   listed(
     "Copied passages",
-    ["Piece", "Where", "Source", "Where", "Part", "Shift", "In common", "Expect"],
+    ["Piece", "Where", "Source", "Where", "Part", "Shift", "In common", "By chance"],
     results
       .flatMap(({ copiedPieces }) => copiedPieces.flatMap(({ passages }) => passages))
       .map((copy) => [
@@ -44,9 +44,9 @@ const passages = (results: readonly AnyAudit[]) =>
         copy.sourcePlace.part,
         signed(copy.semitones),
         copiedNotes(copy),
-        expectText(copy.expect),
+        shortOdds(copy),
       ]),
-    "lllllrlr",
+    "lllllrll",
   );
 
 const leaks = ({ humanLeaks = [] }: AnyAudit) =>

@@ -4,14 +4,12 @@ import type { Decided } from "../commands/decisions.ts";
 import type { WorkSpan } from "../match/explain/passage.ts";
 import { LEVELS, type Level } from "../match/score/significance.ts";
 import { count, plural } from "./text.ts";
-import { clock, oneIn } from "./words.ts";
+import { clock, type Expected } from "./words.ts";
 
 type Timed = Pick<WorkSpan, "fromSeconds" | "toSeconds">;
 
-export interface BatchHit extends Decided {
+export interface BatchHit extends Decided, Expected {
   readonly level: Level;
-  readonly expect: number;
-  readonly identical?: true;
   readonly earlierFile?: true;
   readonly passages: readonly {
     readonly kind: string;
@@ -128,11 +126,3 @@ export const remarksOn = ({
     [decision, note].filter(Boolean).join(": "),
     lapsed && "changed since its decision",
   ].filter((remark): remark is string => !!remark);
-
-/** How often a search of this size finds such a hit in unrelated music, for a column. */
-export const shortOdds = ({ expect, identical }: BatchHit): string =>
-  identical
-    ? ""
-    : expect > 0.5
-      ? "usual"
-      : oneIn(expect).replace("about ", "").replace("fewer than ", "< ");

@@ -42,7 +42,7 @@ export function commonness({ alsoIn }: Pick<PassageAmongOthers, "alsoIn">): stri
 function remainsText({ priorArt, priorArtSearch: { remains } }: DescribedArt): string[] {
   const taken = priorArt.filter(({ takenAway }) => takenAway);
   if (!taken.length) return [];
-  const { notes, of, level, expect } = remains;
+  const { notes, of, level, expect, expectIsBound } = remains;
   const them = taken.length === priorArt.length ? "" : listed(taken);
   const without = `Without what ${them || (taken.length > 1 ? "they" : "it")} ${taken.length > 1 ? "have" : "has"}`;
   const left = of
@@ -51,7 +51,7 @@ function remainsText({ priorArt, priorArtSearch: { remains } }: DescribedArt): s
   const verdict =
     level === "chance"
       ? "A and B share no more than unrelated music does"
-      : `the level is ${level} (${oneIn(expect)} unrelated pairs)`;
+      : `the level is ${level} (${oneIn(expect, expectIsBound)} unrelated pairs)`;
   const unsure = taken.filter(({ earlier }) => earlier === null).length;
   const which = unsure < taken.length ? `${count(unsure)} of them` : unsure > 1 ? "they" : "it";
   return [

@@ -9,7 +9,6 @@ import {
   remarksOn,
   STATE_NAMES,
   sharedIn,
-  shortOdds,
   type Track,
   tracksOf,
 } from "./batch.ts";
@@ -30,6 +29,7 @@ import {
   searchOdds,
   selection,
   shift,
+  shortOdds,
 } from "./words.ts";
 
 export interface ScanTextOptions {
@@ -118,7 +118,7 @@ function scanText(scan: Scan, gaps: string[], paint: Paint, options: ScanTextOpt
       `A  ${paint("bold", printable(query))}`,
       selected && `Searched for: ${printable(selection(selected, "A"))}.`,
       isFound ? `${paintLevel(paint, level, capital(level))}. ${headline}` : headline,
-      isFound && !best!.identical && searchOdds(best!.expect),
+      isFound && !best!.identical && searchOdds(best!),
       scanFinding(scan, options.top ?? Infinity, "--top"),
       ...gaps,
     ]

@@ -36,22 +36,22 @@ export function oneIn(chance: number, isBound = false): string {
   return `fewer than 1 in ${count(unit * Math.floor(cases / unit))}`;
 }
 
-export const pairOdds = ({
-  expect,
-  expectIsBound,
-}: Pick<Comparison, "expect" | "expectIsBound">): string =>
+export type Expected = Pick<Verdict, "expect" | "expectIsBound" | "identical">;
+
+export const pairOdds = ({ expect, expectIsBound }: Expected): string =>
   expect > 0.5
     ? "Most pairs of unrelated songs are this alike."
     : `Among unrelated songs, ${oneIn(expect, expectIsBound)} pairs is this alike.`;
 
-export const searchOdds = (expect: number): string =>
+export const searchOdds = ({ expect, expectIsBound }: Expected): string =>
   expect > 0.5
     ? "A search of this size usually finds such a hit by chance."
-    : `Chance gives a hit this good in ${oneIn(expect)} searches of this size.`;
+    : `Chance gives a hit this good in ${oneIn(expect, expectIsBound)} searches of this size.`;
 
-export function expectText(expect: number): string {
-  if (expect < RAREST) return "<1e-6";
-  return expect < 0.001 ? expect.toExponential(0) : String(Number(expect.toPrecision(2)));
+/** The same, for a column "By chance". */
+export function shortOdds({ expect, expectIsBound, identical }: Expected): string {
+  if (identical) return "";
+  return expect > 0.5 ? "usual" : oneIn(expect, expectIsBound).replace("about ", "");
 }
 
 /** A tempo within this share of the other is the same to a listener. */

@@ -8,14 +8,13 @@ import {
   remarksOn,
   STATE_NAMES,
   sharedIn,
-  shortOdds,
   stateOf,
   type Track,
   tracksOf,
 } from "../../src/report/batch.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
 import { count, plural } from "../../src/report/text.ts";
-import { capital } from "../../src/report/words.ts";
+import { capital, shortOdds } from "../../src/report/words.ts";
 import { Row } from "../parts/row.tsx";
 import { Check, Search } from "../parts/small.tsx";
 import { decided } from "./decisions.tsx";

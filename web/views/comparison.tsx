@@ -161,8 +161,7 @@ export const ComparisonView = ({ report }: { report: ComparisonReport }) => (
     ) : (
       <>
         <p class="verdict">
-          <LevelBadge {...report.source} />{" "}
-          {!report.source.identical && pairOdds({ ...report, ...report.source })}{" "}
+          <LevelBadge {...report.source} /> {!report.source.identical && pairOdds(report.source)}{" "}
           {pickedByEar(report)}
         </p>
         {report.priorArt && (

@@ -2,11 +2,11 @@
 
 import { useMemo, useState } from "preact/hooks";
 import { LEVELS, type Level, reaches } from "../../src/match/score/significance.ts";
-import { remarksOn, shortOdds } from "../../src/report/batch.ts";
+import { remarksOn } from "../../src/report/batch.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
 import { NEAREST } from "../../src/report/scan-words.ts";
 import { count, plural } from "../../src/report/text.ts";
-import { bars, exactness, pairFinding, searchOdds } from "../../src/report/words.ts";
+import { bars, exactness, pairFinding, searchOdds, shortOdds } from "../../src/report/words.ts";
 import { unpack } from "../music/tune.ts";
 import { useWidth } from "../parts/hooks.ts";
 import { Row } from "../parts/row.tsx";
@@ -109,7 +109,7 @@ function HitRow({ scan, hit, rank, x }: RowProps) {
     >
       <p class="verdict">
         {pairFinding(hit, "A", "B", isNarrowed ? { query: scan.query } : undefined)}{" "}
-        {!hit.identical && searchOdds(hit.expect)}
+        {!hit.identical && searchOdds(hit)}
       </p>
       {hit.level !== "chance" && scan.content && <Decide scan={scan} hit={hit} />}
       <Pair query={scan.query} hit={hit} others={scan} />

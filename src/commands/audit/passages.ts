@@ -28,9 +28,10 @@ export interface CopiedPassage {
   readonly source: string;
   /** "notes": the source's own notes. "melody": a line, perhaps varied. "sound": its recording. */
   readonly kind: "notes" | PassageInFull["kind"];
-  /** These two are the pair's, as in a scan of the training set. */
+  /** These three are the pair's, as in a scan of the training set. */
   readonly level: "same" | "strong";
   readonly expect: number;
+  readonly expectIsBound?: true;
   /** Where it lies in the piece, and in its source. */
   readonly place: CopyPlace;
   readonly sourcePlace: CopyPlace;
@@ -155,7 +156,7 @@ export const examinePiece =
     for (const { work: stored, ratings } of matches) {
       if (shareOfNotes(query, [...listed.keys()]) >= THROUGHOUT) break;
       const song = unpackSong(stored.record);
-      const { level, expect, passages } = await verdictOnCopy(query, song, ratings);
+      const { level, expect, expectIsBound, passages } = await verdictOnCopy(query, song, ratings);
       if (!reaches(level, "strong")) continue;
       if (level === "same" || areVersions(sketchOf(query), sketchOf(song))) versionOf ??= stored.id;
       const ofNotes = ratings.find(({ method }) => method === "notes")?.scored as Copied;
@@ -178,6 +179,7 @@ export const examinePiece =
           kind: kindOf(passage),
           level: level === "same" ? level : "strong",
           expect,
+          expectIsBound,
           place: placeOf(passage.query),
           sourcePlace: placeOf(passage.source),
           notes: copiedNotes ?? equalPitches,

@@ -93,6 +93,7 @@ export interface ShownHit
       | "words"
       | "sharesSound"
       | "identical"
+      | "expectIsBound"
       | "metadata"
       | "content"
       | "earlierFile"
@@ -143,9 +144,7 @@ export interface ShownPriorArt extends Pick<PriorArtSearch, "searchedWith"> {
   readonly stretches: readonly ShownStretch[];
 }
 
-export interface ComparisonReport
-  extends Common,
-    Pick<Comparison, "identity" | "chordsAlone" | "expectIsBound"> {
+export interface ComparisonReport extends Common, Pick<Comparison, "identity" | "chordsAlone"> {
   readonly kind: "compare";
   /** False where no method could, and the level of `source` means nothing. */
   readonly isCompared: boolean;

@@ -219,6 +219,7 @@ export function packHit(query: Work, source: Work, hit: Verdict & Partial<Hit>):
     ...packAligned(query, source, passages),
     score,
     expect,
+    expectIsBound: hit.expectIsBound,
     level,
     identical: hit.identical,
     metadata: hit.metadata,

@@ -75,7 +75,6 @@ export async function comparisonReport(
       ...packHit(query!, source!, { ...result, level: result.level ?? "chance" }),
       ...packSelection(source!.song, result.selected?.source),
     },
-    expectIsBound: result.expectIsBound,
     identity: result.identity,
     chordsAlone: result.chordsAlone,
     isCompared: result.level !== null,
