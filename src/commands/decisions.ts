@@ -1,14 +1,17 @@
 // What people have decided of earlier hits, read from a CSV that a scan wrote.
 
 import { readFileSync } from "node:fs";
+import { Readable } from "node:stream";
+import { text as joined } from "node:stream/consumers";
 import { CsvError, parse } from "csv-parse/sync";
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
 import { naming } from "../files/disk-errors.ts";
-import { textOf } from "../formats/bytes.ts";
+import { hasTag } from "../formats/bytes.ts";
 import { isNamedAsSheet } from "../formats/extensions.ts";
 import { listSources } from "../sources/listing.ts";
 import { dialectOf } from "../sources/tables/csv-dialect.ts";
+import { textIn } from "../sources/tables/text.ts";
 
 export interface Decided {
   readonly decision?: "cleared" | "follow up";
@@ -31,9 +34,12 @@ const NEEDED = ["decision", "queryContent", "workContent"];
 const namesOf = (...ids: string[]) => ids.map((id) => id.split(/[\\/]/).at(-1)).join("/");
 
 /** Each row's cell in a column. The marks that kept it from being a formula are taken off. */
-function rowsIn(path: string): ((column: string) => string)[] {
+async function rowsIn(path: string): Promise<((column: string) => string)[]> {
+  const bytes = naming(path, () => readFileSync(path));
+  if (hasTag(bytes, 0, "PK\x03\x04"))
+    throw new InputError(`${path}: it is a workbook or an archive; save it as CSV`);
+  const text = await joined(textIn({ head: bytes, chunks: Readable.from([bytes]) }));
   return naming(path, () => {
-    const text = textOf(readFileSync(path));
     try {
       const [head = [], ...rows]: string[][] = parse(text, dialectOf(text));
       const names = head.map((name) => name.trim().toLowerCase());
@@ -51,15 +57,23 @@ function rowsIn(path: string): ((column: string) => string)[] {
   });
 }
 
-/** A later file overrules an earlier, and a folder's go by name. */
-export function readDecisions(paths: readonly string[], { onNotice }: RunOptions): Decide {
+/** A folder's sheets go by name, with week 9 before week 10. */
+const sheetsIn = (source: string): string[] =>
+  listSources([source])
+    .flatMap(({ id, named }) => (named || id === source || isNamedAsSheet(id) ? id : []))
+    .sort(new Intl.Collator("en", { numeric: true }).compare);
+
+/** A later file overrules an earlier. */
+export async function readDecisions(
+  sources: readonly string[],
+  { onNotice }: RunOptions,
+): Promise<Decide> {
   const decided = new Map<string, Decided>();
   const named = new Set<string>();
-  const files = listSources(paths).filter(({ id, named }) => named || isNamedAsSheet(id));
-  for (const { id: path } of files) {
+  for (const path of sources.flatMap(sheetsIn)) {
     const own = new Map<string, Decided>();
     const odd = new Set<string>();
-    for (const cell of rowsIn(path)) {
+    for (const cell of await rowsIn(path)) {
       const [said, note] = [cell("decision"), cell("note")];
       if (!cell("workContent") || !(said || note)) continue;
       const key = `${cell("queryContent")} ${cell("workContent")}`;

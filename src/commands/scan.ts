@@ -46,6 +46,8 @@ export interface Scan extends Accounted {
   readonly searched: number;
   /** The works that were read whole and have no tune, which are not among those searched. */
   readonly tuneless: number;
+  /** No melody was compared: it is a recording without a tune, or the method is `sound`. */
+  readonly bySoundAlone?: true;
   readonly method: string;
   /** The music that `expect` rests on. */
   readonly background: string;
@@ -61,7 +63,7 @@ export async function scan(sources: readonly string[], given: ScanOptions): Prom
   const { top = DEFAULT_TOP, all, exhaustive, before, decisions } = options;
   const methods = methodsOf(await chosenMethod(options));
   const decide = decisions?.length
-    ? (await import("./decisions.ts")).readDecisions(decisions, options)
+    ? await (await import("./decisions.ts")).readDecisions(decisions, options)
     : undefined;
   const works = await loadWorks(sources, {
     ...account.side("query"),

@@ -12,6 +12,7 @@ import {
   compares,
   describeMethods,
   hasTune,
+  isBySoundAlone,
   kindOfWork,
   type MethodId,
   mediumOf,
@@ -44,6 +45,8 @@ export interface Comparison extends Omit<Verdict, "level"> {
   readonly source: string;
   /** What was compared of each work, where that was not all of it. */
   readonly selected?: { readonly query: Selection; readonly source: Selection };
+  /** No melody was compared: one of two recordings has no tune, or the method is `sound`. */
+  readonly bySoundAlone?: true;
   readonly method: string;
   /** The music that `expect` rests on. */
   readonly background: string;
@@ -121,6 +124,7 @@ export async function comparePair(
     ...verdict,
     level: isCompared ? verdict.level : null,
     unchecked: isCompared ? [] : [uncompared([ours, theirs])],
+    ...(isBySoundAlone(methods, kindOfWork(song), kindOfWork(source)) && { bySoundAlone: true }),
     ...(identity !== undefined && { identity }),
     ...((hasChart || songs.every(({ piece }) => piece.chords)) && {
       progressions: sharedProgressions(song, source),

@@ -89,6 +89,10 @@ export function compares(
   );
 }
 
+/** Whether two recordings are compared by their sound and not by melody, as a rap is. */
+export const isBySoundAlone = (methods: readonly MethodId[], ...pair: [Kind, Kind]): boolean =>
+  methods.filter((method) => compares([method], ...pair)).join() === "sound";
+
 /** Why no method could compare a work. */
 export function whyUncompared({ piece: { recording, parts }, melody }: Song): string {
   if (recording && !melody.tuneful)

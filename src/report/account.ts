@@ -40,16 +40,19 @@ export function uncheckedFinding(unchecked: readonly Unchecked[]): string {
 export const qualified = (finding: string, unchecked: readonly Unchecked[]): string =>
   `${finding} ${uncheckedFinding(unchecked)}`.trim();
 
-const MOST_LISTED = 5;
+const MOST_REASONS = 5;
 
-/** For the terminal, under the headline: the counts, and the first few with their reasons. */
+/** For the terminal, under the headline: the counts, and a line for each of the first few reasons. */
 export function uncheckedLines(unchecked: readonly Unchecked[], paint?: Paint): string[] {
   if (!unchecked.length) return [];
   const finding = uncheckedFinding(unchecked);
-  const more = unchecked.length - MOST_LISTED;
+  const alike = [...groupBy(unchecked, ({ reason }) => reason).values()];
+  const more = alike.slice(MOST_REASONS).flat().length;
+  const line = ([first, ...rest]: Unchecked[]) =>
+    `  ${first!.work}${rest.length ? ` and ${count(rest.length)} more` : ""}: ${first!.reason}`;
   return [
     paint?.("bold", finding) ?? finding,
-    ...unchecked.slice(0, MOST_LISTED).map(({ work, reason }) => printable(`  ${work}: ${reason}`)),
+    ...alike.slice(0, MOST_REASONS).map(line).map(printable),
     ...(more > 0 ? [`  And ${count(more)} more; --json, --csv and --html list them all.`] : []),
   ];
 }

@@ -1,8 +1,10 @@
 // A batch of queries as one row for each, the worst first: for the terminal, the page and the app.
 import type { Unchecked } from "../base/account.ts";
 import type { Decided } from "../commands/decisions.ts";
+import type { Scan } from "../commands/scan.ts";
 import type { WorkSpan } from "../match/explain/passage.ts";
 import { LEVELS, type Level } from "../match/score/significance.ts";
+import { howChecked } from "./account.ts";
 import { count, plural } from "./text.ts";
 import { clock, type Expected } from "./words.ts";
 
@@ -41,6 +43,7 @@ export interface Track<Hit extends BatchHit> {
   /** How many other hits it has. */
   readonly more: number;
   readonly gap?: Unchecked;
+  readonly bySoundAlone?: true;
   /** Its place among the results. A file that could not be read has none. */
   readonly scan?: number;
 }
@@ -64,17 +67,17 @@ export function stateOf(hit: BatchHit | undefined, gap: Unchecked | undefined): 
 }
 
 export function tracksOf<Hit extends BatchHit>(
-  scans: readonly { readonly query: string; readonly hits: readonly Hit[] }[],
+  scans: readonly (Pick<Scan, "query" | "bySoundAlone"> & { readonly hits: readonly Hit[] })[],
   unchecked: readonly Unchecked[],
 ): Track<Hit>[] {
   const gaps = new Map(
     unchecked.filter(({ side }) => side === "query").map((gap) => [gap.work, gap]),
   );
-  const tracks = scans.map(({ query, hits }, scan): Track<Hit> => {
+  const tracks = scans.map(({ query, hits, bySoundAlone }, scan): Track<Hit> => {
     const [hit, gap] = [leadingHit(hits), gaps.get(query)];
     const more = hits.filter((other) => other !== hit && other.level !== "chance").length;
     gaps.delete(query);
-    return { query, state: stateOf(hit, gap), hit, more, gap, scan };
+    return { query, state: stateOf(hit, gap), hit, more, gap, bySoundAlone, scan };
   });
   for (const [query, gap] of gaps)
     tracks.push({ query, state: stateOf(undefined, gap), more: 0, gap });
@@ -99,6 +102,12 @@ export function batchFinding(tracks: readonly Track<BatchHit>[]): string {
   return cleared
     ? `${found} that is not cleared; ${count(cleared)} ${has(cleared)} only cleared hits.`
     : `${found} beyond chance.`;
+}
+
+/** How far a track was checked, where that was not in full and by every method. */
+export function limitOf({ gap, hit, bySoundAlone }: Track<BatchHit>): string {
+  if (gap) return hit ? `${howChecked(gap).toLowerCase()}: ${gap.reason}` : gap.reason;
+  return bySoundAlone && !hit ? "by sound alone: no melody was compared" : "";
 }
 
 const timesOf = ({ fromSeconds = 0, toSeconds = 0 }: Timed) =>

@@ -22,6 +22,7 @@ const groupText = (group: readonly string[]): string =>
 export function dedupeFinding({ groups, leaks, works, unchecked }: Duplicates): string {
   const hasGaps = (side: Side) => unchecked.some((each) => each.side === side);
   const ours = plural(works, hasGaps("source") ? "checked work" : "work");
+  if (!works) return "No work could be checked.";
   if (leaks) {
     const theirs = hasGaps("against") ? "what could be checked of the other set" : "the other set";
     const { length } = leaks;

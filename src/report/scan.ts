@@ -2,10 +2,11 @@
 import { uncheckedIn } from "../base/account.ts";
 import type { Hit, Scan } from "../commands/scan.ts";
 import { LEVELS } from "../match/score/significance.ts";
-import { howChecked, qualified, uncheckedLines } from "./account.ts";
+import { qualified, uncheckedLines } from "./account.ts";
 import {
   batchFinding,
   leadingHit,
+  limitOf,
   remarksOn,
   STATE_NAMES,
   sharedIn,
@@ -75,7 +76,8 @@ function ranking(hits: readonly Hit[], paint: Paint): string {
   return levelTable(["Level", "By chance", "In A", "In the work", "A has it", "Work"], rows, paint);
 }
 
-function detail(hit: Hit, passages: number, paint: Paint): string {
+function detail(hit: Hit, paint: Paint, { details }: ScanTextOptions): string {
+  const { passages } = IN_FULL[details ? "details" : "brief"];
   const shown = hit.passages
     .slice(0, passages)
     .map((each, i) => passageLines(each, paint, i === 0));
@@ -85,7 +87,7 @@ function detail(hit: Hit, passages: number, paint: Paint): string {
   // A passage of melody says for itself what is alike.
   const isSaid = hit.level !== "same" && hit.passages[0]?.kind !== "sound";
   return [
-    `B  ${work}: ${paintLevel(paint, hit.level)}, score ${hit.score.toFixed(2)}`,
+    `B  ${work}: ${paintLevel(paint, hit.level)}${details ? `, score ${hit.score.toFixed(2)}` : ""}`,
     ...indented([...(isSaid ? [] : [pairFinding(hit, "A", "B")]), ...otherSound(hit)]),
     numbered(shown, "   "),
     ...indented([...shareText(hit), ...phraseLines(hit.words.slice(0, passages))]),
@@ -112,28 +114,31 @@ function scanText(scan: Scan, gaps: string[], paint: Paint, options: ScanTextOpt
   const name = best && `“${best.metadata?.title ?? fileName(best.work)}”`;
   const headline = printable(scanHeadline(scan, "A", best, name));
   const isFound = level && level !== "chance";
-  const { passages } = IN_FULL[options.details ? "details" : "brief"];
   return blocks([
     [
       `A  ${paint("bold", printable(query))}`,
       selected && `Searched for: ${printable(selection(selected, "A"))}.`,
-      isFound ? `${paintLevel(paint, level, capital(level))}. ${headline}` : headline,
+      // Where there is no hit, the count of works says so.
+      isFound
+        ? `${paintLevel(paint, level, capital(level))}. ${headline}`
+        : (best || !level) && headline,
       isFound && !best!.identical && searchOdds(best!),
-      scanFinding(scan, options.top ?? Infinity, "--top"),
+      scanFinding(scan, hits, options.top ?? Infinity, "--top"),
       ...gaps,
     ]
       .filter(Boolean)
       .join("\n"),
     hits.length > 0 && ranking(hits, paint),
-    ...toSpellOut(scan, options).map((hit) => detail(hit, passages, paint)),
+    ...toSpellOut(scan, options).map((hit) => detail(hit, paint, options)),
     nearest.length > 0 && `${NEAREST}\n${ranking(nearest, paint)}`,
     ignoredLines(ignored).join("\n"),
   ]);
 }
 
-function trackRow({ query, state, hit, more, gap }: Track<Hit>): string[] {
-  const why = gap ? [howChecked(gap).toLowerCase()] : [];
-  if (!hit) return [STATE_NAMES[state], query, "", "", "", "", gap?.reason ?? ""];
+function trackRow(track: Track<Hit>): string[] {
+  const { query, state, hit, more, gap } = track;
+  if (!hit) return [STATE_NAMES[state], query, "", "", "", "", limitOf(track)];
+  const why = gap ? [limitOf(track)] : [];
   const others = more ? ` and ${plural(more, "more hit")}` : "";
   const best = workText(fileName(hit.work), hit.metadata) + bracketed([...remarksOn(hit), ...why]);
   return [STATE_NAMES[state], query, shortOdds(hit), ...sharedIn(hit), best + others];

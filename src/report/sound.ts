@@ -39,13 +39,22 @@ function statementsText(place: Place): string {
 /** A recording that is this much of the other's sound is an excerpt, and holds no mere sample. */
 const EXCERPT = 0.8;
 
+export const NOT_BY_MELODY = "No melody was compared.";
+
+interface Heard extends Pick<Verdict, "level" | "share"> {
+  readonly passages: readonly Shared[];
+  readonly bySoundAlone?: true;
+}
+
 /** What two recordings share, such as "A and B share a sample of 3 s, looped four times in A". */
 export function soundFinding(
-  { level, share, passages }: Pick<Verdict, "level" | "share"> & { passages: readonly Shared[] },
+  { level, share, passages, bySoundAlone }: Heard,
   a: string,
   b: string,
 ): string | undefined {
   const [best] = passages;
+  if (level === "chance" && bySoundAlone)
+    return `${a} and ${b} share no sound beyond chance. ${NOT_BY_MELODY}`;
   if (best?.kind !== "sound" || level === "chance") return undefined;
   const change = changeText(best);
   const clauses = (...all: string[]) => `${all.filter(Boolean).join(", ")}.`;

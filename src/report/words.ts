@@ -141,8 +141,9 @@ export function agreement(passage: Described): string {
     .join(" ");
 }
 
-interface Judged extends Pick<Verdict, "level" | "share" | "sharesSound" | "identical"> {
+export interface Judged extends Pick<Verdict, "level" | "share" | "sharesSound" | "identical"> {
   readonly passages: readonly Omit<Passage, "pairs">[];
+  readonly bySoundAlone?: true;
 }
 
 /** Such as "bars 9–12 of part 2 of A". */

@@ -3,6 +3,7 @@ import type { Query } from "../match/method.ts";
 import {
   compares,
   hasTune,
+  isBySoundAlone,
   KINDS,
   type Kind,
   kindOfWork,
@@ -15,6 +16,7 @@ export interface Coverage {
   readonly searched: number;
   /** The works that were read whole and have no tune. They are no gap in a search for one. */
   readonly tuneless: number;
+  readonly bySoundAlone?: true;
   /** Why it was compared with nothing or, if `partial`, not with all. */
   readonly gap?: { readonly reason: string; readonly partial?: true };
 }
@@ -35,13 +37,19 @@ export function coverageOf(
       : "there is no other work to compare it with";
     return { searched: 0, tuneless, gap: { reason } };
   }
-  if (hasTune(ours)) return { searched: total(compared.filter(hasTune)), tuneless };
+  const how = isBySoundAlone(methods, ours, "recording") && { bySoundAlone: true as const };
+  if (hasTune(ours)) {
+    return how
+      ? { searched: total(compared), tuneless: 0, ...how }
+      : { searched: total(compared.filter(hasTune)), tuneless };
+  }
   const missed = total(KINDS.filter((kind) => hasTune(kind) && !compared.includes(kind)));
   const others = ours === "unpitched" ? "recordings" : "written works";
   const reason = `${whyUncompared(query)}, so it could not be compared with the ${others}`;
   return {
     searched: total(compared),
     tuneless: 0,
+    ...how,
     ...(missed && { gap: { reason, partial: true } }),
   };
 }

@@ -83,7 +83,7 @@ type OnBytes = (content: ByteSource) => void;
 
 /** Why a command that needs written bars skips a recording. */
 const IS_RECORDING =
-  "it is a recording, and motifs, guard, disguise, train and generate need written bars; inspect --melody-out writes its melody as MIDI";
+  "it is a recording, and this command needs written bars; inspect --melody-out writes its melody as MIDI";
 
 async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Promise<Piece[]> {
   const bytes = await bytesOf(entry, true);

@@ -2,6 +2,7 @@
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
+import { zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { scan, scanCsv } from "../../src/index.ts";
 import { BRIDGE, EARLIER, HOOK, midi, VARIED } from "../support/borrowing.ts";
@@ -67,6 +68,35 @@ it("keeps a decision through new names, until either work changes", () => {
   expect(lapsed.json.hits).toMatchObject([{ lapsed: true }]);
 });
 
+it("reads decisions as spreadsheets save them", async () => {
+  const cwd = tempFolder({ "é.mid": midi({ Voice: VARIED }), "songs/hook.mid": hook });
+  const run = async (decisions) =>
+    scan([join(cwd, "é.mid")], { in: [join(cwd, "songs")], threads: 1, decisions });
+  const [row] = parse(scanCsv(await run()), { columns: true, bom: true });
+  const cells = Object.entries({ ...row, decision: "CLEARED", note: "réglé", expect: '"1,2E-07"' });
+  const lines = (delimiter, end) =>
+    [0, 1]
+      .map(
+        (i) =>
+          cells
+            .map((cell) => cell[i])
+            .reverse()
+            .join(delimiter) + end,
+      )
+      .join("");
+  const saved = {
+    "windows.csv": Buffer.from(`sep=;\r\n${lines(";", "\r\n")};;;\r\n`, "latin1"),
+    "unicode.txt": Buffer.from(`\ufeff${lines("\t", "\r\n")}`, "utf16le"),
+    "mac.csv": lines(",", "\r"),
+  };
+  writeFiles(cwd, { ...saved, "week.xlsx": zipSync({ "xl/workbook.xml": new Uint8Array(9) }) });
+  for (const name of Object.keys(saved))
+    expect(await run([join(cwd, name)]), name).toMatchObject([
+      { level: "chance", hits: [{ decision: "cleared", note: "réglé" }] },
+    ]);
+  await expect(run([join(cwd, "week.xlsx")])).rejects.toThrow(/week.xlsx: .*save it as CSV/);
+});
+
 it("clears only what every row clears, and lets no cleared hit hide a new one", async () => {
   const copies = Array.from({ length: 8 }, (_, i) => [`songs/copy ${i}.mid`, EARLIER]);
   const cwd = tempFolder({
@@ -97,5 +127,10 @@ it("clears only what every row clears, and lets no cleared hit hide a new one", 
   expect(await run("cleared.csv", "doubted.csv")).toMatchObject([
     { level: "same", hits: [{ decision: "follow up" }] },
   ]);
+  writeFiles(cwd, {
+    "weeks/9.csv": filled(csv, () => ({ decision: "cleared" })),
+    "weeks/10.csv": filled(csv, () => ({ decision: "follow up" })),
+  });
+  expect(await run("weeks")).toMatchObject([{ level: "same" }]);
   await expect(run("other.csv")).rejects.toThrow("other.csv: it has no column queryContent");
 });

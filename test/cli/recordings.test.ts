@@ -150,7 +150,7 @@ test("an audit of written music keeps its figures beside a stray recording", () 
 });
 
 test.each([
-  [["motifs", "hum.wav"], /motifs.* need written bars/],
+  [["motifs", "hum.wav"], /this command needs written bars/],
   [
     ["compare", "hum.wav", "hook.mid", "--bars", "1-2"],
     /hum.wav: it is a recording, which has no bars/,

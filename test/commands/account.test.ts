@@ -3,11 +3,13 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { sha256Of } from "../../src/files/hash.ts";
-import { compare, find, index, removeWorks, scan, scanCsv } from "../../src/index.ts";
+import { compare, dedupe, find, index, removeWorks, scan, scanCsv } from "../../src/index.ts";
+import { comparisonText } from "../../src/report/compare.ts";
+import { scansText } from "../../src/report/scan.ts";
 import { BRIDGE, EARLIER, HOOK, midi } from "../support/borrowing.ts";
 import { reprise } from "../support/cli.ts";
 import { tempFolder, writeFiles } from "../support/folders.ts";
-import { drummed, silence, sung, wav } from "../support/sound.ts";
+import { clatter, drummed, silence, sung, wav } from "../support/sound.ts";
 import { rows } from "../support/tunes.ts";
 
 const LFS = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
@@ -84,8 +86,24 @@ describe("what was not checked", () => {
     expect(scanCsv([result]).trim().split("\n").slice(1)).toEqual([
       expect.stringContaining("Not checked: no tune"),
     ]);
+    expect((await dedupe([at("drums.wav")], { against: [at("songs")] })).works).toBe(0);
     const pair = await compare(at("songs/hook.mid"), at("drums.wav"));
     expect([pair.level, gaps(pair)]).toEqual([null, ["source drums.wav"]]);
+  });
+
+  it("says so where recordings were compared by their sound alone", async () => {
+    const { at, scanned } = folder({
+      "drums.wav": DRUMS,
+      "songs/other.wav": wav(clatter(2, 1)),
+    });
+    const result = await scanned("drums.wav", "songs");
+    expect(result).toMatchObject({ level: "chance", bySoundAlone: true, unchecked: [] });
+    expect(scansText([result])).toContain(
+      "among 1 work searched by sound. No melody was compared.",
+    );
+    expect(comparisonText(await compare(at("drums.wav"), at("songs/other.wav")))).toContain(
+      "A and B share no sound beyond chance. No melody was compared.",
+    );
   });
 
   it("counts works without a tune apart, and names recordings that a method cannot take", async () => {

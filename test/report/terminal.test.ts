@@ -27,6 +27,16 @@ describe("terminal output", () => {
     expect(scanned("--top", "1")).toContain("At least 1 hit among 1 work searched; the list stops");
   });
 
+  it("leads with the level and the odds, says where those are a bound, and keeps the score back", async () => {
+    const [found] = await scan([later], { in: [earlier], threads: 1 });
+    const hits = [{ ...found.hits[0], expect: 0.0026, expectIsBound: true }];
+    const text = scansText([{ ...found, hits }]);
+    expect(text).toMatch(/^A .*\nSame\. .*\nChance .* fewer than 1 in 300 searches/);
+    expect(text).toMatch(/^same +fewer than 1 in 300 /m);
+    expect(text).not.toMatch(/score|nearest/i);
+    expect(scansText([found], undefined, { details: true })).toMatch(/same, score \d/);
+  });
+
   it("is laid out the same in colour", async () => {
     const result = await compare(later, earlier);
     const scans = await scan([later], { in: [earlier], threads: 1 });

@@ -86,6 +86,7 @@ describeInBrowser("the scan report", () => {
       await page.locator(".decide").waitFor({ state: "detached" });
     }
     await shows(page.getByRole("status"), "3 hits: 1 undecided, 1 to follow up, 1 cleared.");
+    await shows(page.locator(".verdict"), "3 hits (1 cleared) among 4 works");
     writeFiles(cwd, { "decided.csv": await saved(page, "Save the decisions") });
     const next = ["scan", "new/later.mid", "--in", "songs", "--decisions", "decided.csv", "--json"];
     const decided = reprise(next, { cwd }).json.hits.map(({ decision, note }) => [decision, note]);
@@ -94,5 +95,11 @@ describeInBrowser("the scan report", () => {
       ["cleared", '=a hook; "é"'],
       ["follow up", '=b bridge; "é"'],
     ]);
+
+    for (const name of ["b bridge", "d hook again"]) {
+      await hit(page, name).click();
+      await button(page, "Cleared").last().click();
+    }
+    await shows(page.locator(".finding"), "None of 2 tracks has a hit that is not cleared");
   });
 });

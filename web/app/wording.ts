@@ -8,7 +8,7 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/^choose either --prompt-bars or --prompt-seconds/, "Give the prompt in bars or in seconds"],
   [/ with --barlines \w+,/, " with other barlines,"],
   [/To bring it up to date, run: reprise index .*/, "Indexing it again brings it up to date."],
-  [/, and motifs, .* need written bars; .*/, ", and this task needs written bars"],
+  [/this command needs written bars; .*/, "this task needs written bars"],
   [/ Give a large collection to serve with --in.*/, ""],
   [/; allow more, as with NODE_OPTIONS.*/, ""],
 ];

@@ -5,33 +5,35 @@ import { howChecked } from "../../src/report/account.ts";
 import {
   isOpen,
   leadingHit,
+  limitOf,
   remarksOn,
   STATE_NAMES,
   sharedIn,
   stateOf,
   type Track,
-  tracksOf,
 } from "../../src/report/batch.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
+import { shownTracks } from "../../src/report/html/shown-scans.ts";
 import { count, plural } from "../../src/report/text.ts";
 import { capital, shortOdds } from "../../src/report/words.ts";
 import { Row } from "../parts/row.tsx";
 import { Check, Search } from "../parts/small.tsx";
-import { decided } from "./decisions.tsx";
+import { decided, decidedScans } from "./decisions.tsx";
 
 interface Props {
   readonly report: ScanReport;
   readonly details: (scan: ShownScan) => ComponentChildren;
 }
 
-function cellsOf({ query, gap, more }: Track<ShownHit>, hit: ShownHit | undefined) {
+function cellsOf(track: Track<ShownHit>, hit: ShownHit | undefined) {
+  const { query, gap, more } = track;
   const state = stateOf(hit, gap);
   const [kind, ours, theirs] = hit ? sharedIn(hit) : [];
   const remarks = [
     hit && shortOdds(hit) && `by chance: ${shortOdds(hit)}`,
     more > 0 && plural(more, "more hit"),
     ...(hit ? remarksOn(hit) : []),
-    gap && (hit ? `${howChecked(gap).toLowerCase()}: ${gap.reason}` : gap.reason),
+    limitOf(track),
   ];
   return (
     <>
@@ -57,13 +59,7 @@ export function Batch({ report, details }: Props) {
   const [text, setText] = useState("");
   const [onlyOpen, setOnlyOpen] = useState(false);
   // Rows keep their places while decisions are made.
-  const tracks = useMemo(() => {
-    const scans = report.scans.map((scan) => ({
-      query: scan.query.tune.work,
-      hits: scan.hits.map((hit) => decided(scan, hit)),
-    }));
-    return tracksOf(scans, report.unchecked ?? []);
-  }, [report]);
+  const tracks = useMemo(() => shownTracks(decidedScans(report), report.unchecked ?? []), [report]);
   const rows = tracks.flatMap((track, i) => {
     const scan = report.scans[track.scan!];
     const hit = scan && leadingHit(scan.hits.map((each) => decided(scan, each)));

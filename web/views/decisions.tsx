@@ -1,8 +1,10 @@
 // A reader's decisions on hits. They follow both works' content, so they outlast a new run in the app.
 import { useEffect, useState } from "preact/hooks";
 import type { Decided } from "../../src/commands/decisions.ts";
+import { qualified } from "../../src/report/account.ts";
 import { scanCsv } from "../../src/report/csv.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
+import { shownHeadline, shownTracks } from "../../src/report/html/shown-scans.ts";
 import { count, plural } from "../../src/report/text.ts";
 import { download } from "../parts/small.tsx";
 
@@ -32,14 +34,19 @@ export const decided = (scan: ShownScan, hit: ShownHit): ShownHit => ({
   ...marks.get(keyOf(scan, hit)),
 });
 
+export const decidedScans = ({ scans }: ScanReport): ShownScan[] =>
+  scans.map((scan) => ({ ...scan, hits: scan.hits.map((hit) => decided(scan, hit)) }));
+
+/** The headline, as the decisions now stand. */
+export function decidedFinding(report: ScanReport): string {
+  const [scans, unchecked] = [decidedScans(report), report.unchecked ?? []];
+  return qualified(shownHeadline(scans, shownTracks(scans, unchecked)), unchecked);
+}
+
 /** For a file that is about to be saved, after which the page may be left. */
 export function withDecisions(report: ScanReport): ScanReport {
   removeEventListener("beforeunload", askFirst);
-  const scans = report.scans.map((scan) => ({
-    ...scan,
-    hits: scan.hits.map((hit) => decided(scan, hit)),
-  }));
-  return { ...report, scans };
+  return { ...report, finding: decidedFinding(report), scans: decidedScans(report) };
 }
 
 export const hasDecisions = (): boolean => marks.size > 0;
@@ -66,9 +73,11 @@ const CHOICES = [
 export function Decide({ scan, hit }: { scan: ShownScan; hit: ShownHit }) {
   const key = keyOf(scan, hit);
   const { decision, note } = decided(scan, hit);
+  // An empty cell does not overrule an earlier file, so what was decided there can only be changed.
+  const choices = CHOICES.filter(([value]) => value || !hit.decision);
   return (
     <fieldset class="controls decide" aria-label="Decision">
-      {CHOICES.map(([value, label]) => (
+      {choices.map(([value, label]) => (
         <button
           key={label}
           type="button"
@@ -90,6 +99,10 @@ export function Decide({ scan, hit }: { scan: ShownScan; hit: ShownHit }) {
   );
 }
 
+/** In a folder, a later file overrules an earlier by its name. */
+const datedName = () =>
+  `reprise-decisions-${new Date().toISOString().slice(0, 19).replace(/\D/g, "-")}.csv`;
+
 export function SaveDecisions({ report }: { report: ScanReport }) {
   const pairs = report.scans.flatMap((scan) =>
     scan.hits.flatMap((hit) => (hit.level === "chance" ? [] : decided(scan, hit))),
@@ -103,10 +116,7 @@ export function SaveDecisions({ report }: { report: ScanReport }) {
         {plural(pairs.length, "hit")}: {number(undefined)} undecided, {number("follow up")} to
         follow up, {number("cleared")} cleared.
       </span>
-      <button
-        type="button"
-        onClick={() => download("reprise-decisions.csv", "text/csv", decisionsCsv(report))}
-      >
+      <button type="button" onClick={() => download(datedName(), "text/csv", decisionsCsv(report))}>
         Save the decisions
       </button>
     </div>

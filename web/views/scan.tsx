@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { LEVELS, type Level, reaches } from "../../src/match/score/significance.ts";
 import { remarksOn } from "../../src/report/batch.ts";
 import type { ScanReport, ShownHit, ShownScan } from "../../src/report/html/model.ts";
-import { NEAREST } from "../../src/report/scan-words.ts";
+import { NEAREST, scanFinding } from "../../src/report/scan-words.ts";
 import { count, plural } from "../../src/report/text.ts";
 import { bars, exactness, pairFinding, searchOdds, shortOdds } from "../../src/report/words.ts";
 import { unpack } from "../music/tune.ts";
@@ -22,7 +22,7 @@ import {
 } from "../parts/timeline.tsx";
 import { Batch } from "./batch.tsx";
 import { Pair, Uncounted } from "./comparison.tsx";
-import { Decide, decided, SaveDecisions, useDecisions } from "./decisions.tsx";
+import { Decide, decided, decidedFinding, SaveDecisions, useDecisions } from "./decisions.tsx";
 
 const FAR = Number.MAX_SAFE_INTEGER;
 const notesOf = ({ passages }: ShownHit) => passages.reduce((sum, { notes }) => sum + notes, 0);
@@ -197,9 +197,17 @@ function Hits({ scan }: { scan: ShownScan }) {
   );
 }
 
-const Track = ({ scan }: { scan: ShownScan }) => (
+const Track = ({ scan, top }: { scan: ShownScan; top: number }) => (
   <>
-    {scan.finding && <p class="verdict">{scan.finding}</p>}
+    {scan.level && (
+      <p class="verdict">
+        {scanFinding(
+          scan,
+          scan.hits.map((hit) => decided(scan, hit)),
+          top,
+        )}
+      </p>
+    )}
     <div class="overview">
       <SongName song={0} named={scan.query.tune} />
       <QueryStrip scan={scan} />
@@ -212,7 +220,7 @@ const Track = ({ scan }: { scan: ShownScan }) => (
 
 export function ScanView({ report }: { report: ScanReport }) {
   useDecisions();
-  const { scans, unchecked = [] } = report;
+  const { scans, top, unchecked = [] } = report;
   const first = scans[0]!;
   const isBatch =
     scans.length > 1 ||
@@ -220,18 +228,18 @@ export function ScanView({ report }: { report: ScanReport }) {
   const searched = scans.reduce((most, scan) => Math.max(most, scan.searched), 0);
   return (
     <>
-      <h2 class="finding">{report.finding}</h2>
+      <h2 class="finding">{decidedFinding(report)}</h2>
       {isBatch ? (
         <>
           <p class="verdict">
             {plural(searched, "work")} searched. This clears nothing outside them.
           </p>
           <SaveDecisions report={report} />
-          <Batch report={report} details={(scan) => <Track scan={scan} />} />
+          <Batch report={report} details={(scan) => <Track scan={scan} top={top} />} />
         </>
       ) : (
         <>
-          <Track scan={first} />
+          <Track scan={first} top={top} />
           <SaveDecisions report={report} />
         </>
       )}

@@ -171,7 +171,15 @@ export async function audit(
   const grid = cutting.tokeniser?.steps;
   const { train, reference, perplexity, promptBars, promptSeconds } = options;
   const shared = await account.close(
-    { keys, promptBars, promptSeconds, grid, candidates, allowUnchecked, seed },
+    {
+      keys,
+      promptBars,
+      promptSeconds,
+      grid,
+      candidates,
+      allowUnchecked: allowUnchecked || undefined,
+      seed,
+    },
     { train, human: options.human, reference, perplexity },
   );
   const own: Accounted[] = [];

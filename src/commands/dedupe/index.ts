@@ -32,7 +32,7 @@ export interface Duplicates extends Accounted {
   /** Versions of one song. The first of each is the one to keep: the fullest that has a tune and needed no repair, or the longest recording. */
   readonly groups: string[][];
   readonly members: Member[];
-  /** How many works were read, those of `against` aside. */
+  /** How many works were read and could be compared, those of `against` aside. */
   readonly works: number;
   /** With `against`: each work that has a version there. */
   readonly leaks?: Leak[];
@@ -42,8 +42,12 @@ export interface Duplicates extends Accounted {
 const byMerit = (a: Fingerprint, b: Fingerprint) =>
   b.merits.map((merit, i) => merit - a.merits[i]!).find(Boolean) ?? 0;
 
-/** Recordings meet only recordings, by sound, and written works only written ones. */
-function noteUncompared(works: Fingerprint[], others: Fingerprint[], { onSkip }: RunOptions): void {
+/** Recordings meet only recordings, by sound, and written works only written ones. It counts those that meet any. */
+function countCompared(
+  works: Fingerprint[],
+  others: Fingerprint[],
+  { onSkip }: RunOptions,
+): number {
   const kinds = new Set(others.map(({ recording }) => !!recording));
   for (const { id: work, recording, hasPeaks } of works) {
     if (!kinds.has(!!recording))
@@ -53,6 +57,7 @@ function noteUncompared(works: Fingerprint[], others: Fingerprint[], { onSkip }:
       });
     else if (hasPeaks === false) onSkip?.({ work, reason: NO_PEAKS, partial: true });
   }
+  return works.filter(({ recording }) => kinds.has(!!recording)).length;
 }
 
 /** Groups the versions of each song. It deletes nothing. */
@@ -78,8 +83,8 @@ export async function dedupe(
   const ours = await read("source", sources);
   const theirs = against.length ? await read("against", against) : [];
   const works = ours.concat(theirs);
-  noteUncompared(ours, against.length ? theirs : ours, account.side("source"));
-  noteUncompared(theirs, ours, account.side("against"));
+  const compared = countCompared(ours, against.length ? theirs : ours, account.side("source"));
+  countCompared(theirs, ours, account.side("against"));
   const all = (await groupVersions(works, options)).map((group) =>
     group
       .map((at) => ({ ...works[at]!, set: at < ours.length ? "source" : "against" }) as const)
@@ -101,7 +106,7 @@ export async function dedupe(
     members: shown.flatMap((group, i) =>
       group.map(({ id, set }) => ({ group: i + 1, work: id, set })),
     ),
-    works: ours.length,
+    works: compared,
     leaks: against.length ? leaks : undefined,
     split: files && writeSplit(all, files, addresses!, options),
     ...(await account.close(

@@ -14,6 +14,7 @@ import type { Selection } from "../../match/query.ts";
 import type { Level } from "../../match/score/significance.ts";
 import type { Estimate } from "../../originality/estimate.ts";
 import type { Figures } from "../../originality/figures.ts";
+import type { Searched } from "../scan-words.ts";
 import type { HeardPassage, SharedPeak, ShownRecording } from "./heard.ts";
 
 /** Times are stored in whole ticks, this many to a quarter note. */
@@ -154,11 +155,9 @@ export interface ComparisonReport extends Common, Pick<Comparison, "identity" | 
   readonly priorArt?: ShownPriorArt;
 }
 
-export interface ShownScan {
+export interface ShownScan extends Searched {
   readonly content?: string;
   readonly query: ShownQuery;
-  readonly finding: string;
-  readonly searched: number;
   readonly hits: readonly ShownHit[];
   /** The best works at the level of chance that are not among the hits, where it has none beyond chance. */
   readonly nearest: readonly ShownHit[];
@@ -166,6 +165,8 @@ export interface ShownScan {
 
 export interface ScanReport extends Common {
   readonly kind: "scan";
+  /** The most hits that were asked for. */
+  readonly top: number;
   readonly scans: readonly ShownScan[];
 }
 

@@ -2,13 +2,13 @@
 
 import { uncheckedIn } from "../../../base/account.ts";
 import { DEFAULT_TOP } from "../../../base/run.ts";
-import type { Hit, Scan, ScanOptions } from "../../../commands/scan.ts";
+import type { Scan, ScanOptions } from "../../../commands/scan.ts";
 import { provenanceOf } from "../../../sources/account.ts";
-import { batchFinding, leadingHit, type Track, tracksOf } from "../../batch.ts";
-import { scanFinding, scanHeadline } from "../../scan-words.ts";
+import { leadingHit } from "../../batch.ts";
 import { plural } from "../../text.ts";
 import type { ScanReport, ShownScan } from "../model.ts";
 import { packHit } from "../pack.ts";
+import { shownHeadline, shownTracks } from "../shown-scans.ts";
 import { countHolders } from "./chord-holders.ts";
 import { shownQuery } from "./matches.ts";
 import { accountedFor, type ReportOptions } from "./provenance.ts";
@@ -17,18 +17,6 @@ import { withPart, worksOf } from "./works.ts";
 
 /** A page of more queries than this has only the very nearest work of each, so that it stays small. */
 const LARGE_BATCH = 20;
-
-function headline(
-  tracks: Track<Hit>[],
-  scans: readonly Scan[],
-  shown: readonly ShownScan[],
-): string {
-  if (tracks.length > 1) return batchFinding(tracks);
-  const [{ hit }, scan] = [tracks[0]!, scans[0]!];
-  const { query, hits } = shown[0]!;
-  const work = hit && `“${hits[scan.hits.indexOf(hit)]!.tune.name}”`;
-  return scanHeadline(scan, `“${query.tune.name}”`, hit, work);
-}
 
 async function shownScans(
   all: readonly Scan[],
@@ -50,12 +38,15 @@ async function shownScans(
   const sourceOf = await worksOf(options.in, found, options);
   const shown = scans.map((each) => {
     const query = withPart(queryOf(each.query), options.part);
-    const { nearest, content } = each;
+    const { nearest, content, level, selected, searched, tuneless, bySoundAlone } = each;
     return {
       query: shownQuery(query, [...each.hits, ...nearest], each.ignored, options),
-      finding: scanFinding(each, options.top ?? DEFAULT_TOP),
       content,
-      searched: each.searched,
+      level,
+      selected,
+      searched,
+      tuneless,
+      bySoundAlone,
       hits: each.hits.map((hit) => packHit(query, sourceOf(hit.work), hit)),
       nearest: nearest.map((hit) => packHit(query, sourceOf(hit.work), hit)),
     };
@@ -85,7 +76,7 @@ export async function scanReport(
 ): Promise<ScanReport> {
   const shown = await shownScans(scans, queries, options);
   const unchecked = uncheckedIn(scans);
-  const tracks = tracksOf(scans, unchecked);
+  const tracks = shownTracks(shown, unchecked);
   // Each result names its own query, and the page the SOURCEs that they came from.
   const first = scans[0]!.provenance;
   const { inputs } = await provenanceOf({}, { query: queries }, options);
@@ -93,7 +84,8 @@ export async function scanReport(
   return {
     kind: "scan",
     title: `Scan of ${tracks.length > 1 ? plural(tracks.length, "track") : shown[0]!.query.tune.name}`,
-    ...accountedFor(headline(tracks, scans, shown), { unchecked, provenance }, options),
+    ...accountedFor(shownHeadline(shown, tracks), { unchecked, provenance }, options),
+    top: options.top ?? DEFAULT_TOP,
     scans: shown,
   };
 }
