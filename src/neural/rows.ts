@@ -5,6 +5,8 @@ import { jax, np, type Tensor } from "./runtime.ts";
 
 /** So many sums at once keep a large GPU busy. */
 const BUSY_SUMS = 2 ** 21;
+/** A product with so many inputs is a fully connected layer's, which has few rows and long sums. */
+const MANY_INPUTS = 2 ** 12;
 
 export class Runs {
   /** The leading axis, which a CPU does without. */
@@ -37,7 +39,13 @@ export class Runs {
 /** The product of x's last axis with a matrix, as [rows, outputs]. */
 export function rowProduct(x: Tensor, weight: Tensor): Tensor {
   const [inputs, outputs] = weight.shape as [number, number];
-  const runs = new Runs(x.size / inputs, weight.size);
+  const rows = x.size / inputs;
+  const ofInputs = new Runs(inputs, rows * outputs);
+  if (inputs >= MANY_INPUTS && ofInputs.axes.length) {
+    const cut = x.reshape([rows, ...ofInputs.axes, -1]).transpose([1, 0, 2]);
+    return np.matmul(cut, ofInputs.cut(weight, outputs)).sum(0);
+  }
+  const runs = new Runs(rows, weight.size);
   return np.matmul(runs.cut(x, inputs), runs.share(weight)).reshape([-1, outputs]);
 }
 

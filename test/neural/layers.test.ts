@@ -93,10 +93,11 @@ describe("a convolution, batch norm and ReLU", () => {
 test("max pooling", () =>
   expectLayer(sequence({ relu, maxPool }), [2, 16, 40, 8], (x) => plain.maxPool(plain.relu(x))));
 
-test("a linear layer", () =>
-  expectLayer(linear(48, { bias: true }), [6, 80], (x, own) =>
+test.each([80, 4620])("a linear layer of %i inputs", (inputs) =>
+  expectLayer(linear(48, { bias: true }), [6, inputs], (x, own) =>
     plain.linear(x, own("weight"), own("bias")),
-  ));
+  ),
+);
 
 test.each([
   ["ResNet", 1],
