@@ -2,7 +2,7 @@
 // score as more original than people do. The first three measures are MusPy's (Dong et al. 2020).
 import { mean, spread } from "../base/arithmetic.ts";
 import { type Bars, countOf, setAt } from "./bars.ts";
-import { type Estimate, estimateMean } from "./estimate.ts";
+import { type Estimate, estimateMean, type OfSong } from "./estimate.ts";
 import { repetitionOf } from "./repetition.ts";
 
 /** Means over the pieces. */
@@ -65,17 +65,22 @@ function stretchesOf(bars: Bars): Int32Array[] {
   return Array.from({ length: count }, (_, i) => bars.notes.subarray(start(i), start(i + 1)));
 }
 
-/** Undefined if no piece has a note. */
-export function musicalityOf(set: readonly Bars[]): Musicality | undefined {
+/** Undefined if no piece has a note. Excerpts that name one `song` may overlap, so they count as one. */
+export function musicalityOf(set: readonly (Bars & Partial<OfSong>)[]): Musicality | undefined {
   const pieces = spread(set.filter(countOf), MOST.pieces);
   if (!pieces.length) return undefined;
   const shares = pieces.map(pitchClassShares);
   const grooves = pieces.flatMap(grooveConsistency);
-  const stretches = spread(pieces.flatMap(stretchesOf), MOST.stretches)
-    .flatMap((notes) => repetitionOf(notes.map((note) => note & 127)) ?? [])
-    .map((value, song) => ({ song, value }));
+  const all = pieces.flatMap((piece) =>
+    stretchesOf(piece).map((notes) => ({ notes, song: piece.song })),
+  );
+  const stretches = spread(all, MOST.stretches).flatMap(({ notes, song }, i) => {
+    const value = repetitionOf(notes.map((note) => note & 127));
+    return value === undefined ? [] : [{ song: song ?? `stretch ${i}`, value }];
+  });
+  const independent = new Set(stretches.map(({ song }) => song)).size;
   const repetition =
-    stretches.length < LEAST_STRETCHES ? null : estimateMean(stretches, ({ value }) => value);
+    independent < LEAST_STRETCHES ? null : estimateMean(stretches, ({ value }) => value);
   return {
     scaleConsistency: mean(shares.map(scaleConsistency)),
     pitchClassEntropy: mean(shares.map(entropy)),

@@ -84,6 +84,12 @@ describe("noise", () => {
     expect(musicalityOf(songs.slice(0, 4)).noise).toBeNull();
   });
 
+  test("excerpts of four songs are too few for a verdict, however many there are", () => {
+    const from = (count) => songs.map((bars, i) => ({ ...bars, song: i % count }));
+    expect(musicalityOf(from(4)).noise).toBeNull();
+    expect(musicalityOf(from(5)).noise).toBe(false);
+  });
+
   test.each(Object.entries(noiseLike(songs)))("%s", (_, player) => {
     const random = seededRandom(1);
     expect(musicalityOf(songs.map(() => played(player, 16, random))).noise).toBe(true);

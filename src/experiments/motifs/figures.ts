@@ -53,12 +53,13 @@ function originalityOf(bars: readonly ScoredBar[], motifShare: number): Original
 }
 
 function musicalityIn(continuations: Measurements["continuations"]) {
-  const pieces = continuations.map(({ bars }) =>
-    someBars(
+  const pieces = continuations.map(({ song, bars }) => ({
+    song,
+    ...someBars(
       { ...setsFrom(bars), numbers: Int32Array.from(bars.keys()) },
       (i) => bars[i]!.length > 0,
     ),
-  );
+  }));
   return musicalityOf(pieces);
 }
 
