@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/base/random.ts";
 import { networkContender } from "../../src/experiments/mpd-s/contenders.ts";
+import { overfittingOf } from "../../src/experiments/mpd-s/overfitting.ts";
 import { trial } from "../../src/experiments/mpd-s/trial.ts";
 import { initialWeights } from "../../src/neural/layers.ts";
 import { allToHost, startRuntime } from "../../src/neural/runtime.ts";
@@ -40,4 +41,22 @@ test("the paper's score is highest for equal images, and soon ranks unseen origi
   expect(
     (await trial(await networkContender(embedder)(pool), pool, "headline")).top1,
   ).toBeGreaterThan(0.8);
+});
+
+test("overfitting is judged on the second half of a run", () => {
+  const history = [9, 7, 1, 3].map((loss, i) => ({
+    step: i + 1,
+    trainingLoss: 0,
+    loss,
+    accuracy: 1 - loss / 10,
+    seenLoss: loss / 2,
+    seenAccuracy: 1,
+  }));
+  expect(overfittingOf(history)).toEqual({
+    loss: 2,
+    accuracy: 0.8,
+    seenLoss: 1,
+    seenAccuracy: 1,
+    worstLoss: 3,
+  });
 });
