@@ -105,7 +105,7 @@ export async function priorArtOf(
         before,
       }),
   );
-  if (undated && !searched)
+  if (undated && !searched && stretches.some(({ shared }) => shared.length))
     throw new InputError(
       `no work is dated before ${before}, and ${undated} have no year; index --metadata gives them one`,
     );

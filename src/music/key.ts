@@ -29,6 +29,9 @@ function fifthsOf(pitch: number, { sharps, minor }: Key): number {
 
 const foreignBy = (fifths: number, key: Key) => sharpsOf(fifths - key.sharps);
 
+/** Songs change key, so a passage's is estimated from this many quarters on each side. */
+export const KEY_CONTEXT = 48;
+
 export function estimateKey(notes: readonly { pitch: number; length: number }[]): Key {
   const fit = (key: Key) => {
     const profile = PROFILES[key.minor ? "minor" : "major"];

@@ -71,7 +71,9 @@ function priorArtTable(
     });
     const more = holders.length - rows.length;
     const below = [
-      ...(rows.length ? table(rows, "rr").split("\n") : ["No other work has most of it."]),
+      ...(rows.length
+        ? table(rows, "rr").split("\n")
+        : [stretch.notes ? "No other work has most of it." : "No other recording has it."]),
       ...(more ? [`And ${count(more)} more; --json and --csv list them all.`] : []),
     ];
     return [stretchName(stretch), ...below.map((line) => `  ${line}`)];

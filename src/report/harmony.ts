@@ -28,9 +28,8 @@ const wordLine = (song: string, text: string) =>
       ]
     : [];
 
-/** `key` is the query's. */
-export function besideLines(passage: PassageInFull, key: Key): string[] {
-  const { query, source, semitones } = passage;
+export function besideLines(passage: PassageInFull): string[] {
+  const { query, source, semitones, key } = passage;
   const chords = [
     ...chordLine("A", query.chords, key),
     ...chordLine("B", source.chords, transposed(key, -semitones)),

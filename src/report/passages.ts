@@ -1,9 +1,9 @@
 // Shared passages for the terminal. The query is called A, and the source B.
 
 import type { Hit } from "../commands/scan.ts";
-import type { Passage } from "../match/explain/passage.ts";
+import type { PassageInFull } from "../match/beside/in-full.ts";
 import type { Ignored } from "../match/ignore.ts";
-import { estimateKey, type Key, spell } from "../music/key.ts";
+import { spell } from "../music/key.ts";
 import { formText, identityText } from "./beside.ts";
 import { besideLines } from "./harmony.ts";
 import type { Paint } from "./paint.ts";
@@ -12,7 +12,7 @@ import { SKETCH_LEGEND, sketch } from "./sketch.ts";
 import { printable } from "./text.ts";
 import { agreement, bars, CAUTION, clock, place, recurrence, shift } from "./words.ts";
 
-function telling({ pairs }: Passage, key: Key): string[] {
+function telling({ pairs, key }: PassageInFull): string[] {
   const byBar = new Map<string, string[]>();
   for (const { query, bar: number } of pairs.filter((pair) => pair.telling)) {
     const { name, octave } = spell(query[2], key);
@@ -30,17 +30,16 @@ export function passageLines(
   sketched: boolean,
 ): string[] {
   const { query, source, pairs, ignored } = passage;
-  const key = estimateKey(pairs.map(({ query: [, length, pitch] }) => ({ pitch, length })));
   const heading = printable(`${place(query, "A")} ↔ ${place(source, "B")}, ${shift(passage)}`);
   return [
     ignored ? paint("dim", `${heading} [ignored: free to use]`) : paint("bold", heading),
-    ...(sketched && pairs.length ? sketch(passage, key, paint) : []),
+    ...(sketched && pairs.length ? sketch(passage, paint) : []),
     agreement(passage),
-    ...(ignored ? [] : telling(passage, key)),
+    ...(ignored ? [] : telling(passage)),
     ...identityText(passage.identity),
     ...formText(passage).map(printable),
     ...recurrence(passage),
-    ...(sketched ? besideLines(passage, key) : []),
+    ...(sketched ? besideLines(passage) : []),
     ...commonness(passage).map(printable),
   ];
 }

@@ -65,7 +65,11 @@ export function priorArtFinding(art: DescribedArt): string[] {
   const { priorArt: works, priorArtSearch: search } = art;
   const { stretches, before, undated, searched, sourceYear } = search;
   if (!stretches.length) return ["None was looked for, since no shared passage counts."];
-  const among = `${plural(searched, "other work")} ${before === undefined ? "" : `dated before ${before} `}in ${search.in.join(" and ")}`;
+  const isSound = stretches.every(({ notes }) => !notes);
+  const kind = isSound ? "other recording" : "other work";
+  const where = `${before === undefined ? "" : `dated before ${before} `}in ${search.in.map((name) => `“${name}”`).join(" and ")}`;
+  if (!searched) return [`None could be looked for, since there is no ${kind} ${where}.`];
+  const among = `${plural(searched, kind)} ${where}`;
   const several = stretches.filter(({ isPhrase }) => !isPhrase).length > 1;
   const what = `${several ? "A shared" : "The shared"} passage, or a part of ${several ? "one" : "it"},`;
   const atLeast = stretches.some(({ isCommon }) => isCommon) ? "at least " : "";

@@ -1,6 +1,7 @@
 // A passage's aligned notes in a few lines of text.
-import type { NotePair, Passage } from "../match/explain/passage.ts";
-import { type Key, spell } from "../music/key.ts";
+import type { PassageInFull } from "../match/beside/in-full.ts";
+import type { NotePair } from "../match/explain/passage.ts";
+import { spell } from "../music/key.ts";
 import type { Paint } from "./paint.ts";
 
 /** With its margin, a sketch stays within 80 columns. */
@@ -15,7 +16,10 @@ const signOf = ({ equalPitch, equalRhythm }: NotePair) =>
   equalPitch ? (equalRhythm ? "=" : "≈") : "≠";
 
 /** The query's contour, its notes, how each pair agrees, and the source's notes in the same key. */
-export function sketch({ pairs, semitones, ignored }: Passage, key: Key, paint: Paint): string[] {
+export function sketch({ pairs, semitones, ignored, key }: PassageInFull, paint: Paint): string[] {
+  // Two recordings' notes are each named in their own tuning, which may be a semitone off the true interval.
+  const equal = pairs.find(({ equalPitch }) => equalPitch);
+  const shift = equal ? equal.query[2] - equal.source[2] : semitones;
   const opensBar = (k: number) => k > 0 && pairs[k]!.bar !== pairs[k - 1]!.bar;
   let width = 0;
   const shown = pairs.filter((_, k) => {
@@ -41,6 +45,6 @@ export function sketch({ pairs, semitones, ignored }: Passage, key: Key, paint: 
     row("", ({ query }) => HEIGHTS[height(query[2])]!.repeat(2)),
     row("A", ({ query }) => spell(query[2], key).name),
     row("", signOf),
-    row("B", ({ source }) => spell(source[2] + semitones, key).name),
+    row("B", ({ source }) => spell(source[2] + shift, key).name),
   ];
 }

@@ -76,4 +76,4 @@ export function soundFinding(
 }
 
 export const peaksText = ({ peaks, source }: Shared): string =>
-  `By sound, not melody: ${plural(peaks!, "peak")} of B’s spectrum in these ${secondsText(source)} are in A too.`;
+  `By sound, not melody: ${plural(peaks!, "peak")} of B’s spectrum over ${secondsText(source)} are in A too.`;

@@ -106,6 +106,7 @@ export function recurrence({ query, source, wholeTune }: Described): string[] {
 
 /** A shorter run of equal notes is not worth a remark. */
 const NOTABLE_RUN = 8;
+const PHRASE_NOTES = 5;
 
 type Described = Omit<PassageInFull, "pairs">;
 
@@ -122,20 +123,30 @@ export function exactness({ notes, exactRun, copiedNotes }: Described): string |
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function agreement(passage: Described): string {
-  const { notes, equalPitches, equalRhythms, exactRun, unaligned, wholeTune } = passage;
+  const {
+    notes,
+    equalPitches,
+    equalRhythms,
+    exactRun,
+    unaligned,
+    wholeTune,
+    runTimes = 1,
+  } = passage;
   if (passage.kind === "sound") return peaksText(passage);
   const exact = exactness(passage);
   if (passage.copiedNotes) return `${exact}. Of a chord, the highest is shown.`;
   if (exact && exactRun === notes) return `${capital(exact)}.`;
   // Where all of them agree, something else must have cut the run short.
   const inOtherOctaves = Math.min(equalPitches, equalRhythms) === notes && !unaligned;
+  const again =
+    runTimes > 1 && exactRun >= PHRASE_NOTES ? `: one phrase, which agrees ${runTimes} times` : "";
   return [
     wholeTune && "The tunes are aligned from end to end.",
     `Of ${plural(notes, "note")} aligned, ${equalPitches} agree in pitch${inOtherOctaves ? ", octaves aside," : ""} and ${equalRhythms} in rhythm${unaligned ? `; ${count(unaligned)} more ${unaligned > 1 ? "have" : "has"} no partner` : ""}.`,
     exact
-      ? `${capital(exact)}.`
+      ? `${capital(exact)}${again}.`
       : wholeTune &&
-        `At most ${plural(exactRun, "note")} in a row ${exactRun === 1 ? "is" : "are"} the same.`,
+        `At most ${plural(exactRun, "note")} in a row ${exactRun === 1 ? "is" : "are"} the same${again}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -163,8 +174,13 @@ export const pickedByEar = (selected: Selected): string[] =>
     ? [PICKED_BY_EAR]
     : [];
 
-export const sameMelody = ({ sharesSound }: Judged, selected?: Selected): string =>
-  `the same ${sharesSound === false ? "tune in another recording" : "melody"}${selected ? "" : ", nearly throughout"}`;
+/** Songs that repeat a melody differently are `same` with less than this share of their notes in line. */
+const THROUGHOUT = 0.7;
+
+export function sameMelody({ sharesSound, share }: Judged, selected?: Selected): string {
+  const isThroughout = !selected && Math.min(share.query, share.source) >= THROUGHOUT;
+  return `the same ${sharesSound === false ? "tune in another recording" : "melody"}${isThroughout ? ", nearly throughout" : ""}`;
+}
 
 /** Said of a finding of melody between two recordings. */
 export const otherSound = ({ level, sharesSound }: Judged): string[] =>

@@ -156,7 +156,7 @@ function holdingOf(
 /** The likely versions of the two songs, which must not be lost among the holders of a common phrase. */
 async function relativesOf(
   shards: readonly Shard[],
-  { songs, side, pair, before }: PriorArtQuestion,
+  { songs, side, pair, before, stretches }: PriorArtQuestion,
 ) {
   const methods = methodsOf();
   const { results, undated } = await searchShards(shards, {
@@ -170,8 +170,12 @@ async function relativesOf(
   });
   const works = results.flatMap(({ matches }) => matches.map(({ work }) => work));
   const isSource = (work: Label) => identityOf(work) === identityOf(pair.source);
+  const { kinds } = results[0]!;
   return {
-    searched: coverageOf(songs[side], methods, results[0]!.kinds).searched,
+    // Only a recording can have a sound.
+    searched: stretches.some(({ shared }) => shared.length)
+      ? coverageOf(songs[side], methods, kinds).searched
+      : kinds.recording + kinds.tuneless,
     undated,
     source: works.find(isSource),
     relatives: [...new Map(works.map((work) => [work.id, work])).values()].filter(

@@ -71,7 +71,7 @@ test("a passage has seconds from each song's tempo, and --time selects as --bars
     time: [16, 28],
     sourceTime: [0, 14.4],
   });
-  expect({ ...byTime, selected: byBars.selected }).toEqual(byBars);
+  expect({ ...byTime, selected: byBars.selected, provenance: byBars.provenance }).toEqual(byBars);
   expect(comparisonText(byTime)).toContain("0:16–0:28 of A and 0:00–0:14 of B");
   await expect(compared("later.mid", "earlier.mid", { time: [600, 700] })).rejects.toThrow(
     "before 10:00",
@@ -138,7 +138,7 @@ test("an arrangement's chords are estimated and marked, in a scan of a folder to
 
 test("two chord charts are compared by their progressions, and the page counts who else has those", async () => {
   const result = await compared("charts/a.abc", "charts/b.abc");
-  expect(result).toMatchObject({ level: "chance", passages: [], chordsAlone: true });
+  expect(result).toMatchObject({ level: null, passages: [], chordsAlone: true });
   const [{ query, source, semitones }] = result.progressions;
   expect([symbols(query), symbols(source), semitones]).toEqual(["C G Am F C", "D A7 Bm G D", -2]);
   const report = await comparisonReport(result, {

@@ -1,7 +1,7 @@
 // What a scan and a comparison say of what they found.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { compare, comparisonReport, index, scan, scanReport } from "../../src/api/index.ts";
+import { compare, comparisonReport, index, scan } from "../../src/api/index.ts";
 import { abcTitled, HOOK_ABC } from "../support/borrowing.ts";
 import { reprise } from "../support/cli.ts";
 import { bars, borrowing, midi, moved, tune, tunes } from "../support/collections.ts";
@@ -108,18 +108,18 @@ test("copies of the query and of the hit are not other works that have a passage
   };
   expect([await othersIn(["set"]), await othersIn(["set", "third.mid"])]).toEqual([0, 1]);
 
-  const result = await compare(at("new.mid"), at("set/7.mid"));
-  const { priorArt } = await comparisonReport(result, { priorArt: [at("set"), at("third.mid")] });
-  const strong = priorArt.hits.filter(({ level }) => level !== "possible");
-  expect(strong.map(({ tune }) => tune.name)).toEqual(["third.mid"]);
-  expect(priorArt.copies.map(({ name }) => name).sort()).toEqual([
-    "copy of 7.mid",
-    "copy of new.mid",
-  ]);
+  const versionsIn = (works) =>
+    Object.fromEntries(works.map(({ work, versionOf }) => [work, versionOf]));
+  const { priorArt } = await compare(at("new.mid"), at("set/7.mid"), {
+    priorArt: [at("set"), at("third.mid")],
+  });
+  expect(versionsIn(priorArt)).toStrictEqual({
+    [at("set/copy of 7.mid")]: "source",
+    [at("set/copy of new.mid")]: "query",
+    [at("third.mid")]: undefined,
+  });
 
-  const [queries, options] = [[at("new.mid")], { in: [at("set"), at("third.mid")] }];
-  const { scans } = await scanReport(await scan(queries, options), queries, options);
-  const songOf = Object.fromEntries(scans[0].hits.map(({ tune, song }) => [tune.name, song]));
-  expect([songOf["copy of new.mid"], songOf["copy of 7.mid"]]).toEqual([0, songOf["7.mid"]]);
-  expect(new Set(Object.values(songOf)).size).toBe(3);
+  const [{ hits }] = await scan([at("new.mid")], { in: [at("set"), at("third.mid")] });
+  const { alsoIn } = hits.find(({ work }) => work === at("set/7.mid")).passages[0];
+  expect(versionsIn(alsoIn)).toStrictEqual(versionsIn(priorArt));
 });

@@ -6,6 +6,7 @@ import { tempFolder } from "../support/folders.ts";
 
 const root = tempFolder({
   "endings.abc": 'X:1\nM:4/4\nL:1/4\nK:C\n|:"C"CEGc|"F"BAGF|1"G"EDCD:|2"Bb"_BdfB|"C"c4|]\n',
+  "leap.abc": "X:1\nM:4/4\nL:1/4\nK:C\nEGCB|AGFE|DFAG|FEDC|]\n",
 });
 const options = { in: [join(root, "endings.abc")], threads: 1 };
 
@@ -29,8 +30,11 @@ test.each([
 test("the reading is shown, with the other where plain letters have two", async () => {
   const said = async (pattern) => foundText(await find(pattern, options)).split("\n")[1];
   expect(await said("F G A Bb")).toBe("Read as note names: F4 G4 A4 Bb4.");
-  expect(await said("G A B C")).toBe(
-    "Read as ABC: G4 A4 B4 C4. If you meant G4 A4 B4 C5, type that.",
+  expect(await said("G A B C")).toBe("Read as ABC: G4 A4 B4 C4. None has G4 A4 B4 C5 either.");
+  expect(await said("E G C B A")).toBe("Read as note names: E4 G4 C5 B4 A4.");
+  const leap = join(root, "leap.abc");
+  expect(foundText(await find("E G C B A", { ...options, in: [...options.in, leap] }))).toMatch(
+    /^1 of 2 .*\nRead as ABC: E4 G4 C4 B4 A4. If you meant E4 G4 C5 B4 A4, type that./,
   );
   await expect(find("F G A Bb", { ...options, rhythm: true })).rejects.toThrow(/no rhythm/);
 });

@@ -72,9 +72,9 @@ describe("the JSON API", () => {
   it("groups versions, within one set and across two", async () => {
     const source = [file("songs/hook.mid", "a.mid"), file("songs/hook.mid", "b.mid"), pair.a];
     const within = await (await server.post("dedupe", { source })).json();
-    expect(within).toEqual({ groups: [["a.mid", "b.mid"]], works: 3 });
+    expect(within).toMatchObject({ groups: [["a.mid", "b.mid"]], works: 3, unchecked: [] });
     const across = await server.post("dedupe", { source: source[0], against: source.slice(1) });
-    expect((await across.json()).leaks).toEqual([{ work: "a.mid", against: ["b.mid"] }]);
+    expect((await across.json()).leaks).toMatchObject([{ work: "a.mid", against: ["b.mid"] }]);
   });
 
   it("takes a file input that was left empty for no file", async () => {

@@ -1,7 +1,7 @@
 // Songs laid over one another: each layer is moved into the query's key and onto its time line.
 
 import { countUpTo, median } from "../../src/base/arithmetic.ts";
-import { estimateKey, type Key } from "../../src/music/key.ts";
+import { estimateKey, KEY_CONTEXT, type Key } from "../../src/music/key.ts";
 import { PAIR, type ShownPassage, type ShownQuery, TICKS } from "../../src/report/html/model.ts";
 import {
   type Bar,
@@ -182,9 +182,6 @@ export function sourceLayer(
     marks: own.length ? marks.filter((mark) => startsIn(mark.own, extent(own))) : [],
   };
 }
-
-/** Songs change key, so a passage's is estimated from this many quarters on each side. */
-const KEY_CONTEXT = 48;
 
 export function keyAround({ tune, bars, marks }: Layer, line = 0): Key {
   const { from, to } = extent(bars);

@@ -35,7 +35,12 @@ function Excerpt(props: PassageProps & { run: readonly Bar[]; last: boolean }) {
       queryLayer(query, passage, run),
       sourceLayer(query, unpack(hit.tune), passage, run),
     ];
-    return { layers: both, musicKey: keyAround(both[0]!, passage.query.line) };
+    // A passage that is shown in parts may change key between them.
+    const isWhole = passage.query.toBar! - passage.query.fromBar! < BARS_AT_ONCE;
+    return {
+      layers: both,
+      musicKey: isWhole ? passage.key : keyAround(both[0]!, passage.query.line),
+    };
   }, [query, hit, passage, run]);
   const [a, b] = layers as [Layer, Layer];
   const player = usePlayer(layers);

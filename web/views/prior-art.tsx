@@ -74,7 +74,7 @@ function laidOut({ report, art: { works, searchedWith }, stretch }: Props) {
   const beneath = holders.flatMap(({ song, layer }): typeof own =>
     layer ? [[song, { ...layer, unlinked: true }]] : [],
   );
-  const musicKey = own[0] && keyAround(own[0][1], passage[searchedWith].line);
+  const musicKey = searchedWith === "query" ? passage.key : own[0] && keyAround(own[0][1]);
   return { top, run, own, holders, rolled: beneath.length ? [...own, ...beneath] : [], musicKey };
 }
 

@@ -7,7 +7,7 @@ import { type Figure, intervalFinder } from "../../search/figure.ts";
 import { songNumbers } from "../../search/versions/index.ts";
 import { visitWorks } from "../../search/visit.ts";
 import { Account } from "../../sources/account.ts";
-import { isPath, type Pattern, type PatternOptions, readPattern } from "./pattern.ts";
+import { isPath, type Pattern, type PatternOptions, readingsOf, readPattern } from "./pattern.ts";
 import { type FigureHit, findInWork, type Searched } from "./task.ts";
 
 export interface FindOptions extends PatternOptions {
@@ -23,7 +23,7 @@ export interface Found extends Accounted {
   readonly notes?: Note[];
   /** How typed notes were read. */
   readonly readAs?: "abc" | "names";
-  /** Plain letters are read as ABC. These are their pitches as names, each nearest to the one before, if that differs. */
+  /** Plain letters are read as ABC, unless only the names are found. These are their pitches as names, each nearest to the one before, if that differs. */
   readonly asNames?: number[];
   readonly chords?: string[];
   readonly rhythm: boolean;
@@ -56,14 +56,17 @@ export async function find(given: string, asked: FindOptions): Promise<Found> {
   const { rhythm = false, before } = options;
   if (rhythm && options.chords)
     throw new InputError("--rhythm is for notes, and does not go with --chords");
-  const pattern = await readPattern(given, account.side("query"));
-  const figure = figureOf(pattern, rhythm);
+  const readings = readingsOf(await readPattern(given, account.side("query")));
+  const figures = readings.map((reading) => figureOf(reading, rhythm));
   // A record holds each line's pitches as bytes in a row, as they are written.
-  const next = "pitches" in figure ? intervalFinder(figure.pitches) : undefined;
-  const mayPass = next && ((record: Uint8Array) => next(record) >= 0 || hasPlayedOrder(record));
+  const finders = figures.flatMap((each) =>
+    "pitches" in each ? intervalFinder(each.pitches) : [],
+  );
+  const mayPass = (record: Uint8Array) =>
+    finders.some((next) => next(record) >= 0) || hasPlayedOrder(record);
   const { results, turnedAway, undated } = await visitWorks(
     options.in,
-    { task: findInWork, setup: figure, mayPass, before },
+    { task: findInWork, setup: figures, mayPass: finders.length ? mayPass : undefined, before },
     { ...account.side("source"), chordsAlone: options.chords },
   );
   const searched = turnedAway + results.filter(({ isSearchable }) => isSearchable).length;
@@ -82,7 +85,11 @@ export async function find(given: string, asked: FindOptions): Promise<Found> {
     options.onNotice?.(
       `Works with neither chord symbols nor an accompaniment were not searched: ${chordless}.`,
     );
-  const holders = results.filter(({ hit }) => hit).sort(byYear);
+  const reading = Math.max(
+    readings.findIndex((_, i) => results.some(({ figure }) => figure === i)),
+    0,
+  );
+  const holders = results.filter(({ figure }) => figure === reading).sort(byYear);
   const songs = songNumbers(holders.map(({ sketch }) => sketch!));
   const hits = holders.map(({ hit }, i) => ({ ...hit!, song: songs[i]! + 1 }));
   const [file, typed] = isPath(given, options) ? [given] : [undefined, given];
@@ -92,7 +99,7 @@ export async function find(given: string, asked: FindOptions): Promise<Found> {
   );
   return {
     pattern: given,
-    ...pattern,
+    ...readings[reading],
     rhythm,
     searched,
     tuneless: tuneless + account.tuneless("source"),

@@ -56,12 +56,20 @@ async function abcNotes(typed: string): Promise<Note[]> {
   return notes;
 }
 
+const ofNames = (pitches: readonly number[]): NotesRead => ({
+  notes: pitches.map((pitch, i) => [i, 1, pitch]),
+  readAs: "names",
+});
+
+/** Plain letters have a second reading, lest a figure be called absent that was only misread. */
+export const readingsOf = (pattern: Pattern): Pattern[] =>
+  "asNames" in pattern && pattern.asNames ? [pattern, ofNames(pattern.asNames)] : [pattern];
+
 async function typedNotes(text: string, { rhythm }: PatternOptions): Promise<NotesRead> {
   const named = namedNotes(text);
   if (rhythm && named?.isCertain)
     throw new InputError('note names give no rhythm; for that, type ABC, such as "F G A2 _B4"');
-  if (named?.isLikely && !rhythm)
-    return { notes: named.pitches.map((pitch, i) => [i, 1, pitch]), readAs: "names" };
+  if (named?.isLikely && !rhythm) return ofNames(named.pitches);
   const notes = await abcNotes(text);
   const differs =
     !rhythm &&

@@ -43,16 +43,20 @@ export interface Searched {
   /** It was read whole and has no tune. */
   readonly isTuneless: boolean;
   readonly hit?: Omit<FigureHit, "song">;
+  /** Which of the figures the hit is of. */
+  readonly figure?: number;
   readonly sketch?: Sketch;
 }
 
-/** The task that looks for a figure in a work. */
-export function findInWork(figure: Figure) {
-  const find = finderOf(figure);
+/** The task that looks in a work for the first that it has of some figures, which are all of notes or all of chords. */
+export function findInWork(figures: readonly Figure[]) {
+  const finders = figures.map(finderOf);
   return ({ id, metadata, song }: Work): Searched => {
     const kind = kindOfWork(song);
-    const isTuneless = !hasTune(kind) && (isRecording(song) || "pitches" in figure);
-    const found = isRecording(song) || isTuneless ? null : find(song);
+    const isTuneless = !hasTune(kind) && (isRecording(song) || "pitches" in figures[0]!);
+    const all = finders.map((find) => (isRecording(song) || isTuneless ? null : find(song)));
+    const figure = Math.max(all.findIndex(Boolean), 0);
+    const found = all[figure];
     const unwritten = kind === "recording" ? id : undefined;
     const searched = { year: metadata?.year, isSearchable: found !== null, unwritten, isTuneless };
     if (!found) return searched;
@@ -73,6 +77,6 @@ export function findInWork(figure: Figure) {
         ? { line: melody.lines.indexOf(line), role: line.role }
         : { chordsEstimated: !piece.chords }),
     };
-    return { ...searched, hit, sketch: sketchOf(song) };
+    return { ...searched, hit, figure, sketch: sketchOf(song) };
   };
 }

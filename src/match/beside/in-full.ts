@@ -2,15 +2,20 @@
 import { countUpTo, mean } from "../../base/arithmetic.ts";
 import { EARLY } from "../../music/grid.ts";
 import { chordsIn } from "../../music/harmony/chords.ts";
+import { tonesOf, triadOf } from "../../music/harmony/symbols.ts";
+import { estimateKey, KEY_CONTEXT, type Key } from "../../music/key.ts";
 import { lineAt, lineNumberOf } from "../../music/layers.ts";
 import { lyricsIn } from "../../music/lyrics.ts";
+import { noteRows } from "../../music/notes.ts";
 import { keptOf } from "../../music/peaks.ts";
 import type { ChordSymbol } from "../../music/piece.ts";
 import { secondsAt } from "../../music/seconds.ts";
 import { isRecording, type Song } from "../../music/song.ts";
-import type { Passage, Place, WorkSpan } from "../explain/passage.ts";
+import type { NotePair, Passage, Place, WorkSpan } from "../explain/passage.ts";
 import { melodicIdentity } from "./identity.ts";
+import type { Times } from "./overlap.ts";
 import { chordAt, chordsAgree } from "./progressions.ts";
+import type { Side } from "./stretches.ts";
 
 export interface PlaceInFull extends Place {
   readonly fromSeconds: number;
@@ -32,11 +37,15 @@ export interface PassageInFull extends Passage {
   readonly identity?: number;
   /** The notes of both songs that lie in it without a partner. */
   readonly unaligned: number;
+  /** The query's, as estimated from its notes in and around the passage, and its chords. */
+  readonly key: Key;
+  /** Where tunes were aligned from end to end: how often they agree in a run of the longest's notes. */
+  readonly runTimes?: number;
   /** Of the aligned notes that have a chord in both songs, the share over the same triad. */
   readonly chordAgreement?: number;
 }
 
-const holds = ({ from, to }: WorkSpan, onset: number) => onset >= from - 1e-6 && onset < to - 1e-6;
+const holds = ({ from, to }: Times, onset: number) => onset >= from - 1e-6 && onset < to - 1e-6;
 
 /** A pickup leads into a section, and a held note out of one. Neither counts as lying in another. */
 const MARGIN_QUARTERS = 2;
@@ -73,16 +82,51 @@ function pitchesIn(song: Song, place: Place): Uint8Array {
   return pitch.filter((_, i) => holds(place, onset[i]!));
 }
 
+function keyOf(song: Song, place: PlaceInFull, pairs: readonly NotePair[]): Key {
+  const around = {
+    from: place.from - KEY_CONTEXT,
+    to: place.to + KEY_CONTEXT,
+  };
+  const line = isRecording(song) ? [] : noteRows(lineAt(song, place.line).notes);
+  const notes = [
+    ...line.filter(([onset]) => holds(around, onset)),
+    ...pairs.map(({ query }) => query),
+  ];
+  return estimateKey([
+    ...notes.map(([, length, pitch]) => ({ pitch, length })),
+    ...tonesOf(place.chords.flatMap(({ symbol }) => triadOf(symbol) ?? [])),
+  ]);
+}
+
+/** The most times that the same `length` pitches agree in a row, and in rhythm. */
+function runTimesOf(pairs: readonly NotePair[], length: number): number {
+  const ends = new Map<string, number[]>();
+  for (let first = 0; first + length <= pairs.length; first++) {
+    const run = pairs.slice(first, first + length);
+    if (!run.every(({ equalPitch, equalRhythm }, k) => equalPitch && (equalRhythm || !k))) continue;
+    const pitches = run.map(({ query }) => query[2]).join();
+    const before = ends.get(pitches) ?? [];
+    if (first >= (before.at(-1) ?? 0)) ends.set(pitches, [...before, first + length]);
+  }
+  return Math.max(1, ...Array.from(ends.values(), ({ length }) => length));
+}
+
 export function passageInFull(ours: Song, theirs: Song, passage: Passage): PassageInFull {
   const { kind = "melody", semitones, pairs } = passage;
   const [query, source] = [placeInFull(ours, passage.query), placeInFull(theirs, passage.source)];
   const pitches = [pitchesIn(ours, query), pitchesIn(theirs, source)] as const;
   // In the recording that was listened to, a pair is a stretch of sound and no note of a line.
-  const counted = pitches.filter((_, side) => side !== [ours, theirs].findIndex(isRecording));
+  const hasOwnNotes = (song: Song, side: Side) => {
+    const { onset } = lineAt(song, passage[side].line).notes;
+    return !isRecording(song) || pairs.every((pair) => onset.includes(pair[side][0]));
+  };
+  const counted = pitches.filter((_, k) =>
+    k ? hasOwnNotes(theirs, "source") : hasOwnNotes(ours, "query"),
+  );
   const unaligned = pairs.length
     ? counted.reduce((sum, { length }) => sum + Math.max(length - pairs.length, 0), 0)
     : 0;
-  const placed = { ...passage, kind, query, source, unaligned };
+  const placed = { ...passage, kind, query, source, unaligned, key: keyOf(ours, query, pairs) };
   if (isRecording(ours) || isRecording(theirs)) return placed;
   const agreeing = pairs.flatMap(
     (pair) =>
@@ -95,11 +139,10 @@ export function passageInFull(ours: Song, theirs: Song, passage: Passage): Passa
   return {
     ...placed,
     identity: melodicIdentity(...pitches, semitones),
+    ...(passage.wholeTune && { runTimes: runTimesOf(pairs, passage.exactRun) }),
     ...(agreeing.length > 0 && { chordAgreement: mean(agreeing) }),
   };
 }
-
-type Side = "query" | "source";
 
 /** The place whose line a song's share is of: one in the melody if there is any, or else the leading one. */
 export function measuredPlace(

@@ -36,7 +36,7 @@ export function withRepeats(song: Song, place: Place, known: readonly Place[]): 
     recurring = involvesPhrase(song, line, range);
     if (!statements) {
       const encoded = encodeLine({ notes, role, parts: [] }, line, song.grid, { fold: false });
-      for (const repeat of new Coverage(encoded).add({ line, notes: range }, [])) {
+      for (const repeat of new Coverage(encoded).furtherRepeats({ line, notes: range }, [])) {
         const span = spanIn(song, notes, repeat);
         if (!found.some((other) => coincide(span, other))) found.push(span);
       }

@@ -58,7 +58,7 @@ export class Coverage {
   /** Takes a passage's notes and those of its repeats, and returns the repeats. */
   add(passage: LineNotes, equalPitch: readonly boolean[]): NoteRange[] {
     const { taken, matched } = this.#lines[passage.line]!;
-    const repeats = this.#repeatsOf(passage);
+    const repeats = this.#repeatsOf(passage, (note) => taken[note]!);
     const start = passage.notes[0]!;
     for (const [first, last] of [[start, passage.notes.at(-1)!] as const, ...repeats]) {
       taken.fill(true, first, last + 1);
@@ -69,9 +69,14 @@ export class Coverage {
     return repeats;
   }
 
+  /** The repeats of a passage beyond those that are known, also where they lie within other passages. */
+  furtherRepeats(passage: LineNotes, known: readonly NoteRange[]): NoteRange[] {
+    return this.#repeatsOf(passage, (note) => known.some(([a, b]) => a <= note && note <= b));
+  }
+
   /** The other places where a line plays a passage, in any key. */
-  #repeatsOf({ line, notes }: LineNotes): NoteRange[] {
-    const { ngrams, taken, places } = this.#lines[line]!;
+  #repeatsOf({ line, notes }: LineNotes, isTaken: (note: number) => boolean): NoteRange[] {
+    const { ngrams, places } = this.#lines[line]!;
     const first = notes[0]!;
     const last = notes.at(-1)!;
     const own = new Map<number, number>();
@@ -88,7 +93,7 @@ export class Coverage {
     }
     const likely = [...votes].filter(([, count]) => count >= AGAIN * voted);
     const claimed = new Set<number>();
-    const isUsed = (i: number) => taken[i] || (i >= first && i <= last) || claimed.has(i);
+    const isUsed = (i: number) => isTaken(i) || (i >= first && i <= last) || claimed.has(i);
     const repeats: NoteRange[] = [];
     for (const [offset] of likely.sort((a, b) => b[1] - a[1] || a[0] - b[0])) {
       const [from, to] = [first + offset, last + offset];

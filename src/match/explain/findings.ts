@@ -151,6 +151,12 @@ export function findPassages(
     ),
   );
   cover("source", prospectsFor(alike, "source"), PASSAGES_A_LINE * sources.length);
+  for (const role of ROLES) {
+    for (const { [role]: side } of findings) {
+      side.repeats.push(...coverage[role].furtherRepeats(side, side.repeats));
+      side.repeats.sort((a, b) => a[0] - b[0]);
+    }
+  }
   const shares = (finding: Finding) =>
     Math.min(...ROLES.map((role) => coverage[role].share(finding[role].line)));
   return { findings, shares };
