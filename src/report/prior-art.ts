@@ -12,18 +12,20 @@ export interface DescribedArt {
 export const versionText = ({ versionOf }: Pick<Holder, "versionOf">): string | undefined =>
   versionOf && `a version of ${versionOf === "query" ? "A" : "B"}`;
 
+const titleOf = ({ title, work }: Holder) => `“${title ?? fileName(work)}”`;
+
 /** Such as “Londonderry Air” (1855, a version of B). */
 export function holderText(holder: Holder): string {
   const known = [holder.year, versionText(holder)].filter(Boolean).join(", ");
-  return `“${holder.title ?? fileName(holder.work)}”${known && ` (${known})`}`;
+  return `${titleOf(holder)}${known && ` (${known})`}`;
 }
 
 const MOST_NAMED = 3;
 
-function listed(holders: readonly Holder[]): string {
+function listed(holders: readonly Holder[], name = holderText): string {
   const more = holders.length - MOST_NAMED;
   const names = [
-    ...holders.slice(0, MOST_NAMED).map(holderText),
+    ...holders.slice(0, MOST_NAMED).map(name),
     ...(more > 0 ? [`${count(more)} more`] : []),
   ];
   return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" and ");
@@ -43,7 +45,7 @@ function remainsText({ priorArt, priorArtSearch: { remains } }: DescribedArt): s
   const taken = priorArt.filter(({ takenAway }) => takenAway);
   if (!taken.length) return [];
   const { notes, of, level, expect, expectIsBound } = remains;
-  const them = taken.length === priorArt.length ? "" : listed(taken);
+  const them = taken.length === priorArt.length ? "" : listed(taken, titleOf);
   const without = `Without what ${them || (taken.length > 1 ? "they" : "it")} ${taken.length > 1 ? "have" : "has"}`;
   const left = of
     ? ` ${notes ? count(notes) : "none"} of the ${plural(of, "shared note")} ${notes > 1 ? "remain" : "remains"}, and`

@@ -11,6 +11,7 @@ export const STRIP_HEIGHT = 44;
 export const RULER = 16;
 const JOIN_HEIGHT = 56;
 const NUMBER_SPACING = 44;
+const DIGIT_WIDTH = 7;
 
 export type Scale = (time: number) => number;
 type Stretch = Pick<Span, "from" | "to">;
@@ -72,7 +73,7 @@ export function Strip({ tune, x, numbersAbove, children }: StripProps) {
       {children}
       <path class="outline" d={outline.join("")} />
       {ticksOf(tune, width)
-        .filter(({ from }) => x(from) < width - 24)
+        .filter(({ from, label }) => x(from) + DIGIT_WIDTH * `${label} `.length < width)
         .map(({ label, from }) => (
           <g
             key={label}

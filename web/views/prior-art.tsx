@@ -174,6 +174,7 @@ export function PriorArtView({ report, art }: Omit<Props, "stretch">) {
             kind={stretch.isPhrase ? "copy phrase" : "copy"}
             rank={stretch.passage + 1}
             startsOpen={stretch.addsHolders && stretch.passage === art.stretches[0]!.passage}
+            isPrinted={stretch.addsHolders}
             cells={
               <>
                 <span>
