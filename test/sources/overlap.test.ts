@@ -16,8 +16,11 @@ const root = tempFolder({
 const at = (...paths) => paths.map((path) => join(root, path));
 const make = (name, sources, options) =>
   index(at(...sources), { to: join(root, name), threads: 1, ...options });
-const search = async (sources, options) =>
-  (await scan(at("new.mid"), { in: at(...sources), threads: 1, ...options }))[0];
+/** Without the provenance, which names the sources. */
+const search = async (sources, options) => ({
+  ...(await scan(at("new.mid"), { in: at(...sources), threads: 1, ...options }))[0],
+  provenance: undefined,
+});
 
 beforeAll(async () => {
   await make("ab", ["songs/a", "songs/b"]);
