@@ -2,7 +2,7 @@
 // those of PKWARE's APPNOTE, sections 4.3.7, 4.3.12, 4.3.14 to 4.3.16 and 4.5.3.
 import { InputError } from "../base/errors.ts";
 import { hasTag } from "./bytes.ts";
-import { checkLimit, checkUnpacked } from "./limits.ts";
+import { checkLimit, checkUnpacked, limitFor } from "./limits.ts";
 
 export interface ByteSource {
   readonly size: number;
@@ -119,9 +119,10 @@ export async function unpack(
   source: ByteSource,
   member: Member,
   most = member.bytes,
+  limit = limitFor(),
 ): Promise<Uint8Array> {
   const wanted = Math.min(most, member.bytes);
-  checkLimit("fileBytes", wanted);
+  checkLimit(limit, wanted);
   const bytes = await firstBytes(source, member, wanted);
   // A damaged member can unpack without a fault, into wrong notes.
   if (wanted === member.bytes) {

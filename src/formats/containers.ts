@@ -35,8 +35,8 @@ const isNamedAsLines = (name: string) => /\.(jsonl|ndjson)(\.gz)?$/i.test(name);
 
 /** Within one JSON value, a comma stands between two others. A list, or an indented object, is a document by any name. */
 export const isJsonLines = (text: string, name: string): boolean =>
-  /^\s*(\{.*\}[ \t\r]*\n\s*\{|\[.*\][ \t\r]*\n\s*\[)/.test(text) ||
-  (isNamedAsLines(name) && !/^\s*(\[|\{[ \t\r]*\n)/.test(text));
+  /^\s*(\{.*\}[ \t]*[\r\n]\s*\{|\[.*\][ \t]*[\r\n]\s*\[)/.test(text) ||
+  (isNamedAsLines(name) && !/^\s*(\[|\{[ \t]*[\r\n])/.test(text));
 
 export const isMusPy = (text: string): boolean =>
   /^\s*\{/.test(text) &&

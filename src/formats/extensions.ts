@@ -12,7 +12,8 @@ export const isNamedAsText = (path: string): boolean => /\.(jsonl?|ndjson|[ct]sv
 /** A table that a spreadsheet saves. */
 export const isNamedAsSheet = (path: string): boolean => /\.[ct]sv$/i.test(path);
 
-export const isNamedAsSound = (path: string): boolean =>
-  /\.(wav|mp3|flac|og[ag]|opus|m4a|aac|aiff?|caf|wma|amr|mp4|m4b|webm|mk[av]|mov|avi|3gp|aifc|w64|wv|ape|ac3|mp2)$/i.test(
-    path,
-  );
+const SOUND =
+  /\.(wav|bwf|rf64|w64|aif[fc]?|caf|au|snd|sph|voc|flac|wv|ape|tta|tak|shn|dsf|dff|mp[23c]|aac|m4[abr]|og[ag]|opus|spx|wma|amr|e?ac3|dts|oma|ra|weba|mka)$/i;
+const FILM = /\.(mp4|m4v|mov|3g[p2]|webm|mkv|avi|wmv|flv|ogv|mpe?g|m2ts|mxf)$/i;
+
+export const isNamedAsSound = (path: string): boolean => SOUND.test(path) || FILM.test(path);

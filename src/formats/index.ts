@@ -29,7 +29,7 @@ async function readXml(bytes: Uint8Array, style?: string): Promise<Piece[]> {
 const readers = {
   midi: readMidi,
   musicxml: (bytes) => readXml(bytes),
-  musescore: async (bytes, { textBeside }) => readXml(bytes, await textBeside?.("score_style.mss")),
+  musescore: async (bytes, { style }) => readXml(bytes, await style?.()),
   kern: async (bytes) => (await import("./kern/read.ts")).readKern(await declaredText(bytes)),
   abc: async (bytes) => (await import("./abc/read.ts")).readAbc(await declaredText(bytes)),
   muspy: async (bytes) => [(await import("./muspy/read.ts")).readMusPy(textOf(bytes))],
@@ -84,8 +84,8 @@ export const readPieces = (bytes: Uint8Array): Promise<Piece[]> => piecesIn(byte
 /** What is known of a file besides its bytes. */
 export interface Surroundings {
   readonly name?: string;
-  /** The text of a file in its folder, if there is one of that name. */
-  readonly textBeside?: (name: string) => Promise<string | undefined>;
+  /** The text of MuseScore's style file, if one lies beside it. */
+  readonly style?: () => Promise<string | undefined>;
 }
 
 export async function piecesIn(bytes: Uint8Array, around: Surroundings): Promise<Piece[]> {

@@ -7,6 +7,8 @@ const MEGABYTE = 2 ** 20;
 export const LIMITS = {
   /** One music file, on disk or once unpacked. */
   fileBytes: 64 * MEGABYTE,
+  /** A recording in an archive, which is held whole: a quarter of an hour of a 24-bit master. */
+  soundBytes: 256 * MEGABYTE,
   /** All that an archive unpacks to, unless that is within `MOST_PACKING` times its size. */
   unpackedBytes: 16_000 * MEGABYTE,
   /** The files and rows of one archive or table, with those of the archives in it. */
@@ -33,6 +35,7 @@ export const LIMITS = {
 
 const MEASURES: Record<keyof typeof LIMITS, [what: string, unit: string, scale: number]> = {
   fileBytes: ["it is too large", "MB for one music file", MEGABYTE],
+  soundBytes: ["it is too large to hear without unpacking it", "MB", MEGABYTE],
   unpackedBytes: ["it unpacks to too much", "MB, or 100 times the archive's size", MEGABYTE],
   members: ["it holds too many files or rows", "in an archive or a table", 1],
   depth: ["it lies inside too many archives", "around it", 1],
@@ -57,6 +60,10 @@ export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
     `${what}: the limit is ${(LIMITS[limit] / scale).toLocaleString("en")} ${unit}`,
   );
 }
+
+/** The limit of a file that is held in memory. */
+export const limitFor = (format?: string): keyof typeof LIMITS =>
+  format === "audio" ? "soundBytes" : "fileBytes";
 
 /** Real sets pack to a tenth of their size, or to a fiftieth as XML or JSON. */
 const MOST_PACKING = 100;

@@ -1,6 +1,6 @@
 // The bytes behind an entry: a file, or a member of an archive.
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { InputError } from "../base/errors.ts";
 import { isFile } from "../files/paths.ts";
 import {
@@ -13,7 +13,8 @@ import {
 } from "../formats/archive.ts";
 import { HEAD_BYTES, textOf } from "../formats/bytes.ts";
 import { formatOf } from "../formats/index.ts";
-import { checkLimit } from "../formats/limits.ts";
+import { checkLimit, limitFor } from "../formats/limits.ts";
+import { STYLE_FILE } from "./clutter.ts";
 import type { Entry } from "./entry.ts";
 
 export const sourceOf = (fd: number): ByteSource => ({
@@ -77,14 +78,17 @@ export async function bytesOf(entry: Entry, streamsSound = false): Promise<Uint8
   const file = open(zipped?.archive ?? path);
   try {
     const size = zipped?.member.bytes ?? file.size;
+    let limit = limitFor();
     if (size > HEAD_BYTES) {
       const head = zipped
         ? await unpack(file, zipped.member, HEAD_BYTES)
         : file.read(0, HEAD_BYTES);
-      if ((await formatOf(head, entry.id)) === "audio" && streamsSound && !zipped) return head;
-      checkLimit("fileBytes", size);
+      const format = await formatOf(head, entry.id);
+      if (format === "audio" && streamsSound && !zipped) return head;
+      limit = limitFor(format);
+      checkLimit(limit, size);
     }
-    return zipped ? await unpack(file, zipped.member) : readFileSync(file.fd);
+    return zipped ? await unpack(file, zipped.member, size, limit) : readFileSync(file.fd);
   } finally {
     closeSync(file.fd);
   }
@@ -95,7 +99,7 @@ const MOST_BESIDE_BYTES = 2 ** 20;
 let listed: { archive: string; size: number; members: Map<string, Member> } | undefined;
 
 /** The text of a small file in an entry's folder, on disk or in a zip. */
-export async function textBeside(entry: Entry, name: string): Promise<string | undefined> {
+async function textBeside(entry: Entry, name: string): Promise<string | undefined> {
   const { zipped } = entry;
   if (!zipped) {
     const path = join(dirname(entry.file), name);
@@ -114,6 +118,11 @@ export async function textBeside(entry: Entry, name: string): Promise<string | u
     closeSync(file.fd);
   }
 }
+
+export const styleOf = async (entry: Entry): Promise<string | undefined> =>
+  entry.unpacked?.style ??
+  (await textBeside(entry, basename(entry.file).replace(/(\.mscx)?$/, ".mss"))) ??
+  textBeside(entry, STYLE_FILE);
 
 /** The text of the `beat_midi.txt` beside an entry's file. */
 export async function beatsOf({ beats, zipped, unpacked }: Entry): Promise<string | undefined> {

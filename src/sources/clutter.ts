@@ -9,9 +9,11 @@ import {
 import type { Entry } from "./entry.ts";
 
 export const BEATS_FILE = "beat_midi.txt";
+/** MuseScore 4 keeps a score's style in this file, and a part's in one of the part's name. */
+export const STYLE_FILE = "score_style.mss";
 
-/** What operating systems and version control leave among music, and the draft of a killed `writeWhole`. */
-const CLUTTER = /^(\._.*|\..*\.\d+\.part|__MACOSX|\.git|\.DS_Store)$/;
+/** Left by operating systems, version control, a killed `writeWhole`, or the unpacking of a score. */
+const CLUTTER = /^(\._.*|\..*\.\d+\.part|__MACOSX|\.git|\.DS_Store|META-INF|.*\.mss)$/;
 
 /** Whether a file or folder of this name is never a work, nor holds any. */
 export const isClutter = (name: string): boolean => name === BEATS_FILE || CLUTTER.test(name);

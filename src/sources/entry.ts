@@ -30,8 +30,12 @@ export interface Entry {
     /** The `metadata` of each file or row, by the end of its id. */
     metadata?: Record<string, Entry["metadata"]>;
   };
-  /** What a container held for it, with the text of the `beat_midi.txt` beside it. */
-  readonly unpacked?: { readonly bytes: Uint8Array; readonly beats?: string };
+  /** What a container held for it, with the texts of the `beat_midi.txt` and the style file beside it. */
+  readonly unpacked?: {
+    readonly bytes: Uint8Array;
+    readonly beats?: string;
+    readonly style?: string;
+  };
   /** Why it cannot be read, if its container has shown that already. */
   readonly fault?: string;
   /** It is a container that gave some entries before its `fault`. */

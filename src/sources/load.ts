@@ -14,7 +14,7 @@ import { piecesIn } from "../formats/index.ts";
 import { isSound } from "../formats/sound.ts";
 import { type Piece, pitchedParts } from "../music/piece.ts";
 import { analyse, analyseAgain, chordChart, drumTrack, type Song } from "../music/song.ts";
-import { beatsOf, bytesOf, textBeside } from "./bytes.ts";
+import { beatsOf, bytesOf, styleOf } from "./bytes.ts";
 import { isStray } from "./clutter.ts";
 import type { Entry } from "./entry.ts";
 import { namesInPath } from "./path-names.ts";
@@ -89,7 +89,7 @@ async function piecesOf(entry: Entry, recordings = false, onBytes?: OnBytes): Pr
   const bytes = await bytesOf(entry, true);
   if (!(await isSound(bytes.subarray(0, HEAD_BYTES), entry.id))) {
     onBytes?.(inMemory(bytes));
-    return piecesIn(bytes, { name: entry.id, textBeside: (name) => textBeside(entry, name) });
+    return piecesIn(bytes, { name: entry.id, style: () => styleOf(entry) });
   }
   if (!recordings) throw new InputError(IS_RECORDING);
   return [await (await import("./recordings.ts")).hearEntry(entry, bytes, onBytes)];

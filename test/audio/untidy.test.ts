@@ -87,6 +87,8 @@ describe.skipIf(!HAS_FFMPEG)("as other programs write it", () => {
     ],
     ["a.wv", () => saved("a.wv")],
     ["a.caf", () => saved("a.caf")],
+    ["a.au", () => saved("a.au")],
+    ["tags.aiff", () => saved("a.aiff", "-metadata title=CRC")],
   ])("%s is heard whole", async (name, make) => {
     expect(await expectTune(make(), name)).toBeUndefined();
   });
@@ -123,6 +125,8 @@ describe.skipIf(!HAS_FFMPEG)("as other programs write it", () => {
     ["c.flac"],
     ["c.opus", PAGES],
     ["c.webm"],
+    ["c.aiff"],
+    ["rf64.wav", "-rf64 always"],
     ["c.m4a", "-movflags faststart"],
   ])("%s says that it is cut off", async (name, ...flags) => {
     const file = saved(name, ...flags);
@@ -165,6 +169,9 @@ describe.skipIf(!HAS_FFMPEG)("as other programs write it", () => {
     ["d.ogg"],
     ["d.opus"],
     ["d.m4a"],
+    ["d.oga"],
+    ["d.aiff"],
+    ["d.webm"],
   ])("%s with wrong bytes gives sound or a reason, and no other error", async (name, ...flags) => {
     const file = saved(name, "-t 1", TAGS, ...flags);
     const place = fc.oneof(fc.nat(200), fc.nat(file.length - 1));

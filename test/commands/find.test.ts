@@ -86,7 +86,7 @@ test("chords are found in any key, in charts too", async () => {
 });
 
 test.each([
-  ["GGG", {}, "has 3 of the 4 notes"],
+  ["GG", {}, "has 2 of the 3 notes"],
   ["[CE]DEF", {}, "one note at a time"],
   ["song title?", {}, "neither a file nor ABC notes"],
   ["missing.mid", {}, "missing.mid"],

@@ -12,6 +12,7 @@ const options = { in: [join(root, "endings.abc")], threads: 1 };
 
 test.each([
   ["F G A Bb", "names", [65, 67, 69, 70]],
+  ["G4 A4 C5", "names", [67, 69, 72]],
   ["F, G, A, B♭, C", "names", [65, 67, 69, 70, 72]],
   ["d e f# f", "names", [62, 64, 66, 65]],
   ["G4 A4 C5 G3", "names", [67, 69, 72, 55]],

@@ -63,6 +63,10 @@ test.each([
     '<museScore version="3.01"><Score><Part><Staff/></Part><Staff id="1"><Measure len="3/4"><voice><TimeSig><sigN>4</sigN><sigD>4</sigD></TimeSig><Harmony><root>14</root></Harmony><Tuplet><normalNotes>2</normalNotes><actualNotes>3</actualNotes></Tuplet><Chord><dots>1</dots><durationType>half</durationType><Note><pitch>60</pitch></Note></Chord><location><fractions>-1/4</fractions></location></voice></Measure><Measure><RepeatMeasure/></Measure></Staff></Score></museScore>',
   ],
   ["mxl", mxl(strToU8(score))],
+  [
+    "MusPy",
+    '{"resolution":4,"tempos":[{"time":0,"qpm":90}],"time_signatures":[{"time":0,"numerator":3,"denominator":4}],"barlines":[{"time":0},{"time":12}],"tracks":[{"program":1,"notes":[{"time":0,"duration":4,"pitch":60},{"time":14,"duration":2,"pitch":62}]}]}',
+  ],
   ["ABC", "X:1\nM:6/8\nQ:3/8=90\nK:D\nV:1\nA|(3def [ce]2- c>B:|[M:2/4]Z2|\nw: la la\n"],
   [
     "kern",

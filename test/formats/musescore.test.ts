@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { oneWork } from "../../src/commands/compare.ts";
+import { readerIn, tarOf } from "../sources/support.ts";
 import { tempFolder } from "../support/folders.ts";
 import { rows } from "../support/tunes.ts";
 import { notesOf, read, tidyRows } from "./support.ts";
@@ -208,7 +208,7 @@ describe("what is stored otherwise than it sounds", () => {
     expect(pitches(await read(score(bars, { head: part("", staves) })))).toEqual(expected);
   });
 
-  test("the style beside a score, in a folder or a zip", async () => {
+  test("the style beside a score, in a folder or an archive, is used and is no work", async () => {
     const head = part(tags({ transposeChromatic: -2 }));
     const files = {
       "song/s.mscx": strToU8(score(bar(harmony("") + chord("whole", 60)), { head })),
@@ -216,10 +216,13 @@ describe("what is stored otherwise than it sounds", () => {
         "<museScore><Style><concertPitch>1</concertPitch></Style></museScore>",
       ),
     };
-    const root = tempFolder({ ...files, "all.zip": zipSync(files) });
-    for (const path of ["song/s.mscx", "all.zip/song/s.mscx"]) {
-      const { song } = await oneWork(`${root}/${path}`, {});
-      expect(symbols(song.piece)).toEqual(["E"]);
+    files["song/META-INF/container.xml"] = strToU8("<container/>");
+    files["song/Excerpts/Horn.mscx"] = files["song/s.mscx"];
+    files["song/Excerpts/Horn.mss"] = files["song/score_style.mss"];
+    const root = tempFolder({ ...files, "all.zip": zipSync(files), "all.tar": await tarOf(files) });
+    for (const path of ["song", "all.zip", "all.tar"]) {
+      const { pieces, skipped } = await readerIn(root)(path);
+      expect([pieces.map(symbols), skipped]).toEqual([[["E"], ["E"]], []]);
     }
   });
 });

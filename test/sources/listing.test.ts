@@ -13,7 +13,7 @@ const book = "X:1\nK:C\nCDEF|\n\nX:2\nK:G\nGABc|\n";
 const contents = {
   "茉莉花 copy.MID": tune,
   "annotated/no-extension": tune,
-  "annotated/beat_midi.txt": strToU8("0.25 1 1\n1.75 1 1\n"),
+  "annotated/beat_midi.txt": strToU8("0.25 1 1\r1.75 1 1\r"),
   "book.abc": strToU8(book),
   "README.txt": strToU8("hello"),
   "__MACOSX/._a.mid": strToU8("junk"),

@@ -1,6 +1,7 @@
 // Data sets as programs really write them give what their tidy twins do.
 import { gzipSync } from "node:zlib";
 import { tableFromArrays, tableToIPC } from "@uwdata/flechette";
+import { zipSync } from "fflate";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import { PlainJson } from "../../src/formats/json.ts";
@@ -59,7 +60,16 @@ const TWINS = {
   "indented-rows.jsonl": rows.map((row) => json(row, null, 2)).join("\n"),
   "title.csv": `My tunes,,\n,,\n${csv(",")}\n,,\n`,
   "bare-title.csv": `Tunes, reels, and jigs\nSaved today\n\n${csv(";")}`,
+  "spaces.csv": csv(",").replace("\n", "\n  \n"),
+  "returns.jsonl": lines(rows).replaceAll("\n", "\r"),
+  "data-urls.jsonl": lines(
+    THREE.map((n) => ({
+      title: `Tune ${n}`,
+      midi: `data:audio/midi;base64,${Buffer.from(midiOf(n)).toString("base64")}`,
+    })),
+  ),
   "chat.jsonl": lines(chats),
+  "chat-as-text.csv": `title,messages${chats.map((chat) => `\n${chat.title},"${json(chat.messages).replaceAll('"', '""')}"`).join("")}`,
   "sharegpt.json": json(chats).replaceAll('"role"', '"from"').replaceAll('"content"', '"value"'),
   "chat.arrow": arrow({ title: column("title"), messages: column("messages", chats) }),
   "chat.parquet": parquet(
@@ -100,6 +110,29 @@ const read = readerIn(
     "audio.parquet": parquet([group("audio", 2), leaf("bytes", "BYTE_ARRAY", {}), leaf("path")], {
       audio: hums.map((bytes, i) => ({ bytes, path: `${i}.wav` })),
     }),
+    "samples.parquet": parquet(
+      [
+        group("audio", 2),
+        ...list("array"),
+        leaf("element", "FLOAT", {}),
+        leaf("sampling_rate", "INT32", {}),
+      ],
+      {
+        audio: [
+          {
+            array: [
+              ...sung([
+                [0, 1, 60],
+                [1, 1, 64],
+                [2, 1, 67],
+                [3, 1, 62],
+              ]),
+            ],
+            sampling_rate: 22_050,
+          },
+        ],
+      },
+    ),
     "both.parquet": parquet([leaf("sound", "BYTE_ARRAY", {}), leaf("abc")], {
       sound: hums,
       abc: column("abc"),
@@ -139,6 +172,22 @@ test("a column of sound is found by its content, unless one of notes stands besi
   expect(await formats("audio.parquet#2", ["audio"])).toEqual(["audio"]);
   expect(await formats("both.parquet")).toEqual(Array(3).fill("abc"));
   expect(await formats("both.parquet#1", ["sound"])).toEqual(["audio"]);
+});
+
+test("a list of samples is heard at the rate beside it", async () => {
+  const { pitches } = await read("samples.parquet", { recordings: true, threads: 1 });
+  expect(pitches).toEqual([[60, 64, 67, 62]]);
+});
+
+test("a master in an archive may be larger than a file of notes", async () => {
+  const padding = Buffer.alloc(8 + 2 ** 26);
+  padding.write("JUNK\0\0\0\x04", "latin1");
+  const files = { "a.wav": Buffer.concat([hums[0], padding]) };
+  const root = tempFolder({ "a.zip": zipSync(files, { level: 0 }), "a.tar": await tarOf(files) });
+  for (const name of ["a.zip", "a.tar"]) {
+    const { pieces } = await readerIn(root)(name, { recordings: true, threads: 1 });
+    expect(pieces).toMatchObject([{ format: "audio" }]);
+  }
 });
 
 test("where a prompt and its reply both hold a tune, the user picks a speaker or a place", async () => {

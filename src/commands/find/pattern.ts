@@ -30,8 +30,8 @@ interface NotesRead {
 
 export type Pattern = NotesRead | { readonly chords: string[] };
 
-/** Shorter figures are in nearly all music. */
-const LEAST = { notes: 4, chords: 3 };
+/** Notes or chords. Shorter figures are in nearly all music. */
+const LEAST = 3;
 
 export const isPath = (pattern: string, { isText }: PatternOptions): boolean =>
   !isText && (existsSync(pattern) || isNamedAsMusic(splitId(pattern).path));
@@ -123,8 +123,6 @@ export async function readPattern(pattern: string, options: PatternOptions): Pro
     ? { chords: await chordsOf(pattern, options) }
     : await notesOf(pattern, options);
   const { length } = "chords" in read ? read.chords : read.notes;
-  if (length >= LEAST[kind]) return read;
-  throw new InputError(
-    `the pattern has ${length} of the ${LEAST[kind]} ${kind} that a search needs`,
-  );
+  if (length >= LEAST) return read;
+  throw new InputError(`the pattern has ${length} of the ${LEAST} ${kind} that a search needs`);
 }

@@ -8,7 +8,7 @@ const BEAT = /^\s*(\S+)\s+\S+\s+(\S+)/;
 /** Reads POP909's `beat_midi.txt`: a beat a line, seconds first, and 1 in column 3 on a downbeat. */
 export function annotatedGrid(piece: Piece, text: string): Grid {
   const seconds: number[] = [];
-  text.split("\n").forEach((line, i) => {
+  text.split(/\r\n|[\r\n]/).forEach((line, i) => {
     const [, first, third] = BEAT.exec(line) ?? [];
     if (third === undefined ? !line.trim() : Number(third) === 0) return;
     const time = Number(first);

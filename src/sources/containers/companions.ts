@@ -1,6 +1,7 @@
-// Files that tell of their neighbours in an archive: a folder's `beat_midi.txt`, and the JSON that a
-// WebDataset keeps beside each sample. Either may come first, so a folder's last members are held back.
+// Files that tell of their neighbours in an archive: a folder's `beat_midi.txt`, MuseScore's style, and the
+// JSON beside each sample of a WebDataset. Any may come first, so a folder's last members are held back.
 import type { Metadata } from "../../catalogue/collection.ts";
+import { BEATS_FILE, STYLE_FILE } from "../clutter.ts";
 import type { Entry } from "../entry.ts";
 
 const MOST_HELD = 256;
@@ -18,13 +19,13 @@ function remember<T>(recent: Map<string, T>, key: string, value: T): void {
 
 export class Companions {
   readonly #held: { name: string; entry: Entry }[] = [];
-  readonly #beats = new Map<string, string>();
+  readonly #texts = new Map<string, string>();
   readonly #descriptions = new Map<string, Metadata>();
   readonly #samples = new Map<string, Metadata>();
   #bytes = 0;
 
-  addBeats(name: string, text: string): void {
-    remember(this.#beats, folderOf(name), text);
+  addText(name: string, text: string): void {
+    remember(this.#texts, name, text);
   }
 
   addDescription(name: string, metadata: Metadata): void {
@@ -50,10 +51,14 @@ export class Companions {
       if (hasRoom && next?.startsWith(folderOf(name))) return;
       this.#held.shift();
       this.#bytes -= entry.unpacked?.bytes.length ?? 0;
+      const beside = (file: string) => this.#texts.get(folderOf(name) + file);
+      const style = name.endsWith(".mscx")
+        ? (this.#texts.get(`${stemOf(name)}.mss`) ?? beside(STYLE_FILE))
+        : undefined;
       yield {
         ...entry,
         described: this.#descriptions.get(stemOf(name)) ?? this.#samples.get(keyOf(name)),
-        unpacked: entry.unpacked && { ...entry.unpacked, beats: this.#beats.get(folderOf(name)) },
+        unpacked: entry.unpacked && { ...entry.unpacked, beats: beside(BEATS_FILE), style },
       };
     }
   }

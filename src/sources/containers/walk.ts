@@ -8,7 +8,7 @@ import { HEAD_BYTES, textOf } from "../../formats/bytes.ts";
 import { CONTAINERS, type Container, containerOf } from "../../formats/containers.ts";
 import { isNamedAsMusic } from "../../formats/extensions.ts";
 import { formatOf } from "../../formats/index.ts";
-import { checkLimit, checkUnpacked, LIMITS } from "../../formats/limits.ts";
+import { checkLimit, checkUnpacked, LIMITS, limitFor } from "../../formats/limits.ts";
 import { byName, sourceOf } from "../bytes.ts";
 import { BEATS_FILE, isClutter, isStray } from "../clutter.ts";
 import type { Entry } from "../entry.ts";
@@ -163,9 +163,10 @@ export class Walk {
   async #file(place: Place, { head, chunks, source }: Content): Promise<Entry> {
     if (head.length === source?.size)
       return this.#entry(place, { unpacked: { bytes: joined([head]) } });
-    if (head.length === HEAD_BYTES) await formatOf(head, this.#root.id + place.end);
-    const bytes = await new ByteReader(chunks).takeAll(LIMITS.fileBytes + 1);
-    checkLimit("fileBytes", bytes.length);
+    const name = this.#root.id + place.end;
+    const limit = limitFor(head.length === HEAD_BYTES ? await formatOf(head, name) : undefined);
+    const bytes = await new ByteReader(chunks).takeAll(LIMITS[limit] + 1);
+    checkLimit(limit, bytes.length);
     return this.#entry(place, { unpacked: { bytes } });
   }
 
@@ -210,7 +211,7 @@ export class Walk {
         const place = { end: `${end}/${name}`, member: name, depth };
         let { open } = archived;
         const isBeats = `/${name}`.endsWith(`/${BEATS_FILE}`);
-        if (isBeats || name.endsWith(".json")) {
+        if (isBeats || /\.(json|mss)$/.test(name)) {
           const opening = open();
           open = () => opening;
           await opening.then((content) => accompany(companions, name, content)).catch(() => {});
@@ -257,12 +258,12 @@ export class Walk {
   }
 }
 
-const MOST_BEATS_BYTES = 2 ** 22;
+const MOST_TEXT_BYTES = 2 ** 22;
 
 async function accompany(companions: Companions, name: string, { head, chunks }: Content) {
   if (name.endsWith(".json")) {
     if (head.length < HEAD_BYTES) companions.addDescription(name, metadataInJson(textOf(head)));
-  } else companions.addBeats(name, textOf(await new ByteReader(chunks).take(MOST_BEATS_BYTES)));
+  } else companions.addText(name, textOf(await new ByteReader(chunks).take(MOST_TEXT_BYTES)));
 }
 
 /** What a library throws at a container is the container's fault. */

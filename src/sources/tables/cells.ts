@@ -2,6 +2,7 @@
 import type { Metadata } from "../../catalogue/collection.ts";
 import { cleanName, textOf } from "../../formats/bytes.ts";
 import { parseJson } from "../../formats/json.ts";
+import { wavOf } from "../../formats/wav.ts";
 import { namesInPath } from "../path-names.ts";
 
 /** By column. A nested value's column is its path, as in `music.bytes` and `messages.1.content`. */
@@ -24,10 +25,22 @@ const isMusPy = (value: object) => "resolution" in value && "tracks" in value;
 
 const isChat = ([first]: unknown[]) => SPEAKERS.some((field) => field in Object(first));
 
+const CHAT_AS_TEXT = new RegExp(`^\\[\\s*\\{\\s*"(${SPEAKERS.join("|")}|content|value)"`);
+
+/** A flat table keeps a chat as JSON in one cell. Any other value is given back. */
+function chatIn(value: unknown): unknown {
+  try {
+    return typeof value === "string" && CHAT_AS_TEXT.test(value) ? parseJson(value) : value;
+  } catch {
+    return value;
+  }
+}
+
 /** Adds the cells in a value to a row's. */
 export function flatten(whole: unknown, name = "", cells: Cells = Object.create(null)): Cells {
   let room = MOST_CELLS;
-  function add(value: unknown, column: string, depth: number): void {
+  function add(cell: unknown, column: string, depth: number): void {
+    const value = depth < 2 ? chatIn(cell) : cell;
     const isNested =
       typeof value === "object" &&
       value !== null &&
@@ -71,7 +84,8 @@ const FACT_COLUMNS = new Set<string>(Object.values(FACTS).flat());
 
 /** Whether a column, or one nested in it, may hold a fact. */
 export const describes = (column: string): boolean =>
-  FACT_COLUMNS.has(plain(column)) || /^(meta(data)?|info|artists)$|\.path$/i.test(column);
+  FACT_COLUMNS.has(plain(column)) ||
+  /^(meta(data)?|info|artists)$|\.(path|sampling_rate)$/i.test(column);
 
 function factsIn(cells: Cells, music?: string): (fact: Fact) => string | undefined {
   const texts = new Map<string, string>();
@@ -84,13 +98,16 @@ function factsIn(cells: Cells, music?: string): (fact: Fact) => string | undefin
   return (fact) => FACTS[fact].map((column) => texts.get(column)).find(Boolean);
 }
 
+/** Hugging Face keeps a file's name beside its bytes or its samples. */
+const FILE_FIELD = /\.(bytes|array)$/;
+
 export function metadataIn(cells: Cells, music?: string): Metadata {
   const fact = factsIn(cells, music);
-  const path = cells[music?.replace(/\.bytes$/, ".path") ?? ""];
+  const path = music && FILE_FIELD.test(music) && cells[music.replace(FILE_FIELD, ".path")];
   const year = Number(fact("year")?.match(/(?<!\d)[12]\d{3}(?!\d)/)?.[0]) || undefined;
   const given = Object.entries({ title: fact("title"), artist: fact("artist"), year });
   return {
-    ...(music?.endsWith(".bytes") && typeof path === "string" && namesInPath(path)),
+    ...(typeof path === "string" && namesInPath(path)),
     ...Object.fromEntries(given.filter(([, value]) => value)),
   };
 }
@@ -98,7 +115,8 @@ export function metadataIn(cells: Cells, music?: string): Metadata {
 export const metadataInJson = (text: string): Metadata => metadataIn(flatten(parseJson(text)));
 
 const UTF8 = new TextEncoder();
-const MIDI_IN_BASE64 = "TVRoZAAAAA";
+/** What stands before base64: nothing if it is MIDI, or else the start of a data URL. */
+const BASE64 = /^(?=TVRoZAAAAA)|^data:[^,]{0,80};base64,/;
 
 /** A language model puts its tune in a fence, between sentences. */
 function unfenced(text: string): string {
@@ -117,21 +135,30 @@ function abcIn(cell: string, cells: Cells): string {
   return meter && key && hasBars ? `X:1\nM:${meter}\nL:1/8\nK:${key}\n${text}` : text;
 }
 
+/** Samples may be fractions, or whole numbers of any width. */
+function soundIn(list: ArrayLike<unknown>, rate: number): Uint8Array {
+  const samples = Float32Array.from(list, Number);
+  const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample) || 0), 1);
+  return wavOf([samples.map((sample) => sample / peak)], rate);
+}
+
 /** A quick test, which names and numbers fail. */
 export const mayBeFile = (value: unknown): boolean =>
-  typeof value !== "string" || /[\n\r|<{]|\\n/.test(value) || value.startsWith(MIDI_IN_BASE64);
+  typeof value !== "string" || /[\n\r|<{]|\\n/.test(value) || BASE64.test(value);
 
 /** The file that a cell would be, if it holds anything that could be one. */
 export function fileIn(cells: Cells, column: string): Uint8Array | undefined {
   const value = cells[column];
   if (value instanceof Uint8Array) return value.length ? new Uint8Array(value) : undefined;
   if (typeof value === "string") {
-    if (value.startsWith(MIDI_IN_BASE64)) return new Uint8Array(Buffer.from(value, "base64"));
+    if (BASE64.test(value)) return new Uint8Array(Buffer.from(value.replace(BASE64, ""), "base64"));
     return value.trim()
       ? UTF8.encode(/^\s*[{<]/.test(value) ? value : abcIn(value, cells))
       : undefined;
   }
   if (isList(value)) {
+    const rate = Number(cells[column.replace(/array$/, "sampling_rate")]);
+    if (column.endsWith("array") && rate) return soundIn(value, rate);
     const start = Uint8Array.from({ length: 4 }, (_, i) => Number(value[i]));
     return textOf(start) === "MThd" ? Uint8Array.from(value, Number) : undefined;
   }

@@ -2,7 +2,7 @@ import { parse } from "csv-parse";
 import { textOf } from "../../formats/bytes.ts";
 import { checkLimit } from "../../formats/limits.ts";
 import { type Content, through } from "../containers/content.ts";
-import { MOST_CELLS } from "./cells.ts";
+import { flatten, MOST_CELLS } from "./cells.ts";
 import { dialectOf } from "./csv-dialect.ts";
 import type { Row } from "./table.ts";
 import { textIn } from "./text.ts";
@@ -63,9 +63,9 @@ export async function* csvRows(content: Content): AsyncGenerator<Row> {
     for (const record of records) {
       number++;
       // A spreadsheet saves an empty row as its delimiters.
-      if (record.length > 1 && !widthOf(record)) continue;
+      if (Math.max(record.length, columns!.length) > 1 && !widthOf(record)) continue;
       const cells = Object.fromEntries(record.map((cell, i) => [columns![i] || i + 1, cell]));
-      yield { number, cells };
+      yield { number, cells: flatten(cells) };
     }
   }
   try {

@@ -12,7 +12,7 @@ import { textIn } from "./text.ts";
 async function* linesIn(content: Content): AsyncGenerator<[line: string, isEnded: boolean]> {
   let begun = "";
   for await (const text of textIn(content)) {
-    const lines = text.split("\n");
+    const lines = text.split(/[\r\n]/);
     lines[0] = begun + lines[0];
     begun = lines.pop()!;
     checkLimit("rowBytes", begun.length);
@@ -39,9 +39,13 @@ async function* lineRows(content: Content, needs: Needs): AsyncGenerator<Row> {
   }
 }
 
-/** Texts by their ids, as in `{"1": "X:1\n…", "2": …}`. */
-const isMapOfTexts = (values: unknown[]) =>
-  values.length > 2 && values.every((value) => typeof value === "string" && value.includes("\n"));
+/** Texts by their ids, as in `{"1": "X:1\n…", "2": …}`, of which some may be missing. */
+function isMapOfTexts(values: unknown[]): boolean {
+  const given = values.filter((value) => value !== null);
+  return (
+    given.length > 2 && given.every((value) => typeof value === "string" && value.includes("\n"))
+  );
+}
 
 /**
  * The rows of a list are its items. Those of an object are the items of its lists, the objects in
