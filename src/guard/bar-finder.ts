@@ -3,10 +3,12 @@
 import { Best } from "../base/best.ts";
 import { barSeedsOf } from "../catalogue/note-seeds.ts";
 import { unpackSong } from "../catalogue/record.ts";
-import type { SeedIndex } from "../catalogue/seed-index.ts";
+import { SeedIndex } from "../catalogue/seed-index.ts";
+import { type Segment, SegmentBuilder } from "../catalogue/segment.ts";
+import { MOTION } from "../match/prepare/habits.ts";
 import { sequenceOf } from "../music/layers.ts";
 import { type Note, notesFrom } from "../music/notes.ts";
-import { ordersOf } from "../music/timings.ts";
+import { ordersOf, timingsOf, USUAL_STEPS } from "../music/timings.ts";
 import { barNote, setsFrom } from "../originality/bars.ts";
 import { ANY_KEY, NEAREST } from "../originality/nearest.ts";
 import { TAU } from "../originality/repeats.ts";
@@ -27,7 +29,25 @@ const KEPT_WORKS = 1000;
 
 interface Shelf {
   readonly scope: Scope;
+  /** Its written works. Their seeds are of the notes as they stand, and on the usual grid. */
   readonly index: SeedIndex;
+  /** The same works under other grids, by steps a quarter. They count from 0. */
+  readonly onGrids: Map<number, SeedIndex>;
+}
+
+function indexOnGrid({ scope, index }: Shelf, steps: number): SeedIndex {
+  const segments: Segment[] = [];
+  const motion = new Uint8Array(MOTION.length);
+  let builder = new SegmentBuilder(0);
+  for (const work of index.numbers()) {
+    const seeds = barSeedsOf(ordersOf(timingsOf(unpackSong(scope.collection.record(work))), steps));
+    if (!builder.hasRoomFor(1, seeds.hashes.length)) {
+      segments.push(builder.build());
+      builder = new SegmentBuilder(builder.next);
+    }
+    builder.add({ ...seeds, motion });
+  }
+  return new SeedIndex([...segments, builder.build()]);
 }
 
 export class BarFinder {
@@ -48,6 +68,7 @@ export class BarFinder {
     this.#shelves = scopes.map((scope) => ({
       scope,
       index: scope.indexOf((medium) => medium === "written"),
+      onGrids: new Map(),
     }));
     this.#works = this.#shelves.reduce((sum, { index }) => sum + index.works, 0);
     [this.#threshold, this.#steps] = [threshold, steps];
@@ -76,22 +97,36 @@ export class BarFinder {
     return { copy, inputs: barInputs(sequence, holders, this.#works) };
   }
 
+  /** The works that have most of a bar's rare seeds. */
+  #shortlist(shelf: Shelf, { sequence, steps }: Bar): number[] {
+    // Rounding changes the order of notes. Indexing again is slow, so many works need a grid named.
+    const isOwnGrid =
+      steps && steps !== USUAL_STEPS && (steps === this.#steps || this.#works <= MOST_EXACT_WORKS);
+    if (isOwnGrid && !shelf.onGrids.has(steps)) shelf.onGrids.set(steps, indexOnGrid(shelf, steps));
+    const index = isOwnGrid ? shelf.onGrids.get(steps)! : shelf.index;
+    const { hashes } = barSeedsOf(isOwnGrid ? [sequence] : ordersOf([sequence]));
+    const votes = new Map<number, number>();
+    // A seed that no work has is a rare one.
+    let total = hashes.length * Math.log1p(index.works);
+    for (const held of index.rarestOf(hashes, MOST.postings)) {
+      const rarity = Math.log1p(index.works / held.holders);
+      total += rarity - Math.log1p(index.works);
+      index.eachHolder(held, (work) => votes.set(work, (votes.get(work) ?? 0) + rarity));
+    }
+    const leading = new Best<{ work: number; score: number }>(MOST.works);
+    for (const [work, score] of votes)
+      if (score >= LEAST_SHARE * total) leading.add({ work, score });
+    return leading
+      .sorted()
+      .slice(0, 4 * MOST.works)
+      .map(({ work }) => (isOwnGrid ? shelf.index.numbers()[work]! : work));
+  }
+
   #inAnyBarring(bar: Bar): (Located & { work: string }) | undefined {
-    const { hashes } = barSeedsOf(ordersOf([bar.sequence]));
     let best: (Located & { work: string }) | undefined;
-    for (const [number, { scope, index }] of this.#shelves.entries()) {
-      const votes = new Map<number, number>();
-      // A seed that no work has is a rare one.
-      let total = hashes.length * Math.log1p(index.works);
-      for (const { seed, holders } of index.rarestOf(hashes, MOST.postings)) {
-        const rarity = Math.log1p(index.works / holders);
-        total += rarity - Math.log1p(index.works);
-        index.eachHolder(hashes[seed]!, (work) => votes.set(work, (votes.get(work) ?? 0) + rarity));
-      }
-      const leading = new Best<{ work: number; score: number }>(MOST.works);
-      for (const [work, score] of votes)
-        if (score >= LEAST_SHARE * total) leading.add({ work, score });
-      for (const { work } of leading.sorted().slice(0, 4 * MOST.works)) {
+    for (const [number, shelf] of this.#shelves.entries()) {
+      const { scope } = shelf;
+      for (const work of this.#shortlist(shelf, bar)) {
         if (best?.similarity === 1 && !best.semitones) break;
         const notes = this.#notesOf(`${number} ${work}`, () => scope.collection.record(work));
         const found = notes.locate(bar, this.#threshold, best);

@@ -11,7 +11,7 @@ export interface Timing extends Sequence {
 /** In quarters: what a file's ticks, or a decimal's digits, put an onset off its step. */
 export const SLACK = 0.004;
 /** The steps a quarter that most tokenisers round to. */
-const USUAL_STEPS = 4;
+export const USUAL_STEPS = 4;
 
 export const isOn = (steps: number, time: number): boolean =>
   Math.abs(time - Math.round(time * steps) / steps) < SLACK;
@@ -32,13 +32,13 @@ export function timingsOf(
 }
 
 /** Rounding joins notes into chords, and so puts them in another order. Nothing, where none would move. */
-const roundingOf = ({ time, pitch }: Sequence): Sequence[] =>
-  time.every((onset) => isOn(USUAL_STEPS, onset))
+const roundingOf = ({ time, pitch }: Sequence, steps: number): Sequence[] =>
+  time.every((onset) => isOn(steps, onset))
     ? []
-    : [sequenceOf([{ notes: { length: time.length, onset: time, pitch } }], USUAL_STEPS)];
+    : [sequenceOf([{ notes: { length: time.length, onset: time, pitch } }], steps)];
 
-/** Each order that a song's notes are likely to come back in. */
-export const ordersOf = (timings: readonly Sequence[]): Sequence[] => [
+/** Each order that a song's notes are likely to come back in, from a tokeniser of so many steps. */
+export const ordersOf = (timings: readonly Sequence[], steps = USUAL_STEPS): Sequence[] => [
   timings[0]!,
-  ...timings.flatMap(roundingOf),
+  ...timings.flatMap((timing) => roundingOf(timing, steps)),
 ];
