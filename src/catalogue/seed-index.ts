@@ -76,10 +76,11 @@ export class SeedIndex {
   }
 
   /** Calls `visit` with each work that has a seed, in ascending order. It must read no collection. */
-  eachHolder(hash: number, visit: (work: number, place: number) => void): void {
-    for (const segment of this.segments) {
-      const { first, sizes } = segment;
-      const postings = postingsOf(segment, hash);
+  eachHolder(seed: number | HeldSeed, visit: (work: number, place: number) => void): void {
+    for (let s = 0; s < this.segments.length; s++) {
+      const { first, sizes } = this.segments[s]!;
+      const postings =
+        typeof seed === "number" ? postingsOf(this.segments[s]!, seed) : seed.postingsIn(s);
       for (let i = 0; i < postings.length; i++) {
         const posting = postings[i]!;
         if (sizes[posting >>> 16] !== GONE) visit(first + (posting >>> 16), posting & 0xffff);
@@ -97,23 +98,40 @@ export class SeedIndex {
   rarestOf(hashes: Uint32Array, postings: number): HeldSeed[] {
     const kept = this.segments.map(() => new Array<Uint32Array | undefined>(hashes.length));
     const counts = new Uint32Array(hashes.length);
+    let [room, used, total] = [new Uint32Array(0), 0, 0];
     for (const [s, segment] of this.segments.entries()) {
       for (let seed = 0; seed < hashes.length; seed++) {
         const found = postingsOf(segment, hashes[seed]!);
-        if (found.length <= KEPT_POSTINGS) kept[s]![seed] = found.length ? found.slice() : found;
-        counts[seed]! += this.#holdersIn(s, found);
+        const holders = this.#holdersIn(s, found);
+        counts[seed]! += holders;
+        total += holders;
+        if (!found.length) kept[s]![seed] = found;
+        else if (found.length <= KEPT_POSTINGS) {
+          // Copies share a buffer, since making one costs more than filling it.
+          if (used + found.length > room.length)
+            [room, used] = [new Uint32Array(8 * KEPT_POSTINGS), 0];
+          room.set(found, used);
+          kept[s]![seed] = room.subarray(used, used + found.length);
+          used += found.length;
+        }
       }
     }
-    let spent = 0;
-    const commonest = counts.toSorted().find((count) => {
-      spent += count;
-      return spent > postings;
-    });
-    return Array.from(counts, (holders, seed) => ({
-      seed,
-      holders,
-      postingsIn: (s: number) => kept[s]![seed] ?? postingsOf(this.segments[s]!, hashes[seed]!),
-    })).filter(({ holders }) => holders && holders <= (commonest ?? Infinity));
+    let commonest = Infinity;
+    if (total > postings) {
+      const sorted = counts.toSorted();
+      for (let i = 0, spent = 0; spent <= postings; spent += commonest) commonest = sorted[i++]!;
+    }
+    const held: HeldSeed[] = [];
+    for (let seed = 0; seed < hashes.length; seed++) {
+      const holders = counts[seed]!;
+      if (!holders || holders > commonest) continue;
+      held.push({
+        seed,
+        holders,
+        postingsIn: (s) => kept[s]![seed] ?? postingsOf(this.segments[s]!, hashes[seed]!),
+      });
+    }
+    return held;
   }
 
   holdersOf(hash: number): number {

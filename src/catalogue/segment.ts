@@ -50,24 +50,28 @@ export interface Segment extends Head {
 const bucketOf = (hash: number, bits: number) => (bits ? hash >>> (32 - bits) : 0);
 
 const NONE = new Uint32Array(0);
+const MOST_GUESSES = 8;
 
 /** Valid until the next call. */
 export function postingsOf(segment: Segment, hash: number): Uint32Array {
   const bucket = segment.bucket(bucketOf(hash, segment.bits));
   const count = bucket[0]!;
-  let low = 1;
-  let high = count + 1;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (bucket[middle]! < hash) low = middle + 1;
-    else high = middle;
+  // Seeds are evenly spread, so a few guesses find one. Halving takes over where they are not.
+  const density = (count * (1 << segment.bits)) / 2 ** 32;
+  let guess = 1 + (((hash << segment.bits) >>> 0) * count) / 2 ** 32;
+  for (let low = 1, high = count, guesses = MOST_GUESSES; low <= high; guesses--) {
+    const at = guesses > 0 ? Math.min(Math.max(guess | 0, low), high) : (low + high) >>> 1;
+    const ahead = hash - bucket[at]!;
+    if (!ahead) {
+      const start = 1 + 2 * count;
+      const from = at > 1 ? bucket[count + at - 1]! : 0;
+      return bucket.subarray(start + from, start + bucket[count + at]!);
+    }
+    if (ahead > 0) low = at + 1;
+    else high = at - 1;
+    guess = at + 0.5 + ahead * density;
   }
-  if (low > count || bucket[low] !== hash) return NONE;
-  const start = 1 + 2 * count;
-  return bucket.subarray(
-    start + (low > 1 ? bucket[count + low - 1]! : 0),
-    start + bucket[count + low]!,
-  );
+  return NONE;
 }
 
 export const postingsIn = ({ hashes, further = [] }: Seeds): number =>

@@ -20,6 +20,15 @@ const PAIR_MS = 0.6;
 
 const full = stageOf(noteForNote);
 
+const tally = new Int32Array(2 ** (16 - BAND_BITS));
+
+function mostInOne(bands: readonly number[]): number {
+  let most = 0;
+  for (const band of bands) most = Math.max(most, ++tally[band]!);
+  for (const band of bands) tally[band] = 0;
+  return most;
+}
+
 /** The most promising first. Rare seeds count most, so that no stock figure hides a copy. */
 export function candidatesFor({
   query,
@@ -28,27 +37,24 @@ export function candidatesFor({
 }: Pick<Seeking, "query" | "index" | "own">): number[] {
   const { hashes, places } = copySeedsOf((full.ofQuery(query) as Layered).layers);
   const seeds = index.rarestOf(hashes, POSTINGS_A_QUERY);
-  const inBand = new Map<number, number>();
-  const works = new Map<number, { seeds: number; inRow: number; rarity: number }>();
-  for (const { seed, holders } of seeds) {
-    index.eachHolder(hashes[seed]!, (work, place) => {
-      const band = work * 2 ** 11 + (((place - places[seed]!) & 0xffff) >> BAND_BITS);
-      const inRow = (inBand.get(band) ?? 0) + 1;
-      inBand.set(band, inRow);
-      const votes = works.get(work) ?? works.set(work, { seeds: 0, inRow, rarity: 0 }).get(work)!;
-      votes.seeds++;
-      votes.inRow = Math.max(votes.inRow, inRow);
-      votes.rarity += 1 / Math.sqrt(holders);
+  const works = new Map<number, { rarity: number; bands: number[] }>();
+  for (const held of seeds) {
+    const [own, rarity] = [places[held.seed]!, 1 / Math.sqrt(held.holders)];
+    index.eachHolder(held, (work, place) => {
+      const votes = works.get(work) ?? works.set(work, { rarity: 0, bands: [] }).get(work)!;
+      votes.rarity += rarity;
+      votes.bands.push(((place - own) & 0xffff) >> BAND_BITS);
     });
   }
   const leastSeeds = Math.max(LEAST.share * hashes.length, 2);
-  return [...works]
-    .filter(
-      ([work, { seeds, inRow }]) => (inRow >= LEAST.inRow || seeds >= leastSeeds) && !own.has(work),
-    )
-    .map(([work, { seeds, inRow, rarity }]) => ({ work, score: (inRow * rarity) / seeds }))
-    .sort((a, b) => b.score - a.score)
-    .map(({ work }) => work);
+  const candidates: { work: number; score: number }[] = [];
+  works.forEach(({ rarity, bands }, work) => {
+    if (bands.length < Math.min(LEAST.inRow, leastSeeds) || own.has(work)) return;
+    const inRow = mostInOne(bands);
+    if (inRow >= LEAST.inRow || bands.length >= leastSeeds)
+      candidates.push({ work, score: (inRow * rarity) / bands.length });
+  });
+  return candidates.sort((a, b) => b.score - a.score).map(({ work }) => work);
 }
 
 export const sampledOf = ({ copy }: Copied): Sampled => ({
