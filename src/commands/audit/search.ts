@@ -52,52 +52,60 @@ async function searchHere(
   let searched: Searched | undefined;
   let batch = new CollectionBuilder();
 
-  async function searchIn(collection: Collection, options: RunOptions): Promise<void> {
-    // Only its melody can be looked for in a recording, so that is found even where it was not asked for.
-    const hears = !cutting.withMelody && new Scope(collection).count("recording") > 0;
-    const queries = hears ? search.queries.map(withLines) : search.queries;
-    const answer = await searchCollection(collection, { ...search, queries }, options);
-    searched = merged(searched ? [searched, answer] : [answer], search.top);
+  async function searchIn(collections: readonly Collection[], options: RunOptions) {
+    for (const collection of collections) {
+      // Only its melody can be looked for in a recording, so that is found even where it was not asked for.
+      const hears = !cutting.withMelody && new Scope(collection).count("recording") > 0;
+      const queries = hears ? search.queries.map(withLines) : search.queries;
+      const answer = await searchCollection(collection, { ...search, queries }, options);
+      searched = merged(searched ? [searched, answer] : [answer], search.top);
+    }
   }
 
-  async function searchRead(which: "full" | "all", options: RunOptions) {
+  /** Works are chosen on this thread alone, so the others search bars meanwhile, and help afterwards. */
+  async function searchRead(which: "full" | "all", collections: Collection[], options: RunOptions) {
     if (batch.works >= (which === "full" ? BATCH_WORKS : 1)) {
-      await searchIn(batch.build(), options);
+      collections.push(batch.build());
       batch = new CollectionBuilder();
     }
-    return {
+    const searchBars = async () => ({
       merged: await all.search(which, options),
       melody: await melody?.search(which, options),
-    };
+    });
+    const ofWorks: RunOptions = { ...options, threads: 1, onProgress: undefined };
+    const views = searchBars().finally(() => {
+      Object.assign(ofWorks, { threads: options.threads, onProgress: options.onProgress });
+    });
+    const ended = await Promise.allSettled([views, searchIn(collections, ofWorks)]);
+    for (const each of ended) if (each.status === "rejected") throw each.reason;
+    return views;
   }
 
   const listed = listSources(sources, options);
-  const quiet = { ...options, onNotice: undefined };
-  const areIndexed = await withCurrent(listed, quiet, async (catalogues, loose) => {
-    if (loose.some(({ catalogue }) => catalogue)) return false;
-    for (const catalogue of catalogues) await searchIn(catalogue, options);
-    return true;
-  });
   const withLinesToo = cutting.withMelody || search.queries.some(isRecording);
-  await streamListed(
-    listed,
-    cutTraining,
-    { ...cutting, areIndexed, withLines: withLinesToo },
-    ({ indexed, barred }) => {
-      if (indexed) batch.add(indexed);
-      if (barred) {
-        const { id, sketch, merged, melody: ofMelody } = barred;
-        works.push({ id, sketch, shapes: Uint32Array.from(merged.shapes) });
-        all.training.add(merged);
-        melody?.training.add(ofMelody!);
-      } else recordings++;
-      const isFull =
-        all.training.hasFullBatch || melody?.training.hasFullBatch || batch.works >= BATCH_WORKS;
-      return isFull && searchRead("full", { ...options, onProgress: undefined });
-    },
-    { ...options, drumsAlone: true, recordings: true, stage: "Reading the training set" },
-  );
-  return { ...(await searchRead("all", options)), works, recordings, searched: searched! };
+  return withCurrent(listed, { ...options, onNotice: undefined }, async (catalogues, loose) => {
+    const areIndexed = !loose.some(({ catalogue }) => catalogue);
+    await streamListed(
+      listed,
+      cutTraining,
+      { ...cutting, areIndexed, withLines: withLinesToo },
+      ({ indexed, barred }) => {
+        if (indexed) batch.add(indexed);
+        if (barred) {
+          const { id, sketch, merged, melody: ofMelody } = barred;
+          works.push({ id, sketch, shapes: Uint32Array.from(merged.shapes) });
+          all.training.add(merged);
+          melody?.training.add(ofMelody!);
+        } else recordings++;
+        const isFull =
+          all.training.hasFullBatch || melody?.training.hasFullBatch || batch.works >= BATCH_WORKS;
+        return isFull && searchRead("full", [], { ...options, onProgress: undefined });
+      },
+      { ...options, drumsAlone: true, recordings: true, stage: "Reading the training set" },
+    );
+    const views = await searchRead("all", areIndexed ? [...catalogues] : [], options);
+    return { ...views, works, recordings, searched: searched! };
+  });
 }
 
 export async function searchTraining(
