@@ -4,7 +4,9 @@ await runSections(
   {
     formats: () => import("./speed/formats.ts"),
     match: () => import("./speed/match.ts"),
-    audit: () => import("./speed/audit.ts"),
+    audit: () => only(import("./speed/audit.ts"), "bars"),
+    "audit-threads": () => only(import("./speed/audit.ts"), "threads"),
+    "audit-catalogue": () => only(import("./speed/audit.ts"), "catalogue"),
     reports: () => import("./speed/reports.ts"),
     server: () => import("./speed/server.ts"),
     siamese: () => import("./speed/siamese.ts"),
@@ -22,6 +24,7 @@ await runSections(
     "catalogue-1m": () => only(import("./speed/catalogue.ts"), "million"),
     "find-1m": () => only(import("./speed/find.ts"), "synthetic"),
     dedupe: () => only(import("./speed/catalogue.ts"), "duplicates"),
+    guard: () => import("./speed/guard.ts"),
     "audit-200k": () => import("./speed/large-audit.ts"),
   },
 );

@@ -1,13 +1,15 @@
 // The baseline is exact-search.py, which needs Python with NumPy. Without those the rows have none.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { randomIndex, seededRandom } from "../../src/base/random.ts";
 import type { Audit } from "../../src/commands/audit/result.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { notesFrom } from "../../src/music/notes.ts";
 import { type Piece, pitchedParts } from "../../src/music/piece.ts";
 import { barsOf, setAt } from "../../src/originality/bars.ts";
+import { ANY_KEY } from "../../src/originality/nearest.ts";
 import { loadSong, pop909 } from "../support/data.ts";
 import { CLI, inScratch, listOf, measureCommand, timeNode } from "../support/process.ts";
 import type { Row, Section } from "../support/section.ts";
@@ -64,89 +66,100 @@ function fileOf(bars: Bar[]): Uint8Array {
   return writeMidi(piece);
 }
 
-const audit: Section = (data) =>
+/** The queries as files, with their barlines given as they are to the baseline, and the audit of them. */
+async function prepared(data: string, scratch: string) {
+  const { train, heldOut } = pop909(data);
+  const queries = queriesFrom(await barsIn(heldOut));
+  const folder = join(scratch, "generated");
+  mkdirSync(folder);
+  for (let from = 0; from < QUERIES; from += BARS_A_FILE) {
+    const bars = queries.slice(from, from + BARS_A_FILE);
+    writeFileSync(join(folder, `${1e6 + from}.mid`), fileOf(bars));
+  }
+  const downbeats = Array.from({ length: BARS_A_FILE }, (_, bar) => `${2 * bar} 1 1\n`);
+  writeFileSync(join(folder, "beat_midi.txt"), downbeats.join(""));
+  const training = listOf(train, join(scratch, "train.txt"));
+  return { queries, command: [CLI, "audit", folder, "--train", training, "--json"] };
+}
+
+/** The baseline's pace, and how many of a sample of its values the audit has too. */
+function againstNumpy(job: string, reach: number, ours: (number | undefined)[]) {
+  const printed = execFileSync("python3", ["bench/speed/exact-search.py", job, `${reach}`]);
+  const { originality, queriesPerSecond } = JSON.parse(`${printed}`) as {
+    originality: number[];
+    queriesPerSecond: number;
+  };
+  const equal = originality.filter((value, n) => Math.abs(ours[n]! - value) < 1e-6).length;
+  return { equal, queriesPerSecond };
+}
+
+export const bars: Section = (data) =>
+  inScratch(async (scratch) => {
+    const { queries, command } = await prepared(data, scratch);
+    const train = await barsIn(pop909(data).train);
+    return (["same", "any"] as const).map((keys): Row => {
+      const [runs, sample, reach] = keys === "same" ? [3, 10_000, 0] : [1, 800, ANY_KEY];
+      const flags = ["--keys", keys, "--threads", "1", "--per-bar"];
+      const { seconds, stdout } = timeNode([...command, ...flags], runs);
+      const work = `${QUERIES} distinct bars against 80% of POP909, ${keys} key, one thread`;
+      const measured = `${seconds.toFixed(1)} s, ${(QUERIES / seconds).toFixed(0)} bars/s`;
+      if (!hasNumpy()) return { work, measured };
+      const picked = Array.from({ length: sample }, (_, n) => Math.floor((n * QUERIES) / sample));
+      const job = join(scratch, "job.json");
+      writeFileSync(job, JSON.stringify({ train, queries: picked.map((i) => queries[i]) }));
+      const byNumber = new Map(
+        (JSON.parse(stdout) as Audit).perBar!.map((bar) => [
+          Number(bar.work.slice(-10, -4)) + bar.bar - 1,
+          bar[`${keys}Key`],
+        ]),
+      );
+      const ours = picked.map((i) => byNumber.get(i));
+      const { equal, queriesPerSecond } = againstNumpy(job, reach, ours);
+      const ratio = (QUERIES / seconds / queriesPerSecond).toFixed(1);
+      return {
+        work,
+        measured: `${measured} (${ratio}×); ${equal} of ${sample} sampled values equal`,
+        baseline: `NumPy, queries alone: ${queriesPerSecond} bars/s`,
+      };
+    });
+  });
+
+/** Two processes at once show what two cores can give. */
+export const threads: Section = (data) =>
+  inScratch(async (scratch) => {
+    const { command } = await prepared(data, scratch);
+    const on = (count: number) => [...command, "--threads", `${count}`];
+    const [one, two] = [timeNode(on(1), 1), timeNode(on(2), 1)];
+    const start = performance.now();
+    const run = () => promisify(execFile)(process.execPath, on(1), { maxBuffer: 2 ** 30 });
+    await Promise.all([run(), run()]);
+    const possible = (2000 * one.seconds) / (performance.now() - start);
+    const gain = one.seconds / two.seconds;
+    const same = one.stdout === two.stdout ? "the same result" : "ANOTHER RESULT";
+    return [
+      {
+        work: `${QUERIES} distinct bars in any key, two threads`,
+        measured: `${two.seconds.toFixed(1)} s, ${gain.toFixed(2)}×, ${((100 * gain) / possible).toFixed(0)}% of what two processes gain; ${same}`,
+        baseline: `One thread: ${one.seconds.toFixed(1)} s; two processes: ${possible.toFixed(2)}×`,
+      },
+    ];
+  });
+
+export const catalogue: Section = (data) =>
   inScratch(async (scratch) => {
     const { train, heldOut } = pop909(data);
-    const queries = queriesFrom(await barsIn(heldOut));
-    const folder = join(scratch, "generated");
-    mkdirSync(folder);
-    for (let from = 0; from < QUERIES; from += BARS_A_FILE) {
-      writeFileSync(
-        join(folder, `${1e6 + from}.mid`),
-        fileOf(queries.slice(from, from + BARS_A_FILE)),
-      );
-    }
-    const training = listOf(train, join(scratch, "train.txt"));
-    const command = (...flags: string[]) => [
-      "audit",
-      folder,
-      "--train",
-      training,
-      "--json",
-      ...flags,
-    ];
-    const trainBars = await barsIn(train);
-    const rows: Row[] = ["same", "any"].map((keys) => ({
-      work: `Audit of ${QUERIES} distinct bars against 80% of POP909, ${keys} key, whole command, one thread, finding their barlines too`,
-      measured: `${timeNode([CLI, ...command("--keys", keys, "--threads", "1")], 1).seconds.toFixed(1)} s`,
-    }));
-    // From here on the barlines are given, as they are to the reference, so the values must be equal.
-    const downbeats = Array.from({ length: BARS_A_FILE }, (_, bar) => `${2 * bar} 1 1\n`);
-    writeFileSync(join(folder, "beat_midi.txt"), downbeats.join(""));
-
-    for (const [keys, sample] of [
-      ["same", 10_000],
-      ["any", 800],
-    ] as const) {
-      const runs = keys === "same" ? 3 : 1;
-      const [one, two] = ["1", "2"].map((threads) =>
-        timeNode([CLI, ...command("--keys", keys, "--threads", threads, "--per-bar")], runs),
-      );
-      const rate = QUERIES / one!.seconds;
-      const row: Row = {
-        work: `With the barlines given, ${keys} key`,
-        measured: `${one!.seconds.toFixed(1)} s, ${rate.toFixed(0)} bars/s`,
-      };
-      if (hasNumpy()) {
-        const picked = Array.from({ length: sample }, (_, n) => Math.floor((n * QUERIES) / sample));
-        const job = join(scratch, "job.json");
-        writeFileSync(
-          job,
-          JSON.stringify({ train: trainBars, queries: picked.map((i) => queries[i]) }),
-        );
-        const printed = execFileSync(
-          "python3",
-          ["bench/speed/exact-search.py", job, keys === "any" ? "12" : "0"],
-          { encoding: "utf8" },
-        );
-        const { originality, queriesPerSecond } = JSON.parse(printed) as {
-          originality: number[];
-          queriesPerSecond: number;
-        };
-        const ours = new Map(
-          (JSON.parse(one!.stdout) as Audit).perBar!.map((bar) => [
-            Number(bar.work.slice(-10, -4)) + bar.bar - 1,
-            bar[`${keys}Key`]!,
-          ]),
-        );
-        const equal = picked.filter(
-          (i, n) => Math.abs(ours.get(i)! - originality[n]!) < 1e-6,
-        ).length;
-        row.measured += ` (${(rate / queriesPerSecond).toFixed(1)}×); ${equal} of ${sample} sampled values equal`;
-        row.baseline = `NumPy, queries alone: ${queriesPerSecond} bars/s`;
-      }
-      const same = one!.stdout === two!.stdout ? "the same result" : "ANOTHER RESULT";
-      rows.push(row, {
-        work: "The same on two threads",
-        measured: `${two!.seconds.toFixed(1)} s (${(one!.seconds / two!.seconds).toFixed(2)}×), ${same}`,
+    const [files, saved] = [listOf(train, join(scratch, "train.txt")), join(scratch, "catalogue")];
+    timeNode([CLI, "index", files, "--to", saved], 1);
+    return [heldOut, heldOut.slice(0, 10)].map((pieces): Row => {
+      const list = listOf(pieces, join(scratch, "pieces.txt"));
+      const [second, first] = [saved, files].map((source) => {
+        const { seconds, megabytes } = measureCommand(["audit", list, "--train", source], scratch);
+        return `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`;
       });
-    }
-
-    const ofPop909 = ["audit", listOf(heldOut, join(scratch, "held-out.txt")), "--train", training];
-    rows.push({
-      work: "Peak memory: POP909's held-out songs against the rest, any key",
-      measured: `${measureCommand(ofPop909, scratch).megabytes.toFixed(0)} MB`,
+      return {
+        work: `${pieces.length} songs of POP909 against a catalogue of ${train.length} others`,
+        measured: second!,
+        baseline: `Against their files: ${first}`,
+      };
     });
-    return rows;
   });
-export default audit;

@@ -1,4 +1,4 @@
-// An audit, and a guard, against very many synthetic arrangements. WORKS narrows the set.
+// An audit against very many synthetic arrangements. WORKS narrows the set.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Audit } from "../../src/commands/audit/result.ts";
@@ -6,7 +6,7 @@ import { writeMidi } from "../../src/formats/midi/write.ts";
 import { notesWhere } from "../../src/music/notes.ts";
 import { count } from "../../src/report/text.ts";
 import { command, KEPT } from "../support/catalogues.ts";
-import { inScratch, measureCommand } from "../support/process.ts";
+import { inScratch } from "../support/process.ts";
 import type { Row, Section } from "../support/section.ts";
 import {
   arrangementOf,
@@ -19,7 +19,6 @@ const SIZES = (process.env.WORKS ?? "20000,200000").split(",").map(Number);
 const PIECES = 1000;
 /** Every so many pieces, one is sixteen bars of a training work. */
 const COPY_EVERY = 10;
-const GUARDED = 10_000;
 
 const section: Section = (data) =>
   inScratch(async (scratch) => {
@@ -56,11 +55,6 @@ const section: Section = (data) =>
       });
       console.error(rows.at(-1));
     }
-    const [first] = await syntheticArchives(data, KEPT, GUARDED, "arranged");
-    const { megabytes } = measureCommand(["guard", "--avoid", first!, "--threads", "1"], scratch);
-    return [
-      ...rows,
-      { work: `A guard of ${count(GUARDED)} of them`, measured: `${megabytes.toFixed(0)} MB` },
-    ];
+    return rows;
   });
 export default section;
