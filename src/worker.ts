@@ -17,7 +17,7 @@ const homes: Record<string, () => Promise<Record<string, unknown>>> = {
   indexWork: () => import("./search/in-memory.ts"),
   readForIndex: () => import("./commands/index/read-for-index.ts"),
   fingerprintWork: () => import("./search/versions/tasks.ts"),
-  alignPair: () => import("./search/versions/tasks.ts"),
+  relatePair: () => import("./search/versions/tasks.ts"),
   isExcerpt: () => import("./search/versions/recordings.ts"),
   scoreBlock: () => import("./search/rounds.ts"),
   explainMatch: () => import("./search/matches.ts"),

@@ -1,7 +1,8 @@
 // `dedupe` on planted versions of real arrangements, and what it finds in the sets as they are.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { parse } from "csv-parse/sync";
 import { type Random, seededRandom, shuffled } from "../../src/base/random.ts";
 import { dedupe } from "../../src/commands/dedupe/index.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
@@ -52,6 +53,9 @@ function medleyOf(first: Piece, second: Piece): Piece {
   return { ...first, parts };
 }
 
+const pairsIn = <Work>(groups: Work[][]) =>
+  groups.flatMap((group) => group.flatMap((a, i) => group.slice(0, i).map((b) => [a, b] as const)));
+
 async function plantedRows(data: string): Promise<Row[]> {
   const random = seededRandom(5);
   const folder = mkdtempSync(join(tmpdir(), "reprise-"));
@@ -72,9 +76,7 @@ async function plantedRows(data: string): Promise<Row[]> {
     group.map((id) => basename(id, ".mid").split("-")),
   );
   rmSync(folder, { recursive: true });
-  const pairs = groups.flatMap((group) =>
-    group.flatMap((a, i) => group.slice(0, i).map((b) => [a, b] as const)),
-  );
+  const pairs = pairsIn(groups);
   const right = pairs.filter(([a, b]) => a[0] === b[0]);
   const withOriginal = (kind: number) =>
     right.filter(([a, b]) => [a[1], b[1]].sort().join() === `${kind},original`).length;
@@ -88,6 +90,37 @@ async function plantedRows(data: string): Promise<Row[]> {
       work: `… ${name}`,
       measured: `${withOriginal(kind)} of ${(2 * SONGS) / kinds.length}`,
     })),
+  ];
+}
+
+/** Real versions, by their sets' own labels. */
+async function labelledRows(data: string): Promise<Row[]> {
+  const table = (path: string): [string, string][] => parse(readFileSync(join(data, path)));
+  const pairsOf = async (set: string) =>
+    pairsIn((await dedupe([join(data, set)], { threads: 1 })).groups);
+  const families = new Map(table("mtc-ann/MTC-ANN-tune-family-labels.csv"));
+  const folk = await pairsOf("mtc-ann");
+  const kin = folk.filter(
+    (pair) => new Set(pair.map((id) => families.get(basename(id, ".mid")))).size === 1,
+  );
+  const found = new Set((await pairsOf("cocopops")).map((pair) => pair.toSorted().join()));
+  const titled = table("cocopops/pairs.csv")
+    .slice(1)
+    .map((pair) =>
+      pair
+        .map((path) => join(data, "cocopops", path))
+        .sort()
+        .join(),
+    );
+  return [
+    {
+      work: "MTC-ANN: grouped pairs that are of one tune family",
+      measured: `${kin.length} of ${folk.length}`,
+    },
+    {
+      work: "CoCoPops: vocal transcriptions grouped with their band arrangement",
+      measured: `${titled.filter((pair) => found.has(pair)).length} of ${titled.length}`,
+    },
   ];
 }
 
@@ -124,6 +157,7 @@ const pop909Places = (works: number) =>
 
 const duplicates: Section = async (data) => [
   ...(await plantedRows(data)),
+  ...(await labelledRows(data)),
   ...(await foundRows(data)),
 ];
 export default duplicates;

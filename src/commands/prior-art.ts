@@ -10,7 +10,7 @@ import type { WorkSpan } from "../match/explain/passage.ts";
 import { ignoring } from "../match/ignore.ts";
 import type { MethodId } from "../match/methods.ts";
 import { select } from "../match/query.ts";
-import { sketchOf } from "../match/same-song/sketch.ts";
+import { sketched } from "../match/same-song/versions.ts";
 import { ratePair, verdictOn } from "../match/verdict.ts";
 import { isRecording } from "../music/song.ts";
 import { byYear, type Holder, holderOf } from "../search/commonness.ts";
@@ -111,7 +111,7 @@ export async function priorArtOf(
     );
 
   const sourceYear = source?.metadata?.year ?? pair.source.metadata?.year;
-  const sketches = { query: sketchOf(pair.query.song), source: sketchOf(pair.source.song) };
+  const sketches = { query: sketched(pair.query.song), source: sketched(pair.source.song) };
   const inOrder = (some: Holding[]) =>
     some.toSorted(
       (a, b) => byYear(a.work, b.work) || b.held.size - a.held.size || byPath(a.work, b.work),
@@ -121,7 +121,7 @@ export async function priorArtOf(
     Array.from(
       groupBy(inOrder(holdings.flat()), ({ work }) => work),
       ([work, own]) => {
-        const holder = holderOf(work, sketchOf(unpackSong(work.record)), sketches);
+        const holder = holderOf(work, sketched(unpackSong(work.record)), sketches);
         const limit = sourceYear ?? before;
         const earlier = holder.year === null || limit === undefined ? null : holder.year < limit;
         const prior: PriorWork = {

@@ -23,8 +23,11 @@ type Measure = [name: string, of: (set: AnySet) => string];
 function figure(figures: Figures | undefined, name: "mean" | "lowest10" | "morr"): string {
   if (!figures) return "";
   const digits = name === "morr" ? 2 : 3;
-  const interval = figures.intervals[name]?.map((end) => end.toFixed(digits)).join("–");
-  return interval ? `${figures[name]!.toFixed(digits)} (${interval})` : "no motifs";
+  const [value, interval] = [figures[name]?.toFixed(digits), figures.intervals[name]];
+  if (!value || !interval) return "no motifs";
+  // One piece resamples to itself, which says nothing of how sure the figure is.
+  if (interval[0] === interval[1]) return value;
+  return `${value} (${interval.map((end) => end.toFixed(digits)).join("–")})`;
 }
 
 /** A share of no pieces is no figure. */

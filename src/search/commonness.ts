@@ -9,8 +9,7 @@ import { heldIn, sharedIn } from "../match/beside/stretches.ts";
 import type { Place } from "../match/explain/passage.ts";
 import type { Query } from "../match/method.ts";
 import { reprise } from "../match/reprise.ts";
-import { areVersions } from "../match/same-song/relation.ts";
-import { type Sketch, sketchOf } from "../match/same-song/sketch.ts";
+import { areVersions, type Sketched, sketched } from "../match/same-song/versions.ts";
 import type { Verdict } from "../match/verdict.ts";
 import { lineWhere } from "../music/excerpt.ts";
 import type { Song } from "../music/song.ts";
@@ -41,10 +40,10 @@ export interface PassageAmongOthers extends PassageInFull {
 
 export function holderOf(
   { id, metadata }: Label,
-  sketch: Sketch,
-  pair: Record<"query" | "source", Sketch>,
+  work: Sketched,
+  pair: Record<"query" | "source", Sketched>,
 ): Holder {
-  const versionOf = (["source", "query"] as const).find((side) => areVersions(sketch, pair[side]));
+  const versionOf = (["source", "query"] as const).find((side) => areVersions(work, pair[side]));
   return { work: id, title: metadata?.title, year: metadata?.year ?? null, versionOf };
 }
 
@@ -130,10 +129,10 @@ export async function addOthers(
   const asked = passages.filter(({ isSearched }) => isSearched);
   const found = await searchAlone(asked, shards, search);
 
-  const sketches = new Map<Query | StoredWork, Sketch>();
+  const sketches = new Map<Query | StoredWork, Sketched>();
   const sketch = (of: Query | StoredWork) =>
     sketches.get(of) ??
-    sketches.set(of, sketchOf("record" in of ? unpackSong(of.record) : (of.whole ?? of))).get(of)!;
+    sketches.set(of, sketched("record" in of ? unpackSong(of.record) : (of.whole ?? of))).get(of)!;
   const hitsOf = groupBy(hits, ({ query }) => query);
   for (const each of passages) {
     const { hit, passage, isSearched } = each;
@@ -152,7 +151,9 @@ export async function addOthers(
     const pair = { query: sketch(search.queries[hit.query]!), source: sketch(hit.match.work) };
     const alsoIn = works.map((work) => holderOf(work, sketch(work), pair));
     const apart = works.filter((_, i) => !alsoIn[i]!.versionOf);
-    const others = isSearched ? new Set(songNumbers(apart.map(sketch))).size : undefined;
+    const others = isSearched
+      ? new Set(songNumbers(apart.map((work) => sketch(work).sketch))).size
+      : undefined;
     Object.assign(passage, { alsoIn, others });
   }
 }

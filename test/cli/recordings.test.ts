@@ -149,6 +149,19 @@ test("an audit of written music keeps its figures beside a stray recording", () 
   ]);
 });
 
+test("dedupe joins a recording with its score, and clears none that it could not compare", () => {
+  const dedupe = (...args) => run("dedupe", ...args, "--json");
+  expect(dedupe("hum.wav", "hook.mid", "scores/other.mid", "sounds/other.wav").json).toMatchObject({
+    groups: [["hook.mid", "hum.wav"]],
+    unchecked: [],
+  });
+  const gated = ["--against", "scores/other.mid", "--fail-on", "leak"];
+  expect(dedupe("hum.wav", "talk.wav", ...gated)).toMatchObject({
+    status: 2,
+    json: { works: 1, leaks: [], unchecked: [{ work: "talk.wav", side: "source" }] },
+  });
+});
+
 test.each([
   [["motifs", "hum.wav"], /this command needs written bars/],
   [

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { compare, dedupe, dedupeReport } from "../../src/api/index.ts";
+import { audit, compare, dedupe, dedupeReport } from "../../src/api/index.ts";
 import { seededRandom } from "../../src/base/random.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
 import { listsIn } from "../../src/neural/split.ts";
@@ -35,6 +35,19 @@ test("versions are grouped across keys, speeds, track orders, arrangements and o
     "a-ornamented.mid": midi(ornamented),
   };
   expect(await groupsIn(files)).toEqual([Object.keys(files).sort()]);
+});
+
+test("a variant that shares few figures is a version, for dedupe and for an audit's human set", async () => {
+  const variant = tune(1).map(([at, length, pitch], i) => [at, length, pitch + 2 * (i % 9 === 8)]);
+  const folder = tempFolder({
+    "a.mid": midi(tune(1)),
+    "b.mid": midi(variant),
+    "c.mid": midi(tune(2)),
+  });
+  const [a, b, c] = ["a", "b", "c"].map((name) => join(folder, `${name}.mid`));
+  expect((await dedupe([b], { against: [a] })).leaks).toEqual([{ work: b, against: [a] }]);
+  const { humanLeaks } = await audit([c], { train: [a], human: [b] });
+  expect(humanLeaks).toEqual([{ work: b, source: a }]);
 });
 
 test("formats do not matter, and the fullest version is the one to keep", async () => {

@@ -5,8 +5,7 @@ import { type PassageInFull, shareOf } from "../../match/beside/in-full.ts";
 import type { WorkSpan } from "../../match/explain/passage.ts";
 import type { Query } from "../../match/method.ts";
 import type { Copied } from "../../match/notes/method.ts";
-import { areVersions } from "../../match/same-song/relation.ts";
-import { sketchOf } from "../../match/same-song/sketch.ts";
+import { areVersions, sketched } from "../../match/same-song/versions.ts";
 import { reaches, STRONG, THROUGHOUT } from "../../match/score/significance.ts";
 import { type Rating, verdictOn } from "../../match/verdict.ts";
 import { barAt } from "../../music/grid.ts";
@@ -158,7 +157,7 @@ export const examinePiece =
       const song = unpackSong(stored.record);
       const { level, expect, expectIsBound, passages } = await verdictOnCopy(query, song, ratings);
       if (!reaches(level, "strong")) continue;
-      if (level === "same" || areVersions(sketchOf(query), sketchOf(song))) versionOf ??= stored.id;
+      if (level === "same" || areVersions(sketched(query), sketched(song))) versionOf ??= stored.id;
       const ofNotes = ratings.find(({ method }) => method === "notes")?.scored as Copied;
       // Once the source is known, a further passage need only be beyond chance for that one pair.
       const telling = passages.filter(({ chance }, i) => !i || chance <= STRONG);

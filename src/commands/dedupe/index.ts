@@ -1,7 +1,10 @@
 import type { Accounted } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
 import type { RunOptions } from "../../base/run.ts";
+import { unpackSong } from "../../catalogue/record.ts";
+import { KINDS, type Kind, methodsOf } from "../../match/methods.ts";
 import { NO_PEAKS } from "../../music/recording.ts";
+import { coverageOf } from "../../search/coverage.ts";
 import { groupVersions } from "../../search/versions/index.ts";
 import { type Fingerprint, fingerprintWork } from "../../search/versions/tasks.ts";
 import { Account } from "../../sources/account.ts";
@@ -29,10 +32,10 @@ export interface Member {
 }
 
 export interface Duplicates extends Accounted {
-  /** Versions of one song. The first of each is the one to keep: the fullest that has a tune and needed no repair, or the longest recording. */
+  /** Versions of one song. The first of each is the one to keep: the fullest that has a tune and needed no repair, or else the longest recording. */
   readonly groups: string[][];
   readonly members: Member[];
-  /** How many works were read and could be compared, those of `against` aside. */
+  /** How many works were compared, those of `against` aside. */
   readonly works: number;
   /** With `against`: each work that has a version there. */
   readonly leaks?: Leak[];
@@ -42,22 +45,20 @@ export interface Duplicates extends Accounted {
 const byMerit = (a: Fingerprint, b: Fingerprint) =>
   b.merits.map((merit, i) => merit - a.merits[i]!).find(Boolean) ?? 0;
 
-/** Recordings meet only recordings, by sound, and written works only written ones. It counts those that meet any. */
+/** How many of `works` could be compared with some of `others`. Every gap is reported, as in a scan. */
 function countCompared(
   works: Fingerprint[],
   others: Fingerprint[],
   { onSkip }: RunOptions,
 ): number {
-  const kinds = new Set(others.map(({ recording }) => !!recording));
-  for (const { id: work, recording, hasPeaks } of works) {
-    if (!kinds.has(!!recording))
-      onSkip?.({
-        work,
-        reason: `the other set has no ${recording ? "recording" : "written work"} to compare it with; scan does that by melody`,
-      });
-    else if (hasPeaks === false) onSkip?.({ work, reason: NO_PEAKS, partial: true });
-  }
-  return works.filter(({ recording }) => kinds.has(!!recording)).length;
+  const kinds = Object.fromEntries(KINDS.map((kind) => [kind, 0])) as Record<Kind, number>;
+  for (const { kind } of others) kinds[kind]++;
+  return works.filter(({ id: work, kind, record }) => {
+    if (kind === "written" && kinds.written) return true;
+    const { gap } = coverageOf(unpackSong(record), methodsOf(), kinds);
+    if (gap) onSkip?.({ work, ...gap });
+    return !gap || gap.partial;
+  }).length;
 }
 
 /** Groups the versions of each song. It deletes nothing. */
@@ -74,17 +75,17 @@ export async function dedupe(
   if (split && against.length)
     throw new InputError("--split divides one set, so it does not go with --against");
   const files = split && splitFiles(options);
-  const read = (set: Member["set"], from: readonly string[]) =>
-    mapWorks(from, fingerprintWork, undefined, {
-      ...account.side(set),
-      drumsAlone: true,
-      recordings: true,
-    });
+  async function read(set: Member["set"], from: readonly string[]) {
+    const reading = { ...account.side(set), drumsAlone: true, recordings: true };
+    const works = await mapWorks(from, fingerprintWork, undefined, reading);
+    for (const { id: work, hasPeaks } of works)
+      if (hasPeaks === false) account.add(set, { work, reason: NO_PEAKS, partial: true });
+    return works;
+  }
   const ours = await read("source", sources);
   const theirs = against.length ? await read("against", against) : [];
   const works = ours.concat(theirs);
   const compared = countCompared(ours, against.length ? theirs : ours, account.side("source"));
-  countCompared(theirs, ours, account.side("against"));
   const all = (await groupVersions(works, options)).map((group) =>
     group
       .map((at) => ({ ...works[at]!, set: at < ours.length ? "source" : "against" }) as const)

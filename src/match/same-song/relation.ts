@@ -1,4 +1,4 @@
-// The one rule for whether two works are versions of one song.
+// How two works stand to each other, by how much of each one's lines the other has.
 import type { Sample, Sketch } from "./sketch.ts";
 
 /**
@@ -28,32 +28,45 @@ function countsOf(a: Sample, b: Sample): [ours: number, theirs: number, both: nu
   }
 }
 
-/** How much of each is in the other, for the best pair of lines that includes a melody. */
-function bestShares(ours: readonly Sample[], theirs: readonly Sample[]): [number, number] {
-  let best: [number, number] = [0, 0];
+/** How much of each is in the other. */
+export type Shares = readonly [ours: number, theirs: number];
+
+/** Those of the best pair of lines that includes a melody. `of` counts a line's distinct n-grams. */
+export function bestShares<Line extends { readonly of: number }>(
+  ours: readonly Line[],
+  theirs: readonly Line[],
+  sharesOf: (a: Line, b: Line) => Shares,
+): Shares {
+  let best: Shares = [0, 0];
   for (const [i, a] of ours.entries()) {
     for (const [j, b] of theirs.slice(0, i ? 1 : undefined).entries()) {
       if (Math.min(a.of, b.of) < LEAST_NGRAMS[i + j ? "accompanying" : "melodies"]) continue;
-      const [inOurs, inTheirs, both] = countsOf(a, b);
-      if (both ** 2 / (inOurs * inTheirs) > best[0] * best[1])
-        best = [both / inOurs, both / inTheirs];
+      const shares = sharesOf(a, b);
+      if (shares[0] * shares[1] > best[0] * best[1]) best = shares;
     }
   }
   return best;
 }
 
-export function relationOf(a: Sketch, b: Sketch): Relation {
-  const [inOurs, inTheirs, inBoth] = countsOf(a.texture, b.texture);
-  const texture = inBoth / (inOurs + inTheirs - inBoth);
-  const [ours, theirs] = bestShares(a.lines, b.lines);
+export function relationAt([ours, theirs]: Shares, least: typeof SHARED, texture = 0): Relation {
   const both = Math.min(ours, theirs);
   const holding = ours < theirs ? "holds" : "isHeld";
-  if (texture >= TEXTURE.copies || both >= SHARED.copies) return "copies";
-  if (Math.max(ours, theirs) >= SHARED.copies && both < SHARED.versions) return holding;
-  if (texture >= TEXTURE.versions || both >= SHARED.versions) return "versions";
-  if (Math.max(ours, theirs) >= SHARED.versions) return holding;
-  return both >= SHARED.related ? "related" : "none";
+  if (texture >= TEXTURE.copies || both >= least.copies) return "copies";
+  if (Math.max(ours, theirs) >= least.copies && both < least.versions) return holding;
+  if (texture >= TEXTURE.versions || both >= least.versions) return "versions";
+  if (Math.max(ours, theirs) >= least.versions) return holding;
+  return both >= least.related ? "related" : "none";
 }
 
-export const areVersions = (a: Sketch, b: Sketch): boolean =>
-  ["copies", "versions"].includes(relationOf(a, b));
+/** As far as their sketches show. It misses versions whose notes often differ, which `versions.ts` finds. */
+export function relationOf(a: Sketch, b: Sketch): Relation {
+  const [inOurs, inTheirs, inBoth] = countsOf(a.texture, b.texture);
+  const shares = bestShares(a.lines, b.lines, (...pair) => {
+    const [ours, theirs, both] = countsOf(...pair);
+    return [both / ours, both / theirs];
+  });
+  return relationAt(shares, SHARED, inBoth / (inOurs + inTheirs - inBoth));
+}
+
+export const isOneSong = (relation: Relation): boolean =>
+  relation === "copies" || relation === "versions";

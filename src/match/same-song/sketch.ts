@@ -40,19 +40,35 @@ function sampleOf(all: Uint32Array, size: number): Sample {
   return { hashes: all.slice(0, Math.min(count, size)), of: count };
 }
 
-function ngramsOfLine(notes: Notes, grid: Grid): Uint32Array {
+/** From each note of a line to the next: the interval, and that with its rhythm. */
+export type Steps = Record<"intervals" | "timed", readonly number[]>;
+
+export function stepsOf(notes: Notes, grid: Grid): Steps {
   const quantised = quantise(notes, grid);
-  const steps = stepsBetween(quantised.pitch).map(pitchClass);
-  const timed = steps.map((step, i) => step + 12 * paceTo(quantised, i + 1));
+  const intervals = stepsBetween(quantised.pitch).map(pitchClass);
+  return { intervals, timed: intervals.map((step, i) => step + 12 * paceTo(quantised, i + 1)) };
+}
+
+/** `visit` is told each n-gram's first and last note. `further` makes them all so many steps longer. */
+export function eachNgram(
+  { intervals, timed }: Steps,
+  visit: (hash: number, first: number, last: number) => void,
+  further = 0,
+): void {
   const movesBefore = [0];
-  for (const [i, step] of steps.entries()) movesBefore.push(movesBefore[i]! + +(step !== 0));
-  const ngrams: number[] = [];
-  for (const length of [STEPS.exact, STEPS.intervals, STEPS.long]) {
-    const hashes = ngramHashes(length === STEPS.exact ? timed : steps, length, length);
+  for (const [i, step] of intervals.entries()) movesBefore.push(movesBefore[i]! + +(step !== 0));
+  for (const steps of [STEPS.exact, STEPS.intervals, STEPS.long]) {
+    const length = steps + further;
+    const hashes = ngramHashes(steps === STEPS.exact ? timed : intervals, length, steps);
     for (let i = 0; i < hashes.length; i++)
       if (movesBefore[i + length]! - movesBefore[i]! >= LEAST_MOVING * length)
-        ngrams.push(hashes[i]!);
+        visit(hashes[i]!, i, i + length);
   }
+}
+
+function ngramsOfLine(notes: Notes, grid: Grid): Uint32Array {
+  const ngrams: number[] = [];
+  eachNgram(stepsOf(notes, grid), (hash) => ngrams.push(hash));
   return Uint32Array.from(ngrams);
 }
 

@@ -16,7 +16,7 @@ const RUN_NOTES = 8;
 const LONGER = { pastNotes: 500, stepsADoubling: 3 };
 
 /** The steps to add to a run that is looked for in a line of so many notes, which holds most short ones. */
-const furtherSteps = (notes: number): number =>
+export const furtherSteps = (notes: number): number =>
   Math.floor(LONGER.stepsADoubling * Math.max(Math.log2(notes / LONGER.pastNotes), 0));
 
 /** For each note, the run of so many that begins on it, blind to key and to the unit of time. */

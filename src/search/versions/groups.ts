@@ -1,8 +1,9 @@
 // From related pairs to groups, without joining different songs through a medley of them.
-import { type Relation, relationOf } from "../../match/same-song/relation.ts";
-import type { Sketch } from "../../match/same-song/sketch.ts";
+import type { Relation } from "../../match/same-song/relation.ts";
 
 export type Link = readonly [a: number, b: number, relation: Relation];
+
+type AreUnrelated = (a: number, b: number) => boolean;
 
 /** Disjoint sets of the numbers from 0. */
 export class Partition {
@@ -27,7 +28,7 @@ export class Partition {
 const MOST_PARTS = 6;
 
 /** The works that hold the tunes of two others which have nothing to do with each other. */
-function medleysAmong(sketches: readonly Sketch[], links: readonly Link[]): Set<number> {
+function medleysAmong(links: readonly Link[], areUnrelated: AreUnrelated): Set<number> {
   const held = new Map<number, Set<number>>();
   const hold = (whole: number, part: number) =>
     held.set(whole, (held.get(whole) ?? new Set()).add(part));
@@ -38,20 +39,21 @@ function medleysAmong(sketches: readonly Sketch[], links: readonly Link[]): Set<
   const isMedley = (parts: Set<number>) =>
     [...parts]
       .slice(0, MOST_PARTS)
-      .some((a, i, all) =>
-        all.slice(0, i).some((b) => relationOf(sketches[a]!, sketches[b]!) === "none"),
-      );
+      .some((a, i, all) => all.slice(0, i).some((b) => areUnrelated(a, b)));
   return new Set([...held].flatMap(([work, parts]) => (isMedley(parts) ? work : [])));
 }
 
 /** Every work's group, lone works included, in the order of their first members. */
-export function groupsOf(sketches: readonly Sketch[], links: readonly Link[]): number[][] {
-  const works = sketches.length;
+export function groupsOf(
+  works: number,
+  links: readonly Link[],
+  areUnrelated: AreUnrelated,
+): number[][] {
   const sets = new Partition(works);
   for (const [a, b, relation] of links) if (relation === "copies") sets.join(a, b);
   // From here on, copies count as one.
   const joined = links.map(([a, b, relation]): Link => [sets.rootOf(a), sets.rootOf(b), relation]);
-  const medleys = medleysAmong(sketches, joined);
+  const medleys = medleysAmong(joined, areUnrelated);
   for (const [a, b, relation] of joined) {
     if (relation === "versions" && !medleys.has(a) && !medleys.has(b)) sets.join(a, b);
   }

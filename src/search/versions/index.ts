@@ -5,60 +5,49 @@ import type { Sketch } from "../../match/same-song/sketch.ts";
 import { runJobs } from "../../threads/pool.ts";
 import { candidatesOf } from "./candidates.ts";
 import { groupsOf, type Link } from "./groups.ts";
-import { alignPair, type Fingerprint } from "./tasks.ts";
+import { type Fingerprint, relatePair } from "./tasks.ts";
 
 const linksAmong = (sketches: readonly Sketch[]): Link[] =>
   candidatesOf(sketches).flatMap((others, work) =>
     others.map((other): Link => [work, other, relationOf(sketches[work]!, sketches[other]!)]),
   );
 
-/** For each sketch, a number that the versions of its song share. They count from 0, as they come. */
+const unrelatedIn = (sketches: readonly Sketch[]) => (a: number, b: number) =>
+  relationOf(sketches[a]!, sketches[b]!) === "none";
+
+/** For each sketch, a number that the versions of its song share, as far as sketches show. They count from 0. */
 export function songNumbers(sketches: readonly Sketch[]): number[] {
   const numbers = sketches.map(() => 0);
-  for (const [song, group] of groupsOf(sketches, linksAmong(sketches)).entries())
-    for (const work of group) numbers[work] = song;
+  const groups = groupsOf(sketches.length, linksAmong(sketches), unrelatedIn(sketches));
+  for (const [song, group] of groups.entries()) for (const work of group) numbers[work] = song;
   return numbers;
 }
 
-async function linksBySound(works: readonly Fingerprint[], options: RunOptions): Promise<Link[]> {
-  const heard = [...works.keys()].filter((work) => works[work]!.recording);
-  if (heard.length < 2) return [];
-  const { copiesAmong } = await import("./recordings.ts");
-  const pairs = await copiesAmong(
-    heard.map((work) => works[work]!.recording!),
-    options,
-  );
-  return pairs.map(([a, b]) => [heard[a]!, heard[b]!, "copies"]);
-}
-
-/**
- * Every work's group, by index, lone works included. Ornaments break n-grams but not an alignment,
- * so two works that have something in common are versions too if they are at the level `same`.
- */
+/** Every work's group, by index, lone works included. */
 export async function groupVersions(
   works: readonly Fingerprint[],
   options: RunOptions,
 ): Promise<number[][]> {
   const sketches = works.map(({ sketch }) => sketch);
   const links = linksAmong(sketches);
-  const doubtful = links.filter(([, , relation]) =>
-    ["related", "holds", "isHeld"].includes(relation),
+  const open = links.filter(([, , relation]) => relation !== "copies");
+  const pairOf = ([a, b, relation]: Link) =>
+    [works[a]!.record, works[b]!.record, relation] as const;
+  const jobs = { length: open.length, at: (job: number) => pairOf(open[job]!) };
+  const closer = await runJobs(relatePair, undefined, jobs, { ...options, stage: "Comparing" });
+  const heard = works.some(({ indexed }) => indexed)
+    ? await (await import("./recordings.ts")).linksOfRecordings(works, options)
+    : [];
+  const relate = await relatePair();
+  return groupsOf(
+    works.length,
+    [
+      ...links.filter(([, , relation]) => relation === "copies"),
+      ...open.map(([a, b], job): Link => [a, b, closer[job]!]),
+      ...heard,
+    ],
+    (a, b) => unrelatedIn(sketches)(a, b) && relate(pairOf([a, b, "none"])) === "none",
   );
-  const at = (job: number) => [0, 1].map((side) => works[doubtful[job]![side] as number]!.record);
-  const areSame = await runJobs(
-    alignPair,
-    undefined,
-    { length: doubtful.length, at },
-    {
-      ...options,
-      stage: "Comparing",
-    },
-  );
-  const joined = new Set(doubtful.filter((_, job) => areSame[job]));
-  return groupsOf(sketches, [
-    ...links.map((link): Link => (joined.has(link) ? [link[0], link[1], "versions"] : link)),
-    ...(await linksBySound(works, options)),
-  ]);
 }
 
 /** A work, with the low 32 bits of the shapes of its bars. */

@@ -1,10 +1,12 @@
 // The parts of `dedupe` that run on any thread.
 
+import type { IndexedSong } from "../../catalogue/indexed.ts";
 import { packSong, unpackSong } from "../../catalogue/record.ts";
+import { type Kind, kindOfWork } from "../../match/methods.ts";
+import type { Relation } from "../../match/same-song/relation.ts";
 import { type Sketch, sketchOf } from "../../match/same-song/sketch.ts";
 import { noteCount } from "../../music/piece.ts";
 import type { Work } from "../../sources/load.ts";
-import type { IndexedWork } from "../in-memory.ts";
 
 export interface Fingerprint {
   readonly id: string;
@@ -14,8 +16,9 @@ export interface Fingerprint {
   readonly record: Uint8Array;
   /** What makes a version the one to keep, the weightiest first. */
   readonly merits: number[];
-  /** A recording is known by its sound, and has an empty sketch. */
-  readonly recording?: IndexedWork;
+  readonly kind: Kind;
+  /** A recording is searched for, and has an empty sketch. */
+  readonly indexed?: IndexedSong;
   readonly hasPeaks?: boolean;
 }
 
@@ -23,33 +26,29 @@ const NO_SKETCH: Sketch = { lines: [], texture: { hashes: new Uint32Array(0), of
 
 export const fingerprintWork =
   () =>
-  async (work: Work): Promise<Fingerprint> => {
-    const { id, file, song } = work;
+  async ({ id, file, song }: Work): Promise<Fingerprint> => {
     const { piece, melody } = song;
+    const kind = kindOfWork(song);
     if (piece.recording) {
-      const recording = (await import("../in-memory.ts")).indexWork()(work);
-      const merits = [+!piece.partial, Math.round(piece.recording.peaks?.times.at(-1) ?? 0)];
-      return {
-        id,
-        file,
-        sketch: NO_SKETCH,
-        record: recording.record,
-        merits,
-        recording,
-        hasPeaks: !!piece.recording.peaks,
-      };
+      const indexed = (await import("../../catalogue/indexed.ts")).indexSong(song);
+      const { peaks } = piece.recording;
+      const merits = [0, +!piece.partial, 0, Math.round(peaks?.times.at(-1) ?? 0)];
+      const { record } = indexed;
+      return { id, file, kind, sketch: NO_SKETCH, record, merits, indexed, hasPeaks: !!peaks };
     }
     return {
       id,
       file,
+      kind,
       sketch: sketchOf(song),
       record: packSong(song, true),
       merits: [+melody.tuneful, +!piece.repairs.length, noteCount(piece.parts), piece.parts.length],
     };
   };
 
-/** The task that tells whether two records are at the level `same`. */
-export async function alignPair() {
-  const { areSame } = await import("../../match/reprise.ts");
-  return ([a, b]: Uint8Array[]) => areSame(unpackSong(a!), unpackSong(b!));
+/** The task that tells how two records stand to each other, where their sketches leave it open. */
+export async function relatePair() {
+  const { closerRelation } = await import("../../match/same-song/versions.ts");
+  return ([a, b, bySketch]: readonly [Uint8Array, Uint8Array, Relation]) =>
+    closerRelation(unpackSong(a), unpackSong(b), bySketch);
 }
