@@ -37,7 +37,7 @@ export interface Duplicates extends Accounted {
   readonly members: Member[];
   /** How many works were compared, those of `against` aside. */
   readonly works: number;
-  /** With `against`: each work that has a version there. */
+  /** With `against`: each work that has a version there, in the order of the sources. */
   readonly leaks?: Leak[];
   readonly split?: SplitList[];
 }
@@ -94,13 +94,18 @@ export async function dedupe(
   const shown = all.filter((group) =>
     against.length ? new Set(group.map(({ set }) => set)).size > 1 : group.length > 1,
   );
-  const leaks = shown.flatMap((group) => {
-    const [own, others] = ["source", "against"].map((side) =>
-      group.flatMap(({ id, set }) => (set === side ? id : [])),
-    );
-    return own!.map((work) => ({ work, against: others! }));
-  });
+  const versionsOf = new Map(
+    shown.flatMap((group) => {
+      const [own, others] = ["source", "against"].map((side) =>
+        group.flatMap(({ id, set }) => (set === side ? id : [])),
+      );
+      return own!.map((work) => [work, others!]);
+    }),
+  );
   const ids = ours.map(({ id }) => id);
+  const leaks = ids
+    .filter((work) => versionsOf.has(work))
+    .map((work) => ({ work, against: versionsOf.get(work)! }));
   const addresses = files && (await addressesOf(ids, sources, options));
   return {
     groups: shown.map((group) => [...new Set(group.map(({ id }) => id))]),
