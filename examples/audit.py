@@ -22,10 +22,20 @@ def audit(arguments):
 
 
 result = audit(sys.argv[1:])
-figures = result.get("anyKey", result["sameKey"])
-print(f"Mean originality of {result['bars']} bars: {figures['mean']:.3f}")
+figures = result.get("anyKey", result.get("sameKey"))
+if figures:  # Recordings have no bars.
+    print(f"Mean originality of {result['bars']} bars: {figures['mean']:.3f}")
 
 for piece in result["copiedPieces"]:
-    place = piece["place"]
-    print(f"{piece['work']}: bars {place['fromBar']}-{place['toBar']} copy {piece['source']}")
-sys.exit(1 if result["copiedPieces"] else 0)
+    for passage in piece["passages"]:
+        place = passage["place"]
+        if place["fromBar"] is None:
+            where = f"seconds {place['fromSeconds']}-{place['toSeconds']}"
+        else:
+            where = f"bars {place['fromBar']}-{place['toBar']}"
+        print(f"{piece['work']}: {where} copy {passage['source']}")
+
+# What was not checked may hide a copy.
+for gap in result["unchecked"]:
+    print(f"{gap['work']} was not checked in full: {gap['reason']}")
+sys.exit(1 if result["copiedPieces"] else 2 if result["unchecked"] else 0)

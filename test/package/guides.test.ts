@@ -30,7 +30,7 @@ const FINDINGS = {
     /held-out\.abc#7\s.*greensleeves\.abc[\s\S]*1 of 7/,
     /lists\/train\.txt/,
     QUOTES,
-    /(Strong|Same)[\s\S]*bars 5–12 of A/,
+    /found in 1 of 2 sets[\s\S]*2\.mid +1 +100\.0%/,
     /Recurring phrases/,
     /guard turned back/,
     /^None of 2 generated pieces holds a passage/,
