@@ -95,7 +95,7 @@ async function plantedRows(data: string): Promise<Row[]> {
 
 /** Real versions, by their sets' own labels. */
 async function labelledRows(data: string): Promise<Row[]> {
-  const table = (path: string): [string, string][] => parse(readFileSync(join(data, path)));
+  const table = (path: string) => parse(readFileSync(join(data, path))) as [string, string][];
   const pairsOf = async (set: string) =>
     pairsIn((await dedupe([join(data, set)], { threads: 1 })).groups);
   const families = new Map(table("mtc-ann/MTC-ANN-tune-family-labels.csv"));
