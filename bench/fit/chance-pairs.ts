@@ -9,7 +9,7 @@ import { clip, openingOf } from "../accuracy/plant.ts";
 import type { RealSong, SetName } from "../support/world.ts";
 import { randomWalks } from "./random-walks.ts";
 import { nearestBySeeds, prepared } from "./rivals.ts";
-import { stockLines } from "./stock-lines.ts";
+import { betweenTunes, stockLines } from "./stock-lines.ts";
 
 /** For each kind of work: the nearest by their seeds, so many for each of its works, and others at random. */
 const EXAMINED = { nearest: 0.01, leastNearest: 10, others: 14 };
@@ -53,8 +53,9 @@ function kindsOf(songs: readonly RealSong[], random: Random) {
         .slice(1, 3)
         .map(({ notes }) => ({ ...song, ...withMelody(song, noteRows(notes)) })),
     );
-  const made = [randomWalks(sung[0]!, random), stockLines(sung[0]!, random)] as const;
   const excerpts = cut([...sung, ...sung, ...bands], 4, 8, 8, 12, 16);
+  const [walks, stock] = [randomWalks(sung[0]!, random), stockLines(sung[0]!, random)];
+  const made = [walks, stock, betweenTunes(stock, excerpts, random)] as const;
   const real = [folk, dances, [...of("pop"), ...alone(sung)], bands, excerpts];
   const plain = [...cut(backings, 4, 8, 16), ...backings.slice(0, 200)];
   const short = [...sung, ...sung, ...bands, ...shuffled(folk, random).slice(0, 1000)];
@@ -69,7 +70,7 @@ function kindsOf(songs: readonly RealSong[], random: Random) {
     [[...of("pop"), ...bands], 400, real],
     [plain, 300, [plain, bands, excerpts]],
     ...made.flatMap((each): typeof queries => [
-      [each, 700, [each]],
+      [each, each === walks ? 1500 : 700, [each]],
       [each, 100, [...real, plain]],
     ]),
   ];
@@ -105,7 +106,7 @@ export function examinePairs(songs: readonly RealSong[], random: Random): Pair[]
           if (work.family === query.family || (k >= near.length && near.includes(work))) continue;
           const { odds } = bestOdds(lines, prepared(work));
           const most = (query.set === work.set && RELATED[work.set]) || RELATED_ELSEWHERE;
-          if (odds > (works === made[1] ? RIFF : most) && works !== made[0]) continue;
+          if (works !== made[0] && odds > (made.includes(works) ? RIFF : most)) continue;
           const weight = 1 / (k < near.length ? works.length : drawn);
           pairs.push({ ours, theirs: traits.get(work)!, odds, weight, kinds: 100 * q + w });
         }

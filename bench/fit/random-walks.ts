@@ -31,16 +31,16 @@ const STEPS = [
 ];
 const EVEN = [[[1, 1]], [[0.5, 0.5, 0.5, 0.5]], [[1, 1], [0.5, 0.5, 0.5, 0.5], [2]]];
 /** In degrees of the scale. */
-const RANGES = [12, 5, 8, 5, 4, 6, 12, 5];
+const RANGES = [12, 5, 8, 5, 4, 6, 12, 5, 5, 7, 5];
 const SCALE = [0, 2, 4, 5, 7, 9, 11, 12, 14, 16, 17, 19];
-const STYLES = 36;
-const TUNES = 40;
+const STYLES = 84;
+const TUNES = 24;
 
 export function randomWalks(template: RealSong, random: Random): RealSong[] {
   return Array.from({ length: STYLES }, (_, style) => {
     const rhythms =
-      style % 2 ? pick(EVEN, random) : shuffled(HALF_BARS, random).slice(0, 4 + (style % 7));
-    const range = pick(RANGES, random);
+      style % 2 ? EVEN[style % EVEN.length]! : shuffled(HALF_BARS, random).slice(0, 4 + (style % 7));
+    const range = RANGES[(style >> 1) % RANGES.length]!;
     const lowest = randomIndex(random, Math.min(SCALE.length - range + 1, 6));
     const scale = SCALE.slice(lowest, lowest + range);
     return Array.from({ length: TUNES }, (_, number): RealSong => {

@@ -1,7 +1,8 @@
 // Made-up exercises and accompaniments: one figure taken up and down a scale, or through some chords.
 // Anyone may write the same one.
-import { pick, type Random, randomIndex } from "../../src/base/random.ts";
+import { pick, type Random, randomIndex, shuffled } from "../../src/base/random.ts";
 import type { Note } from "../../src/music/notes.ts";
+import { rowsOf } from "../accuracy/melodies.ts";
 import type { RealSong } from "../support/world.ts";
 import { madeUp } from "./random-walks.ts";
 
@@ -52,4 +53,21 @@ export function stockLines(template: RealSong, random: Random): RealSong[] {
       return madeUp(template, `figure ${figure} ${writing}`, rows);
     });
   }).flat();
+}
+
+/** Each of those lines as an interlude between two excerpts, which no other of them has. */
+export function betweenTunes(
+  lines: readonly RealSong[],
+  excerpts: readonly RealSong[],
+  random: Random,
+): RealSong[] {
+  const unused = shuffled([...new Map(excerpts.map((each) => [each.family, each])).values()], random);
+  return lines.slice(0, unused.length >> 1).map((line) => {
+    const rows: Note[] = [];
+    for (const section of [unused.pop()!, line, unused.pop()!].map(rowsOf)) {
+      const start = 4 * (Math.ceil((rows.at(-1)?.[0] ?? 0) / 4 + 0.01) - (section[0]![0] >> 2));
+      for (const [onset, length, pitch] of section) rows.push([start + onset, length, pitch]);
+    }
+    return madeUp(line, line.name, rows);
+  });
 }

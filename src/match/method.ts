@@ -23,6 +23,8 @@ export interface Similarity {
 export interface ExplainOptions {
   /** Give the best alignment even where it is no more than chance. */
   readonly always?: boolean;
+  /** The pair is within chance, so its best passage is all that is wanted. */
+  readonly leadingOnly?: boolean;
   /** What `score` gave for this pair, so that it need not be worked out again. */
   readonly scored?: Similarity;
 }

@@ -72,16 +72,19 @@ function judge(ours: Lines, theirs: Lines): Judgement {
 }
 
 /** What two songs share, if their likeness is no likelier by chance than `most`. */
-function shared(query: Query, source: Song, most: number, scored?: Similarity | Judgement) {
+function shared(query: Query, source: Song, most: number, given: ExplainOptions = {}) {
+  const { scored, leadingOnly } = given;
   // Ignored material is shown, so the search runs on the query as it stands.
   const folded = [encodedLines(query, true), prepare(source)] as const;
   const { chance, wholeTune } =
-    scored && "wholeTune" in scored && !query.ignored ? scored : judge(...folded);
+    scored && "wholeTune" in scored && !query.ignored ? (scored as Judgement) : judge(...folded);
   if (chance > most) return { findings: [], same: false, chance };
   const [ours, theirs] = [encodedLines(query, false), encodedLines(source, false)];
   const counted = query.ignored && encodedLines(query, false, query.ignored);
   const options = {
     wholePath: wholeTune,
+    // What is ignored is shown as well as what counts.
+    leadingOnly: !!leadingOnly && !query.ignored,
     tail: tailBetween(...folded),
     discounted: new Map(counted?.map((line, i) => [ours[i]!, line])),
   };
@@ -105,7 +108,7 @@ export const areSame = (a: Song, b: Song): boolean => shared(a, b, STRONG).same;
 
 function explain(query: Query, source: Song, options: ExplainOptions = {}): Explanation {
   const { always, scored } = options;
-  const { findings, same, chance } = shared(query, source, always ? 1 : POSSIBLE, scored);
+  const { findings, same, chance } = shared(query, source, always ? 1 : POSSIBLE, options);
   // A whole tune comes first, and among passages that chance cannot explain, those of the melodies.
   const rank = ({ chance, wholeTune, query, source }: Passage) =>
     Math.log(chance + 1e-300) -

@@ -143,7 +143,11 @@ export async function verdictOn(
     const bySound = passages[0]?.kind === "sound";
     // One recording has one melody, which goes without saying.
     if (bySound && same) break;
-    const found = await (await loadMethod(method)).explain(query, source, { always, scored });
+    const found = await (await loadMethod(method)).explain(query, source, {
+      always,
+      scored,
+      leadingOnly: !rank(rating),
+    });
     const shown = passages.filter(({ ignored }) => !ignored);
     const isNew = (passage: Passage) =>
       !shown.some((other) => (passage.copiedNotes || bySound) && liesIn(passage, other));

@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../base/group.ts";
 import type { Path, Taken } from "../align/aligner.ts";
-import { type Candidate, type Pairing, pairings } from "../align/prefilter.ts";
+import { type Candidate, type Pairing, pairings, shortlist } from "../align/prefilter.ts";
 import type { EncodedLine } from "../prepare/encode.ts";
 import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 import { chanceOf, type Tail } from "../score/chance.ts";
@@ -40,6 +40,7 @@ export interface Finding {
 export interface FindOptions {
   /** Align the melodies from end to end, since their likeness lies in no one passage. */
   readonly wholePath: boolean;
+  readonly leadingOnly: boolean;
   /** Those of the two songs. */
   readonly tail: Tail;
   /** Each encoded line that has ignored notes, as it is when they weigh nothing. */
@@ -88,7 +89,7 @@ function prospectsFor(paired: readonly Pairing[], role: Role): Prospect[] {
 export function findPassages(
   queries: readonly EncodedLine[],
   sources: readonly EncodedLine[],
-  { wholePath, tail, discounted }: FindOptions,
+  { wholePath, leadingOnly, tail, discounted }: FindOptions,
 ): { findings: Finding[]; shares: (finding: Finding) => number } {
   const coverage = { query: new Coverage(queries), source: new Coverage(sources) };
   const findings: Finding[] = [];
@@ -139,18 +140,21 @@ export function findPassages(
     }
   }
 
-  const paired = pairings(queries, sources, CANDIDATES_A_LINE);
-  cover("query", prospectsFor(paired, "query"), PASSAGES_A_LINE * queries.length);
-  // Only where the songs are alike can the source have more of the query than has been found.
-  const alike = paired.filter(({ query, source }) =>
-    findings.some(
-      (each) =>
-        each.chance <= WORTH_LISTING &&
-        each.query.line === query.line &&
-        each.source.line === source.line,
-    ),
-  );
-  cover("source", prospectsFor(alike, "source"), PASSAGES_A_LINE * sources.length);
+  if (leadingOnly) cover("query", prospectsFor(shortlist(queries, sources), "query"), 1);
+  else {
+    const paired = pairings(queries, sources, CANDIDATES_A_LINE);
+    cover("query", prospectsFor(paired, "query"), PASSAGES_A_LINE * queries.length);
+    // Only where the songs are alike can the source have more of the query than has been found.
+    const alike = paired.filter(({ query, source }) =>
+      findings.some(
+        (each) =>
+          each.chance <= WORTH_LISTING &&
+          each.query.line === query.line &&
+          each.source.line === source.line,
+      ),
+    );
+    cover("source", prospectsFor(alike, "source"), PASSAGES_A_LINE * sources.length);
+  }
   for (const role of ROLES) {
     for (const { [role]: side } of findings) {
       side.repeats.push(...coverage[role].furtherRepeats(side, side.repeats));

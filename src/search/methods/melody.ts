@@ -1,6 +1,5 @@
 // Written melody, in three steps that each cost more and see fewer works. Seeds rank them all; the
 // best are surveyed by their outlines; and those that a small network expects most of are aligned.
-import { Best } from "../../base/best.ts";
 import { once } from "../../base/once.ts";
 import { Perceptron } from "../../base/perceptron.ts";
 import type { Collection } from "../../catalogue/collection.ts";
@@ -89,7 +88,7 @@ function leastOddsFor(
 /** Milliseconds that a stage takes: for a pair, for each seed of the work, and for that and each of the query's notes. */
 const COST = {
   filter: { pair: 0.015, seed: 1e-5, both: 1.5e-7 },
-  full: { pair: 0.1, seed: 4e-4, both: 3e-7 },
+  full: { pair: 0.1, seed: 6e-4, both: 4e-7 },
 };
 /** What a query may spend on each stage for a start: where only findings are wanted, and where the nearest are too. */
 const BUDGET_MS = { findings: 1, nearest: 32 };
@@ -97,6 +96,8 @@ const BUDGET_MS = { findings: 1, nearest: 32 };
 const QUICK_BUDGETS = 2;
 /** A query of fewer notes has too few seeds to go by. */
 const LEAST_NOTES = 9;
+/** One of more has seeds enough to rank its sources high, and each survey is dear. */
+const SHORT_QUERY_NOTES = 200;
 /** A shortlist grows to at most this many times the size that it has for the nearest works. */
 const MOST_GROWTH = 16;
 
@@ -106,18 +107,24 @@ export const surveySizes = (works: number): number[] => [
   Math.min(40 + Math.ceil(3.5 * Math.sqrt(works)), 600),
 ];
 
-/** Gives the first works of a ranking and then, for as long as the later ones were hits, as many again. */
-function growing(ranked: readonly Ranked[], first: number) {
-  let end = 0;
+/** The first so many, and any that tie with the last, since those are in no fixed order. */
+function withTies<Item extends { score: number }>(sorted: Item[], count: number): Item[] {
+  const least = sorted[count - 1]?.score ?? -Infinity;
+  return sorted.filter(({ score }) => score >= least);
+}
+
+/**
+ * Gives the first works of a ranking and then, for as long as the later ones were hits, as many again.
+ */
+function growing(leading: (count: number) => Ranked[], first: number, most: number) {
+  let given: Ranked[] = [];
   return (hits: ReadonlySet<number>): Ranked[] => {
-    const start = end;
-    // Works that tie are in no fixed order, so neither cut may fall among them.
-    const isLate = ({ score }: Ranked) => score <= ranked[start >> 1]!.score;
-    if (start && !ranked.slice(0, start).some((each) => hits.has(each.work) && isLate(each)))
+    const start = given.length;
+    const isLate = ({ score }: Ranked) => score <= given[start >> 1]!.score;
+    if (start >= most || (start && !given.some((each) => hits.has(each.work) && isLate(each))))
       return [];
-    end = Math.min(2 * start || first, ranked.length);
-    while (end < ranked.length && ranked[end]!.score === ranked[end - 1]!.score) end++;
-    return ranked.slice(start, end);
+    given = leading(2 * start || first);
+    return given.slice(start);
   };
 }
 
@@ -149,29 +156,46 @@ function* rounds(seeking: Seeking): Generator<Round, Sampled[], void> {
   const sizes = surveySizes(index.works).map((size) =>
     isAll ? index.works : Math.max(size, all ? 2 * top : 0),
   );
-  const rankings = rankBySeeds(
-    index,
-    seedsOf(query),
-    Math.max(MOST_GROWTH * sizes[0]!, sizes[1]!, 4 * top) + own.size,
-  );
-  const affordable = (stage: Round["stage"]) =>
-    Math.ceil(budget / msOf(stage, 1, index.seeds / index.works));
-  const lists = rankings
+  const usual = Math.max(Math.ceil(budget / msOf("filter", 1, index.seeds / index.works)), 3);
+  const firsts = sizes
     .slice(0, isAll || (lines[0] && isShortTune(lines[0])) ? 2 : 1)
-    .map((ranked, r) =>
-      growing(
-        ranked.filter(({ work }) => !own.has(work)),
-        wantsNearest ? sizes[r]! : Math.min(Math.max(affordable("filter"), 3), sizes[r]!),
-      ),
+    .map((size) => (wantsNearest ? size : Math.min(usual, size)));
+  const seeds = seedsOf(query);
+  let [ranked, rankings] = [0, [] as Ranked[][]];
+  const leading = (r: number) => (count: number) => {
+    // Few lists grow, so ranking again costs less than keeping long ones.
+    if (count > ranked) {
+      ranked = Math.max(ranked && 4 * count, ...firsts);
+      rankings = rankBySeeds(index, seeds, ranked + own.size);
+    }
+    return withTies(
+      rankings[r]!.filter(({ work }) => !own.has(work)),
+      count,
     );
+  };
+  const most = Math.max(MOST_GROWTH * sizes[0]!, 4 * top);
+  /** How many of some works, the best first, a budget pays for; and at least `least`. */
+  function affordable(stage: Round["stage"], works: { work: number }[], ms: number, least: number) {
+    const beyond = works.findIndex(({ work }) => {
+      ms -= msOf(stage, 1, index.sizeOf(work));
+      return ms < 0;
+    });
+    return beyond < 0 ? works.length : Math.max(beyond, least);
+  }
+  const wanted = all ? 2 * top : top;
+  const lists = firsts.map((first, r) => {
+    const isLong = wantsNearest && !isAll && notes > SHORT_QUERY_NOTES;
+    const count = isLong ? affordable("filter", leading(r)(first), budget / 2, 2 * wanted) : first;
+    return growing(leading(r), count || 1, most);
+  });
   network ??= new Perceptron(fitted, PROSPECT_INPUTS);
   const surveyed = new Map<number, Ranked>();
   const aligned = new Set<number>();
-  for (let nearest = wantsNearest ? Math.max(affordable("full"), 2 * top) : 0; ; nearest = 0) {
+  for (let isFirst = true; ; isFirst = false) {
     const next = lists.flatMap((list) => list(hits)).filter(({ work }) => !surveyed.has(work));
     if (!next.length && aligned.size) return sample;
     for (const ranked of next) surveyed.set(ranked.work, ranked);
-    const best = new Best<{ work: number; score: number }>(nearest || 1);
+    const others: { work: number; score: number }[] = [];
     const promising = [...seeking.found];
     yield roundOf(
       "filter",
@@ -180,11 +204,13 @@ function* rounds(seeking: Seeking): Generator<Round, Sampled[], void> {
         if (!features) return;
         const score = network!.run(prospectInputs(features, surveyed.get(work)!, index.works))[0]!;
         if (score + DOUBT_NATS >= leastOdds) promising.push(work);
-        if (nearest) best.add({ work, score });
+        if (isFirst && wantsNearest) others.push({ work, score });
       },
     );
-    const chosen = [...promising, ...best.sorted().map(({ work }) => work)];
-    const works = ascending(chosen.filter((work) => aligned.size < aligned.add(work).size));
+    others.sort((a, b) => b.score - a.score);
+    const nearest = withTies(others, affordable("full", others, budget, wanted));
+    promising.push(...nearest.map(({ work }) => work));
+    const works = ascending(promising.filter((work) => aligned.size < aligned.add(work).size));
     if (!works.length) return sample;
     yield roundOf("full", works, take);
   }
