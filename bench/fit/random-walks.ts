@@ -39,7 +39,9 @@ const TUNES = 24;
 export function randomWalks(template: RealSong, random: Random): RealSong[] {
   return Array.from({ length: STYLES }, (_, style) => {
     const rhythms =
-      style % 2 ? EVEN[style % EVEN.length]! : shuffled(HALF_BARS, random).slice(0, 4 + (style % 7));
+      style % 2
+        ? EVEN[style % EVEN.length]!
+        : shuffled(HALF_BARS, random).slice(0, 4 + (style % 7));
     const range = RANGES[(style >> 1) % RANGES.length]!;
     const lowest = randomIndex(random, Math.min(SCALE.length - range + 1, 6));
     const scale = SCALE.slice(lowest, lowest + range);

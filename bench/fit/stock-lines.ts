@@ -61,7 +61,10 @@ export function betweenTunes(
   excerpts: readonly RealSong[],
   random: Random,
 ): RealSong[] {
-  const unused = shuffled([...new Map(excerpts.map((each) => [each.family, each])).values()], random);
+  const unused = shuffled(
+    [...new Map(excerpts.map((each) => [each.family, each])).values()],
+    random,
+  );
   return lines.slice(0, unused.length >> 1).map((line) => {
     const rows: Note[] = [];
     for (const section of [unused.pop()!, line, unused.pop()!].map(rowsOf)) {

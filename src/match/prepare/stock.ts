@@ -5,6 +5,8 @@ import { type QuantisedLine, TICKS } from "./quantise.ts";
 
 /** What a note is still worth when a formula explains it. */
 const STOCK = 0.05;
+/** A note that weighs no more than this only carries on a formula. */
+export const FORMULA_WEIGHT = 0.11;
 
 /** Short figures come round after this many notes. */
 const PERIODS = [1, 2, 3, 4, 5, 6, 8];

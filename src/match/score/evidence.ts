@@ -5,6 +5,7 @@ import type { EncodedLine } from "../prepare/encode.ts";
 import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 import { pitchClass } from "../prepare/quantise.ts";
 import { ALIGN_UNIT } from "../prepare/steering.ts";
+import { FORMULA_WEIGHT } from "../prepare/stock.ts";
 
 export const TERM = {
   equal: 0,
@@ -202,7 +203,7 @@ export interface PathStretch {
   readonly first: number;
   readonly end: number;
   readonly nats: number;
-  /** How many of its pitches agree. */
+  /** How many of its pitches agree, outside formulas. */
   readonly equalPitches: number;
 }
 
@@ -223,7 +224,7 @@ export function bestStretch(
   let [first, nats, equalPitches] = [0, 0, 0];
   for (let pair = 0; pair < pairs; pair++) {
     nats += worthOfPair(terms, pair, weights) + bonus;
-    if (terms[pair * TERMS + TERM.equal]) equalPitches++;
+    if (terms[pair * TERMS + TERM.equal]! > FORMULA_WEIGHT) equalPitches++;
     if (nats <= 0) {
       first = pair + 1;
       nats = equalPitches = 0;

@@ -5,6 +5,7 @@ import { retimed, steered } from "../align/speed.ts";
 import type { EncodedLine, SurveyedLine } from "../prepare/encode.ts";
 import { FIELD, RECORD, TRAIT, TRAITS } from "../prepare/fields.ts";
 import { pitchClass, TICKS } from "../prepare/quantise.ts";
+import { FORMULA_WEIGHT } from "../prepare/stock.ts";
 import { isShortTune } from "../prepare/traits.ts";
 import { addTerms, bestStretch, TERMS, termsOf } from "./evidence.ts";
 import { addPairFeatures } from "./pair-features.ts";
@@ -65,6 +66,11 @@ export function wholeTunePath(
   );
 }
 
+/** A formula in both makes no two tunes' outlines alike. */
+const eitherIsFree = (query: EncodedLine, i: number, source: EncodedLine, j: number) =>
+  query.traits[i * TRAITS + TRAIT.weight]! > FORMULA_WEIGHT ||
+  source.traits[j * TRAITS + TRAIT.weight]! > FORMULA_WEIGHT;
+
 /** The correlation of the aligned pitches, and how far the path strays from an even pace. */
 function shapeOf(
   query: EncodedLine,
@@ -77,6 +83,7 @@ function shapeOf(
   for (const [k, i] of path.query.entries()) {
     const j = path.source[k]!;
     drift += Math.abs((i + 0.5) / query.length - (j + 0.5) / source.length);
+    if (!eitherIsFree(query, i, source, j)) continue;
     product +=
       (query.traits[i * TRAITS + TRAIT.pitch]! - ours.centre) *
       (source.traits[j * TRAITS + TRAIT.pitch]! - theirs.centre);
@@ -106,7 +113,7 @@ function laidOver(query: EncodedLine, source: EncodedLine, path: Path): number[]
     const onsets = +(lead <= 1) + +(lead >= -1);
     if (lead <= 1) i++;
     if (lead >= -1) j++;
-    if (a < 0 || b < 0) continue;
+    if (a < 0 || b < 0 || !eitherIsFree(query, a, source, b)) continue;
     const [ourPitch, theirPitch] = [
       query.traits[a * TRAITS + TRAIT.pitch]!,
       source.traits[b * TRAITS + TRAIT.pitch]!,
