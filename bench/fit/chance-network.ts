@@ -20,7 +20,7 @@ const FIT = { units: 24, rounds: 2, steps: 1500, batch: 400 };
 /** The pairs of one kind that reach a knot count as at most so many. */
 const AMPLE = 300;
 /** Errors in the far tail multiply, so the weights are held small, and those of the falls smallest. */
-const DECAY = { hidden: 900, levels: 15, falls: 3000 };
+const DECAY = { hidden: 350, levels: 15, falls: 3000 };
 /** The ways' log rates, and then their falls. */
 const START = [-6, -9, -16, ...[0.8, 0.35, 0.06, 0.55].map(Math.log)];
 

@@ -1,5 +1,6 @@
 // Unrelated pairs of every kind of music, with their odds. Each query meets the works that its seeds
 // point to, and a sample that stands for all the others, so the far tail is that of every pair.
+import { groupBy } from "../../src/base/group.ts";
 import { pick, type Random, shuffled } from "../../src/base/random.ts";
 import { traitsOf } from "../../src/match/prepare/traits.ts";
 import { bestOdds } from "../../src/match/reprise.ts";
@@ -70,15 +71,17 @@ function kindsOf(songs: readonly RealSong[], random: Random) {
     [[...of("pop"), ...bands], 400, real],
     [plain, 300, [plain, bands, excerpts]],
     ...made.flatMap((each): typeof queries => [
-      [each, each === walks ? 1500 : 700, [each]],
+      [each, 700, [each]],
       [each, 100, [...real, plain]],
     ]),
   ];
-  return { queries, made };
+  // One generator's tunes are more alike than those of two.
+  const styles = [...groupBy(walks, ({ name }) => name.split(" ")[1]).values()];
+  return { queries, made, styles };
 }
 
 export function examinePairs(songs: readonly RealSong[], random: Random): Pair[] {
-  const { queries, made } = kindsOf(songs, random);
+  const { queries, made, styles } = kindsOf(songs, random);
   const pools = new Map(
     [...new Set(queries.flatMap(([, , pools]) => pools))].map((works) => [
       works,
@@ -110,6 +113,14 @@ export function examinePairs(songs: readonly RealSong[], random: Random): Pair[]
           const weight = 1 / (k < near.length ? works.length : drawn);
           pairs.push({ ours, theirs: traits.get(work)!, odds, weight, kinds: 100 * q + w });
         }
+      }
+    }
+  }
+  for (const tunes of styles) {
+    for (const [i, lines] of tunes.map((tune) => prepared(tune)).entries()) {
+      for (const other of tunes.slice(0, i).map((tune) => prepared(tune))) {
+        const { odds } = bestOdds(lines, other);
+        pairs.push({ ours: traitsOf(lines), theirs: traitsOf(other), odds, weight: 1, kinds: -1 });
       }
     }
   }
