@@ -67,7 +67,7 @@ export const COMPARE: Accepted<ComparisonReportOptions> = {
 export const SCAN: Accepted<ScanOptions> = {
   ...MATCHING,
   ...QUEUED,
-  ...rules("in", "top", "all", "exhaustive", "before", "decisions"),
+  ...rules("in", "top", "all", "exhaustive", "before", "decisions", "brief"),
 };
 
 export const FIND: Accepted<FindOptions> = {

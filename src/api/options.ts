@@ -153,6 +153,7 @@ export const RULES = {
   top: whole(1),
   all: flag,
   exhaustive: flag,
+  brief: flag,
   before: whole(1, 9999),
   split: written<number[]>(
     "two or three proportions above 0, such as 8:1:1",

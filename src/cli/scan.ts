@@ -54,6 +54,7 @@ export function scanCommand(program: Command): void {
         exhaustive,
         before,
         decisions,
+        brief: !flags.json,
         queue,
         queueTimeout,
       };

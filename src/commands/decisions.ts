@@ -7,6 +7,7 @@ import { CsvError, parse } from "csv-parse/sync";
 import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../base/run.ts";
 import { naming } from "../files/disk-errors.ts";
+import { isFile } from "../files/paths.ts";
 import { hasTag } from "../formats/bytes.ts";
 import { isNamedAsSheet } from "../formats/extensions.ts";
 import { listSources } from "../sources/listing.ts";
@@ -59,9 +60,11 @@ async function rowsIn(path: string): Promise<((column: string) => string)[]> {
 
 /** A folder's sheets go by name, with week 9 before week 10. */
 const sheetsIn = (source: string): string[] =>
-  listSources([source])
-    .flatMap(({ id, named }) => (named || id === source || isNamedAsSheet(id) ? id : []))
-    .sort(new Intl.Collator("en", { numeric: true }).compare);
+  isFile(source)
+    ? [source]
+    : listSources([source])
+        .flatMap(({ id, named }) => (named || isNamedAsSheet(id) ? id : []))
+        .sort(new Intl.Collator("en", { numeric: true }).compare);
 
 /** A later file overrules an earlier. */
 export async function readDecisions(

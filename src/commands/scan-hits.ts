@@ -32,6 +32,16 @@ export interface Hit extends Verdict, Decided {
 /** A search for prior art picks the earliest among this many matches. */
 const PRIOR_ART_MATCHES = 1000;
 const MOST_NEAREST = 5;
+const LARGE_BATCH = 20;
+
+/** A report shows the nearest works only where there is no hit, and in a large batch only the very nearest. */
+export const nearestShown = (hasHit: boolean, queries: number): number =>
+  hasHit ? 0 : queries > LARGE_BATCH ? 1 : MOST_NEAREST;
+
+interface Listing extends Search {
+  /** See `ScanOptions`. */
+  readonly brief?: boolean;
+}
 
 const byYear = (a: Match, b: Match) => a.work.metadata!.year! - b.work.metadata!.year!;
 const rankOf = ({ expect }: Match) => LEVELS.indexOf(levelOf(expect));
@@ -51,19 +61,21 @@ function labelOf({ work: { id, file, metadata, record } }: Match, query: Own, de
 }
 
 /** The matches to be shown: those beyond chance, and then the best of the rest. Cleared ones take no room. */
-function chosen(matches: Match[], cleared: ReadonlySet<Match>, { top, all, before }: Search) {
+function chosen(matches: Match[], cleared: ReadonlySet<Match>, listing: Listing) {
+  const { top, all, before, brief, queries } = listing;
   const open = matches.filter((match) => rankOf(match) && !cleared.has(match));
   // An early match at a lower level does not push out a later one at a higher.
   if (before !== undefined) open.sort((a, b) => rankOf(b) - rankOf(a) || byYear(a, b));
   const kept = new Set(open.slice(0, top));
   const hits = matches.filter((match) => kept.has(match) || cleared.has(match));
   if (before !== undefined) hits.sort(byYear);
-  const room = Math.max(all ? top - kept.size : 0, MOST_NEAREST);
+  const nearest = brief ? nearestShown(hits.length > 0, queries.length) : MOST_NEAREST;
+  const room = Math.max(all ? top - kept.size : 0, nearest);
   return [...hits, ...matches.filter((match) => !rankOf(match)).slice(0, room)];
 }
 
 /** It looks further for as long as cleared works may hide others. */
-async function chosenMatches(shards: Shard[], search: Search, decide?: Decide) {
+async function chosenMatches(shards: Shard[], search: Listing, decide?: Decide) {
   const { top, before, own } = search;
   const first = Math.max(top + MOST_NEAREST, before === undefined ? 0 : PRIOR_ART_MATCHES);
   for (let most = first; ; most *= 4) {
@@ -83,7 +95,7 @@ async function chosenMatches(shards: Shard[], search: Search, decide?: Decide) {
 /** The search gives each query's own work. */
 export async function findHits(
   shards: Shard[],
-  search: Search,
+  search: Listing,
   options: RunOptions,
   decide?: Decide,
 ) {
@@ -127,6 +139,7 @@ export async function findHits(
       hits: [...beyond, ...(all ? within.slice(0, top - open.length) : [])],
       nearest: within.slice(0, MOST_NEAREST),
       ...counts,
+      ...(before !== undefined && { undated }),
       gap: gap && isCompared ? { ...gap, partial: true as const } : gap,
     };
   });

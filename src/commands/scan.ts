@@ -25,6 +25,8 @@ export interface ScanOptions extends MatchOptions, QueueOptions {
   readonly before?: number;
   /** CSVs that scans wrote, with the column `decision` filled in. A later one overrules an earlier. */
   readonly decisions?: readonly string[];
+  /** Give only those of the `nearest` that a report shows, which is quicker for a batch. */
+  readonly brief?: boolean;
 }
 
 export type { Hit };
@@ -46,6 +48,8 @@ export interface Scan extends Accounted {
   readonly searched: number;
   /** The works that were read whole and have no tune, which are not among those searched. */
   readonly tuneless: number;
+  /** With `before`: the works that were not searched because they have no year. */
+  readonly undated?: number;
   /** No melody was compared: it is a recording without a tune, or the method is `sound`. */
   readonly bySoundAlone?: true;
   readonly method: string;
@@ -60,7 +64,7 @@ export interface Scan extends Accounted {
 export async function scan(sources: readonly string[], given: ScanOptions): Promise<Scan[]> {
   const account = new Account(given);
   const { options } = account;
-  const { top = DEFAULT_TOP, all, exhaustive, before, decisions } = options;
+  const { top = DEFAULT_TOP, all, exhaustive, before, decisions, brief } = options;
   const methods = methodsOf(await chosenMethod(options));
   const decide = decisions?.length
     ? await (await import("./decisions.ts")).readDecisions(decisions, options)
@@ -80,7 +84,7 @@ export async function scan(sources: readonly string[], given: ScanOptions): Prom
   const asked = await discount(songs, await freeWorks(options));
   const queries = asked.map(({ query }) => query);
   const own = works.map((work) => [ownOf(work)]);
-  const search = { methods, queries, own, top, all, exhaustive, before };
+  const search = { methods, queries, own, top, all, exhaustive, before, brief };
   const scans = await withShards(options.in, { ...account.side("source"), methods }, (shards) =>
     findHits(shards, search, options, decide),
   );

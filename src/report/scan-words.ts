@@ -8,6 +8,10 @@ import { type Judged, pairFinding, selection } from "./words.ts";
 export const NEAREST =
   "The nearest works are within chance: a search of this size finds their like in unrelated music.";
 
+/** Recordings have a background of their own. */
+export const backgroundsOf = (scans: readonly Scan[]): string =>
+  [...new Set(scans.map(({ background }) => background))].join("; ");
+
 /** What a page keeps of a scan, to word it again after each decision. */
 export type Searched = Pick<Scan, "level" | "selected" | "searched" | "tuneless" | "bySoundAlone">;
 

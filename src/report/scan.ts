@@ -2,7 +2,7 @@
 import { uncheckedIn } from "../base/account.ts";
 import type { Hit, Scan } from "../commands/scan.ts";
 import { LEVELS } from "../match/score/significance.ts";
-import { qualified, uncheckedLines } from "./account.ts";
+import { howChecked, qualified, uncheckedLines } from "./account.ts";
 import {
   batchFinding,
   leadingHit,
@@ -18,7 +18,7 @@ import { phraseLines } from "./harmony.ts";
 import { workText } from "./metadata.ts";
 import { type Paint, paintLevel, plain } from "./paint.ts";
 import { closing, ignoredLines, numbered, passageLines } from "./passages.ts";
-import { NEAREST, scanFinding, scanHeadline } from "./scan-words.ts";
+import { backgroundsOf, NEAREST, scanFinding, scanHeadline } from "./scan-words.ts";
 import { table } from "./table.ts";
 import { plural, printable } from "./text.ts";
 import {
@@ -138,7 +138,7 @@ function scanText(scan: Scan, gaps: string[], paint: Paint, options: ScanTextOpt
 function trackRow(track: Track<Hit>): string[] {
   const { query, state, hit, more, gap } = track;
   if (!hit) return [STATE_NAMES[state], query, "", "", "", "", limitOf(track)];
-  const why = gap ? [limitOf(track)] : [];
+  const why = gap ? [howChecked(gap).toLowerCase()] : [];
   const others = more ? ` and ${plural(more, "more hit")}` : "";
   const best = workText(fileName(hit.work), hit.metadata) + bracketed([...remarksOn(hit), ...why]);
   return [STATE_NAMES[state], query, shortOdds(hit), ...sharedIn(hit), best + others];
@@ -172,8 +172,8 @@ export function scansText(
   const summary = () => [
     [
       paint("bold", qualified(batchFinding(tracks), unchecked)),
-      `${capital(plural(searched, "work"))} searched. This clears nothing outside them.`,
       ...uncheckedLines(sources).slice(1),
+      `${capital(plural(searched, "work"))} searched. This clears nothing outside them.`,
     ].join("\n"),
     levelTable(BATCH_HEAD, tracks.map(trackRow), paint),
     !options.details && paint("dim", "--details gives each track's hits, and --html plays them."),
@@ -183,6 +183,6 @@ export function scansText(
     ...inFull.map((scan) =>
       scanText(scan, isBatch ? [] : uncheckedLines(unchecked, paint), paint, options),
     ),
-    closing([...new Set(scans.map(({ background }) => background))].join("; "), sketched, paint),
+    closing(backgroundsOf(scans), sketched, paint),
   ]);
 }

@@ -7,6 +7,7 @@ import { expect, it } from "vitest";
 import { scan, scanCsv } from "../../src/index.ts";
 import { BRIDGE, EARLIER, HOOK, midi, VARIED } from "../support/borrowing.ts";
 import { reprise } from "../support/cli.ts";
+import { tunes } from "../support/collections.ts";
 import { tempFolder, writeFiles } from "../support/folders.ts";
 
 const hook = midi({ Voice: HOOK });
@@ -43,6 +44,19 @@ it("opens a batch with a row for each track, the worst first", () => {
     .split(/^A {2}/m)
     .slice(1);
   expect(details.map((text) => text.includes("The nearest works"))).toEqual([false, false, true]);
+});
+
+it("gives the same hits when brief, and the nearest only where there is none", async () => {
+  const cwd = tempFolder({
+    "new/hook.mid": hook,
+    "new/own.mid": OWN,
+    "songs/earlier.mid": EARLIER,
+    ...tunes("songs", 0, 9),
+  });
+  const run = (brief) => scan([join(cwd, "new")], { in: [join(cwd, "songs")], threads: 1, brief });
+  const [found, clean] = await run(false);
+  expect([found.level, found.nearest.length, clean.nearest.length]).toEqual(["strong", 5, 5]);
+  expect(await run(true)).toEqual([{ ...found, nearest: [] }, clean]);
 });
 
 it("keeps a decision through new names, until either work changes", () => {

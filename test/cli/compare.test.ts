@@ -122,10 +122,15 @@ test.each(["edit", "ukkonen", "sum-common", "tversky", "jaccard"])(
   },
 );
 
+test("drums have no level beside a tune, and pass no gate", () => {
+  const { status, stdout } = run("drums.mid", "old.mid", "--fail-on", "strong");
+  expect(status).toBe(2);
+  expect(stdout).toMatch(/have no level.*drums\.mid: it has only drums/s);
+});
+
 test.each([
   [["gone.mid", "old.mid"], /gone\.mid: there is no such file/],
   [["new.mid", "notes.txt"], /notes\.txt: /],
-  [["drums.mid", "old.mid"], /drums\.mid: .*no pitched notes/],
   [[".", "old.mid"], /holds \d+ works/],
   [["new.mid", "old.mid", "--bars", "90-99"], /new\.mid: it has only 20 bars/],
   [["new.mid", "old.mid", "--bars", "9-3"], /two bar numbers in order/],

@@ -159,7 +159,8 @@ describe("a signal", () => {
       const seal = join(cwd, signal, "seal.json");
       await until(() => existsSync(seal) && JSON.parse(readFileSync(seal, "utf8")).commits);
       child.kill(signal);
-      expect(await ended).toMatchObject({ signal, stdout: "", stderr: "" });
+      const progressAlone = expect.stringMatching(/^(Indexing: .*\n)*$/);
+      expect(await ended).toMatchObject({ signal, stdout: "", stderr: progressAlone });
       const { length } = await listWorks(join(cwd, signal));
       expect(reprise(args, { cwd }).json).toMatchObject({ unchanged: length, works: 690 });
     },

@@ -29,7 +29,7 @@ const CALLS = {
   "reproduce mpd-s": ["reproduceMpds", [], { data: path }],
   "reproduce motifs": ["reproduceMotifs", [], { data: path }],
 };
-const OF_THE_EXECUTABLE = ["json", "html", "csv", "failOn", "list", "remove"];
+const OF_THE_EXECUTABLE = ["json", "html", "csv", "details", "failOn", "list", "remove"];
 
 const refused = (call, name) =>
   expect(call).rejects.toMatchObject({
@@ -48,7 +48,9 @@ test.each(Object.entries(CALLS))("%s checks every argument and option", async (c
   const names = options.map((option) =>
     option.attributeName().replace(/^generator$/, "generators"),
   );
-  for (const option of names.filter((each) => !OF_THE_EXECUTABLE.includes(each))) {
+  // Only an audit has a verdict that depends on it. Elsewhere it bears on the exit status alone.
+  const apart = [...OF_THE_EXECUTABLE, name !== "audit" && "allowUnchecked"];
+  for (const option of names.filter((each) => !apart.includes(each))) {
     for (const value of [Number.NaN, -1000, Infinity, null, "", [""], {}]) {
       await refused(library[name](...args, { ...needed, [option]: value }), option);
     }

@@ -64,8 +64,13 @@ test("a catalogue keeps what was heard, and answers in every direction as the fi
   const queries = ["scan", "hum.wav", "hook.mid", "talk.wav", "--json"];
   const { lines, stderr } = run(...queries, "--in", "scores", "--in", "sounds");
   const both = ["scores/long.mid", "sounds/band.wav"];
-  expect(lines.map(found)).toEqual([both, both, []]);
-  expect(lines[2]).toMatchObject({ searched: 5, tuneful: false, hits: [], nearest: [] });
+  expect(lines.map(found)).toEqual([both, both, ["sounds/talk.wav"]]);
+  expect(lines[2]).toMatchObject({
+    searched: 3,
+    bySoundAlone: true,
+    hits: [{ identical: true }],
+    unchecked: [{ work: "talk.wav", partial: true }],
+  });
   expect(stderr).toContain("No tune is heard in talk.wav: it sounds like speech.");
 
   const gone = tempFolder({ "band.wav": readFileSync(join(cwd, "sounds/band.wav")) });

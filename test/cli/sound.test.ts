@@ -18,7 +18,7 @@ const run = (...args) => reprise([...args, "--threads", "1"], { cwd });
 
 test("a finding says in plain words what is shared, from a catalogue as from files", () => {
   run("index", "train", "--to", "all");
-  const { stdout } = run("scan", "new", "--in", "all", "--html", "scan.html");
+  const { stdout } = run("scan", "new", "--in", "all", "--details", "--html", "scan.html");
   expect(stdout).toContain("A is 5 s of the same recording as B.");
   expect(stdout).toContain("A is the same recording as B, 8% faster and so 1.3 semitones higher.");
   expect(stdout).toContain("a sample of 3 s, looped four times, 10% faster and so 1.");

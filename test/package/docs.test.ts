@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import * as reprise from "../../src/index.ts";
 import { projectFiles } from "./support.ts";
 
 const pages = projectFiles().filter((path) => path.endsWith(".md"));
@@ -42,6 +43,22 @@ test("the library's page names everything that the package exports", () => {
   const [, list] = readFileSync("dist/index.d.ts", "utf8").match(/^export \{(.+)\};/m);
   const names = list.match(/[\w$]+(?=,|\s*$)/g);
   expect(names).toEqual(expect.arrayContaining(["compare", "compareSongs", "Passage"]));
-  const page = proseOf("docs/library.md");
-  expect(names.filter((name) => !new RegExp(`\`${name}[\`(]`).test(page))).toEqual([]);
+  const spans = proseOf("docs/library.md").match(/`[^`]+`/g);
+  const named = new Set(spans.join().match(/\w+/g));
+  expect(names.filter((name) => !named.has(name))).toEqual([]);
+});
+
+test("the commands' page names every column of the CSVs", () => {
+  const nothing = { passages: [], hits: [], members: [], copiedPieces: [], unchecked: [] };
+  const tables = [
+    reprise.scanCsv([]),
+    reprise.motifsCsv([]),
+    ...[reprise.comparisonCsv, reprise.findCsv, reprise.auditCsv, reprise.dedupeCsv].flatMap(
+      (csv) => [csv(nothing), csv({ ...nothing, perBar: [], leaks: [] })],
+    ),
+  ];
+  const columns = tables.flatMap((table) => table.trim().split(","));
+  expect(columns).toContain("sourceToSeconds");
+  const page = proseOf("docs/commands.md").split("## The columns")[1];
+  expect(columns.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

@@ -15,6 +15,7 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
     ...tunes("songs/b", 30, 60),
     ...tunes("slow", 0, 400),
     "songs/b/cover.mid": midi(borrowing(501, 7)),
+    "songs/b/cut.mid": "MThd",
     "new/1.mid": midi(borrowing(500, 7)),
     "new/2.mid": midi(borrowing(502, 40)),
   });
@@ -54,6 +55,7 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
     expect(local.stdout).toMatch(
       /songs.a.7\.mid[\s\S]*songs.b.40\.mid|songs.b.40\.mid[\s\S]*songs.a.7\.mid/,
     );
+    expect(local.json.unchecked).toMatchObject([{ work: join(cwd, "songs/b/cut.mid") }]);
     expect(reprise([...args, "--json", ...queue], { cwd })).toMatchObject({
       status: 0,
       stdout: local.stdout,

@@ -3,8 +3,10 @@
 import { uncheckedIn } from "../../../base/account.ts";
 import { DEFAULT_TOP } from "../../../base/run.ts";
 import type { Scan, ScanOptions } from "../../../commands/scan.ts";
+import { nearestShown } from "../../../commands/scan-hits.ts";
 import { provenanceOf } from "../../../sources/account.ts";
 import { leadingHit } from "../../batch.ts";
+import { backgroundsOf } from "../../scan-words.ts";
 import { plural } from "../../text.ts";
 import type { ScanReport, ShownScan } from "../model.ts";
 import { packHit } from "../pack.ts";
@@ -15,19 +17,17 @@ import { accountedFor, type ReportOptions } from "./provenance.ts";
 import { addRecordings } from "./recordings.ts";
 import { withPart, worksOf } from "./works.ts";
 
-/** A page of more queries than this has only the very nearest work of each, so that it stays small. */
-const LARGE_BATCH = 20;
-
 async function shownScans(
   all: readonly Scan[],
   queries: readonly string[],
   options: ScanOptions,
 ): Promise<ShownScan[]> {
-  // The nearest are shown only where there is no hit.
-  const most = all.length > LARGE_BATCH ? 1 : Infinity;
   const scans = all.map((scan) => {
     const nearest = scan.nearest.filter(({ work }) => !scan.hits.some((hit) => hit.work === work));
-    return { ...scan, nearest: leadingHit(scan.hits) ? [] : nearest.slice(0, most) };
+    return {
+      ...scan,
+      nearest: nearest.slice(0, nearestShown(!!leadingHit(scan.hits), all.length)),
+    };
   });
   const queryOf = await worksOf(
     queries,
@@ -80,7 +80,8 @@ export async function scanReport(
   // Each result names its own query, and the page the SOURCEs that they came from.
   const first = scans[0]!.provenance;
   const { inputs } = await provenanceOf({}, { query: queries }, options);
-  const provenance = { ...first, inputs: [...inputs, ...first.inputs.slice(1)] };
+  const settings = { ...first.settings, background: backgroundsOf(scans) };
+  const provenance = { ...first, settings, inputs: [...inputs, ...first.inputs.slice(1)] };
   return {
     kind: "scan",
     title: `Scan of ${tracks.length > 1 ? plural(tracks.length, "track") : shown[0]!.query.tune.name}`,
