@@ -24,6 +24,7 @@ const section: Section = async (data) => {
       const measured = MEDIA.map((): Bounds[] => []);
       for (const { later, earlier } of pairs) {
         const page = await browser.newPage();
+        page.setDefaultTimeout(0);
         await page.setContent(reportHtml(await comparisonReport(await compare(later, earlier))));
         for (const whole of await page.getByLabel("Show every passage").all()) await whole.check();
         if (await page.locator(".staff").count())

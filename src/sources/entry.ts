@@ -44,8 +44,8 @@ export interface Entry {
   readonly member?: string;
   /** What its row says of it. */
   readonly described?: Metadata;
-  /** What a catalogue that also holds the file knows, by the end of each work's id: "" or "#3". */
-  metadata?: Record<string, (Description & { readonly record: Uint8Array }) | undefined>;
+  /** What a sheet or a catalogue says, by the end of each work's id: "" or "#3". A catalogue's is of the music in its `record`. */
+  metadata?: Record<string, (Description & { readonly record?: Uint8Array }) | undefined>;
   /** It is a saved catalogue, which `withEntries` replaces by `stored` entries. */
   readonly catalogue?: true;
   /** Of a catalogue: only the works and files that these ends of ids name. */

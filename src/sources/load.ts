@@ -147,7 +147,7 @@ export async function loadEntry(
           const own = ownMetadata(piece);
           const known = descriptionOf(id.slice(entry.id.length), own, entry.metadata);
           const statements =
-            known && (await holds(song, known.record)) ? known.statements : undefined;
+            !known?.record || (await holds(song, known.record)) ? known?.statements : undefined;
           const metadata = metadataOf({ own, statements });
           works.push({
             id,

@@ -64,11 +64,11 @@ describe("--csv", () => {
 
   it("has a row for each bar of an audit, and of a song's motifs", () => {
     const { json } = reprise(
-      ["audit", "later.mid", "--train", "songs", "--json", "--csv", "a.csv"],
+      ["audit", "later.mid", "--train", "songs", "--json", "--per-bar", "--csv", "a.csv"],
       { cwd },
     );
     const bars = table(readFileSync(at("a.csv"), "utf8"));
-    expect([bars.length, json.perBar]).toEqual([json.bars, undefined]);
+    expect([bars.length, json.perBar.length]).toEqual([json.bars, json.bars]);
     expect(bars[6]).toMatchObject({
       bar: "9",
       anyKey: "0",
@@ -91,6 +91,15 @@ describe("--csv", () => {
     expect(table(scanCsv(withoutHits))).toMatchObject([{ query: at("songs/hook.mid"), work: "" }]);
   });
 
+  const UNALIKE = {
+    source: "b",
+    level: "chance",
+    score: -1,
+    passages: [],
+    share: {},
+    unchecked: [],
+  };
+
   it.each([
     ["=1+1", "'=1+1"],
     [" @SUM(A1)", "' @SUM(A1)"],
@@ -99,12 +108,12 @@ describe("--csv", () => {
     ["\t=1\r\n=2", "\\u0009=1\\u000d\\u000a=2"],
     ['say "hi", then', '"say ""hi"", then"'],
   ])("keeps the name %j as text", (query, cell) => {
-    const text = comparisonCsv({ query, source: "b", score: -1, passages: [], share: {} });
-    expect(text.split("\r\n")[1]).toContain(`${cell},b,,,,,-1,`);
+    const text = comparisonCsv({ ...UNALIKE, query });
+    expect(text.split("\r\n")[1]).toContain(`${cell},b,,,,chance,-1,`);
   });
 
   it("marks a file as UTF-8 only where it needs to", () => {
-    const first = (query) => comparisonCsv({ query, source: "b", passages: [], share: {} })[0];
+    const first = (query) => comparisonCsv({ ...UNALIKE, query })[0];
     expect([first("song"), first("歌")]).toEqual(["q", "\ufeff"]);
   });
 });

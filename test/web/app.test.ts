@@ -124,8 +124,11 @@ describeInBrowser("the web app", () => {
     await button(page, "Use the typed bars from Scan").click();
     await drop(page, slot(page, "The earlier song"), "earlier.mid");
     await desk(page).getByText("More options").click();
-    await page.getByLabel("Look for other works").check();
-    await shows(desk(page).locator(".report p"), /versions of A or B themselves: .*hook\.mid/);
+    await page.getByLabel("Look for prior art").check();
+    await shows(
+      desk(page).locator(".verdict"),
+      /1 of the 2 other works.*“hook\.mid” \(a version of/,
+    );
 
     await button(page, "Duplicates").click();
     await shows(status(page), "To begin");
@@ -172,7 +175,8 @@ describeInBrowser("the web app", () => {
     const page = await open(url);
     await button(page, "Duplicates").click();
     await button(page, "Try an example").click();
-    await shows(finding(page), "2 of 14 works are versions of 1 song");
+    await shows(finding(page), "of 14 works are versions of");
+    await shows(desk(page).locator(".versions"), /2 versions.*2\.mid.*Korobeiniki/);
   });
 
   it("says what is wrong with a file, and goes on once it is replaced", async () => {

@@ -95,6 +95,7 @@ describeInBrowser("handling the web app", () => {
     await note.waitFor();
 
     const notices = page.locator(".notices li:visible");
+    await page.locator(".unchecked summary").click();
     expect(await notices.count()).toBe(0);
     await page.emulateMedia({ media: "print" });
     expect(await notices.count()).toBe(4);

@@ -70,10 +70,14 @@ describeInBrowser("work in the web app", () => {
     expect(report.suggestedFilename()).toBe("reprise-audit-outputs-1-training-people-scale.html");
     await shows(desk(page).locator(".record div"), "Training settraining (3 files)");
     expect(JSON.parse(await saved(page, "Save JSON"))).toMatchObject({ bars: 10, promptBars: 2 });
-    expect((await saved(page, "Save CSV")).match(/^outputs\/1\.mid,/gm)).toHaveLength(10);
+    expect(await saved(page, "Save CSV")).toMatch(
+      /^work,source,kind,.*\r\noutputs\/1\.mid,training\//,
+    );
     await button(page, "Copy as Markdown").click();
     await button(page, "Copied").waitFor();
-    expect(await page.evaluate("navigator.clipboard.readText()")).toMatch(/^\| Bars +\| 10 +\|/m);
+    expect(await page.evaluate("navigator.clipboard.readText()")).toMatch(
+      /^\| Bars scored +\| 10 +\|/m,
+    );
     expect(runs).toHaveLength(1);
   });
 
