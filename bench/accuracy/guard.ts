@@ -14,7 +14,8 @@ import { CORPORA, dividedCorpus } from "./corpora.ts";
 import { guardedGenerators } from "./guarded-generators.ts";
 import { TEXTURES } from "./outputs.ts";
 
-const SONGS = 25;
+/** Known songs, and as many unseen ones: for the first tokeniser and the textures, and for the other tokenisers. Folk tunes are short, so they are four times as many. */
+const SONGS = { usual: 25, others: 8 };
 
 interface Tokeniser {
   /** 0 rounds nothing. */
@@ -58,8 +59,12 @@ const section: Section = async (data) => {
   for (const corpus of CORPORA) {
     const { train, unseen } = await dividedCorpus(data, corpus);
     const guard = new Guard(train.map(guardWork()));
-    const some = (works: typeof train) => shuffled(works, seededRandom(3)).slice(0, SONGS);
-    const stopped = (piecesOf: (song: Song) => Note[][], check: (notes: Note[]) => unknown) => {
+    const stopped = (
+      piecesOf: (song: Song) => Note[][],
+      check: (notes: Note[]) => unknown,
+      songs = SONGS.usual,
+    ) => {
+      const some = (works: typeof train) => shuffled(works, seededRandom(3)).slice(0, corpus === "Folk ABC" ? 4 * songs : songs);
       const [own, others] = [train, unseen].map((works) =>
         some(works).flatMap(({ song }) => piecesOf(song)),
       );
@@ -72,12 +77,13 @@ const section: Section = async (data) => {
         baseline: `unseen: ${honest}, ${each.toFixed(2)} ms each`,
       };
     };
-    for (const [name, tokeniser] of Object.entries(TOKENISERS)) {
+    for (const [i, [name, tokeniser]] of Object.entries(TOKENISERS).entries()) {
       rows.push({
         work: `${corpus}: bars stopped, ${name}`,
         ...stopped(
           (song) => barsOf(song, pitchedParts(song.piece), tokeniser),
           (bar) => guard.checkBar(bar),
+          i ? SONGS.others : SONGS.usual,
         ),
       });
     }

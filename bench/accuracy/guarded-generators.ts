@@ -12,7 +12,7 @@ import type { Row } from "../support/section.ts";
 import { outputFrom } from "./outputs.ts";
 
 const ORDERS = [3, 4, 5, 6, 7, 8];
-const PIECES = { generated: 30, human: 200 };
+const PIECES = { generated: 20, human: 200 };
 const BARS = 16;
 /** After so many refusals a bar is left silent. With each one, the generator looks a note less far back. */
 const DRAWS = 12;
