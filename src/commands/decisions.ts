@@ -31,6 +31,8 @@ export type Decide = (query: Judged, work: Judged) => Decided;
 
 const NEEDED = ["decision", "queryContent", "workContent"];
 
+const plain = (name: string) => name.toLowerCase().replace(/[\s_]/g, "");
+
 /** A page names a file without its folders. */
 const namesOf = (...ids: string[]) => ids.map((id) => id.split(/[\\/]/).at(-1)).join("/");
 
@@ -42,8 +44,11 @@ async function rowsIn(path: string): Promise<((column: string) => string)[]> {
   const text = await joined(textIn({ head: bytes, chunks: Readable.from([bytes]) }));
   return naming(path, () => {
     try {
-      const [head = [], ...rows]: string[][] = parse(text, dialectOf(text));
-      const names = head.map((name) => name.trim().toLowerCase());
+      const all: string[][] = parse(text, dialectOf(text));
+      // A title may stand above the header.
+      const header = all.findIndex((cells) => cells.some((cell) => plain(cell) === "decision"));
+      const [head = [], ...rows] = all.slice(Math.max(header, 0));
+      const names = head.map(plain);
       const missing = NEEDED.find((name) => !names.includes(name.toLowerCase()));
       if (missing)
         throw new InputError(`it has no column ${missing}; fill in a CSV that scan --csv wrote`);

@@ -102,6 +102,7 @@ it("reads decisions as spreadsheets save them", async () => {
     "windows.csv": Buffer.from(`sep=;\r\n${lines(";", "\r\n")};;;\r\n`, "latin1"),
     "unicode.txt": Buffer.from(`\ufeff${lines("\t", "\r\n")}`, "utf16le"),
     "mac.csv": lines(",", "\r"),
+    "titled.csv": `Week 12\n\n${lines(",", "\n").replace("workContent", "Work content")}`,
   };
   writeFiles(cwd, { ...saved, "week.xlsx": zipSync({ "xl/workbook.xml": new Uint8Array(9) }) });
   for (const name of Object.keys(saved))

@@ -56,11 +56,11 @@ describe.skipIf(!SERVER)("a queue on a Redis server that the test starts on loop
       /songs.a.7\.mid[\s\S]*songs.b.40\.mid|songs.b.40\.mid[\s\S]*songs.a.7\.mid/,
     );
     expect(local.json.unchecked).toMatchObject([{ work: join(cwd, "songs/b/cut.mid") }]);
-    expect(reprise([...args, "--json", ...queue], { cwd })).toMatchObject({
-      status: 0,
-      stdout: local.stdout,
-      stderr: local.stderr,
-    });
+    const queued = reprise([...args, "--json", ...queue], { cwd });
+    expect(queued).toMatchObject({ status: 0, stdout: local.stdout });
+    // Progress is printed by the clock.
+    const notices = ({ stderr }) => stderr.replace(/^.*: \d+ of \d+ \(\d+%\)\n/gm, "");
+    expect(notices(queued)).toBe(notices(local));
   });
 
   test.each([

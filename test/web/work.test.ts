@@ -116,6 +116,10 @@ describeInBrowser("work in the web app", () => {
     await button(slot(page, "The earlier song"), "Type a few bars").click();
     const abc = `\n${HOOK_ABC}\n\nC D? E F |`;
     const typed = slot(page, "The earlier song").getByRole("textbox");
+    await typed.fill("G4 A4 Bb4 C5 D5 F#5 G5");
+    await shows(slot(page, "The earlier song"), /Read as note names.*G4 A4 Bb4 C5 D5 F#5 G5/);
+    await typed.fill("M:4/4\nL:1/4\nK:C\nC D E F | G Eb D C | C D E2 |");
+    await shows(page.getByRole("list", { name: "Typos" }), "lasts 5/4, and the meter is 4/4");
     await typed.fill(abc);
     await shows(status(page), "1 typo");
     await button(page, "Line 4, column 4").click();
