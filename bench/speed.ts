@@ -18,6 +18,7 @@ await runSections(
     against: () => import("./speed/against.ts"),
     datasets: () => import("./speed/datasets.ts"),
     recordings: () => import("./speed/recordings.ts"),
+    sound: () => only(import("./speed/recordings.ts"), "sound"),
     commands: () => import("./speed/commands.ts"),
     soak: () => import("./speed/soak.ts"),
     "catalogue-100k": () => only(import("./speed/catalogue.ts"), "hundredThousand"),

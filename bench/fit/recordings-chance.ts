@@ -8,7 +8,7 @@ import { mean } from "../../src/base/arithmetic.ts";
 import { bestAttempt } from "../../src/match/recording/attempts.ts";
 import table from "../../src/match/recording/chance.table.json" with { type: "json" };
 import { type Odds, oddsOf, surpriseOf, type Tail } from "../../src/match/recording/chance.ts";
-import { sweptScore } from "../../src/match/recording/method.ts";
+import { sweptScore } from "../../src/match/recording/rough.ts";
 import { directionsOf, type PairKind, type Side, sideOf } from "../../src/match/recording/side.ts";
 import {
   type Clip,

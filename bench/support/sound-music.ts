@@ -82,8 +82,8 @@ const PACKAGES = {
 const LEAST_BYTES = 400_000;
 /** ffmpeg refuses their headers. */
 const UNREADABLE = /hr-savino-(caribbean|ivory|ocean)/;
-/** What is fitted on is cut to this length. */
-const FIT_SECONDS = 120;
+/** A game's track is cut to this length. */
+const MOST_SECONDS = 120;
 
 /** Titles that name a version of another track. */
 const VERSION =
@@ -97,7 +97,7 @@ function games(data: string, split: Split): Track[] {
       .filter((path) => statSync(path).size >= LEAST_BYTES && !UNREADABLE.test(path))
       .map((path) => {
         const [game, stem] = [name.split("-")[0], stemOf(path)];
-        const cut = split === "fit" ? ["-t", `${FIT_SECONDS}`] : [];
+        const cut = ["-t", `${MOST_SECONDS}`];
         return {
           name: `${game}/${stem}`,
           kind: "game" as const,

@@ -66,7 +66,7 @@ export class Catalogue implements Collection {
   }
 
   steps(work: number): Uint8Array | undefined {
-    return this.tables.find(KEY.steps(work));
+    return this.tables.findSmall(KEY.steps(work));
   }
 
   prepared(method: string, work: number): Uint8Array | undefined {

@@ -2,7 +2,7 @@
 import { kindOfWork, mediumOf } from "../match/methods.ts";
 import { layersIn } from "../match/notes/layered.ts";
 import { outlineOf } from "../match/prepare/outline.ts";
-import { tuneOf } from "../match/recording/tune.ts";
+import { tuneOf } from "../match/prepare/tune.ts";
 import { reprise } from "../match/reprise.ts";
 import { contentOf } from "../music/content.ts";
 import type { Song } from "../music/song.ts";

@@ -121,6 +121,12 @@ export class Tables {
     return value && this.#checked(value);
   }
 
+  /** The same for a small value, which is copied into Node's pool to spare an allocation. */
+  findSmall(key: Buffer): Buffer | undefined {
+    const value = this.#shared(key);
+    return value && this.#checked(Buffer.from(value.subarray(0, value.length)));
+  }
+
   get(key: Buffer): Buffer {
     const value = this.find(key);
     if (!value) throw damaged(this.path, "a record is missing");
@@ -133,9 +139,7 @@ export class Tables {
 
   /** Unchecked and not copied, and so valid only until the next read. */
   glance(key: Buffer): Uint32Array {
-    // The library takes a transaction here too, though its types do not say so.
-    const read = this.database.getBinaryFast as (key: Buffer, within: object) => Buffer | undefined;
-    const value = read.call(this.database, key, this.within);
+    const value = this.#shared(key);
     if (!value) throw damaged(this.path, "a record is missing");
     const { buffer, byteOffset, length } = value;
     const words = (length >> 2) - 1;
@@ -171,6 +175,12 @@ export class Tables {
 
   remove(key: Buffer): void {
     this.database.removeSync(key);
+  }
+
+  #shared(key: Buffer): Buffer | undefined {
+    // The library takes a transaction here too, though its types do not say so.
+    const read = this.database.getBinaryFast as (key: Buffer, within: object) => Buffer | undefined;
+    return read.call(this.database, key, this.within);
   }
 
   #checked(value: Buffer): Buffer {

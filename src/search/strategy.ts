@@ -35,7 +35,7 @@ export interface Seeking extends Breadth {
 
 /** Some works to put through one stage, in ascending order. The results come in any order. */
 export interface Round<Result = never> {
-  readonly stage: "filter" | "full";
+  readonly stage: keyof Strategy["stages"];
   readonly works: Uint32Array;
   /** About what it takes one thread. */
   readonly ms: number;
@@ -67,8 +67,8 @@ export interface Sampled {
 export const SAMPLE_SIZE = 320;
 
 export interface Strategy {
-  /** A cheap stage that turns most works down, if there is one; and the method itself. */
-  readonly stages: { readonly filter?: Stage; readonly full: Stage };
+  /** Up to two cheaper stages that turn most works down, the cheapest first; and the method itself. */
+  readonly stages: { readonly filter?: Stage; readonly screen?: Stage; readonly full: Stage };
   /** Each round is done before the next is asked for. It ends with the sample that `expect` needs. */
   rounds(seeking: Seeking): Generator<Round, readonly Sampled[] | undefined, void>;
   /** Those of the works that it accepts which it cannot judge, and why. */

@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { reprise } from "../support/cli.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { reprise, startReprise } from "../support/cli.ts";
+import { until } from "../support/collections.ts";
 import { tempFolder } from "../support/folders.ts";
+import { SERVER, startRedis } from "../support/redis.ts";
+import { startServer, upload } from "../support/server.ts";
 import { clatter, cutOf, faster, looped, mixed, wav } from "../support/sound.ts";
 
 const [beat, other, third] = [clatter(12, 1), clatter(12, 2), clatter(6, 3)];
@@ -60,4 +63,30 @@ test("an audit names generated sound that repeats training sound", () => {
   expect(run("audit", "new", "--train", "train", "--json").json.copiedPieces).toMatchObject(
     Array(3).fill({ source: "train/beat.wav", kind: "sound" }),
   );
+});
+
+test.skipIf(!SERVER)("a worker finds the sound that a local search does", async () => {
+  const queue = ["--queue", (await startRedis()).url];
+  run("index", "train", "--to", "shard");
+  const { child, output } = startReprise(["worker", ...queue, "--in", "shard"], { cwd });
+  onTestFinished(() => child.kill("SIGKILL"));
+  await until(() => output.stderr);
+  for (const command of [
+    ["scan", "new/loop.wav", "--in", "shard", "--json"],
+    ["audit", "new/loop.wav", "--train", "shard", "--json"],
+  ]) {
+    const { stdout } = run(...command, ...queue);
+    expect(stdout).toContain('"kind":"sound"');
+    expect(stdout).toBe(run(...command).stdout);
+  }
+});
+
+test("the web API finds sound, and its report holds both spectra", async () => {
+  const server = await startServer(["--in", join(cwd, "train")]);
+  const query = upload(join(cwd, "new/loop.wav"));
+  const { report } = await (await server.post("scan", { query, format: "report" })).json();
+  const [{ query: ours, hits }] = report.scans;
+  expect(hits).toMatchObject([{ level: "strong", passages: [{ kind: "sound" }] }]);
+  for (const { tune } of [ours, hits[0]])
+    expect(tune.recording.clips[0].spectrum).toMatch(/^iVBOR/);
 });

@@ -4,16 +4,19 @@ import { seededRandom } from "../../src/base/random.ts";
 import { inMemory } from "../../src/formats/archive.ts";
 import { comparePair } from "../../src/match/compare.ts";
 import { methodsOf } from "../../src/match/methods.ts";
+import { tuneOf } from "../../src/match/prepare/tune.ts";
+import { similarityOf } from "../../src/match/recording/chance.ts";
 import { instantiate } from "../../src/match/recording/kernel.ts";
 import { listening } from "../../src/match/recording/method.ts";
+import { STRONG } from "../../src/match/score/significance.ts";
 import { analyse } from "../../src/music/song.ts";
 import { madeUp, moved, song } from "../support/songs.ts";
 import { joined, played, silence, spoken, sung, wav } from "../support/sound.ts";
 
 const heard = async (sound) => analyse(await hear(inMemory(wav(sound))));
-const compare = (a, b, free = []) =>
+const compare = (a, b, free = [], methods = methodsOf()) =>
   comparePair(
-    methodsOf(),
+    methods,
     { id: "A", song: a },
     { id: "B", song: b },
     free.map((song) => ({ id: "free", song })),
@@ -71,7 +74,8 @@ test("recordings are found in each other", async () => {
     [cover, band, -5, 8.8],
     [other, hum, 7, 2],
   ]) {
-    const { level, passages } = await compare(a, b);
+    // One synthesiser made them all, so some of their sound is the same too.
+    const { level, passages } = await compare(a, b, [], ["heard"]);
     expect(["strong", "same"]).toContain(level);
     expect(passages[0]).toMatchObject({
       semitones,
@@ -85,8 +89,19 @@ test("unrelated tunes are as rare as their chance says", async () => {
   for (let seed = 10; seed < 110; seed++)
     chances.push((await compare(hum, song(madeUp(seed, 16)))).expect);
   expect(Math.min(...chances)).toBeGreaterThan(1e-4);
-  expect(chances.filter((chance) => chance <= 0.1).length).toBeLessThan(25);
+  expect(chances.filter((chance) => chance <= 0.1).length).toBeLessThan(20);
   expect(chances.sort((a, b) => a - b)[50]).toBeGreaterThan(0.2);
+});
+
+test("a long recording makes a short tune no likelier, and a long tune likelier", () => {
+  const chanceOf = (seconds, quarters) => {
+    const listener = { recording: { seconds }, baseline: { usual: 12, high: 15 } };
+    const melody = { tune: tuneOf(song(madeUp(1, quarters / 4))) };
+    return similarityOf("mix", [{ listener, melody }], [80]).chance;
+  };
+  expect(chanceOf(240, 80)).toBe(chanceOf(40, 80));
+  expect(500 * chanceOf(240, 80)).toBeLessThan(STRONG);
+  expect(chanceOf(240, 480)).toBeGreaterThan(100 * chanceOf(40, 480));
 });
 
 test("a whole tune is the same however often it is sung, and its repeats are named", async () => {

@@ -3,12 +3,11 @@
 // bench/fit/recordings-chance.ts fits the table.
 import { mean } from "../../base/arithmetic.ts";
 import type { Similarity } from "../method.ts";
+import { secondsIn } from "../prepare/tune.ts";
 import { scoreOf } from "../score/chance.ts";
 import table from "./chance.table.json" with { type: "json" };
-import type { Baseline, Listener } from "./listener.ts";
+import type { Baseline } from "./listener.ts";
 import type { Direction, PairKind } from "./side.ts";
-import { sweep } from "./sweep.ts";
-import { secondsIn } from "./tune.ts";
 
 const NOTHING: Similarity = { score: 0, chance: 1 };
 
@@ -19,7 +18,7 @@ export interface Odds extends Baseline {
   readonly size: number;
 }
 
-const sizeOf = (steps: Uint8Array) => Math.log(secondsIn(steps) + 1);
+export const sizeOf = (steps: Uint8Array) => Math.log(secondsIn(steps) + 1);
 
 export const oddsOf = (directions: readonly Direction[]): Odds => ({
   usual: mean(directions.map(({ listener }) => listener.baseline.usual)),
@@ -67,13 +66,18 @@ function withUnswept(surprise: number): number {
 
 /**
  * A long tune can follow a long recording's chords for minutes, which the short decoys cannot show.
- * So from one length in seconds to the other, the tail grows this much wider.
+ * So from one length in seconds to the other, of the shorter of the two, the tail grows this much wider.
  */
 const LONG = { from: 50, to: 180, wider: 0.8 };
 
 function withLength(surprise: number, directions: readonly Direction[]): number {
   if (surprise <= ANCHOR.surprise) return surprise;
-  const seconds = Math.min(...directions.map(({ listener }) => listener.recording.seconds));
+  const seconds = Math.min(
+    ...directions.flatMap(({ listener, melody }) => [
+      listener.recording.seconds,
+      secondsIn(melody.tune.steps),
+    ]),
+  );
   const long = Math.min(
     Math.max(Math.log(seconds / LONG.from) / Math.log(LONG.to / LONG.from), 0),
     1,
@@ -91,12 +95,4 @@ export function similarityOf(
   const fitted = kind === "voiceInMix" ? common : withLength(common, directions);
   const surprise = kind === "voice" ? withUnswept(fitted) : fitted;
   return { score: scoreOf(surprise), chance: 1 / (1 + Math.exp(surprise)) };
-}
-
-const SWEPT_PER_SIZE = { voice: 0.6, mix: 1.5 };
-
-/** Orders the works of one search by the sweep's scores. */
-export function roughScore({ profile, roughBaseline }: Listener, steps: Uint8Array): number {
-  const swept = sweep(profile, steps);
-  return (swept - SWEPT_PER_SIZE[profile.kind] * (sizeOf(steps) - 3)) / (roughBaseline + 1);
 }

@@ -1,8 +1,8 @@
 // Excerpts of pop songs and lead sheets. How well they fit a recording shows how well any unrelated
 // tune will. bench/fit/recordings-decoys.ts writes the table.
 import { type Note, notesFrom } from "../../music/notes.ts";
+import { Tune } from "../prepare/tune.ts";
 import table from "./decoys.table.json" with { type: "json" };
-import { Tune } from "./tune.ts";
 
 /** Times in the table are in this part of a second. */
 export const DECOY_TICKS = 50;

@@ -6,6 +6,7 @@ import {
   MAP_PITCHES,
   type Recording,
 } from "../../music/recording.ts";
+import { COSTS } from "./costs.ts";
 
 /** For each frame, `rows` values. */
 export interface Plane {
@@ -26,25 +27,10 @@ export interface Evidence {
 export const VOICE_STEPS = 4;
 const VOICE_ROWS = 12 * VOICE_STEPS;
 
-// Both sets of values were tuned for the rank of the true work, on the clips that are not measured on.
-const VOICE = {
-  /** How far off a sung pitch usually is, in semitones; and that for the sweep. */
-  width: 0.7,
-  sweepWidth: 0.75,
-  /** The share of frames that may hold any pitch; how much the seconds around count; and each frame's cost. */
-  floor: 0.09,
-  local: 0.5,
-  offset: 0.4,
-  /** How fast a frame's weight falls with each semitone that it moves. */
-  glide: 0.5,
-  /** What a frame without the voice earns: within `breathFrames` of it, and beyond. */
-  breath: 0.2,
-  breathFrames: 8,
-  silence: -0.2,
-  /** The weights of a rise in level and of a change of pitch, for the start of a note. */
-  attack: 1.5,
-  step: 0.4,
-};
+/** The sweep allows for this many semitones of error in a voice. */
+const SWEEP_WIDTH = 0.75;
+/** A silence within so many frames of the voice is a breath. */
+const BREATH_FRAMES = 8;
 
 const MIX = {
   /** Strengths are raised to this power. A frame's shares are of their sum and that of `quiet`. */
@@ -57,16 +43,7 @@ const MIX = {
   /** The seconds to either side that a share is set against, and the share that any pitch is taken to have there. */
   around: 4,
   even: 0.02,
-  /** The share of frames in which the melody cannot be heard; how much its very octave counts; and each frame's cost. */
-  floor: 0.5,
-  octave: 0.7,
-  offset: -0.03,
-  /** The weight of a rise in gain, for the start of a note. */
-  attack: 0.5,
 };
-
-/** The sweep takes four of a recording's frames as one. */
-export const SWEEP_FRAMES = 4;
 
 const plane = (rows: number, frames: number): Plane => ({
   rows,
@@ -99,8 +76,8 @@ function pooled({ rows, frames, values }: Plane, size: number): Plane {
   return means;
 }
 
-function voiceEvidence({ cents, attacks }: Recording, width = VOICE.width): Evidence {
-  const { floor, local, offset, glide, breath, silence, attack, step } = VOICE;
+function voiceEvidence({ cents, attacks }: Recording, width = COSTS.voice.width): Evidence {
+  const { floor, local, offset, glide, breath, silence, attack, step } = COSTS.voice;
   const frames = cents.length;
   const likely = plane(VOICE_ROWS, frames);
   const [gains, onsets] = [plane(VOICE_ROWS, frames), plane(VOICE_ROWS, frames)];
@@ -116,7 +93,7 @@ function voiceEvidence({ cents, attacks }: Recording, width = VOICE.width): Evid
   }
   const reach = Math.round(5 * FRAMES_PER_SECOND);
   const [usual, share] = [around(likely, reach), around(voiced, reach)];
-  const breaths = around(voiced, VOICE.breathFrames);
+  const breaths = around(voiced, BREATH_FRAMES);
   const moved = (from: number, to: number) =>
     cents[from] && cents[to] ? Math.abs(cents[to]! - cents[from]!) / 100 : 0;
   for (let frame = 0; frame < frames; frame++) {
@@ -181,7 +158,7 @@ function lifts(shares: Plane, framesPerSecond: number): Float32Array {
 const MIX_FRAMES = 2;
 
 function mixEvidence({ map }: Recording): Evidence {
-  const { floor, octave, offset, attack } = MIX;
+  const { floor, octave, offset, attack } = COSTS.mix;
   const framesPerSecond = FRAMES_PER_SECOND / MIX_FRAMES;
   const shares = sharesOf(map, MIX_FRAMES);
   const [own, ofClass] = [lifts(shares, framesPerSecond), lifts(folded(shares), framesPerSecond)];
@@ -199,12 +176,12 @@ function mixEvidence({ map }: Recording): Evidence {
 export const evidenceOf = (recording: Recording): Evidence =>
   recording.texture === "voice" ? voiceEvidence(recording) : mixEvidence(recording);
 
-/** The gains of the pitch classes, at the sweep's rate. */
-export function roughGains(recording: Recording): Plane {
+/** The gains of the pitch classes, with `size` frames taken as one. */
+export function roughGains(recording: Recording, size: number): Plane {
   if (recording.texture === "voice")
-    return pooled(voiceEvidence(recording, VOICE.sweepWidth).gains, SWEEP_FRAMES);
-  const classes = folded(sharesOf(recording.map, SWEEP_FRAMES));
-  const values = lifts(classes, FRAMES_PER_SECOND / SWEEP_FRAMES);
+    return pooled(voiceEvidence(recording, SWEEP_WIDTH).gains, size);
+  const classes = folded(sharesOf(recording.map, size));
+  const values = lifts(classes, FRAMES_PER_SECOND / size);
   return { ...classes, values: values.map((lift) => Math.log(0.5 + 0.5 * lift)) };
 }
 

@@ -2,9 +2,10 @@
 // a running tempo and, for a voice, a running key, and pays for each change of them.
 import { reserve } from "../../base/wasm.ts";
 import { LOWEST_PITCH } from "../../music/recording.ts";
+import { REST, type Tune } from "../prepare/tune.ts";
+import { COSTS } from "./costs.ts";
 import { type Evidence, VOICE_STEPS } from "./evidence.ts";
 import { instantiate } from "./kernel.ts";
-import { REST, type Tune } from "./tune.ts";
 
 /** Tempos lie a sixth of a doubling apart, from 0.4 to 2.5 times the tune's own. */
 export const TEMPOS = 17;
@@ -18,47 +19,16 @@ const LENGTH_FIELDS = 1 + 2 * CHOICES;
 const LONGEST = 1024;
 const NEVER = -1e9;
 
-/** Tuned for the rank of the true work, on the clips that are not measured on. Costs are in nats. */
-export const RULES = {
-  voice: {
-    /** The semitones by which a path's key may lie off the attempt's. */
-    drifts: [-1.5, -1, -0.5, 0, 0.5, 1, 1.5],
-    /** The weight of a frame in a note of `USUAL_SECONDS`, and the power by which it falls in a longer one. */
-    gain: 0.35,
-    saturation: 0.3,
-    /** How far a note's length usually strays: as a share of it, and in seconds. */
-    spread: 0.18,
-    slack: 0.06,
-    /** What it costs to move to the next tempo, and to begin at twice or half the tune's own. */
-    tempoChange: 1.1,
-    tempoPrior: 1.5,
-    /** What each note earns; what it costs to begin within a phrase; and what the tune's opening earns. */
-    bonus: 0.15,
-    phrase: 2,
-    opening: 1,
-  },
-  mix: {
-    drifts: [0],
-    gain: 0.65,
-    saturation: 0.2,
-    spread: 0.09,
-    slack: 0.05,
-    tempoChange: 2,
-    tempoPrior: 3.5,
-    bonus: 0,
-    phrase: 0,
-    opening: 0,
-  },
-};
+/** The semitones by which a path's key may lie off the attempt's. */
+export const DRIFTS = { voice: [-1.5, -1, -0.5, 0, 0.5, 1, 1.5], mix: [0] };
 const USUAL_SECONDS = 0.3;
-/** What a quarter tone of drift costs on a repeated note; how fast that falls with a leap; and its share where the leap falls short. */
-const DRIFT = { keyChange: 2, unsure: 0.2, short: 0.5 };
 
-/** Which steps of a tune are aligned, and how many semitones up. */
+/** Which steps of a tune are aligned, how many semitones up, and by how many more or fewer at most. */
 export interface Attempt {
   readonly from: number;
   readonly to: number;
   readonly key: number;
+  readonly drift: number;
 }
 
 let kernel: ReturnType<typeof instantiate> | undefined;
@@ -81,13 +51,13 @@ function layoutOf({ kind, gains }: Evidence) {
     onsets,
     layers,
     keyStride,
-    layer: (RULES[kind].drifts.length + 2) * keyStride,
+    layer: (DRIFTS[kind].length + 2) * keyStride,
   };
 }
 
 /** For each length that a note should have: the weight of its gains, and the lengths it may have, with their costs. */
 function writeLengths({ kind, framesPerSecond }: Evidence, floats: Float32Array): void {
-  const { gain, saturation, spread, slack } = RULES[kind];
+  const { gain, saturation, spread, slack } = COSTS[kind];
   const integers = new Uint32Array(floats.buffer);
   for (let i = 0, at = 0; i < LENGTHS; i++, at += LENGTH_FIELDS) {
     const frames = 2 ** (i / PER_DOUBLING - 3);
@@ -113,7 +83,7 @@ function load(evidence: Evidence, layerCount: number) {
   floats.fill(NEVER, layers, layers + layerCount * layer);
   if (loaded === evidence) return { ...layout, floats };
   loaded = evidence;
-  const { tempoChange, tempoPrior } = RULES[evidence.kind];
+  const { tempoChange, tempoPrior } = COSTS[evidence.kind];
   writeLengths(evidence, floats);
   for (let tempo = 0; tempo < TEMPOS; tempo++) {
     floats[entryCosts + tempo] =
@@ -151,14 +121,14 @@ export function lengthsOf({ framesPerSecond }: Evidence, seconds: number, tempo 
 
 /** People begin to sing where a phrase begins, and often where the tune does. */
 export function entryOf({ kind }: Evidence, { pitch, seconds }: Tune, step: number): number {
-  const { phrase, opening } = RULES[kind];
+  const { phrase, opening } = COSTS[kind];
   if (!step) return opening;
   return pitch[step - 1] === REST || seconds[step - 1]! > 1.8 * seconds[step]! ? 0 : -phrase;
 }
 
 /** What it costs a singer to go flat or sharp on a step. Leaps are less sure, and tend to fall short. */
 export function driftCosts({ pitch }: Tune, step: number): [flatten: number, sharpen: number] {
-  const { keyChange, unsure, short } = DRIFT;
+  const { keyChange, unsure, short } = COSTS.voice;
   const before = pitch[step - 1] === REST ? pitch[step - 2] : pitch[step - 1];
   const leap = before === undefined || pitch[step] === REST ? 0 : pitch[step]! - before;
   const cost = keyChange / (1 + unsure * Math.abs(leap));
@@ -169,22 +139,25 @@ export function driftCosts({ pitch }: Tune, step: number): [flatten: number, sha
 export function advanceThrough(
   evidence: Evidence,
   tune: Tune,
-  { from, to, key }: Attempt,
+  { from, to, key, drift: mostDrift }: Attempt,
   kept: number,
 ) {
   const memory = load(evidence, kept);
   const { width, sums, onsets, layers, layer, keyStride } = memory;
   /** Where the scores of the paths that end with a step begin. */
   const layerOf = (step: number) => layers + ((step + 1 - from) % kept) * layer + keyStride + width;
-  const { bonus } = RULES[evidence.kind];
+  const [{ bonus }, drifts] = [COSTS[evidence.kind], DRIFTS[evidence.kind]];
   const best = { score: 0, step: from };
   for (let step = from; step < to; step++) {
     const lengths = lengthsOf(evidence, tune.seconds[step]!);
     const [weight, entry] = [tune.weight[step]!, entryOf(evidence, tune, step)];
     const [flatten, sharpen] = driftCosts(tune, step);
-    for (const [k, drift] of RULES[evidence.kind].drifts.entries()) {
+    for (let k = 0; k < drifts.length; k++) {
+      const drift = drifts[k]!;
+      if (Math.abs(drift) > mostDrift) continue;
       const row = width * rowOf(evidence, tune.pitch[step]!, key + drift);
-      const [before, after] = [layerOf(step - 1) + k * keyStride, layerOf(step) + k * keyStride];
+      const before = layerOf(step - 1) + k * keyStride;
+      const after = layerOf(step) + k * keyStride;
       const score = kernel!.advance(
         4 * before,
         4 * after,

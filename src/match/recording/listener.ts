@@ -3,7 +3,7 @@ import type { Recording } from "../../music/recording.ts";
 import { bestAttempt } from "./attempts.ts";
 import { decoys } from "./decoys.ts";
 import { type Evidence, evidenceOf } from "./evidence.ts";
-import { type Profile, profileOf, sweep } from "./sweep.ts";
+import { isWholeSong, type Profile, profileOf, sweep } from "./sweep.ts";
 
 /** How well unrelated tunes fit a recording: most of them, and the best quarter. */
 export interface Baseline {
@@ -18,6 +18,7 @@ const SWEPT_DECOYS = 3;
 export class Listener {
   readonly recording: Recording;
   #profile?: Profile;
+  #coarse?: Profile;
   #evidence?: Evidence;
   #baseline?: Baseline;
   #roughBaseline?: number;
@@ -31,6 +32,13 @@ export class Listener {
     return this.#profile;
   }
 
+  get coarse(): Profile {
+    this.#coarse ??= isWholeSong(this.recording)
+      ? profileOf(this.recording, "coarse")
+      : this.profile;
+    return this.#coarse;
+  }
+
   get evidence(): Evidence {
     this.#evidence ??= evidenceOf(this.recording);
     return this.#evidence;
@@ -40,7 +48,7 @@ export class Listener {
     if (!this.#baseline) {
       // The best is left out, since it may be the very tune.
       const [, ...scores] = decoys()
-        .map((tune) => bestAttempt(this, tune, 1).score)
+        .map((tune) => bestAttempt(this, tune, "oneKey").score)
         .sort((a, b) => b - a);
       this.#baseline = { usual: mean(scores), high: mean(scores.slice(0, scores.length / 4)) };
     }

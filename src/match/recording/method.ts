@@ -5,6 +5,7 @@ import { silenced } from "../../music/recording.ts";
 import type { Song } from "../../music/song.ts";
 import type { Explanation } from "../explain/passage.ts";
 import type { ExplainOptions, Method, Query, Similarity } from "../method.ts";
+import { runsOf } from "../prepare/tune.ts";
 import {
   BACKGROUND_OF_RECORDINGS,
   LEAST_PITCHES,
@@ -13,17 +14,18 @@ import {
   SLIGHT_CHANCE,
   STRONG,
 } from "../score/significance.ts";
-import { bestAttempt } from "./attempts.ts";
-import { roughScore, similarityOf } from "./chance.ts";
+import { bestAttempt, type Effort } from "./attempts.ts";
+import { similarityOf } from "./chance.ts";
 import { Listener } from "./listener.ts";
 import { type Finding, passageOf, type Sounded, soundedOn, spanInSound } from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
 import { trace } from "./trace.ts";
-import { runsOf } from "./tune.ts";
 
-function score(query: Side, source: Side): Similarity {
+export function score(query: Side, source: Side, effort?: Effort): Similarity {
   const { kind, directions } = directionsOf(query, source);
-  const scores = directions.map(({ listener, melody }) => bestAttempt(listener, melody.tune).score);
+  const scores = directions.map(
+    ({ listener, melody }) => bestAttempt(listener, melody.tune, effort).score,
+  );
   return similarityOf(kind, directions, scores);
 }
 
@@ -136,11 +138,3 @@ export const listening = {
   score,
   explain,
 } satisfies Method<Side>;
-
-/** Far quicker, and good enough to choose the works for `listening`. A written source may be just its steps. */
-export function sweptScore(query: Side, source: Side | Uint8Array): number {
-  if (source instanceof Uint8Array)
-    return source.length ? roughScore(query.listener!, source) : -Infinity;
-  const [direction] = directionsOf(query, source).directions;
-  return direction ? roughScore(direction.listener, direction.melody.tune.steps) : -Infinity;
-}

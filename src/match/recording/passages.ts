@@ -14,10 +14,10 @@ import {
   tellingAmong,
   type WorkSpan,
 } from "../explain/passage.ts";
+import { REST } from "../prepare/tune.ts";
 import { LEAST_PITCHES } from "../score/significance.ts";
 import type { Direction } from "./side.ts";
 import type { Placed } from "./trace.ts";
-import { REST } from "./tune.ts";
 
 /** A note of the tune, and what is heard where the path has it. */
 export interface Sounded {

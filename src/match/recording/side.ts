@@ -1,8 +1,8 @@
 // One work of a pair with a recording.
 import { isRecording, type Song } from "../../music/song.ts";
 import type { Query } from "../method.ts";
+import { type Tune, tuneOf } from "../prepare/tune.ts";
 import { Listener } from "./listener.ts";
-import { type Tune, tuneOf } from "./tune.ts";
 
 export interface Side {
   readonly song: Song;

@@ -2,12 +2,13 @@
 // It ranks the works of a search, and tells the exact alignment which keys and bars to try.
 import { reserve } from "../../base/wasm.ts";
 import { FRAMES_PER_SECOND, type Recording } from "../../music/recording.ts";
-import { roughGains, SWEEP_FRAMES } from "./evidence.ts";
+import { REST_CLASS, STEP_TICKS, secondsIn } from "../prepare/tune.ts";
+import { roughGains } from "./evidence.ts";
 import { instantiate } from "./kernel.ts";
-import { REST_CLASS, STEP_TICKS, secondsIn } from "./tune.ts";
 
 const LANES = 16;
-const RATE = FRAMES_PER_SECOND / SWEEP_FRAMES;
+/** So many of a recording's frames are taken as one. A coarse sweep takes a quarter of the time. */
+const POOLED = { fine: 4, coarse: 8 };
 /** Longer rests are cut to two seconds, so that a phrase may follow at any distance. */
 const LONGEST_REST = 2 * STEP_TICKS;
 
@@ -28,14 +29,17 @@ function voiceRules(seconds: number): Rules {
 }
 
 /** A band keeps its tempo, which may not be the score's. A whole song tells enough to be swept only once. */
-const mixRules = (seconds: number): Rules =>
-  seconds < 90
-    ? { unit: 6, offset: 0.03, slope: 1, paces: [0.75, 1, 1.33] }
-    : { unit: 6, offset: 0.05, slope: 0.6, paces: [1] };
+const MIX_RULES = {
+  excerpt: { unit: 6, offset: 0.03, slope: 1, paces: [0.75, 1, 1.33] },
+  song: { unit: 6, offset: 0.05, slope: 0.6, paces: [1] },
+  coarse: { unit: 12, offset: -0.02, slope: 0.9, paces: [1] },
+};
+const SONG_SECONDS = 90;
 
 export interface Profile extends Rules {
   readonly kind: "voice" | "mix";
   readonly frames: number;
+  readonly framesPerSecond: number;
   /** Semitones from one lane's key to the next. A voice is in no tuning, so its keys fill the lanes. */
   readonly keyStep: number;
   /** For each pitch class of a tune and for a rest, each frame's gain in each key. */
@@ -47,10 +51,16 @@ function soundingSeconds({ cents }: Recording): number {
   return (cents.findLastIndex(Boolean) - cents.findIndex(Boolean) + 1) / FRAMES_PER_SECOND;
 }
 
-export function profileOf(recording: Recording): Profile {
+export const isWholeSong = (recording: Recording): boolean =>
+  recording.texture === "mix" && soundingSeconds(recording) >= SONG_SECONDS;
+
+/** Only a whole song has a coarse profile. */
+export function profileOf(recording: Recording, grain: keyof typeof POOLED = "fine"): Profile {
   const kind = recording.texture === "voice" ? "voice" : "mix";
-  const rules = (kind === "voice" ? voiceRules : mixRules)(soundingSeconds(recording));
-  const { rows, frames, values } = roughGains(recording);
+  const ofSong = MIX_RULES[grain === "fine" ? "song" : "coarse"];
+  const ofMix = isWholeSong(recording) ? ofSong : MIX_RULES.excerpt;
+  const rules = kind === "voice" ? voiceRules(soundingSeconds(recording)) : ofMix;
+  const { rows, frames, values } = roughGains(recording, POOLED[grain]);
   const keyStep = kind === "voice" ? 12 / LANES : 1;
   const scaled = Int8Array.from(values, (gain) => Math.round(rules.unit * (gain - rules.offset)));
   const gains = new Int8Array((REST_CLASS + 1) * frames * LANES);
@@ -62,7 +72,8 @@ export function profileOf(recording: Recording): Profile {
       }
     }
   }
-  return { ...rules, kind, frames, keyStep, gains };
+  const framesPerSecond = FRAMES_PER_SECOND / POOLED[grain];
+  return { ...rules, kind, frames, framesPerSecond, keyStep, gains };
 }
 
 let kernel: ReturnType<typeof instantiate> | undefined;
@@ -71,8 +82,8 @@ let loaded: Profile | undefined;
 
 function run(profile: Profile, steps: Uint8Array, pace: number, ends?: number[]) {
   kernel ??= instantiate();
-  const { frames, gains } = profile;
-  const most = Math.ceil(RATE * pace * (secondsIn(steps) + 1));
+  const { frames, framesPerSecond, gains } = profile;
+  const most = Math.ceil(framesPerSecond * pace * (secondsIn(steps) + 1));
   const columns = gains.length;
   const bests = columns + 2 * LANES * (frames + 1);
   const rows = bests + LANES * most;
@@ -83,7 +94,7 @@ function run(profile: Profile, steps: Uint8Array, pace: number, ends?: number[])
   if (loaded !== profile) memory.set(gains);
   loaded = profile;
   let [time, count] = [0, 0];
-  const [bytes, perTick] = [memory, (RATE * pace) / STEP_TICKS];
+  const [bytes, perTick] = [memory, (framesPerSecond * pace) / STEP_TICKS];
   for (let at = 0; at < steps.length; at += 2) {
     const row = steps[at]!;
     time +=

@@ -1,18 +1,20 @@
 // The path behind an exact alignment's score: where each note of the tune lies in the recording.
+
+import type { Tune } from "../prepare/tune.ts";
+import { COSTS } from "./costs.ts";
 import { type Evidence, framesOf } from "./evidence.ts";
 import {
   type Attempt,
   advanceThrough,
   CHOICES,
+  DRIFTS,
   driftCosts,
   entryOf,
   follow,
   lengthsOf,
-  RULES,
   rowOf,
   TEMPOS,
 } from "./follow.ts";
-import type { Tune } from "./tune.ts";
 
 /** Where a path has one step of the tune. */
 export interface Placed {
@@ -36,8 +38,8 @@ function traceBack(evidence: Evidence, tune: Tune, attempt: Attempt, end: number
     attempt.to - attempt.from + 1,
   );
   const integers = new Uint32Array(floats.buffer);
-  const { tempoChange } = RULES[evidence.kind];
-  const drifts = RULES[evidence.kind].drifts;
+  const { tempoChange } = COSTS[evidence.kind];
+  const drifts = DRIFTS[evidence.kind];
   const scoreAt = (step: number, k: number, tempo: number, frame: number) =>
     floats[layerOf(step) + k * keyStride + tempo * width + frame]!;
   let state = { k: 0, tempo: 0, score: -Infinity };
@@ -115,7 +117,7 @@ export function trace(evidence: Evidence, tune: Tune, attempt: Attempt): Placed[
   );
   const scores = floats.subarray(
     layerOf(last),
-    layerOf(last) + RULES[evidence.kind].drifts.length * keyStride,
+    layerOf(last) + DRIFTS[evidence.kind].length * keyStride,
   );
   let [to, end] = [last + 1, Math.min(scores.indexOf(score) % width, evidence.gains.frames)];
   const path: Placed[] = [];

@@ -1,25 +1,38 @@
-// Melody where one work or both are recordings. Seeds cannot serve those, so every pair is swept, and
-// the most promising are aligned exactly.
+// Melody where one work or both are recordings. Seeds cannot serve those, so every pair is swept, the
+// most promising scores are screened, and the best of all are aligned exactly.
 
 import { Best } from "../../base/best.ts";
 import { MEDIUM_SEEDS } from "../../catalogue/seeds.ts";
 import type { Query, Similarity } from "../../match/method.ts";
-import { listening, sweptScore } from "../../match/recording/method.ts";
+import { listening } from "../../match/recording/method.ts";
+import { screenedScore, sweptScore } from "../../match/recording/rough.ts";
 import type { Side } from "../../match/recording/side.ts";
-import { ascending, PAIR_MS, type Stage, type Strategy, stageOf } from "../strategy.ts";
+import { isWholeSong } from "../../match/recording/sweep.ts";
+import {
+  ascending,
+  type Round,
+  type Seeking,
+  type Stage,
+  type Strategy,
+  stageOf,
+} from "../strategy.ts";
 
-/**
- * How many works are aligned exactly. For a mix, written ones fill so many seconds of it, within
- * bounds. Recordings are fewer, since each must also meet the decoys.
- */
-const SHORTLIST = { voice: 300, seconds: 20_000, least: 150, most: 800, recordings: 30 };
-const LISTENING_MS = 0.5;
+/** How many works pass each stage. Recordings are fewer, since each must also meet the decoys. */
+const PASSING = {
+  voice: { filter: 300, screen: 30 },
+  song: { filter: 300, screen: 15 },
+  recordings: 30,
+};
+/** For a shorter mix, scores fill so many seconds of it, up to the most, and none is screened. */
+const EXCERPT = { seconds: 20_000, most: 800 };
+/** What a pair takes, for each second of the recording. */
+const MS = { filter: 0.001, screen: 0.02, full: 0.1 };
 
-function writtenShortlist({ piece: { recording } }: Query): number {
-  if (!recording) return 0;
-  if (recording.texture === "voice") return SHORTLIST.voice;
-  const filling = Math.round(SHORTLIST.seconds / recording.seconds);
-  return Math.min(Math.max(filling, SHORTLIST.least), SHORTLIST.most);
+function passingFor({ piece: { recording } }: Query): { filter: number; screen: number } {
+  if (recording?.texture === "voice") return PASSING.voice;
+  if (recording && isWholeSong(recording)) return PASSING.song;
+  const filling = recording ? Math.round(EXCERPT.seconds / recording.seconds) : 0;
+  return { filter: Math.min(filling, EXCERPT.most), screen: Infinity };
 }
 
 const full = stageOf(listening);
@@ -31,29 +44,34 @@ const filter: Stage<Side, Side | Uint8Array> = {
   score: sweptScore,
 };
 
-export const strategy: Strategy = {
-  stages: { filter, full },
+function* rounds(seeking: Seeking): Generator<Round, undefined, void> {
+  const { query, index, found, top, all, exhaustive, keep } = seeking;
+  if (!query.melody.lines[0]?.notes.length) return;
+  const seconds = query.piece.recording?.seconds ?? 60;
+  const roundOf = (stage: Round["stage"], works: Uint32Array, take: Round["take"]): Round => {
+    return { stage, works, ms: MS[stage] * seconds * works.length, take };
+  };
+  function* bestOf(stage: Round["stage"], works: Uint32Array, passing: number) {
+    const most = Math.max(passing, all ? 2 * top : top);
+    if (exhaustive || works.length <= most) return works;
+    const best = new Best<{ work: number; score: number }>(most);
+    yield roundOf(stage, works, (work, score: number) => {
+      if (score > -Infinity && score >= best.least) best.add({ work, score });
+    });
+    return ascending(best.sorted().map(({ work }) => work));
+  }
+  const recordings = new Set(index.worksWith(MEDIUM_SEEDS.recording));
+  const [works, passing] = [index.numbers(), passingFor(query)];
+  const those = (areRecordings: boolean) =>
+    works.filter((work) => recordings.has(work) === areRecordings);
+  const swept = yield* bestOf("filter", those(false), passing.filter);
+  const written = yield* bestOf("screen", swept, passing.screen);
+  const heard = yield* bestOf("filter", those(true), PASSING.recordings);
+  const take = (work: number, scored: Similarity) => scored.score > 0 && keep(work, scored);
+  yield roundOf("full", ascending([...found, ...written, ...heard]), take);
+}
 
-  *rounds({ query, index, found, top, all, exhaustive, keep }) {
-    if (!query.melody.lines[0]?.notes.length) return undefined;
-    let works = index.numbers();
-    if (!exhaustive) {
-      const recordings = new Set(index.worksWith(MEDIUM_SEEDS.recording));
-      const best = (size: number) =>
-        new Best<{ work: number; score: number }>(Math.max(size, all ? 2 * top : top));
-      const [heard, written] = [best(SHORTLIST.recordings), best(writtenShortlist(query))];
-      const take = (work: number, score: number) => {
-        const list = recordings.has(work) ? heard : written;
-        if (score > -Infinity && score >= list.least) list.add({ work, score });
-      };
-      yield { stage: "filter", works, ms: PAIR_MS * works.length, take };
-      works = ascending([
-        ...found,
-        ...[...heard.sorted(), ...written.sorted()].map(({ work }) => work),
-      ]);
-    }
-    const take = (work: number, scored: Similarity) => scored.score > 0 && keep(work, scored);
-    yield { stage: "full", works, ms: LISTENING_MS * works.length, take };
-    return undefined;
-  },
+export const strategy: Strategy = {
+  stages: { filter, screen: { ...full, score: screenedScore }, full },
+  rounds,
 };

@@ -135,9 +135,9 @@ function* rounds(seeking: Seeking): Generator<Round, Sampled[], void> {
   const notes = lines.reduce((sum, { length }) => sum + length, 0);
   const wantsNearest = seeking.mostExpect === undefined && seeking.leastScore === undefined;
   const budget = BUDGET_MS[wantsNearest ? "nearest" : "findings"];
-  const msOf = (stage: Round["stage"], works: number, seeds: number) =>
+  const msOf = (stage: keyof typeof COST, works: number, seeds: number) =>
     COST[stage].pair * works + (COST[stage].seed + COST[stage].both * notes) * seeds;
-  const roundOf = (stage: Round["stage"], works: Uint32Array, take: Round["take"]): Round => {
+  const roundOf = (stage: keyof typeof COST, works: Uint32Array, take: Round["take"]): Round => {
     const seeds = works.reduce((sum, work) => sum + index.sizeOf(work), 0);
     return { stage, works, ms: msOf(stage, works.length, seeds), take };
   };
@@ -175,7 +175,7 @@ function* rounds(seeking: Seeking): Generator<Round, Sampled[], void> {
   };
   const most = Math.max(MOST_GROWTH * sizes[0]!, 4 * top);
   /** How many of some works, the best first, a budget pays for; and at least `least`. */
-  function affordable(stage: Round["stage"], works: { work: number }[], ms: number, least: number) {
+  function affordable(stage: keyof typeof COST, works: { work: number }[], ms: number, least: number) {
     const beyond = works.findIndex(({ work }) => {
       ms -= msOf(stage, 1, index.sizeOf(work));
       return ms < 0;
