@@ -1,13 +1,19 @@
 /**
  * Fits the tail of chance scores for each kind of pair with a recording, on the clips that are not
  * measured on. Run after any change to the hearing or the alignment:
- * tsx bench/fit/recordings-chance.ts DATA_FOLDER [KIND...]
+ * tsx bench/fit/recordings-chance.ts DATA_FOLDER [KIND... | unswept]
  */
 import { writeFileSync } from "node:fs";
 import { mean } from "../../src/base/arithmetic.ts";
 import { bestAttempt } from "../../src/match/recording/attempts.ts";
 import table from "../../src/match/recording/chance.table.json" with { type: "json" };
-import { type Odds, oddsOf, surpriseOf, type Tail } from "../../src/match/recording/chance.ts";
+import {
+  type Odds,
+  oddsOf,
+  similarityOf,
+  surpriseOf,
+  type Tail,
+} from "../../src/match/recording/chance.ts";
 import { sweptScore } from "../../src/match/recording/rough.ts";
 import { directionsOf, type PairKind, type Side, sideOf } from "../../src/match/recording/side.ts";
 import {
@@ -40,7 +46,7 @@ interface Query {
   readonly others: Odds[];
 }
 
-const [data, ...kinds] = process.argv.slice(2) as [string, ...PairKind[]];
+const [data, ...kinds] = process.argv.slice(2) as [string, ...(PairKind | "unswept")[]];
 const works = await pool(data);
 const isRelated = relationsIn(works);
 const written = works.map(({ id, song }) => ({ id, side: sideOf(song) }));
@@ -55,15 +61,21 @@ const voices = [
 const long = [2, 2, 3, 3, 4, 4, 6, 6, 10, 16]
   .map((count, i) => medleyOf(voices.slice(9 * i, 9 * i + count)))
   .concat(voices.filter((_, i) => i % 8 === 0).map((clip) => excerptOf(clip, 0, 4)));
-const real = fitted([...(await mixes(data)), ...(await otherMixes(data))], "mix");
-const synthesised = fitted(
-  [...(await wholeSongs(data, "rwc")), ...(await wholeSongs(data, "cocopops"))],
-  "mix",
-);
-const bands = [
-  ...real,
-  ...synthesised.map((clip, i) => (i % 3 ? excerptOf(clip, 40, i % 3 > 1 ? 50 : 18) : clip)),
-];
+
+async function bandsOf() {
+  const real = fitted([...(await mixes(data)), ...(await otherMixes(data))], "mix");
+  const synthesised = fitted(
+    [...(await wholeSongs(data, "rwc")), ...(await wholeSongs(data, "cocopops"))],
+    "mix",
+  );
+  const cut = synthesised.map((clip, i) =>
+    i % 3 ? excerptOf(clip, 40, i % 3 > 1 ? 50 : 18) : clip,
+  );
+  return { real, bands: [...real, ...cut] };
+}
+
+const needsMixes = !kinds.length || kinds.some((kind) => /mix/i.test(kind));
+const { real, bands } = needsMixes ? await bandsOf() : { real: [], bands: [] };
 
 function tried(query: Side, source: Side): Tried {
   const { directions } = directionsOf(query, source);
@@ -189,7 +201,37 @@ const QUERIES: Record<PairKind, () => Query[]> = {
   voiceInMix: () => againstRecordings(voices, bands),
 };
 
-for (const kind of kinds.length ? kinds : (Object.keys(QUERIES) as PairKind[])) {
+/** Of pairs that no sweep has chosen, half of them of the hum's own style, this share is to have this chance. */
+const UNSWEPT_SHARE = 0.01;
+
+function fitUnswept(): void {
+  const [ownStyle, others] = [true, false].map((is) =>
+    written.filter(({ id }) => id.startsWith("audio/hums") === is),
+  );
+  const pairs = voices.slice(0, 50).flatMap((clip, k) => {
+    const query = sideOf(clip.song);
+    const some = [ownStyle!, others!].flatMap((all) =>
+      all.filter((_, i) => (i + k) % Math.ceil(all.length / 17) === 0),
+    );
+    return some
+      .filter(({ id }) => !clip.targets.includes(id))
+      .map(({ side }) => {
+        const { directions } = directionsOf(query, side);
+        return { directions, scores: [tried(query, side).score] };
+      });
+  });
+  const isRare = ({ directions, scores }: (typeof pairs)[number]) =>
+    similarityOf("voice", directions, scores).chance <= UNSWEPT_SHARE;
+  for (table.unswept = 0; mean(pairs.map(isRare)) > UNSWEPT_SHARE && table.unswept < 4; )
+    table.unswept = Math.round(10 * table.unswept + 1) / 10;
+  console.log(`unswept: ${table.unswept} nats, from ${pairs.length} pairs`);
+}
+
+for (const kind of kinds.length ? kinds : (Object.keys(table) as typeof kinds)) {
+  if (kind === "unswept") {
+    fitUnswept();
+    continue;
+  }
   const queries = QUERIES[kind]();
   const highest = kind === "voice" || kind === "mix" ? HIGHEST.written : HIGHEST.heard;
   let tail = START;
@@ -210,5 +252,5 @@ for (const kind of kinds.length ? kinds : (Object.keys(QUERIES) as PairKind[])) 
     table[kind],
     `\nPairs below each chance, and as many as expected: ${counts.join("; ")}`,
   );
-  writeFileSync("src/match/recording/chance.table.json", `${JSON.stringify(table)}\n`);
 }
+writeFileSync("src/match/recording/chance.table.json", `${JSON.stringify(table)}\n`);

@@ -84,10 +84,12 @@ test("recordings are found in each other", async () => {
   }
 });
 
-test("unrelated tunes are as rare as their chance says", async () => {
-  const chances = [];
-  for (let seed = 10; seed < 110; seed++)
-    chances.push((await compare(hum, song(madeUp(seed, 16)))).expect);
+test("unrelated tunes are as rare as their chance says", () => {
+  const query = listening.prepare(hum);
+  const chances = Array.from(
+    { length: 100 },
+    (_, i) => listening.score(query, listening.prepare(song(madeUp(10 + i, 16)))).chance,
+  );
   expect(Math.min(...chances)).toBeGreaterThan(1e-4);
   expect(chances.filter((chance) => chance <= 0.1).length).toBeLessThan(20);
   expect(chances.sort((a, b) => a - b)[50]).toBeGreaterThan(0.2);

@@ -52,16 +52,16 @@ function withCommonScores(tail: Tail, score: number, odds: Odds): number {
 
 /**
  * The tail is fitted on the works that the sweep lets through. For a voice it passes over middling
- * matches, which are so much commoner, in nats, than the fit knows. Those beyond `until` it keeps.
+ * matches, which are commoner than that fit knows by the table's `unswept` nats. Those with this surprise it keeps.
  */
-const UNSWEPT = { nats: 1.4, until: 10 };
+const ALL_SWEPT = 10;
 
 function withUnswept(surprise: number): number {
   const share = Math.min(
     surprise / ANCHOR.surprise,
-    (UNSWEPT.until - surprise) / (UNSWEPT.until - ANCHOR.surprise),
+    (ALL_SWEPT - surprise) / (ALL_SWEPT - ANCHOR.surprise),
   );
-  return surprise - UNSWEPT.nats * Math.max(share, 0);
+  return surprise - table.unswept * Math.max(share, 0);
 }
 
 /**
