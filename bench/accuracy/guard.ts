@@ -64,7 +64,8 @@ const section: Section = async (data) => {
       check: (notes: Note[]) => unknown,
       songs = SONGS.usual,
     ) => {
-      const some = (works: typeof train) => shuffled(works, seededRandom(3)).slice(0, corpus === "Folk ABC" ? 4 * songs : songs);
+      const some = (works: typeof train) =>
+        shuffled(works, seededRandom(3)).slice(0, corpus === "Folk ABC" ? 4 * songs : songs);
       const [own, others] = [train, unseen].map((works) =>
         some(works).flatMap(({ song }) => piecesOf(song)),
       );

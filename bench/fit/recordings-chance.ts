@@ -5,7 +5,6 @@
  */
 import { writeFileSync } from "node:fs";
 import { mean } from "../../src/base/arithmetic.ts";
-import { bestAttempt } from "../../src/match/recording/attempts.ts";
 import table from "../../src/match/recording/chance.table.json" with { type: "json" };
 import {
   type Odds,
@@ -14,6 +13,7 @@ import {
   surpriseOf,
   type Tail,
 } from "../../src/match/recording/chance.ts";
+import { scoreIn } from "../../src/match/recording/method.ts";
 import { sweptScore } from "../../src/match/recording/rough.ts";
 import { directionsOf, type PairKind, type Side, sideOf } from "../../src/match/recording/side.ts";
 import {
@@ -79,7 +79,7 @@ const { real, bands } = needsMixes ? await bandsOf() : { real: [], bands: [] };
 
 function tried(query: Side, source: Side): Tried {
   const { directions } = directionsOf(query, source);
-  const scores = directions.map(({ listener, melody }) => bestAttempt(listener, melody.tune).score);
+  const scores = directions.map((direction) => scoreIn(direction));
   return { score: mean(scores), odds: oddsOf(directions) };
 }
 
@@ -201,8 +201,8 @@ const QUERIES: Record<PairKind, () => Query[]> = {
   voiceInMix: () => againstRecordings(voices, bands),
 };
 
-/** Of pairs that no sweep has chosen, half of them of the hum's own style, this share is to have this chance. */
-const UNSWEPT_SHARE = 0.01;
+/** Of pairs that no sweep has chosen, half of them of the hum's own style, at most these shares are to have these chances. */
+const UNSWEPT_SHARES = [0.1, 0.01];
 
 function fitUnswept(): void {
   const [ownStyle, others] = [true, false].map((is) =>
@@ -220,11 +220,21 @@ function fitUnswept(): void {
         return { directions, scores: [tried(query, side).score] };
       });
   });
-  const isRare = ({ directions, scores }: (typeof pairs)[number]) =>
-    similarityOf("voice", directions, scores).chance <= UNSWEPT_SHARE;
-  for (table.unswept = 0; mean(pairs.map(isRare)) > UNSWEPT_SHARE && table.unswept < 4; )
+  const shareAt = (most: number) =>
+    mean(
+      pairs.map(
+        ({ directions, scores }) => similarityOf("voice", directions, scores).chance <= most,
+      ),
+    );
+  for (
+    table.unswept = 0;
+    UNSWEPT_SHARES.some((share) => shareAt(share) > share) && table.unswept < 4;
+  )
     table.unswept = Math.round(10 * table.unswept + 1) / 10;
-  console.log(`unswept: ${table.unswept} nats, from ${pairs.length} pairs`);
+  console.log(
+    `unswept: ${table.unswept} nats, from ${pairs.length} pairs`,
+    UNSWEPT_SHARES.map(shareAt),
+  );
 }
 
 for (const kind of kinds.length ? kinds : (Object.keys(table) as typeof kinds)) {

@@ -25,12 +25,18 @@ async function reprise(...args: string[]): Promise<string> {
   return (await run).stdout;
 }
 
+/** The command and the server name their inputs differently. */
+const unnamed = ({ query: _, provenance, ...scan }: Scan) => ({
+  ...scan,
+  hashes: provenance?.inputs.map(({ sha256 }) => sha256),
+});
+
 /** Every reply must be, in full, what the command gives either with the passing works or without. */
 export async function soak({ catalogue, passing, queries, clients, seconds, parts }: Soak) {
   const updates = [[passing], ["--remove", passing]].map(
     (args) => () => reprise("index", ...args, "--to", catalogue, "--threads", "1"),
   );
-  const right: Omit<Scan, "query">[][] = [];
+  const right: ReturnType<typeof unnamed>[][] = [];
   for (const update of updates) {
     await update();
     const lines = await reprise("scan", ...queries, "--in", catalogue, "--json");
@@ -38,7 +44,7 @@ export async function soak({ catalogue, passing, queries, clients, seconds, part
       lines
         .trim()
         .split("\n")
-        .map((line) => ({ ...JSON.parse(line), query: undefined })),
+        .map((line) => unnamed(JSON.parse(line))),
     );
   }
   const files = queries.map((path) => new File([readFileSync(path)], "query"));
@@ -59,7 +65,7 @@ export async function soak({ catalogue, passing, queries, clients, seconds, part
       const q = asked++ % queries.length;
       const reply = await post(`${url}api/scan`, { query: files[q]! });
       if (!reply.ok) throw new Error(`${reply.status} ${await reply.text()}`);
-      const result = { ...(await reply.json())[0], query: undefined };
+      const result = unnamed((await reply.json())[0]);
       const state = right.findIndex((results) => isDeepStrictEqual(results[q], result));
       tally[(["withThem", "without"] as const)[state] ?? "wrong"]++;
     }

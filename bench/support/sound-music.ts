@@ -233,10 +233,9 @@ function bands(data: string, split: Split): Track[] {
     });
 }
 
-/** Sounds that many recordings have and nobody owns, each in two takes. */
+/** Sounds that many recordings have and nobody owns, in several takes. Few peaks of them agree by chance, so the fit needs more. */
 function plain(split: Split): Track[] {
-  return [0, 1].flatMap((take) => {
-    const seed = 1 + take + (split === "fit" ? 0 : 2);
+  return (split === "fit" ? [1, 2, 5, 6, 7] : [3, 4]).flatMap((seed) => {
     const [hiss, mains] = ["0.002*(random(0)-0.5)", split === "fit" ? 50 : 60];
     const series = (hertz: number) =>
       [1, 2, 3, 4, 5, 6, 7, 9].map((n) => `0.1/${n}*sin(2*PI*${n * hertz}*(t+${seed}))`).join("+");
@@ -249,6 +248,7 @@ function plain(split: Split): Track[] {
       tone: wave(`0.3*sin(2*PI*${split === "fit" ? 440 : 1000}*(t+${seed / 7}))`),
       drone: wave(`${series(2 * mains + 10)}+${series(3 * mains + 15)}`),
       beeps: wave(`0.3*sin(2*PI*880*t)*lt(mod(t+${seed / 7},1),0.2)+${hiss}`),
+      pips: wave(`0.25*sin(2*PI*1000*(t+${seed / 7}))*lt(mod(t+${seed / 7},0.8),0.15)+3*${hiss}`),
       clicks: wave(`0.5*exp(-300*mod(t+${seed / 7},0.5))*sin(2*PI*1500*t)+${hiss}`),
       pink: `anoisesrc=color=pink:seed=${seed}:a=0.3:r=${RATE}`,
     };

@@ -37,6 +37,8 @@ export interface ScanTextOptions {
   readonly top?: number;
   /** Every track's hits, and more of each hit. */
   readonly details?: boolean;
+  /** Hits at chance were asked for, and a batch's rows do not show those. */
+  readonly all?: boolean;
 }
 
 /** So many hits are spelled out, with so many passages each. `compare` shows them all. */
@@ -162,8 +164,8 @@ export function scansText(
   const unchecked = uncheckedIn(scans);
   const tracks = tracksOf(scans, unchecked);
   const isBatch = tracks.length > 1;
-  const inFull =
-    isBatch && !options.details ? [] : tracks.flatMap(({ scan }) => scans[scan!] ?? []);
+  const isSummary = isBatch && !options.details && !options.all;
+  const inFull = isSummary ? [] : tracks.flatMap(({ scan }) => scans[scan!] ?? []);
   const sketched = inFull
     .flatMap((scan) => toSpellOut(scan, options))
     .some(({ passages }) => passages[0]?.pairs.length);
@@ -176,7 +178,7 @@ export function scansText(
       `${capital(plural(searched, "work"))} searched. This clears nothing outside them.`,
     ].join("\n"),
     levelTable(BATCH_HEAD, tracks.map(trackRow), paint),
-    !options.details && paint("dim", "--details gives each track's hits, and --html plays them."),
+    isSummary && paint("dim", "--details gives each track's hits, and --html plays them."),
   ];
   return blocks([
     ...(isBatch ? summary() : []),

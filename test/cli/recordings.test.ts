@@ -77,9 +77,8 @@ test("a catalogue keeps what was heard, and answers in every direction as the fi
   run("index", gone, "--to", "gone");
   rmSync(join(gone, "band.wav"));
   const [hit] = run("scan", "hook.mid", "--in", "gone", "--json", "--html", "gone.html").json.hits;
-  expect(hit.passages).toEqual(
-    lines[1].hits.find(({ work }) => work.endsWith("band.wav")).passages,
-  );
+  const { passages } = lines[1].hits.find(({ work }) => work.endsWith("band.wav"));
+  expect(hit.passages).toEqual(passages.map((passage) => ({ ...passage, alsoIn: undefined })));
 
   const scores = (scans) =>
     scans.map(({ hits }) => hits.map(({ score, expect }) => [score, expect]));

@@ -111,9 +111,9 @@ test("every command gives a folder's results from its catalogue, with the files 
     "new.mid": midi(borrowing(500, 7)),
   });
   const query = [at("new.mid")];
-  const results = (source, barlines) => {
+  const results = async (source, barlines) => {
     const options = { threads: 1, barlines };
-    return Promise.all([
+    const all = await Promise.all([
       ...["reprise", "jaccard", "edit"].map((method) =>
         scan(query, { ...options, in: [source], all: true, method }),
       ),
@@ -121,6 +121,8 @@ test("every command gives a folder's results from its catalogue, with the files 
       compare(query[0], query[0], { ...options, ignore: [source] }),
       ...[inspect, motifs, dedupe].map((command) => command([source], options)),
     ]);
+    // It names the source.
+    return all.flat().map((result) => ({ ...result, provenance: undefined }));
   };
   const expected = [await results(at("songs")), await results(at("songs"), "file")];
   await update();

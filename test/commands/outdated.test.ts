@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { index, inspect, listWorks, scan } from "../../src/api/index.ts";
+import { indexSong } from "../../src/catalogue/indexed.ts";
 import { openCatalogue, withWriter } from "../../src/catalogue/open.ts";
-import { packSong, unpackSong } from "../../src/catalogue/record.ts";
-import { seedsOf } from "../../src/catalogue/seeds.ts";
+import { unpackSong } from "../../src/catalogue/record.ts";
 import { lineWhere } from "../../src/music/excerpt.ts";
 import { startReprise } from "../support/cli.ts";
 import { borrowing, midi, tune, tunes, until } from "../support/collections.ts";
@@ -30,7 +30,7 @@ const madeBy = (path, versions, change) =>
       const works = file.works.map((work) => {
         const song = change(unpackSong(writer.record(work)));
         writer.removeWork(work);
-        const successor = writer.addWork(writer.storedLabel(work), packSong(song), seedsOf(song));
+        const successor = writer.addWork(writer.storedLabel(work), indexSong(song));
         writer.handOnPrepared(work, successor);
         return successor;
       });
@@ -144,7 +144,7 @@ test("an update that is killed loses nothing, and the next run finishes it", asy
   expect(await results()).toEqual(right);
 });
 
-test("a catalogue of format 1 is marked as format 2 by its first change, and not before", async () => {
+test("a catalogue of format 1 is marked as format 3 by its first change, and not before", async () => {
   const at = (path) => join(root, path);
   const root = tempFolder(tunes("songs", 20, 21));
   cpSync("test/catalogue/format-1", at("saved"), { recursive: true });
@@ -152,7 +152,7 @@ test("a catalogue of format 1 is marked as format 2 by its first change, and not
   const listed = await listWorks(at("saved"));
   expect(format()).toBe(1);
   await index([at("songs")], { to: at("saved") });
-  expect(format()).toBe(2);
+  expect(format()).toBe(3);
   const after = await listWorks(at("saved"));
   expect(after).toEqual(expect.arrayContaining(listed));
   // Their files are gone, so only the new work has been read by this release.

@@ -16,7 +16,7 @@ function tune(name, key) {
 
 test("a part can be chosen from a work that has only drums", async () => {
   const [drums, pitched] = [tune("drums.abc", "G clef=perc"), tune("pitched.abc", "G")];
-  await expect(compare(drums, pitched)).rejects.toThrow(/no pitched notes/);
+  expect(await compare(drums, pitched)).toMatchObject({ level: null, tuneless: [drums] });
   expect((await compare(drums, pitched, { part: "1" })).level).toBe("same");
   expect((await compare(pitched, drums, { sourcePart: "1" })).level).toBe("same");
   expect(JSON.stringify(await scan([drums], { in: [pitched], part: "1" }))).toContain(

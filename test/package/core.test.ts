@@ -24,6 +24,7 @@ test("songs are called by their titles, and the options have compare's effects",
     expect(await compareSongs(song, air, options)).toEqual({
       ...(await compare(SONG, AIR, options)),
       ...titled,
+      provenance: undefined,
     });
   }
   expect(await compareSongs(song, air, { ignore: [air] })).toMatchObject({
@@ -104,7 +105,7 @@ describeInBrowser("reprise/core, bundled for a browser", () => {
     );
     expect(result.level).toBe("strong");
     expect(rounded({ ...result, query: SONG, source: AIR })).toEqual(
-      rounded(await compare(SONG, AIR)),
+      rounded({ ...(await compare(SONG, AIR)), provenance: undefined }),
     );
   });
 

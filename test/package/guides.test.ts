@@ -4,7 +4,7 @@ import { blocksOf, lacks, linkedProject, shell, succeeds } from "./support.ts";
 
 const STRONG_HIT = /strong .* 5 semitones higher .*londonderry-air\.abc/;
 const CHORUS = /Strong[\s\S]*bars 10–1[78] of A/;
-const QUOTES = /examples\/generated\/2\.mid +5–12 +examples\/catalogue\/korobeiniki\.abc/;
+const QUOTES = /examples\/generated\/2\.mid +bars 5–12 +examples\/catalogue\/korobeiniki\.abc/;
 const HUMMED = /strong .* 0:00–0:\d+ .*greensleeves\.abc/;
 const FIGURE = /^1 of 8 works searched has these \d notes[\s\S]*londonderry-air/;
 const BATCH =

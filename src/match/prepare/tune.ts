@@ -1,6 +1,6 @@
 // A line as the steps that are looked for in a recording: notes and rests, in seconds.
 import { firstOccurrences } from "../../base/ngrams.ts";
-import { NO_NOTES, type Notes } from "../../music/notes.ts";
+import { NO_NOTES, type Notes, noteRows, notesFrom } from "../../music/notes.ts";
 import type { Tempo } from "../../music/piece.ts";
 import { clockOf } from "../../music/seconds.ts";
 import { isRecording } from "../../music/song.ts";
@@ -79,6 +79,16 @@ export class Tune {
     this.pitch.push(pitch);
     this.seconds.push(Math.min(seconds, LONGEST));
     this.note.push(note);
+  }
+
+  /** Of notes that were heard, whose times are seconds. */
+  backwards(): Tune {
+    const rows = noteRows(this.#notes);
+    const end = rows.reduce((latest, [onset, length]) => Math.max(latest, onset + length), 0);
+    const notes = notesFrom(
+      rows.map(([onset, length, pitch]) => [end - onset - length, length, pitch]),
+    );
+    return new Tune(notes, [{ time: 0, quartersPerMinute: 60 }], { isHeard: true });
   }
 
   /** All that a sweep needs, which a collection keeps: each step's pitch class and its ticks. */

@@ -3,8 +3,9 @@
 // bench/fit/recordings-chance.ts fits the table.
 import { mean } from "../../base/arithmetic.ts";
 import type { Similarity } from "../method.ts";
-import { secondsIn } from "../prepare/tune.ts";
+import { secondsIn, type Tune } from "../prepare/tune.ts";
 import { scoreOf } from "../score/chance.ts";
+import { bestAttempt } from "./attempts.ts";
 import table from "./chance.table.json" with { type: "json" };
 import type { Baseline } from "./listener.ts";
 import type { Direction, PairKind } from "./side.ts";
@@ -41,6 +42,22 @@ export function surpriseOf(tail: Tail, score: number, { usual, high, size }: Odd
 
 /** The size of a decoy. */
 const DECOY_SIZE = 2.8;
+
+/**
+ * By what factor a heard tune's pace alone raises its score in a recording. Quick notes fit any other
+ * quick notes, and no decoy is quick. The tune played backwards is, so it shows by outdoing the best decoys.
+ */
+export function easeOf({ listener, melody }: Direction): number {
+  if (!melody.listener) return 1;
+  const { usual, high } = listener.baseline;
+  const { score } = bestAttempt(listener, melody.tune.backwards());
+  return 1 + Math.max(score - high - longerBy(melody.tune, high), 0) / (usual + 1);
+}
+
+const longerBy = ({ steps }: Tune, high: number) =>
+  PER_SIZE *
+  Math.max(sizeOf(steps) - DECOY_SIZE, 0) *
+  (table.mixes.scale + table.mixes.growth * high);
 
 /** The tail says too little of common scores. Below its anchor, the surprise falls to none at a decoy's usual score. */
 function withCommonScores(tail: Tail, score: number, odds: Odds): number {

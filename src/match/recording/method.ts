@@ -15,17 +15,18 @@ import {
   STRONG,
 } from "../score/significance.ts";
 import { bestAttempt, type Effort } from "./attempts.ts";
-import { similarityOf } from "./chance.ts";
+import { easeOf, similarityOf } from "./chance.ts";
 import { Listener } from "./listener.ts";
 import { type Finding, passageOf, type Sounded, soundedOn, spanInSound } from "./passages.ts";
 import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
 import { trace } from "./trace.ts";
 
+export const scoreIn = (direction: Direction, effort?: Effort): number =>
+  bestAttempt(direction.listener, direction.melody.tune, effort).score / easeOf(direction);
+
 export function score(query: Side, source: Side, effort?: Effort): Similarity {
   const { kind, directions } = directionsOf(query, source);
-  const scores = directions.map(
-    ({ listener, melody }) => bestAttempt(listener, melody.tune, effort).score,
-  );
+  const scores = directions.map((direction) => scoreIn(direction, effort));
   return similarityOf(kind, directions, scores);
 }
 
@@ -55,9 +56,10 @@ function trimmed(sounded: Sounded[]): Sounded[] {
 function findingsOf(kind: PairKind, direction: Direction): Finding[] {
   const { tune } = direction.melody;
   const findings: Finding[] = [];
+  const ease = easeOf(direction);
   for (let { listener } = direction; findings.length < MOST_FINDINGS; ) {
     const best = bestAttempt(listener, tune);
-    const { chance } = similarityOf(kind, [direction], [best.score]);
+    const { chance } = similarityOf(kind, [direction], [best.score / ease]);
     if (findings.length && chance > FURTHER_CHANCE) break;
     // A passage that is worth showing is followed to both of its ends.
     const whole = chance > POSSIBLE ? best : { ...best, from: 0, to: tune.pitch.length };

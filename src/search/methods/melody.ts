@@ -175,7 +175,12 @@ function* rounds(seeking: Seeking): Generator<Round, Sampled[], void> {
   };
   const most = Math.max(MOST_GROWTH * sizes[0]!, 4 * top);
   /** How many of some works, the best first, a budget pays for; and at least `least`. */
-  function affordable(stage: keyof typeof COST, works: { work: number }[], ms: number, least: number) {
+  function affordable(
+    stage: keyof typeof COST,
+    works: { work: number }[],
+    ms: number,
+    least: number,
+  ) {
     const beyond = works.findIndex(({ work }) => {
       ms -= msOf(stage, 1, index.sizeOf(work));
       return ms < 0;
