@@ -33,16 +33,23 @@ const EVEN = [[[1, 1]], [[0.5, 0.5, 0.5, 0.5]], [[1, 1], [0.5, 0.5, 0.5, 0.5], [
 /** In degrees of the scale. */
 const RANGES = [12, 5, 8, 5, 4, 6, 12, 5, 5, 7, 5];
 const SCALE = [0, 2, 4, 5, 7, 9, 11, 12, 14, 16, 17, 19];
-const STYLES = 84;
+const STYLES = 126;
 const TUNES = 24;
+
+/** Even notes, some half bars, or a few whole bars. */
+function rhythmsOf(style: number, random: Random): number[][] {
+  if (style % 3 === 0) return pick(EVEN, random);
+  if (style % 3 === 1) return shuffled(HALF_BARS, random).slice(0, 4 + randomIndex(random, 7));
+  return Array.from({ length: 3 + randomIndex(random, 6) }, () => [
+    ...pick(HALF_BARS, random),
+    ...pick(HALF_BARS, random),
+  ]);
+}
 
 export function randomWalks(template: RealSong, random: Random): RealSong[] {
   return Array.from({ length: STYLES }, (_, style) => {
-    const rhythms =
-      style % 2
-        ? EVEN[style % EVEN.length]!
-        : shuffled(HALF_BARS, random).slice(0, 4 + (style % 7));
-    const range = RANGES[(style >> 1) % RANGES.length]!;
+    const rhythms = rhythmsOf(style, random);
+    const range = RANGES[Math.floor(style / 3) % RANGES.length]!;
     const lowest = randomIndex(random, Math.min(SCALE.length - range + 1, 6));
     const scale = SCALE.slice(lowest, lowest + range);
     return Array.from({ length: TUNES }, (_, number): RealSong => {

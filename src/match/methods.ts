@@ -11,7 +11,9 @@ export type Medium = (typeof MEDIA)[number];
 
 export function mediumOf(song: Song): Medium {
   if (isRecording(song)) return "recording";
-  return song.piece.parts.some(({ drums }) => !drums) ? "written" : "unpitched";
+  // Drums have a line only where the user chose them as the part.
+  const isPitched = song.melody.lines.length || song.piece.parts.some(({ drums }) => !drums);
+  return isPitched ? "written" : "unpitched";
 }
 
 type Accepts = (query: Medium, source: Medium) => boolean;

@@ -1,6 +1,7 @@
 // Searches several shards as one set, so that `expect` counts them all.
 
 import pLimit from "p-limit";
+import type { Hash } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
 import type { QueueOptions, RunOptions } from "../base/run.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
@@ -19,7 +20,7 @@ export type Shard = (search: Search) => Promise<Searched>;
 /** Opens the catalogues that can be searched as they are. `loose` has all else, which has to be read. */
 export function withCurrent<T>(
   listed: readonly Entry[],
-  options: RunOptions,
+  options: RunOptions & { readonly hashes?: Map<string, Hash> },
   use: (catalogues: Catalogue[], loose: Entry[]) => Promise<T>,
 ): Promise<T> {
   const catalogues = listed.filter(({ catalogue }) => catalogue);
@@ -29,6 +30,9 @@ export function withCurrent<T>(
     for (const [i, entry] of catalogues.entries()) {
       const { contents } = opened[i]!;
       if (!contents.works) throw new InputError(`${entry.id}: the catalogue holds no works`);
+      // `index` may commit before the run ends, and the result must name what was searched.
+      if (contents.hashSum && !entry.only)
+        options.hashes?.set(entry.id, { sha256: contents.hashSum, files: contents.files });
       if (contents.barlines !== (options.barlines ?? "auto")) {
         options.onNotice?.(
           `${entry.id} was made with --barlines ${contents.barlines}, so its works are barred again, which is slow.`,

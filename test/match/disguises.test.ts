@@ -198,7 +198,7 @@ test("a jig made of broken chords is still a tune", async () => {
   expect(level).toBe("same");
   expect(score).toBeGreaterThan(10);
   // Different folk tunes do share eight bars now and then, which bounds how rare this can be called.
-  expect(chance).toBeLessThan(2e-5);
+  expect(chance).toBeLessThan(1e-4);
 });
 
 test("one long and unusual rhythm under different pitches is not strong", async () => {

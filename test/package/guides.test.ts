@@ -44,8 +44,8 @@ const FINDINGS = {
     /composer\.safetensors/,
     /tiny model/,
     /transfer .* notes changed/,
-    /^1 .*greensleeves\.abc/m,
-    /^1 +(strong|same) .*greensleeves\.abc/m,
+    /(^(same|strong|possible|chance) .*catalogue\/greensleeves\.abc[\s\S]*){4}/m,
+    /^(strong|same) .*catalogue\/greensleeves\.abc/m,
   ],
 };
 

@@ -209,11 +209,11 @@ function* rounds(seeking: Seeking): Generator<Round, Sampled[], void> {
         if (!features) return;
         const score = network!.run(prospectInputs(features, surveyed.get(work)!, index.works))[0]!;
         if (score + DOUBT_NATS >= leastOdds) promising.push(work);
-        if (isFirst && wantsNearest) others.push({ work, score });
+        if (isFirst) others.push({ work, score });
       },
     );
     others.sort((a, b) => b.score - a.score);
-    const nearest = withTies(others, affordable("full", others, budget, wanted));
+    const nearest = withTies(others, affordable("full", others, budget, wantsNearest ? wanted : 1));
     promising.push(...nearest.map(({ work }) => work));
     const works = ascending(promising.filter((work) => aligned.size < aligned.add(work).size));
     if (!works.length) return sample;
