@@ -4,7 +4,7 @@ import type { Collection } from "../../src/catalogue/collection.ts";
 import { unpackSong } from "../../src/catalogue/record.ts";
 import { methodsOf } from "../../src/match/methods.ts";
 import { listening } from "../../src/match/recording/method.ts";
-import type { Side } from "../../src/match/recording/side.ts";
+import type { PairedWork } from "../../src/match/recording/side.ts";
 import { type Level, POSSIBLE, reaches, STRONG } from "../../src/match/score/significance.ts";
 import { overall, ratePair, verdictOn } from "../../src/match/verdict.ts";
 import type { Song } from "../../src/music/song.ts";
@@ -223,7 +223,7 @@ export const unrelatedPairs: Section = async (data) => {
     "Two mixes": [bands, () => bands.map(asScore)],
     "A hum and a mix": [voices, () => bands.map(asScore)],
   };
-  const sides = new Map<Song, Side>();
+  const sides = new Map<Song, PairedWork>();
   const prepared = (song: Song) =>
     sides.get(song) ?? sides.set(song, listening.prepare(song)).get(song)!;
   return Object.entries(kinds).map(([work, [queries, sourcesOf]]) => {

@@ -7,15 +7,20 @@ import { writeFileSync } from "node:fs";
 import { mean } from "../../src/base/arithmetic.ts";
 import table from "../../src/match/recording/chance.table.json" with { type: "json" };
 import {
-  type Odds,
-  oddsOf,
+  type PairTraits,
+  type ParetoTail,
+  pairTraitsOf,
   similarityOf,
   surpriseOf,
-  type Tail,
 } from "../../src/match/recording/chance.ts";
 import { scoreIn } from "../../src/match/recording/method.ts";
 import { sweptScore } from "../../src/match/recording/rough.ts";
-import { directionsOf, type PairKind, type Side, sideOf } from "../../src/match/recording/side.ts";
+import {
+  directionsOf,
+  type PairedWork,
+  type PairKind,
+  sideOf,
+} from "../../src/match/recording/side.ts";
 import {
   type Clip,
   excerptOf,
@@ -33,17 +38,17 @@ const HIGHEST = { written: 12, heard: 5 };
 /** A few thousand pairs cannot show a tail to be lighter than this. */
 const LEAST_SHAPE = 0.005;
 const LEAST_SCALE = 0.2;
-const START: Tail = { usual: 0.5, high: 1, shift: -4, scale: 0.4, growth: 0.1, shape: 0.03 };
+const START: ParetoTail = { usual: 0.5, high: 1, shift: -4, scale: 0.4, growth: 0.1, shape: 0.03 };
 
 interface Tried {
   readonly score: number;
-  readonly odds: Odds;
+  readonly odds: PairTraits;
 }
 
 interface Query {
   readonly tried: Tried[];
   /** Those that the sweep ranked too low to try. */
-  readonly others: Odds[];
+  readonly others: PairTraits[];
 }
 
 const [data, ...kinds] = process.argv.slice(2) as [string, ...(PairKind | "unswept")[]];
@@ -77,10 +82,10 @@ async function bandsOf() {
 const needsMixes = !kinds.length || kinds.some((kind) => /mix/i.test(kind));
 const { real, bands } = needsMixes ? await bandsOf() : { real: [], bands: [] };
 
-function tried(query: Side, source: Side): Tried {
+function tried(query: PairedWork, source: PairedWork): Tried {
   const { directions } = directionsOf(query, source);
   const scores = directions.map((direction) => scoreIn(direction));
-  return { score: mean(scores), odds: oddsOf(directions) };
+  return { score: mean(scores), odds: pairTraitsOf(directions) };
 }
 
 function againstScores(clip: Clip): Query {
@@ -92,7 +97,9 @@ function againstScores(clip: Clip): Query {
   const first = ranked.slice(0, size).filter(({ id }) => !isRelated(clip, id));
   return {
     tried: first.map(({ side }) => tried(query, side)),
-    others: ranked.slice(size).map(({ side }) => oddsOf(directionsOf(query, side).directions)),
+    others: ranked
+      .slice(size)
+      .map(({ side }) => pairTraitsOf(directionsOf(query, side).directions)),
   };
 }
 
@@ -114,7 +121,7 @@ function againstRecordings(queries: Clip[], sources: Clip[]): Query[] {
 }
 
 /** The score at which a pair has a surprise. */
-function scoreAt(tail: Tail, surprise: number, odds: Odds): number {
+function scoreAt(tail: ParetoTail, surprise: number, odds: PairTraits): number {
   let [low, high] = [-50, 500];
   while (high - low > 1e-3) {
     if (surpriseOf(tail, (low + high) / 2, odds) < surprise) low = (low + high) / 2;
@@ -126,7 +133,7 @@ function scoreAt(tail: Tail, surprise: number, odds: Odds): number {
 /** One in so many of the works that were not tried stands for the rest. */
 const THINNED = 20;
 
-function refit(start: Tail, queries: readonly Query[], highest: number): Tail {
+function refit(start: ParetoTail, queries: readonly Query[], highest: number): ParetoTail {
   const above: Tried[] = [];
   const below: (Tried & { count: number })[] = [];
   for (const { tried, others } of queries) {
@@ -134,7 +141,7 @@ function refit(start: Tail, queries: readonly Query[], highest: number): Tail {
       .map((pair) => ({ ...pair, surprise: surpriseOf(start, pair.score, pair.odds) }))
       .sort((a, b) => b.surprise - a.surprise);
     if (ranked.length <= highest) continue;
-    const limit = (odds: Odds, count: number) => ({
+    const limit = (odds: PairTraits, count: number) => ({
       odds,
       count,
       score: scoreAt(start, ranked[highest]!.surprise, odds),
@@ -145,11 +152,12 @@ function refit(start: Tail, queries: readonly Query[], highest: number): Tail {
       ...others.flatMap((odds, i) => (i % THINNED ? [] : limit(odds, THINNED))),
     );
   }
-  const likelihood = (tail: Tail) => {
+  const likelihood = (tail: ParetoTail) => {
     const { usual, high, growth, shape, scale } = tail;
     if (Math.min(usual, high, growth, shape - LEAST_SHAPE, scale - LEAST_SCALE) < 0)
       return -Infinity;
-    const chance = (score: number, odds: Odds) => 1 / (1 + Math.exp(surpriseOf(tail, score, odds)));
+    const chance = (score: number, odds: PairTraits) =>
+      1 / (1 + Math.exp(surpriseOf(tail, score, odds)));
     let sum = 0;
     for (const { score, odds } of above)
       sum += Math.log(chance(score, odds) - chance(score + 0.01, odds));
@@ -160,10 +168,10 @@ function refit(start: Tail, queries: readonly Query[], highest: number): Tail {
 }
 
 /** By Nelder and Mead's simplex. */
-function maximise(start: Tail, value: (tail: Tail) => number): Tail {
-  const names = Object.keys(start) as (keyof Tail)[];
-  const vertex = (of: (name: keyof Tail) => number) => {
-    const tail = Object.fromEntries(names.map((name) => [name, of(name)])) as Tail;
+function maximise(start: ParetoTail, value: (tail: ParetoTail) => number): ParetoTail {
+  const names = Object.keys(start) as (keyof ParetoTail)[];
+  const vertex = (of: (name: keyof ParetoTail) => number) => {
+    const tail = Object.fromEntries(names.map((name) => [name, of(name)])) as ParetoTail;
     return { tail, value: value(tail) || -Infinity };
   };
   let simplex = [undefined, ...names].map((moved) =>

@@ -6,9 +6,9 @@ import { pick, seededRandom } from "../../src/base/random.ts";
 import { logChance } from "../../src/match/score/chance-curve.ts";
 import { STRONG } from "../../src/match/score/significance.ts";
 import {
-  type Evidence,
   evidenceOf,
   PEAK_INPUTS,
+  type PeakEvidence,
   TERMS,
   weigh,
 } from "../../src/match/sound/evidence.ts";
@@ -29,7 +29,7 @@ const sources = new Map(tracks.map((track) => [track, new Sound(keptOf(peaksOf(t
 interface Pair {
   readonly name: string;
   readonly traits: number[];
-  readonly evidences: Evidence[];
+  readonly evidences: PeakEvidence[];
   /** How many pairs it stands for. */
   readonly weight: number;
 }

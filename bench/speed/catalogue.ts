@@ -1,9 +1,11 @@
 // Indexing, scanning and deduplicating, in CPU time on one thread.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Duplicates } from "../../src/commands/dedupe/index.ts";
 import { scan } from "../../src/commands/scan.ts";
 import { writeMidi } from "../../src/formats/midi/write.ts";
+import { musicalTime } from "../../src/music/grid.ts";
+import { type Note, noteRows } from "../../src/music/notes.ts";
 import { count } from "../../src/report/text.ts";
 import {
   type Built,
@@ -13,9 +15,10 @@ import {
   realCatalogue,
   syntheticCatalogue,
 } from "../support/catalogues.ts";
-import { pop909 } from "../support/data.ts";
+import { loadSong, pop909 } from "../support/data.ts";
+import { CLI, timeNode } from "../support/process.ts";
 import type { Row, Section } from "../support/section.ts";
-import { composerFrom, originalOf, pieceOf } from "../support/synthetic.ts";
+import { type Composer, composerFrom, originalOf, pieceOf } from "../support/synthetic.ts";
 
 const seconds = (value: number) => `${value.toPrecision(3)} s`;
 const times = (slow: number, fast: number) => `${count(Math.round(slow / fast))}×`;
@@ -68,63 +71,66 @@ export const real: Section = async (data) => {
   ];
 };
 
-/** Whole songs that are in no catalogue, each with eight bars of a synthetic work in its middle. */
-async function borrowers(data: string, sources: number[]): Promise<string[]> {
-  const composer = await composerFrom(data);
+const BORROWERS = 40;
+
+/** Whole songs that are in no catalogue, each with eight bars of a source in its middle. */
+function borrowers(composer: Composer, name: string, sources: readonly Note[][]): string[] {
   mkdirSync(join(KEPT, "queries"), { recursive: true });
+  const isInside = ([onset]: Note) => onset >= 32 && onset < 64;
   return sources.map((source, n) => {
-    const isInside = ([onset]: readonly unknown[]) =>
-      (onset as number) >= 32 && (onset as number) < 64;
-    const borrowed = composer
-      .song(source)
+    const borrowed = source
       .filter(isInside)
-      .map(([onset, length, pitch]) => [onset, length, pitch + 2] as const);
-    const path = join(KEPT, "queries", `${source}.mid`);
-    writeFileSync(
-      path,
-      writeMidi(
-        pieceOf([...composer.song(1e8 + n).filter((note) => !isInside(note)), ...borrowed]),
-      ),
-    );
+      .map(([onset, length, pitch]): Note => [onset, length, pitch + 2]);
+    const own = composer.song(1e8 + n).filter((note) => !isInside(note));
+    const path = join(KEPT, "queries", `${name}-${n}.mid`);
+    writeFileSync(path, writeMidi(pieceOf([...own, ...borrowed])));
     return path;
   });
+}
+
+/** On sixteenths, from the first bar in which it sounds. */
+async function melodyAt(path: string): Promise<Note[]> {
+  const { melody, grid } = await loadSong(path);
+  const stepOf = (time: number) =>
+    Math.round(4 * (musicalTime(grid, time) - musicalTime(grid, grid.downbeats[0]!))) / 4;
+  const rows = noteRows(melody.lines[0]!.notes);
+  const start = 4 * Math.floor(stepOf(rows[0]![0]) / 4);
+  return rows.map(([onset, length, pitch]) => [stepOf(onset) - start, length, pitch]);
 }
 
 const numberOf = (id: string) => Number(id.match(/(\d+)\.mid$/)![1]);
 
 async function syntheticRows(data: string, works: number): Promise<Row[]> {
-  const [built, sample] = [
-    await syntheticCatalogue(data, works),
-    await syntheticCatalogue(data, 10_000),
-  ];
-  const sources = Array.from({ length: 20 }, (_, n) => (n * works) / 20 + 2);
-  const queries = await borrowers(data, sources);
-  const scans = await scan(queries, { in: [built.path], threads: 1 });
-  const found = scans.filter(
-    ({ hits }, n) => hits[0] && originalOf(numberOf(hits[0].work)) === sources[n],
-  );
-  const exhaustive =
-    ((await scanSeconds(queries.slice(0, 2), sample, true)) * works) / sample.works;
-  const [melody, arrangement] = [
-    await scanSeconds(queries, built),
-    await scanSeconds(pop909(data).heldOut.slice(0, 5), built),
-  ];
-  const _million = works === 1_000_000;
+  const [built, real] = [await syntheticCatalogue(data, works), realCatalogue(data)];
+  const composer = await composerFrom(data);
+  const numbers = Array.from({ length: BORROWERS }, (_, n) => (n * works) / BORROWERS + 2);
+  const songs = pop909(data).heldOut.slice(0, BORROWERS);
+  const kinds = {
+    synthetic: {
+      queries: borrowers(composer, "synthetic", numbers.map(composer.song)),
+      isSource: (work: string, n: number) =>
+        work.includes("synthetic") && originalOf(numberOf(work)) === numbers[n],
+    },
+    POP909: {
+      queries: borrowers(composer, "real", await Promise.all(songs.map(melodyAt))),
+      isSource: (work: string, n: number) => work === realpathSync(songs[n]!),
+    },
+  };
+  const rows = indexRows(`${count(works)} synthetic melodies, in under 2 GB of heap`, built);
+  for (const [kind, { queries, isSource }] of Object.entries(kinds)) {
+    const scans = await scan(queries, { in: [built.path, real.path] });
+    const listed = scans.filter(({ hits }, n) => hits.some(({ work }) => isSource(work, n)));
+    rows.push({
+      work: `8 planted bars of a ${kind} melody are listed, with the real works beside them`,
+      measured: `${listed.length} of ${scans.length}`,
+    });
+  }
+  const wholeCommand = (query: string) =>
+    seconds(timeNode([CLI, "scan", query, "--in", built.path, "--in", real.path], 3).seconds);
   return [
-    ...indexRows(`${count(works)} synthetic melodies, in under 2 GB of heap`, built),
-    {
-      work: "Scan a whole synthetic melody against them",
-      measured: `${seconds(melody)} (${times(exhaustive, melody)})`,
-      baseline: `exhaustive ${seconds(exhaustive)}, extrapolated from 10,000 works`,
-    },
-    {
-      work: "… its 8 planted bars lead to their source first",
-      measured: `${found.length} of ${scans.length}`,
-    },
-    {
-      work: "Scan a POP909 arrangement, all its lines, against them",
-      measured: seconds(arrangement),
-    },
+    ...rows,
+    { work: "Scan a melody, whole command", measured: wholeCommand(kinds.POP909.queries[0]!) },
+    { work: "Scan a POP909 arrangement, whole command", measured: wholeCommand(songs[0]!) },
   ];
 }
 

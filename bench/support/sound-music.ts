@@ -19,7 +19,7 @@ import { KEPT } from "./catalogues.ts";
 import { filesIn } from "./data.ts";
 
 export const RATE = 22_050;
-export const FOLDER = join(KEPT, "sound");
+const FOLDER = join(KEPT, "sound");
 const SOUND_FONT = process.env.REPRISE_SOUND_FONT ?? "/usr/share/sounds/sf2/FluidR3_GM.sf2";
 
 export interface Track {

@@ -1,7 +1,7 @@
 // The options that each function takes. The types keep every list whole.
 
 import type { RunOptions } from "../base/run.ts";
-import type { AuditOptions } from "../commands/audit/index.ts";
+import type { AuditOptions } from "../commands/audit/options.ts";
 import type { DedupeOptions } from "../commands/dedupe/index.ts";
 import type { DisguiseOptions } from "../commands/disguise.ts";
 import type { FindOptions } from "../commands/find/index.ts";

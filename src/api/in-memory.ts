@@ -2,7 +2,7 @@
 
 import { InputError } from "../base/errors.ts";
 import { splitId } from "../base/work-id.ts";
-import type { AuditOptions as OfPaths } from "../commands/audit/index.ts";
+import type { AuditOptions as OfPaths } from "../commands/audit/options.ts";
 import { naming } from "../files/disk-errors.ts";
 import { writeMidi } from "../formats/midi/write.ts";
 import { checkNotes, type Note, notesFrom } from "../music/notes.ts";

@@ -8,8 +8,14 @@ export type {
   CopiedPiece,
   CopiedPiece as CopiedMelody,
 } from "../commands/audit/passages.ts";
-export type { BarFigures, BarRow, RecordingAudit, SetFigures } from "../commands/audit/result.ts";
-export type { Copy, Run as CopiedRun } from "../commands/audit/summary.ts";
+export type {
+  BarFigures,
+  BarRow,
+  Copy,
+  RecordingAudit,
+  Run as CopiedRun,
+  SetFigures,
+} from "../commands/audit/result.ts";
 export type { CompareOptions, Comparison } from "../commands/compare.ts";
 export type { Disguised, DisguiseOptions } from "../commands/disguise.ts";
 export type { FindOptions, Found } from "../commands/find/index.ts";

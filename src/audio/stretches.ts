@@ -8,7 +8,7 @@ import type { Voice } from "./voice.ts";
 import { loudPower, SILENT } from "./yin.ts";
 
 /** Of a recording's frames. */
-export type Stretch = readonly [from: number, to: number];
+export type FrameRange = readonly [from: number, to: number];
 
 /** Windows are so many hops long, and music lasts for so many windows in a row. */
 const [HOP, WINDOW, LEAST_RUN] = [Math.round(2 * FRAMES_PER_SECOND), 3, 3];
@@ -19,7 +19,7 @@ const DOUBTFUL = 0.4;
 function within<T extends Uint8Array | Uint16Array | Float32Array>(
   values: T,
   size: number,
-  stretches: readonly Stretch[],
+  stretches: readonly FrameRange[],
 ): T {
   const parts = stretches.map(([from, to]) => values.subarray(size * from, size * to));
   const all = values.slice(
@@ -30,7 +30,7 @@ function within<T extends Uint8Array | Uint16Array | Float32Array>(
   return all as T;
 }
 
-function voiceWithin(voice: Voice, stretches: readonly Stretch[]): Voice {
+function voiceWithin(voice: Voice, stretches: readonly FrameRange[]): Voice {
   const power = stretches.flatMap(([from, to]) => voice.power.slice(2 * from, 2 * to));
   return {
     cents: within(voice.cents, 1, stretches),
@@ -52,7 +52,7 @@ export function textureIn(voice: Voice, mapped?: () => ReturnType<typeof mapOf>)
 }
 
 /** The runs of windows that pass a test. Runs that overlap are one stretch. */
-function runsOf(frames: number, passes: (window: Stretch) => boolean): Stretch[] {
+function runsOf(frames: number, passes: (window: FrameRange) => boolean): FrameRange[] {
   const runs: [number, number][] = [];
   for (let hop = 0, run = 0; (hop + WINDOW - 1) * HOP < frames; hop++) {
     const to = Math.min((hop + WINDOW) * HOP, frames);
@@ -67,7 +67,7 @@ function runsOf(frames: number, passes: (window: Stretch) => boolean): Stretch[]
 
 /** Whether the sound, or a stretch of it, may be more than one voice. Only then is its map worth its time. */
 export function needsMap(voice: Voice): boolean {
-  const isDoubtful = (window: Stretch) => {
+  const isDoubtful = (window: FrameRange) => {
     const part = voiceWithin(voice, [window]);
     return part.loud > voice.loud / 100 && periodicityOf(part).clear < DOUBTFUL;
   };
@@ -83,9 +83,9 @@ export function needsMap(voice: Voice): boolean {
 export function musicIn(
   voice: Voice,
   contours: Uint8Array | undefined,
-): { texture: "mix" | "voice"; stretches: Stretch[] } | undefined {
+): { texture: "mix" | "voice"; stretches: FrameRange[] } | undefined {
   const known = new Map<string, Texture>();
-  const textureWithin = (...stretches: Stretch[]): Texture => {
+  const textureWithin = (...stretches: FrameRange[]): Texture => {
     const mapped = contours && (() => mapOf(within(contours, CONTOUR_BINS, stretches)));
     const texture = known.get(`${stretches}`) ?? textureIn(voiceWithin(voice, stretches), mapped);
     known.set(`${stretches}`, texture);
@@ -105,7 +105,7 @@ export function musicIn(
 export function onlyIn<T extends Uint8Array | Uint16Array>(
   values: T,
   size: number,
-  stretches: readonly Stretch[],
+  stretches: readonly FrameRange[],
 ): T {
   const kept = values.slice().fill(0);
   for (const [from, to] of stretches)

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { AUDIT_RULES as RULES } from "../api/options.ts";
 import { uncheckedIn } from "../base/account.ts";
 import { InputError } from "../base/errors.ts";
-import type { AuditOptions } from "../commands/audit/index.ts";
+import type { AuditOptions } from "../commands/audit/options.ts";
 import type { AnyAudit } from "../commands/audit/result.ts";
 import { type Level, reaches, THROUGHOUT } from "../match/score/significance.ts";
 import {

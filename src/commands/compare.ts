@@ -14,20 +14,16 @@ import { isRecording } from "../music/song.ts";
 import { Account } from "../sources/account.ts";
 import { loadWorks, type Work } from "../sources/works.ts";
 import { chosenMethod, type MethodChoice } from "./method.ts";
-import type { PriorArt } from "./prior-art.ts";
+import type { PriorArt, PriorArtOptions } from "./prior-art.ts";
 
 export interface MatchOptions extends RunOptions, Selection, MethodChoice {
   /** SOURCEs of material that is free to use: it is shown, but counts for nothing. */
   readonly ignore?: readonly string[];
 }
 
-export interface CompareOptions extends MatchOptions, PairSelection {
+export interface CompareOptions extends MatchOptions, PairSelection, PriorArtOptions {
   /** Catalogues that hold the works whose files are gone. */
   readonly in?: readonly string[];
-  /** SOURCEs to search for other works that hold the shared passages. */
-  readonly priorArt?: readonly string[];
-  /** Search only those of them that are dated before this year. */
-  readonly before?: number;
 }
 
 export const freeWorks = async (options: MatchOptions): Promise<Work[]> =>

@@ -1,10 +1,11 @@
 // What `compare --prior-art` adds to a comparison.
 import { InputError } from "../base/errors.ts";
 import { groupBy } from "../base/group.ts";
+import type { RunOptions } from "../base/run.ts";
 import type { Metadata } from "../catalogue/collection.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import type { PassageInFull } from "../match/beside/in-full.ts";
-import { heldSpans, type Side, sharedIn } from "../match/beside/stretches.ts";
+import { heldSpans, type PairSide, sharedIn } from "../match/beside/stretches.ts";
 import type { Comparison } from "../match/compare.ts";
 import type { WorkSpan } from "../match/explain/passage.ts";
 import { ignoring } from "../match/ignore.ts";
@@ -19,7 +20,13 @@ import { type Holding, searchPriorArt, stretchesOf } from "../search/prior-art.t
 import { ownOf } from "../search/scope.ts";
 import { withShards } from "../search/shards.ts";
 import type { Work } from "../sources/works.ts";
-import type { CompareOptions } from "./compare.ts";
+
+export interface PriorArtOptions extends RunOptions {
+  /** SOURCEs to search for other works that hold the shared passages. */
+  readonly priorArt?: readonly string[];
+  /** Search only those of them that are dated before this year. */
+  readonly before?: number;
+}
 
 export interface PriorWork extends Holder {
   readonly metadata?: Metadata;
@@ -34,7 +41,7 @@ export interface PriorWork extends Holder {
 }
 
 /** A shared passage or one of its phrases, and the works that hold it. */
-export interface SharedStretch extends Record<Side, WorkSpan> {
+export interface SharedStretch extends Record<PairSide, WorkSpan> {
   /** Its passage's place in the comparison's `passages`, from 0. */
   readonly passage: number;
   readonly isPhrase: boolean;
@@ -55,7 +62,7 @@ export interface PriorArtSearch {
   readonly searched: number;
   readonly undated: number;
   /** The song whose notes were searched for: the query, unless only the source is written. */
-  readonly searchedWith: Side;
+  readonly searchedWith: PairSide;
   /** The source's year, where it is known. */
   readonly sourceYear?: number;
   readonly stretches: SharedStretch[];
@@ -74,9 +81,9 @@ export interface PriorArt {
 
 export async function priorArtOf(
   result: Comparison,
-  pair: Record<Side, Work>,
+  pair: Record<PairSide, Work>,
   methods: readonly MethodId[],
-  options: CompareOptions,
+  options: PriorArtOptions,
 ): Promise<PriorArt> {
   const { passages, selected } = result;
   const { priorArt: sources = [], before } = options;

@@ -42,7 +42,7 @@ function comesFirst(ours: Lines, theirs: Lines): boolean {
 export const inOrder = (ours: Lines, theirs: Lines): [Lines, Lines] =>
   comesFirst(ours, theirs) ? [ours, theirs] : [theirs, ours];
 
-export interface Judgement extends Similarity {
+interface Judgement extends Similarity {
   /** Whether the likeness lies all along the melodies, and in no one passage. */
   readonly wholeTune: boolean;
 }

@@ -15,7 +15,7 @@ export const versionText = ({ versionOf }: Pick<Holder, "versionOf">): string | 
 const titleOf = ({ title, work }: Holder) => `“${title ?? fileName(work)}”`;
 
 /** Such as “Londonderry Air” (1855, a version of B). */
-export function holderText(holder: Holder): string {
+function holderText(holder: Holder): string {
   const known = [holder.year, versionText(holder)].filter(Boolean).join(", ");
   return `${titleOf(holder)}${known && ` (${known})`}`;
 }

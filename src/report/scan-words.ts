@@ -13,11 +13,14 @@ export const backgroundsOf = (scans: readonly Scan[]): string =>
   [...new Set(scans.map(({ background }) => background))].join("; ");
 
 /** What a page keeps of a scan, to word it again after each decision. */
-export type Searched = Pick<Scan, "level" | "selected" | "searched" | "tuneless" | "bySoundAlone">;
+export type ScanExtent = Pick<
+  Scan,
+  "level" | "selected" | "searched" | "tuneless" | "bySoundAlone"
+>;
 
 /** `best` is its `leadingHit`, and `work` that one's name. */
 export function scanHeadline(
-  { level, selected, bySoundAlone }: Searched,
+  { level, selected, bySoundAlone }: ScanExtent,
   query: string,
   best?: BatchHit & Judged,
   work?: string,
@@ -33,7 +36,7 @@ export function scanHeadline(
 
 /** How many hits there are, and among what. `limit` names what sets `top`, for a reader who can change it. */
 export function scanFinding(
-  { level, searched, tuneless, bySoundAlone }: Searched,
+  { level, searched, tuneless, bySoundAlone }: ScanExtent,
   hits: readonly BatchHit[],
   top: number,
   limit?: string,

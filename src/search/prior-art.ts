@@ -7,7 +7,13 @@ import type { Label } from "../catalogue/collection.ts";
 import { unpackSong } from "../catalogue/record.ts";
 import type { PassageInFull } from "../match/beside/in-full.ts";
 import { spanAlone } from "../match/beside/repeats.ts";
-import { heldIn, phrasesOf, type Side, sharedIn, spanOfPairs } from "../match/beside/stretches.ts";
+import {
+  heldIn,
+  type PairSide,
+  phrasesOf,
+  sharedIn,
+  spanOfPairs,
+} from "../match/beside/stretches.ts";
 import type { NotePair, Place, WorkSpan } from "../match/explain/passage.ts";
 import type { Query } from "../match/method.ts";
 import { methodsOf } from "../match/methods.ts";
@@ -32,7 +38,7 @@ import type { StoredWork } from "./search.ts";
 import { type Shard, searchShards } from "./shards.ts";
 
 /** A shared passage, or a phrase of one. */
-export interface Stretch extends Record<Side, WorkSpan> {
+export interface SharedSpans extends Record<PairSide, WorkSpan> {
   /** Its passage's place among the comparison's, from 0. */
   readonly passage: number;
   readonly isPhrase: boolean;
@@ -63,13 +69,13 @@ const MOST_RELATIVES = 10;
 
 export function stretchesOf(
   passages: readonly PassageInFull[],
-  songs: Record<Side, Song>,
-  side: Side,
-): Stretch[] {
+  songs: Record<PairSide, Song>,
+  side: PairSide,
+): SharedSpans[] {
   let room = MOST_PHRASES;
   return passages.flatMap(({ query, source, pairs, ignored }, passage) => {
     if (ignored) return [];
-    const stretch = (isPhrase: boolean, own: readonly NotePair[]): Stretch => ({
+    const stretch = (isPhrase: boolean, own: readonly NotePair[]): SharedSpans => ({
       passage,
       isPhrase,
       query: isPhrase ? spanOfPairs(songs.query, own, "query") : spanAlone(query),
@@ -103,12 +109,12 @@ function queryFor(song: Song, place: Place): Query {
 
 export interface PriorArtQuestion {
   readonly passages: readonly PassageInFull[];
-  readonly stretches: readonly Stretch[];
-  readonly songs: Record<Side, Song>;
+  readonly stretches: readonly SharedSpans[];
+  readonly songs: Record<PairSide, Song>;
   /** The song whose notes are searched for. */
-  readonly side: Side;
+  readonly side: PairSide;
   /** The two works themselves. */
-  readonly pair: Record<Side, Own>;
+  readonly pair: Record<PairSide, Own>;
   readonly before?: number;
 }
 
@@ -120,7 +126,7 @@ export interface PriorArtAnswer {
   /** By stretch. */
   readonly holdings: Holding[][];
   /** The stretches that have more holders than were listed. */
-  readonly common: Set<Stretch>;
+  readonly common: Set<SharedSpans>;
 }
 
 interface Aligned {
@@ -132,8 +138,8 @@ interface Aligned {
 
 function holdingOf(
   { work, song, alignments }: Aligned,
-  { shared, isPhrase, passage }: Stretch,
-  side: Side,
+  { shared, isPhrase, passage }: SharedSpans,
+  side: PairSide,
 ): Holding | undefined {
   let best: Holding | undefined;
   for (const { alignment, level, passage: foundFor } of alignments) {
@@ -191,14 +197,17 @@ export async function searchPriorArt(
   const { passages, stretches, songs, side, pair, before } = question;
   const song = songs[side];
   const aligned = new Map<string, Aligned>();
-  const common = new Set<Stretch>();
+  const common = new Set<SharedSpans>();
   if (!stretches.length) return { searched: 0, undated: 0, holdings: [], common };
   const { relatives, ...answer } = await relativesOf(shards, question);
-  const placeOf = (stretch: Stretch) => ({ ...passages[stretch.passage]![side], ...stretch[side] });
+  const placeOf = (stretch: SharedSpans) => ({
+    ...passages[stretch.passage]![side],
+    ...stretch[side],
+  });
 
   /** Whether the work holds the stretch. */
   async function align(
-    stretch: Stretch,
+    stretch: SharedSpans,
     query: Query,
     { work, ratings, expect }: Pick<Match, "work" | "ratings" | "expect">,
   ) {
@@ -219,7 +228,7 @@ export async function searchPriorArt(
     return !!holdingOf(known, stretch, side);
   }
 
-  async function seek(some: readonly Stretch[], isLine: boolean, year?: number): Promise<void> {
+  async function seek(some: readonly SharedSpans[], isLine: boolean, year?: number): Promise<void> {
     const queries = some.map((stretch) => queryFor(song, placeOf(stretch)));
     const methods = methodsOf().filter((method) => (method === "notes") !== isLine);
     const own = queries.map(() => [pair.query, pair.source]);

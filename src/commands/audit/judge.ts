@@ -9,11 +9,10 @@ import { musicalityOf } from "../../originality/musicality.ts";
 import { type Asked, scoredBarsOf } from "../../originality/scored-bars.ts";
 import type { Views } from "../../originality/sides.ts";
 import type { ViewFound } from "./bar-search.ts";
-import type { Examined } from "./passages.ts";
+import { type CopiedPiece, type Examined, longestIn } from "./passages.ts";
 import { type Barred, settle } from "./queries.ts";
 import type { BarFigures, PassageFigures, SetBarFigures } from "./result.ts";
 import type { AuditFound } from "./search.ts";
-import { runShares } from "./summary.ts";
 import type { Cut } from "./tasks.ts";
 
 /** A piece, with what was asked about its bars and what was found of its passages. */
@@ -115,6 +114,12 @@ export function barsAgainstPeople(
     const isKept: IsKept = ({ piece, bar }) => kept.has(`${piece} ${bar}`);
     return judgeViews(human.asked, found, seededRandom(seed), isKept)!;
   });
+}
+
+function runShares(copied: readonly CopiedPiece[], pieces: number): Record<1 | 2 | 4 | 8, number> {
+  const share = (least: number) =>
+    copied.filter((copy) => longestIn(copy) >= least).length / pieces || 0;
+  return { 1: share(1), 2: share(2), 4: share(4), 8: share(8) };
 }
 
 /** The figures of all its pieces. `withMelodies` tells whether those were searched for. */

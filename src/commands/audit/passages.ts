@@ -224,3 +224,9 @@ export async function examine(
   for (const [job, { q }] of suspects.entries()) examined[q] = results[job]!;
   return examined;
 }
+
+/** None, in a recording. */
+export const barsIn = ({ place: { fromBar, toBar } }: CopiedPassage): number =>
+  fromBar === null ? 0 : toBar! - fromBar + 1;
+
+export const longestIn = ({ passages }: CopiedPiece) => Math.max(...passages.map(barsIn));

@@ -7,7 +7,7 @@ import { type Cutting, shapesOf } from "../../originality/sides.ts";
 import { tokeniserOf } from "../../originality/tokenised.ts";
 import { Account } from "../../sources/account.ts";
 import { mapWorks } from "../../sources/works.ts";
-import type { AuditOptions } from "./index.ts";
+import type { AuditOptions } from "./options.ts";
 import { lastOfPrompt, type Prompt, promptIn } from "./prompt.ts";
 import { type Cut, cutScored } from "./tasks.ts";
 

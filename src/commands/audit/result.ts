@@ -7,7 +7,35 @@ import type { CopiedPiece, MelodicMatch } from "./passages.ts";
 import type { ReportedFigures } from "./perplexity.ts";
 import type { Prompt } from "./prompt.ts";
 import type { ReferenceFigures } from "./reference.ts";
-import type { Copy, Run } from "./summary.ts";
+
+export interface Copy {
+  readonly work: string;
+  readonly bar: number;
+  readonly notes: number;
+  readonly originality: number;
+  readonly source: string;
+  readonly sourceBar: number;
+  /** Semitones: the generated bar minus the source. */
+  readonly shift: number;
+  /** How many training songs hold the source bar in some key; versions of one song count once. */
+  readonly songs: number;
+  /** `bar` counts the file's own bars, which show more copies than those found in its notes. */
+  readonly barlines?: "file";
+}
+
+/** A copied passage, in bars. */
+export interface Run {
+  readonly work: string;
+  readonly fromBar: number;
+  readonly toBar: number;
+  readonly bars: number;
+  readonly source: string;
+  /** The same as `bars` and `fromBar`, since all of a passage is from one source. */
+  readonly fromSource: number;
+  readonly bar: number;
+  readonly sourceBar: number;
+  readonly shift: number;
+}
 
 export interface BarFigures {
   /** How many bars were scored: those with notes, after the prompt. */

@@ -8,7 +8,7 @@ import { songNumbers } from "../../search/versions/index.ts";
 import { visitWorks } from "../../search/visit.ts";
 import { Account } from "../../sources/account.ts";
 import { isPath, type Pattern, type PatternOptions, readingsOf, readPattern } from "./pattern.ts";
-import { type FigureHit, findInWork, type Searched } from "./task.ts";
+import { type FigureHit, findInWork, type WorkSearched } from "./task.ts";
 
 export interface FindOptions extends PatternOptions {
   /** The SOURCEs to search. */
@@ -46,7 +46,7 @@ function figureOf(pattern: Pattern, rhythm: boolean): Figure {
 }
 
 const LATEST = 1e5;
-const byYear = (a: Searched, b: Searched) =>
+const byYear = (a: WorkSearched, b: WorkSearched) =>
   (a.year ?? LATEST) - (b.year ?? LATEST) || (a.hit!.work < b.hit!.work ? -1 : 1);
 
 /** Lists every work that has a figure, in any key. */

@@ -34,7 +34,7 @@ export interface FigureHit {
   readonly song: number;
 }
 
-export interface Searched {
+export interface WorkSearched {
   readonly year?: number;
   /** False for a recording, and for a work without chords where chords are sought. */
   readonly isSearchable: boolean;
@@ -51,7 +51,7 @@ export interface Searched {
 /** The task that looks in a work for the first that it has of some figures, which are all of notes or all of chords. */
 export function findInWork(figures: readonly Figure[]) {
   const finders = figures.map(finderOf);
-  return ({ id, metadata, song }: Work): Searched => {
+  return ({ id, metadata, song }: Work): WorkSearched => {
     const kind = kindOfWork(song);
     const isTuneless = !hasTune(kind) && (isRecording(song) || "pitches" in figures[0]!);
     const all = finders.map((find) => (isRecording(song) || isTuneless ? null : find(song)));

@@ -3,7 +3,7 @@ import { memoised } from "../memoised.ts";
 import { SEMITONES } from "../note-names.ts";
 
 /** One note or rest of a **kern spine. */
-export interface Sound {
+export interface KernSound {
   readonly length: Quarters | undefined;
   /** A rest has none, even where letters give its place on the staff. */
   readonly pitch: number | undefined;
@@ -40,7 +40,7 @@ function pitchOf(token: string): number | undefined {
 const LARGEST_CHORD = 128;
 
 /** The notes of a chord, or one note or rest. */
-export const soundsOf = memoised((token): readonly Sound[] =>
+export const soundsOf = memoised((token): readonly KernSound[] =>
   token.split(" ", LARGEST_CHORD).map((each) => ({
     length: lengthOf(each),
     pitch: pitchOf(each),

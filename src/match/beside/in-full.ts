@@ -15,7 +15,7 @@ import type { NotePair, Passage, Place, WorkSpan } from "../explain/passage.ts";
 import { melodicIdentity } from "./identity.ts";
 import type { Times } from "./overlap.ts";
 import { chordAt, chordsAgree } from "./progressions.ts";
-import type { Side } from "./stretches.ts";
+import type { PairSide } from "./stretches.ts";
 
 export interface PlaceInFull extends Place {
   readonly fromSeconds: number;
@@ -116,7 +116,7 @@ export function passageInFull(ours: Song, theirs: Song, passage: Passage): Passa
   const [query, source] = [placeInFull(ours, passage.query), placeInFull(theirs, passage.source)];
   const pitches = [pitchesIn(ours, query), pitchesIn(theirs, source)] as const;
   // In the recording that was listened to, a pair is a stretch of sound and no note of a line.
-  const hasOwnNotes = (song: Song, side: Side) => {
+  const hasOwnNotes = (song: Song, side: PairSide) => {
     const { onset } = lineAt(song, passage[side].line).notes;
     return !isRecording(song) || pairs.every((pair) => onset.includes(pair[side][0]));
   };
@@ -146,15 +146,15 @@ export function passageInFull(ours: Song, theirs: Song, passage: Passage): Passa
 
 /** The place whose line a song's share is of: one in the melody if there is any, or else the leading one. */
 export function measuredPlace(
-  passages: readonly Pick<Passage, Side | "ignored">[],
-  side: Side,
+  passages: readonly Pick<Passage, PairSide | "ignored">[],
+  side: PairSide,
 ): Place | undefined {
   const places = passages.filter(({ ignored }) => !ignored).map((passage) => passage[side]);
   return places.find(({ line }) => line === 0) ?? places[0];
 }
 
 /** The share of a recording's peaks that lie in the passages of sound or in their repeats. */
-function shareOfSound({ piece }: Song, passages: readonly Passage[], side: Side): number {
+function shareOfSound({ piece }: Song, passages: readonly Passage[], side: PairSide): number {
   const spans = passages.flatMap(({ kind, [side]: at }) =>
     kind === "sound" ? [at, ...at.repeats] : [],
   );
@@ -166,7 +166,7 @@ function shareOfSound({ piece }: Song, passages: readonly Passage[], side: Side)
  * The share of that line, in notes, that lies in the passages that count or in their repeats. Tunes
  * that were aligned from end to end span all of it however little agrees, so there it is the notes that do.
  */
-export function shareOf(song: Song, passages: readonly Passage[], side: Side): number {
+export function shareOf(song: Song, passages: readonly Passage[], side: PairSide): number {
   if (passages[0]?.kind === "sound") return shareOfSound(song, passages, side);
   const line = measuredPlace(passages, side)?.line;
   if (line === undefined) return 0;

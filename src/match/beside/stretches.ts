@@ -6,7 +6,7 @@ import type { NotePair, Passage, WorkSpan } from "../explain/passage.ts";
 import type { Ignored } from "../ignore.ts";
 import { hasMostOf } from "./overlap.ts";
 
-export type Side = "query" | "source";
+export type PairSide = "query" | "source";
 
 export const sharedIn = (pairs: readonly NotePair[]): NotePair[] =>
   pairs.filter(({ equalPitch }) => equalPitch);
@@ -17,7 +17,7 @@ const PHRASE_NOTES = 8;
 const OFF_CENTRE = 1.5;
 
 /** A passage's pairs, cut at the longest gaps until no piece can be cut again. */
-export function phrasesOf(pairs: readonly NotePair[], side: Side): (readonly NotePair[])[] {
+export function phrasesOf(pairs: readonly NotePair[], side: PairSide): (readonly NotePair[])[] {
   const shared = sharedIn(pairs).length;
   let [cut, best, before] = [0, -Infinity, 0];
   for (let k = 1; k < pairs.length; k++) {
@@ -31,13 +31,13 @@ export function phrasesOf(pairs: readonly NotePair[], side: Side): (readonly Not
   return [pairs.slice(0, cut), pairs.slice(cut)].flatMap((half) => phrasesOf(half, side));
 }
 
-const timesOf = (pairs: readonly NotePair[], side: Side) => {
+const timesOf = (pairs: readonly NotePair[], side: PairSide) => {
   const [onset, duration] = pairs.at(-1)![side];
   return { from: pairs[0]![side][0], to: onset + duration };
 };
 
 /** Where some pairs lie in one of their songs. */
-export function spanOfPairs(song: Song, pairs: readonly NotePair[], side: Side): WorkSpan {
+export function spanOfPairs(song: Song, pairs: readonly NotePair[], side: PairSide): WorkSpan {
   const { from, to } = timesOf(pairs, side);
   const barOf = (time: number) => (isRecording(song) ? null : barAt(song.grid, time));
   return {
@@ -57,7 +57,7 @@ export function spanOfPairs(song: Song, pairs: readonly NotePair[], side: Side):
 export function heldIn(
   third: Passage,
   shared: readonly NotePair[],
-  side: Side,
+  side: PairSide,
 ): Map<NotePair, NotePair> {
   // Notes that were heard have no one onset.
   const isHeard = third.query.fromBar === null;

@@ -2,7 +2,7 @@
 import { mean } from "../../base/arithmetic.ts";
 import type { Recording } from "../../music/recording.ts";
 import { REST, type Tune } from "../prepare/tune.ts";
-import type { Evidence } from "./evidence.ts";
+import type { PitchEvidence } from "./evidence.ts";
 import { type Attempt, follow } from "./follow.ts";
 import { type Peak, type Profile, peaksOf } from "./sweep.ts";
 
@@ -49,7 +49,7 @@ function inEachOctave({ pitch }: Tune, attempt: Attempt): Attempt[] {
 interface Prepared {
   readonly recording: Recording;
   readonly profile: Profile;
-  readonly evidence: Evidence;
+  readonly evidence: PitchEvidence;
 }
 
 function attemptsFor({ profile, recording }: Prepared, tune: Tune, effort: Effort): Attempt[] {

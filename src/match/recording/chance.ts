@@ -12,16 +12,16 @@ import type { Direction, PairKind } from "./side.ts";
 
 const NOTHING: Similarity = { score: 0, chance: 1 };
 
-export type Tail = (typeof table)[PairKind];
+export type ParetoTail = (typeof table)[PairKind];
 
 /** What a pair's chance scores depend on. `size` is the log of the tune's seconds. */
-export interface Odds extends Baseline {
+export interface PairTraits extends Baseline {
   readonly size: number;
 }
 
 export const sizeOf = (steps: Uint8Array) => Math.log(secondsIn(steps) + 1);
 
-export const oddsOf = (directions: readonly Direction[]): Odds => ({
+export const pairTraitsOf = (directions: readonly Direction[]): PairTraits => ({
   usual: mean(directions.map(({ listener }) => listener.baseline.usual)),
   high: mean(directions.map(({ listener }) => listener.baseline.high)),
   size: mean(directions.map(({ melody }) => sizeOf(melody.tune.steps))),
@@ -33,7 +33,11 @@ const ANCHOR = { size: 4, surprise: 6 };
 const PER_SIZE = 0.7;
 
 /** Minus the log of the chance of a score, where that is small. */
-export function surpriseOf(tail: Tail, score: number, { usual, high, size }: Odds): number {
+export function surpriseOf(
+  tail: ParetoTail,
+  score: number,
+  { usual, high, size }: PairTraits,
+): number {
   const place = tail.usual * usual + tail.high * high + tail.shift;
   const excess =
     (score - place) / (tail.scale + tail.growth * high) - PER_SIZE * (size - ANCHOR.size);
@@ -60,7 +64,7 @@ const longerBy = ({ steps }: Tune, high: number) =>
   (table.mixes.scale + table.mixes.growth * high);
 
 /** The tail says too little of common scores. Below its anchor, the surprise falls to none at a decoy's usual score. */
-function withCommonScores(tail: Tail, score: number, odds: Odds): number {
+function withCommonScores(tail: ParetoTail, score: number, odds: PairTraits): number {
   const below = ANCHOR.surprise - surpriseOf(tail, score, odds);
   if (below <= 0) return ANCHOR.surprise - below;
   const usual = ANCHOR.surprise - surpriseOf(tail, odds.usual, { ...odds, size: DECOY_SIZE });
@@ -108,7 +112,7 @@ export function similarityOf(
   scores: readonly number[],
 ): Similarity {
   if (!directions.length) return NOTHING;
-  const common = withCommonScores(table[kind], mean(scores), oddsOf(directions));
+  const common = withCommonScores(table[kind], mean(scores), pairTraitsOf(directions));
   const fitted = kind === "voiceInMix" ? common : withLength(common, directions);
   const surprise = kind === "voice" ? withUnswept(fitted) : fitted;
   return { score: scoreOf(surprise), chance: 1 / (1 + Math.exp(surprise)) };

@@ -15,7 +15,7 @@ export interface Plane {
   readonly values: Float32Array;
 }
 
-export interface Evidence {
+export interface PitchEvidence {
   readonly kind: "voice" | "mix";
   readonly framesPerSecond: number;
   /** A voice's rows are quarters of a semitone within any octave; a mix's are the pitches of its map. */
@@ -76,7 +76,7 @@ function pooled({ rows, frames, values }: Plane, size: number): Plane {
   return means;
 }
 
-function voiceEvidence({ cents, attacks }: Recording, width = COSTS.voice.width): Evidence {
+function voiceEvidence({ cents, attacks }: Recording, width = COSTS.voice.width): PitchEvidence {
   const { floor, local, offset, glide, breath, silence, attack, step } = COSTS.voice;
   const frames = cents.length;
   const likely = plane(VOICE_ROWS, frames);
@@ -157,7 +157,7 @@ function lifts(shares: Plane, framesPerSecond: number): Float32Array {
 /** The exact alignment takes two of a mix's frames as one. */
 const MIX_FRAMES = 2;
 
-function mixEvidence({ map }: Recording): Evidence {
+function mixEvidence({ map }: Recording): PitchEvidence {
   const { floor, octave, offset, attack } = COSTS.mix;
   const framesPerSecond = FRAMES_PER_SECOND / MIX_FRAMES;
   const shares = sharesOf(map, MIX_FRAMES);
@@ -173,7 +173,7 @@ function mixEvidence({ map }: Recording): Evidence {
   return { kind: "mix", framesPerSecond, gains, onsets };
 }
 
-export const evidenceOf = (recording: Recording): Evidence =>
+export const evidenceOf = (recording: Recording): PitchEvidence =>
   recording.texture === "voice" ? voiceEvidence(recording) : mixEvidence(recording);
 
 /** The gains of the pitch classes, with `size` frames taken as one. */
@@ -185,7 +185,7 @@ export function roughGains(recording: Recording, size: number): Plane {
   return { ...classes, values: values.map((lift) => Math.log(0.5 + 0.5 * lift)) };
 }
 
-export function framesOf(evidence: Evidence, from: number, to: number): Evidence {
+export function framesOf(evidence: PitchEvidence, from: number, to: number): PitchEvidence {
   const cut = ({ rows, values }: Plane) => ({
     rows,
     frames: to - from,

@@ -4,7 +4,7 @@ import { reserve } from "../../base/wasm.ts";
 import { LOWEST_PITCH } from "../../music/recording.ts";
 import { REST, type Tune } from "../prepare/tune.ts";
 import { COSTS } from "./costs.ts";
-import { type Evidence, VOICE_STEPS } from "./evidence.ts";
+import { type PitchEvidence, VOICE_STEPS } from "./evidence.ts";
 import { instantiate } from "./kernel.ts";
 
 /** Tempos lie a sixth of a doubling apart, from 0.4 to 2.5 times the tune's own. */
@@ -32,10 +32,10 @@ export interface Attempt {
 }
 
 let kernel: ReturnType<typeof instantiate> | undefined;
-let loaded: Evidence | undefined;
+let loaded: PitchEvidence | undefined;
 
 /** Where things lie in the kernel's memory, in floats. A row has a value for each edge of a frame. */
-function layoutOf({ kind, gains }: Evidence) {
+function layoutOf({ kind, gains }: PitchEvidence) {
   const width = 4 * Math.ceil((gains.frames + 1) / 4);
   const entryCosts = LENGTHS * LENGTH_FIELDS;
   const scratch = entryCosts + 4 * TEMPOS + LONGEST;
@@ -56,7 +56,7 @@ function layoutOf({ kind, gains }: Evidence) {
 }
 
 /** For each length that a note should have: the weight of its gains, and the lengths it may have, with their costs. */
-function writeLengths({ kind, framesPerSecond }: Evidence, floats: Float32Array): void {
+function writeLengths({ kind, framesPerSecond }: PitchEvidence, floats: Float32Array): void {
   const { gain, saturation, spread, slack } = COSTS[kind];
   const integers = new Uint32Array(floats.buffer);
   for (let i = 0, at = 0; i < LENGTHS; i++, at += LENGTH_FIELDS) {
@@ -74,7 +74,7 @@ function writeLengths({ kind, framesPerSecond }: Evidence, floats: Float32Array)
   }
 }
 
-function load(evidence: Evidence, layerCount: number) {
+function load(evidence: PitchEvidence, layerCount: number) {
   kernel ??= instantiate();
   const layout = layoutOf(evidence);
   const { width, entryCosts, scratch, sums, onsets, layers, layer } = layout;
@@ -106,7 +106,11 @@ function load(evidence: Evidence, layerCount: number) {
   return { ...layout, floats };
 }
 
-export function rowOf({ kind, gains: { rows } }: Evidence, pitch: number, key: number): number {
+export function rowOf(
+  { kind, gains: { rows } }: PitchEvidence,
+  pitch: number,
+  key: number,
+): number {
   if (pitch === REST) return rows;
   if (kind === "voice") return ((((pitch + key) * VOICE_STEPS) % rows) + rows) % rows;
   const row = pitch + key - LOWEST_PITCH;
@@ -114,13 +118,13 @@ export function rowOf({ kind, gains: { rows } }: Evidence, pitch: number, key: n
 }
 
 /** Where a step's lengths begin, for a tempo counted from the fastest. */
-export function lengthsOf({ framesPerSecond }: Evidence, seconds: number, tempo = 0): number {
+export function lengthsOf({ framesPerSecond }: PitchEvidence, seconds: number, tempo = 0): number {
   const own = Math.round(PER_DOUBLING * (Math.log2(seconds * framesPerSecond) + 3));
   return LENGTH_FIELDS * (Math.max(own - PER_TEMPO * (TEMPOS >> 1), 0) + PER_TEMPO * tempo);
 }
 
 /** People begin to sing where a phrase begins, and often where the tune does. */
-export function entryOf({ kind }: Evidence, { pitch, seconds }: Tune, step: number): number {
+export function entryOf({ kind }: PitchEvidence, { pitch, seconds }: Tune, step: number): number {
   const { phrase, opening } = COSTS[kind];
   if (!step) return opening;
   return pitch[step - 1] === REST || seconds[step - 1]! > 1.8 * seconds[step]! ? 0 : -phrase;
@@ -137,7 +141,7 @@ export function driftCosts({ pitch }: Tune, step: number): [flatten: number, sha
 
 /** Takes each step in turn, and keeps the last `kept` layers. Gives the best score and its step. */
 export function advanceThrough(
-  evidence: Evidence,
+  evidence: PitchEvidence,
   tune: Tune,
   { from, to, key, drift: mostDrift }: Attempt,
   kept: number,
@@ -179,5 +183,5 @@ export function advanceThrough(
 }
 
 /** The best path's score, and the step with which it ends. */
-export const follow = (evidence: Evidence, tune: Tune, attempt: Attempt) =>
+export const follow = (evidence: PitchEvidence, tune: Tune, attempt: Attempt) =>
   advanceThrough(evidence, tune, attempt, 2).best;

@@ -2,7 +2,7 @@ import { mean } from "../../base/arithmetic.ts";
 import type { Recording } from "../../music/recording.ts";
 import { bestAttempt } from "./attempts.ts";
 import { decoys } from "./decoys.ts";
-import { type Evidence, evidenceOf } from "./evidence.ts";
+import { evidenceOf, type PitchEvidence } from "./evidence.ts";
 import { isWholeSong, type Profile, profileOf, sweep } from "./sweep.ts";
 
 /** How well unrelated tunes fit a recording: most of them, and the best quarter. */
@@ -19,7 +19,7 @@ export class Listener {
   readonly recording: Recording;
   #profile?: Profile;
   #coarse?: Profile;
-  #evidence?: Evidence;
+  #evidence?: PitchEvidence;
   #baseline?: Baseline;
   #roughBaseline?: number;
 
@@ -39,7 +39,7 @@ export class Listener {
     return this.#coarse;
   }
 
-  get evidence(): Evidence {
+  get evidence(): PitchEvidence {
     this.#evidence ??= evidenceOf(this.recording);
     return this.#evidence;
   }

@@ -17,14 +17,14 @@ import {
 import { bestAttempt, type Effort } from "./attempts.ts";
 import { easeOf, similarityOf } from "./chance.ts";
 import { Listener } from "./listener.ts";
-import { type Finding, passageOf, type Sounded, soundedOn, spanInSound } from "./passages.ts";
-import { type Direction, directionsOf, type PairKind, type Side, sideOf } from "./side.ts";
+import { type HeardPath, passageOf, type Sounded, soundedOn, spanInSound } from "./passages.ts";
+import { type Direction, directionsOf, type PairedWork, type PairKind, sideOf } from "./side.ts";
 import { trace } from "./trace.ts";
 
 export const scoreIn = (direction: Direction, effort?: Effort): number =>
   bestAttempt(direction.listener, direction.melody.tune, effort).score / easeOf(direction);
 
-export function score(query: Side, source: Side, effort?: Effort): Similarity {
+export function score(query: PairedWork, source: PairedWork, effort?: Effort): Similarity {
   const { kind, directions } = directionsOf(query, source);
   const scores = directions.map((direction) => scoreIn(direction, effort));
   return similarityOf(kind, directions, scores);
@@ -53,9 +53,9 @@ function trimmed(sounded: Sounded[]): Sounded[] {
 }
 
 /** The best path, then the best in the rest of the sound, and so on. */
-function findingsOf(kind: PairKind, direction: Direction): Finding[] {
+function findingsOf(kind: PairKind, direction: Direction): HeardPath[] {
   const { tune } = direction.melody;
-  const findings: Finding[] = [];
+  const findings: HeardPath[] = [];
   const ease = easeOf(direction);
   for (let { listener } = direction; findings.length < MOST_FINDINGS; ) {
     const best = bestAttempt(listener, tune);
@@ -73,8 +73,8 @@ function findingsOf(kind: PairKind, direction: Direction): Finding[] {
 }
 
 /** A finding whose notes an earlier one holds is a repeat of it. */
-function withRepeats(findings: readonly Finding[]): Finding[] {
-  const kept: Finding[] = [];
+function withRepeats(findings: readonly HeardPath[]): HeardPath[] {
+  const kept: HeardPath[] = [];
   for (const finding of findings) {
     const [first, last] = [finding.sounded[0]!.note, finding.sounded.at(-1)!.note];
     const earlier = kept.find(({ sounded }) => {
@@ -93,7 +93,7 @@ const SAME_SHARE_OF_MIX = 0.6;
 
 /** Whether the findings cover both melodies. A run of notes that is found once is found wherever it recurs. */
 function isThroughout(
-  findings: readonly Finding[],
+  findings: readonly HeardPath[],
   { sound, listener, melody }: Direction,
 ): boolean {
   const runs = runsOf(melody.song.melody.lines[0]!.notes);
@@ -139,4 +139,4 @@ export const listening = {
   prepare: sideOf,
   score,
   explain,
-} satisfies Method<Side>;
+} satisfies Method<PairedWork>;

@@ -118,7 +118,7 @@ function exactRunOf(sounded: readonly Sounded[]): number {
   return longest;
 }
 
-export interface Finding {
+export interface HeardPath {
   readonly sounded: readonly Sounded[];
   readonly chance: number;
   /** The recording's other statements of it. */
@@ -140,7 +140,7 @@ function intervalOf(sounded: readonly Sounded[], { listener, melody }: Direction
 }
 
 export function passageOf(
-  { sounded, chance, repeats }: Finding,
+  { sounded, chance, repeats }: HeardPath,
   direction: Direction,
   query: Song,
 ): Passage {

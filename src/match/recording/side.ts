@@ -4,23 +4,23 @@ import type { Query } from "../method.ts";
 import { type Tune, tuneOf } from "../prepare/tune.ts";
 import { Listener } from "./listener.ts";
 
-export interface Side {
+export interface PairedWork {
   readonly song: Song;
   readonly tune: Tune;
   /** Of a recording. */
   readonly listener?: Listener;
 }
 
-export function sideOf(song: Query): Side {
+export function sideOf(song: Query): PairedWork {
   const recording = isRecording(song) ? song.piece.recording : undefined;
   return { song, tune: tuneOf(song), listener: recording && new Listener(recording) };
 }
 
 /** One work's tune, looked for in the other's sound. */
 export interface Direction {
-  readonly sound: Side;
+  readonly sound: PairedWork;
   readonly listener: Listener;
-  readonly melody: Side;
+  readonly melody: PairedWork;
 }
 
 export type PairKind = "voice" | "mix" | "voices" | "mixes" | "voiceInMix";
@@ -30,10 +30,14 @@ export type PairKind = "voice" | "mix" | "voices" | "mixes" | "voiceInMix";
  * for in the other, the source in the query first. A work without a tune is like no other.
  */
 export function directionsOf(
-  query: Side,
-  source: Side,
+  query: PairedWork,
+  source: PairedWork,
 ): { kind: PairKind; directions: Direction[] } {
-  const within = (sound: Side, melody: Side) => ({ sound, listener: sound.listener!, melody });
+  const within = (sound: PairedWork, melody: PairedWork) => ({
+    sound,
+    listener: sound.listener!,
+    melody,
+  });
   const [ours, theirs] = [query, source].map(({ listener }) => listener?.recording.texture);
   const [forth, back] = [within(query, source), within(source, query)];
   if (!query.tune.pitch.length || !source.tune.pitch.length) return { kind: "mix", directions: [] };

@@ -2,7 +2,7 @@
 
 import type { Tune } from "../prepare/tune.ts";
 import { COSTS } from "./costs.ts";
-import { type Evidence, framesOf } from "./evidence.ts";
+import { framesOf, type PitchEvidence } from "./evidence.ts";
 import {
   type Attempt,
   advanceThrough,
@@ -30,7 +30,7 @@ export interface Placed {
 }
 
 /** The best path that ends with the attempt's last step at the frame `end`, from there backwards. */
-function traceBack(evidence: Evidence, tune: Tune, attempt: Attempt, end: number): Placed[] {
+function traceBack(evidence: PitchEvidence, tune: Tune, attempt: Attempt, end: number): Placed[] {
   const { layerOf, floats, width, keyStride, sums, onsets, entryCosts } = advanceThrough(
     evidence,
     tune,
@@ -106,7 +106,7 @@ const TRACED = { steps: 48, leading: 16 };
 const SLOWEST = 3;
 
 /** The steps of the best path, in order. */
-export function trace(evidence: Evidence, tune: Tune, attempt: Attempt): Placed[] {
+export function trace(evidence: PitchEvidence, tune: Tune, attempt: Attempt): Placed[] {
   const { score, step: last } = follow(evidence, tune, attempt);
   if (!score) return [];
   const { layerOf, floats, width, keyStride } = advanceThrough(

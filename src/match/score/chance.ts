@@ -44,7 +44,7 @@ export const fallOf = (way: number, logOdds: number): number =>
 export const rateOf = (outputs: Float64Array, way: number, logOdds: number): number =>
   Math.exp(outputs[way]! - logOdds * Math.exp(outputs[fallOf(way, logOdds)]!));
 
-export const tailFrom = (outputs: Float64Array): number[] =>
+const tailFrom = (outputs: Float64Array): number[] =>
   KNOTS.map(
     (knot) => -Math.expm1(-WAYS.reduce<number>((sum, way) => sum + rateOf(outputs, way, knot), 0)),
   );

@@ -37,7 +37,7 @@ export const TERMS = [
   "apart",
 ] as const;
 
-export interface Evidence {
+export interface PeakEvidence {
   /** A row of `PEAK_INPUTS` for each agreeing peak of either recording. */
   readonly rows: readonly (readonly number[])[];
   readonly terms: readonly number[];
@@ -148,7 +148,7 @@ function rowsOf(one: Sound, other: Sound, overlay: Overlay) {
   return { rows, share };
 }
 
-export function evidenceOf(query: Sound, source: Sound, whole: Overlay): Evidence {
+export function evidenceOf(query: Sound, source: Sound, whole: Overlay): PeakEvidence {
   const overlay = bestOf(source, query, whole);
   const [forward, backward] = [
     rowsOf(source, query, overlay),
@@ -178,7 +178,7 @@ export interface EvidenceModel {
 let fitted: EvidenceModel | undefined;
 
 /** The log of the peaks' worth, plus the weighted terms. */
-export function weigh({ rows, terms }: Evidence, model?: EvidenceModel): number {
+export function weigh({ rows, terms }: PeakEvidence, model?: EvidenceModel): number {
   model ??= fitted ??= { worth: new Perceptron(table.worth, PEAK_INPUTS), weights: table.weights };
   let worth = 0;
   for (const row of rows) worth += logSum(model.worth.run(row)[0]!, 0);

@@ -4,7 +4,7 @@ import { type Part, type Piece, pitchedParts, secondsPerQuarter } from "../piece
 import { isSecond, lyricFit, namedAsMelody } from "./labels.ts";
 import { hasNoSteps, isDroneOrPad, otherLines } from "./others.ts";
 import { contenders, followTune } from "./part-switching.ts";
-import { type Ranked, rankTopLines, tuneWithin, withSeparated } from "./rank.ts";
+import { type RankedPart, rankTopLines, tuneWithin, withSeparated } from "./rank.ts";
 import { HOW_TAKEN, reasonFor } from "./reason.ts";
 import { partLabel, selectPart } from "./select.ts";
 import { isShortExcerpt, withOtherVoices } from "./short-excerpt.ts";
@@ -81,7 +81,7 @@ const holdsAccompaniment = (top: Voice, part: Part): boolean =>
   top.layered && top.notes.length < MOSTLY_TOP * part.notes.length;
 
 /** The voice that leads once names and lyrics have had their say, and what they say of it. */
-function readLabels({ ranked, context }: Ranked, piece: Piece) {
+function readLabels({ ranked, context }: RankedPart, piece: Piece) {
   const names = namedAsMelody(piece);
   const weighed = ranked.map((voice) => {
     const fit = lyricFit(voice.notes, piece.syllables);

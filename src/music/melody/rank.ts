@@ -17,7 +17,7 @@ const LOWEST_TUNE = 57;
 /** The networks are not believed when they keep less than this share of the top line's length. */
 const LEAST_KEPT = 0.2;
 
-export interface Ranked {
+export interface RankedPart {
   /** A voice for each pitched part, judged by its notes and sound alone, best first. */
   readonly ranked: Candidate[];
   /** The top line of a part whose tune was separated, since that may have been wrong. */
@@ -25,7 +25,7 @@ export interface Ranked {
   readonly context: Context;
 }
 
-export function rankTopLines(piece: Piece, grid: Grid): Ranked {
+export function rankTopLines(piece: Piece, grid: Grid): RankedPart {
   const voices = piece.parts.map((part) => (part.drums ? undefined : topLine(part.notes)));
   const context = contextOf(piece, grid, voices);
   const ranked = voices.flatMap((voice, part) =>
@@ -56,7 +56,7 @@ export function tuneWithin(notes: Notes, top: Voice, seconds: number): Voice | u
 }
 
 /** Looks inside a many-voiced part where the top lines offer no clear tune, or `within` if given. */
-export function withSeparated(piece: Piece, tops: Ranked, within?: Candidate): Ranked {
+export function withSeparated(piece: Piece, tops: RankedPart, within?: Candidate): RankedPart {
   const { ranked, context } = tops;
   const clear = !ranked[0]!.layered && ranked[0]!.score > CONFIDENT;
   const spare = within ?? (clear ? undefined : mergedPart(piece, ranked));

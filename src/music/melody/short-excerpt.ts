@@ -3,7 +3,7 @@
 import { notesWhere } from "../notes.ts";
 import { noteCount, type Piece, pitchedParts } from "../piece.ts";
 import { type Candidate, candidateOf } from "./candidate.ts";
-import type { Ranked } from "./rank.ts";
+import type { RankedPart } from "./rank.ts";
 import { topLine, type Voice } from "./voice.ts";
 
 const MOST_NOTES = 600;
@@ -25,7 +25,7 @@ function otherVoices(piece: Piece, top: Candidate): Voice[] {
 }
 
 /** The ranking with the leading part's other voices, which lead where the top line is only held notes. */
-export function withOtherVoices(piece: Piece, found: Ranked, tops: Ranked): Ranked {
+export function withOtherVoices(piece: Piece, found: RankedPart, tops: RankedPart): RankedPart {
   const [leader, ...rest] = found.ranked as [Candidate, ...Candidate[]];
   const top = tops.ranked.find(({ part }) => part === leader.part)!;
   if (top.kind === "whole") return found;

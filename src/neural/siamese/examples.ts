@@ -10,13 +10,17 @@ import {
   type Window,
 } from "./windows.ts";
 
-export interface Copied {
+export interface CopiedWindow {
   readonly original: Window;
   readonly copy: Window;
 }
 
 /** The paper's data: at most `count` of the windows, each copied once by the generators in turn. */
-export const fixedCopies = (windows: readonly Window[], count: number, random: Random): Copied[] =>
+export const fixedCopies = (
+  windows: readonly Window[],
+  count: number,
+  random: Random,
+): CopiedWindow[] =>
   shuffled(windows, random)
     .slice(0, count)
     .map((original, i) => ({
@@ -25,7 +29,11 @@ export const fixedCopies = (windows: readonly Window[], count: number, random: R
     }));
 
 /** The paper's way: originals, then the copy of each, then some other original for each. */
-export function paperExamples(set: readonly Copied[], pairs: number, random: Random): Window[] {
+export function paperExamples(
+  set: readonly CopiedWindow[],
+  pairs: number,
+  random: Random,
+): Window[] {
   const chosen = Array.from({ length: pairs }, () => randomIndex(random, set.length));
   const another = (i: number) => (i + 1 + randomIndex(random, set.length - 1)) % set.length;
   return [

@@ -2,7 +2,7 @@
 
 import type { Provenance, Unchecked } from "../../base/account.ts";
 import type { CopiedPassage } from "../../commands/audit/passages.ts";
-import type { Copy } from "../../commands/audit/summary.ts";
+import type { Copy } from "../../commands/audit/result.ts";
 import type { FigureHit } from "../../commands/find/task.ts";
 import type { Motifs } from "../../commands/motifs.ts";
 import type { PriorArtSearch, PriorWork, SharedStretch } from "../../commands/prior-art.ts";
@@ -14,7 +14,7 @@ import type { Selection } from "../../match/query.ts";
 import type { Level } from "../../match/score/significance.ts";
 import type { Estimate } from "../../originality/estimate.ts";
 import type { Figures } from "../../originality/figures.ts";
-import type { Searched } from "../scan-words.ts";
+import type { ScanExtent } from "../scan-words.ts";
 import type { HeardPassage, SharedPeak, ShownRecording } from "./heard.ts";
 
 /** Times are stored in whole ticks, this many to a quarter note. */
@@ -155,7 +155,7 @@ export interface ComparisonReport extends Common, Pick<Comparison, "identity" | 
   readonly priorArt?: ShownPriorArt;
 }
 
-export interface ShownScan extends Searched {
+export interface ShownScan extends ScanExtent {
   readonly content?: string;
   readonly query: ShownQuery;
   readonly hits: readonly ShownHit[];

@@ -6,7 +6,7 @@ import { MEDIUM_SEEDS } from "../../catalogue/seeds.ts";
 import type { Query, Similarity } from "../../match/method.ts";
 import { listening } from "../../match/recording/method.ts";
 import { screenedScore, sweptScore } from "../../match/recording/rough.ts";
-import type { Side } from "../../match/recording/side.ts";
+import type { PairedWork } from "../../match/recording/side.ts";
 import { isWholeSong } from "../../match/recording/sweep.ts";
 import {
   ascending,
@@ -37,7 +37,7 @@ function passingFor({ piece: { recording } }: Query): { filter: number; screen: 
 
 const full = stageOf(listening);
 
-const filter: Stage<Side, Side | Uint8Array> = {
+const filter: Stage<PairedWork, PairedWork | Uint8Array> = {
   ...full,
   kept: (collection, work) => collection.steps(work),
   ofWork: (stored) => (stored.isKept ? stored.bytes : full.ofWork(stored)),

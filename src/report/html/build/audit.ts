@@ -1,9 +1,8 @@
 // The report of `audit`.
 
 import { uncheckedIn } from "../../../base/account.ts";
-import type { AuditOptions } from "../../../commands/audit/index.ts";
-import type { AnyAudit, Audit, SetBarFigures } from "../../../commands/audit/result.ts";
-import type { Copy } from "../../../commands/audit/summary.ts";
+import type { AuditOptions } from "../../../commands/audit/options.ts";
+import type { AnyAudit, Audit, Copy, SetBarFigures } from "../../../commands/audit/result.ts";
 import { writtenGrid } from "../../../music/grid.ts";
 import { partsIn } from "../../../music/layers.ts";
 import { shareInterval } from "../../../originality/against-people.ts";

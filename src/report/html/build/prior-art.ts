@@ -1,7 +1,7 @@
 // Prior art, cut down to what the page draws.
 import type { RunOptions } from "../../../base/run.ts";
 import type { PriorArt } from "../../../commands/prior-art.ts";
-import type { Side } from "../../../match/beside/stretches.ts";
+import type { PairSide } from "../../../match/beside/stretches.ts";
 import type { Work } from "../../../sources/works.ts";
 import { ownHolders, priorArtFinding } from "../../prior-art.ts";
 import type { ShownPriorArt } from "../model.ts";
@@ -14,7 +14,7 @@ const MOST_SHOWN = 5;
 /** `sources` has the work behind each of those shown. */
 export async function shownPriorArt(
   art: PriorArt,
-  pair: Record<Side, Work>,
+  pair: Record<PairSide, Work>,
   options: RunOptions,
 ): Promise<{ shown: ShownPriorArt; sources: Work[] }> {
   const { stretches, searchedWith, in: searched } = art.priorArtSearch;
