@@ -26,6 +26,9 @@ const RELATED_ELSEWHERE = 18;
 /** A made-up figure with more is too particular to be stock. */
 const RIFF = 11;
 
+/** The made-up styles count as so many kinds of music: one for each way of drawing their rhythms. */
+const STYLE_KINDS = 3;
+
 export interface Pair {
   readonly ours: number[];
   readonly theirs: number[];
@@ -116,11 +119,12 @@ export function examinePairs(songs: readonly RealSong[], random: Random): Pair[]
       }
     }
   }
-  for (const tunes of styles) {
+  for (const [style, tunes] of styles.entries()) {
     for (const [i, lines] of tunes.map((tune) => prepared(tune)).entries()) {
       for (const other of tunes.slice(0, i).map((tune) => prepared(tune))) {
         const { odds } = bestOdds(lines, other);
-        pairs.push({ ours: traitsOf(lines), theirs: traitsOf(other), odds, weight: 1, kinds: -1 });
+        const kinds = -1 - (style % STYLE_KINDS);
+        pairs.push({ ours: traitsOf(lines), theirs: traitsOf(other), odds, weight: 1, kinds });
       }
     }
   }
