@@ -18,6 +18,8 @@ export const traitsOf = (query: Sound, source: Sound): number[] => [
   Math.log((query.seconds + 3) / 60),
   Math.log((source.seconds + 3) / 60),
   +(query.all.density === query.kept.density),
+  // Two beats from one drum machine have the same strokes.
+  Math.max(Math.min(query.percussiveness, source.percussiveness) - 1, 0),
 ];
 
 export const chanceOf = (query: Sound, source: Sound, overlay: Overlay): number =>

@@ -11,6 +11,9 @@ const ROW_WORDS = Math.ceil((SEMITONES * CELLS.pitch) / 32);
 /** `isNear` is this strict. */
 const NEAR = { time: 0.018, pitch: 0.08 };
 
+/** Peaks within so many seconds are of one stroke. */
+const TOGETHER = 0.012;
+
 /** A source's triples begin at so many peaks a second. */
 const FIRSTS = 14;
 /** Seconds times the cube of the depth: this volume has about half a million triples. */
@@ -38,6 +41,7 @@ export class Sound {
   #triples?: Triples;
   #table?: TripleTable;
   #asKept?: Sound;
+  #percussiveness?: number;
 
   constructor(peaks: Peaks) {
     this.all = peaks;
@@ -52,6 +56,17 @@ export class Sound {
   get asKept(): Sound {
     this.#asKept ??= this.all === this.kept ? this : new Sound(this.kept);
     return this.#asKept;
+  }
+
+  /** The log of how many peaks begin together with each: about 0.7 in most music, and 2 in drums alone. */
+  get percussiveness(): number {
+    if (this.#percussiveness !== undefined) return this.#percussiveness;
+    const { times } = this.kept;
+    let together = 0;
+    for (let i = 0, first = 0; i < times.length; together += i++ - first)
+      while (times[i]! - times[first]! > TOGETHER) first++;
+    this.#percussiveness = Math.log1p(together / (times.length || 1));
+    return this.#percussiveness;
   }
 
   /** As a source. */
