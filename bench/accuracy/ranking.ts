@@ -38,7 +38,7 @@ export async function forEachMethod(
   rows: readonly Pick<Row, "work">[],
   measure: (method: Method) => Promise<string[]>,
 ): Promise<Row[]> {
-  const wanted = process.env.METHODS?.split(",") ?? METHOD_NAMES;
+  const wanted = process.env.METHODS?.split(",") ?? METHOD_NAMES.filter((name) => name !== "sound");
   const figures = new Map<string, string[]>();
   for (const name of METHOD_NAMES.filter((each) => wanted.includes(each))) {
     figures.set(name, await measure(await loadMethod(name)));

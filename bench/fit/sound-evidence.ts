@@ -106,7 +106,15 @@ const copies = related.flatMap(({ pairs }) => pairs).filter(({ evidences }) => e
 const sample = copies.flatMap(({ evidences }) => evidences[0]!.rows.slice(0, 10));
 const { network, table } = freshPerceptron(PEAK_INPUTS, sample, 12, [0], random);
 /** The network's weights, the terms' weights, and those of the traits, which only the fit uses. */
-const values = Float64Array.from([...network.weights, ...TERMS.map(() => 0), -4, -0.1, -0.1, 0, -1]);
+const values = Float64Array.from([
+  ...network.weights,
+  ...TERMS.map(() => 0),
+  -4,
+  -0.1,
+  -0.1,
+  0,
+  -1,
+]);
 const [firstTerm, firstTrait] = [network.weights.length, network.weights.length + TERMS.length];
 const model = { worth: network, weights: values.subarray(firstTerm, firstTrait) };
 const statisticOf = ({ evidences }: Pair) =>

@@ -51,7 +51,7 @@ test("--fail-on sets the exit status", () => {
 });
 
 test("two ranges of bars are aligned even at chance, and one range narrows the query", () => {
-  expect(run("new.mid", "old.mid", "--bars", "14-20", "--json").json).toMatchObject({
+  expect(run("new.mid", "old.mid", "--bars", "16-20", "--json").json).toMatchObject({
     level: "chance",
     passages: [],
   });

@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
 import { findingPeaks } from "../../src/audio/peaks.ts";
+import { pick, seededRandom } from "../../src/base/random.ts";
 import { packSong, unpackSong } from "../../src/catalogue/record.ts";
+import { votesOf } from "../../src/catalogue/sound-votes.ts";
 import { comparePair } from "../../src/match/compare.ts";
 import { methodsOf } from "../../src/match/methods.ts";
 import { STRONG } from "../../src/match/score/significance.ts";
-import { keptOf, LOWEST_HERTZ } from "../../src/music/peaks.ts";
+import { Sound } from "../../src/match/sound/sound.ts";
+import { DENSITY, emptyPeaks, keptOf, LOWEST_HERTZ, peaksWhere } from "../../src/music/peaks.ts";
 import { analyse } from "../../src/music/song.ts";
 import { CollectionBuilder, indexWork } from "../../src/search/in-memory.ts";
 import { searchCollection } from "../../src/search/search.ts";
@@ -157,4 +160,30 @@ test("the index finds what an exhaustive search does, and names a work without p
   expect(await matches(false)).toEqual([["0", 72 * (await compare(loop, source)).expect]]);
   expect(await matches(true)).toEqual(await matches(false));
   expect([...skipped]).toEqual(["1"]);
+});
+
+/** Peaks on the notes of a scale and on a grid of sixteenths, where a few shapes of triples fill every work. */
+function tonalPeaks(seconds, seed) {
+  const random = seededRandom(seed);
+  const peaks = emptyPeaks(seconds * DENSITY.heard, DENSITY.heard);
+  for (let i = 0; i < peaks.times.length; i++) {
+    peaks.times[i] = Math.floor((8 * i) / DENSITY.heard) / 8;
+    peaks.pitches[i] = 12 * pick([1, 2, 3], random) + pick([0, 2, 4, 5, 7, 9, 11], random) + 0.1;
+    peaks.ranks[i] = random() * DENSITY.heard;
+  }
+  return peaks;
+}
+
+test("a clip of tonal music votes clearly for its source, though every work has its shapes", () => {
+  const works = Array.from({ length: 30 }, (_, seed) => tonalPeaks(40, seed + 1));
+  const builder = new CollectionBuilder();
+  for (const [i, peaks] of works.entries())
+    builder.add(indexWork()({ id: `${i}`, file: `${i}`, song: songOf(peaks, 40) }));
+  const [segment] = builder.build().segments;
+  for (const [work, peaks] of works.slice(0, 6).entries()) {
+    const clip = peaksWhere(peaks, (i) => peaks.times[i] < 8);
+    const votes = votesOf(new Sound(clip).table, segment);
+    const rival = Math.max(...votes.filter((_, other) => other !== work));
+    expect(votes[work] / rival).toBeGreaterThan(4);
+  }
 });

@@ -1,5 +1,6 @@
 // Triples of peaks. A triple's shape is its two intervals and the ratio of its two gaps, so it is the
 // same at any pitch and tempo. A source gives a few triples, and a query all that it has.
+import { radixSort } from "../../base/arithmetic.ts";
 import { type Peaks, peaksWhere } from "../../music/peaks.ts";
 
 /** The changes that are looked for: semitones either way, and the factor of tempo either way. */
@@ -103,54 +104,77 @@ export interface TripleTable {
   readonly times: Float32Array;
   readonly pitches: Float32Array;
   readonly spans: Float32Array;
+  readonly weaknesses: Uint16Array;
 }
+
+/** About how many triples a second are as strong, given the first peak's rank and the last one's place in its zone. */
+const weaknessOf = (rank: number, place: number) => (rank + 7) * (place + 1) ** 2;
 
 /** Triples are looked for at tempos down to this share of the source's, and the shorter ones further. */
 const SLOWEST = 0.8;
 
-/** Every triple among the `density` strongest peaks a second. Their number grows with its cube. */
+/**
+ * Every triple among the `density` strongest peaks a second. Their number grows with its cube. Those
+ * of a shape come the strongest first, since a source gives only its strongest.
+ */
 export function tripleTable(all: Peaks, density: number): TripleTable {
   const peaks = peaksWhere(all, (i) => all.ranks[i]! < density);
-  const { times, pitches } = peaks;
-  const zone = new Int32Array(Math.ceil(0.7 * density));
+  const { times, pitches, ranks } = peaks;
+  const width = Math.ceil(0.7 * density);
+  const zones = new Int32Array(times.length * width);
+  // A slot of `zones` stands for the triples of its first peak, its own, and a stronger one of that zone.
+  const [ofSlots, slots] = [new Uint32Array(zones.length), new Uint32Array(zones.length)];
+  let count = 0;
+  for (let a = 0; a < times.length; a++) {
+    const size = fillZone(peaks, a, 1 / SLOWEST, zones.subarray(a * width, (a + 1) * width));
+    for (let j = 1; j < size; j++) {
+      ofSlots[count] = weaknessOf(ranks[a]!, j);
+      slots[count++] = a * width + j;
+    }
+  }
+  const [weaknesses, strongestFirst] = radixSort(
+    ofSlots.subarray(0, count),
+    slots.subarray(0, count),
+  );
   const starts = new Uint32Array(SHAPES + 2);
   const sized = (length: number) => ({
     starts,
     times: new Float32Array(length),
     pitches: new Float32Array(length),
     spans: new Float32Array(length),
+    weaknesses: new Uint16Array(length),
   });
   /** Counts the triples of each shape, or with a table, puts them in their places. */
   function pass(table?: TripleTable): void {
-    for (let a = 0; a < times.length; a++) {
-      const size = fillZone(peaks, a, 1 / SLOWEST, zone);
-      for (let j = 1; j < size; j++) {
-        for (let k = 0; k < j; k++) {
-          const low = pitches[zone[j]!]! < pitches[zone[k]!]! ? zone[j]! : zone[k]!;
-          const high = zone[j]! + zone[k]! - low;
-          const span = Math.max(times[low]!, times[high]!) - times[a]!;
-          const toLow = pitches[low]! - pitches[a]!;
-          const toHigh = pitches[high]! - pitches[a]!;
-          if (span < GAP.leastLast * SLOWEST || toHigh - toLow < APART - DOUBT.pitch) continue;
-          const gap = times[low]! - times[high]!;
-          const lastRatio = ratioCell((gap + DOUBT.time) / span);
+    for (let n = 0; n < count; n++) {
+      const slot = strongestFirst[n]!;
+      const a = (slot / width) | 0;
+      for (let k = a * width; k < slot; k++) {
+        const low = pitches[zones[slot]!]! < pitches[zones[k]!]! ? zones[slot]! : zones[k]!;
+        const high = zones[slot]! + zones[k]! - low;
+        const span = Math.max(times[low]!, times[high]!) - times[a]!;
+        const toLow = pitches[low]! - pitches[a]!;
+        const toHigh = pitches[high]! - pitches[a]!;
+        if (span < GAP.leastLast * SLOWEST || toHigh - toLow < APART - DOUBT.pitch) continue;
+        const gap = times[low]! - times[high]!;
+        const lastRatio = ratioCell((gap + DOUBT.time) / span);
+        for (
+          let u = intervalCell(toLow - DOUBT.pitch);
+          u <= intervalCell(toLow + DOUBT.pitch);
+          u++
+        ) {
           for (
-            let u = intervalCell(toLow - DOUBT.pitch);
-            u <= intervalCell(toLow + DOUBT.pitch);
-            u++
+            let v = intervalCell(toHigh - DOUBT.pitch);
+            v <= intervalCell(toHigh + DOUBT.pitch);
+            v++
           ) {
-            for (
-              let v = intervalCell(toHigh - DOUBT.pitch);
-              v <= intervalCell(toHigh + DOUBT.pitch);
-              v++
-            ) {
-              for (let ratio = ratioCell((gap - DOUBT.time) / span); ratio <= lastRatio; ratio++) {
-                const at = starts[shapeOf(u, v, ratio) + (table ? 1 : 2)]!++;
-                if (!table) continue;
-                table.times[at] = times[a]!;
-                table.pitches[at] = pitches[a]!;
-                table.spans[at] = span;
-              }
+            for (let ratio = ratioCell((gap - DOUBT.time) / span); ratio <= lastRatio; ratio++) {
+              const at = starts[shapeOf(u, v, ratio) + (table ? 1 : 2)]!++;
+              if (!table) continue;
+              table.times[at] = times[a]!;
+              table.pitches[at] = pitches[a]!;
+              table.spans[at] = span;
+              table.weaknesses[at] = weaknesses[n]!;
             }
           }
         }
