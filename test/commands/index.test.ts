@@ -198,3 +198,22 @@ test("a catalogue of format 2 keeps its metadata, words, chords and recordings",
   await close();
   expect(await update()).toMatchObject({ added: 1, works: 5 });
 });
+
+// As above: this test and its fixture never change.
+test("a catalogue of format 3 keeps its metadata, its recordings' sound, and what it could not read", async () => {
+  const { at, update } = setUp({ "new.mid": midi(borrowing(500, 7)), ...tunes("songs", 20, 21) });
+  cpSync("test/catalogue/format-3", at("saved"), { recursive: true });
+  const [{ hits, unchecked }] = await scan([at("new.mid")], { in: [at("saved")] });
+  expect(hits[0]).toMatchObject({
+    work: "/tmp/made-up-tunes/7.mid",
+    metadata: { title: "Seventh", year: 1950, other: { label: "Own" } },
+  });
+  expect(unchecked.map(({ work }) => work)).toEqual(["/tmp/made-up-tunes/broken.mid"]);
+  const [bySound] = await scan(["examples/hum.mp3"], { in: [at("saved")], method: "sound" });
+  expect(bySound.hits[0]).toMatchObject({
+    work: "/tmp/made-up-tunes/hum.mp3",
+    level: "same",
+    passages: [{ kind: "sound", semitones: 0, tempo: 1 }],
+  });
+  expect(await update()).toMatchObject({ added: 1, works: 3 });
+});
