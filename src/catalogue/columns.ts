@@ -27,7 +27,7 @@ function denominatorOf(value: number): number {
 
 const gcd = (a: number, b: number): number => (b ? gcd(b, a % b) : a);
 
-function tickOf(values: ArrayLike<number>): number {
+function tickOf(values: Float64Array): number {
   let parts = 1;
   for (let i = 0, misfits = 0; i < values.length && misfits < MOST_MISFITS; i++) {
     if (fits(values[i]!, parts)) continue;
@@ -60,7 +60,8 @@ export class ColumnWriter {
     return this.#close(start);
   }
 
-  times(values: ArrayLike<number>): number {
+  times(given: ArrayLike<number>): number {
+    const values = given instanceof Float64Array ? given : Float64Array.from(given);
     const start = this.#reserve(9 * values.length + 5);
     const parts = tickOf(values);
     this.#varint(parts);
@@ -74,8 +75,7 @@ export class ColumnWriter {
       }
       this.#varint(VERBATIM);
       double[0] = values[i]!;
-      this.#bytes.set(doubleBytes, this.#end);
-      this.#end += 8;
+      for (let k = 0; k < 8; k++) this.#bytes[this.#end++] = doubleBytes[k]!;
     }
     return this.#close(start);
   }

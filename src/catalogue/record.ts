@@ -4,6 +4,7 @@ import type { Grid } from "../music/grid.ts";
 import type { Line, Lines } from "../music/line.ts";
 import { allocateNotes, NO_NOTES, type Notes } from "../music/notes.ts";
 import type { Part, Piece, Stretch } from "../music/piece.ts";
+import { pitchesPlayed } from "../music/played.ts";
 import type { Song } from "../music/song.ts";
 import { ColumnWriter, readTimes } from "./columns.ts";
 import { packRecording, type StoredRecording, unpackRecording } from "./recording.ts";
@@ -56,6 +57,8 @@ interface Head {
     readonly pulse?: TimesAt;
     readonly barless?: true;
   };
+  /** Where each line's pitches lie in the order of playing, so that a search of the bytes meets them. From format 3. */
+  readonly asPlayed?: readonly number[];
 }
 
 interface Texts {
@@ -83,6 +86,7 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
     const json = Buffer.from(JSON.stringify({ lyrics, chords, sections } satisfies AllOf<Texts>));
     return [json.length, columns.bytes(json)];
   };
+  const { played } = piece;
   const fields: Head = {
     melody: {
       lines: melody.lines.map(
@@ -114,7 +118,7 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
       meters: piece.meters.map(({ time, beats, unit }) => ({ time, beats, unit })),
       tempos: piece.tempos.map(({ time, quartersPerMinute }) => ({ time, quartersPerMinute })),
       downbeats: piece.downbeats && times(piece.downbeats),
-      played: piece.played && times(piece.played.flat()),
+      played: played && times(played.flat()),
       syllables: times(piece.syllables),
       texts: texts(piece),
       repairs: piece.repairs,
@@ -127,6 +131,8 @@ export function packSong({ piece, grid, melody }: Song, linesOnly = false): Uint
       pulse: grid.pulse && times(grid.pulse),
       barless: grid.barless,
     } satisfies AllOf<Grid>,
+    asPlayed:
+      played && melody.lines.map((line) => columns.bytes(pitchesPlayed(line.notes, played))),
   };
   const head = Buffer.from(JSON.stringify(fields));
   const record = new Uint8Array(4 + head.length + columns.written.length);
@@ -181,10 +187,11 @@ export function unpackSong(record: Uint8Array): Song {
   };
 }
 
-/** Whether a record's song has repeats or jumps, without unpacking it. */
-export function hasPlayedOrder(record: Uint8Array): boolean {
+/** Whether a record has repeats or jumps, and is too old to hold its pitches in that order. */
+export function lacksPlayedPitches(record: Uint8Array): boolean {
   const buffer = Buffer.from(record.buffer, record.byteOffset, record.length);
-  return buffer.subarray(4, 4 + buffer.readUInt32LE(0)).includes('"played":[');
+  const head = buffer.toString("latin1", 4, 4 + buffer.readUInt32LE(0));
+  return head.includes('"played":[') && !head.includes('"asPlayed":[');
 }
 
 /** Whether two records hold one song, though an earlier release may have ordered its fields otherwise. */

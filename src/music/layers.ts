@@ -24,18 +24,34 @@ const TICK = 1 / 4096;
 
 type Struck = Pick<Notes, "length" | "pitch"> & { readonly onset: ArrayLike<number> };
 
+/** Kept between calls: allocating them would take longer than most sequences do. */
+let room = { keys: new Float64Array(0), time: new Float32Array(0), pitch: new Uint8Array(0) };
+
+function roomFor(notes: number): typeof room {
+  if (room.keys.length < notes) {
+    const size = 2 * notes;
+    room = {
+      keys: new Float64Array(size),
+      time: new Float32Array(size),
+      pitch: new Uint8Array(size),
+    };
+  }
+  return room;
+}
+
 /** `steps` first rounds the onsets to so many a quarter, as a tokeniser does. */
 export function sequenceOf(parts: readonly { notes: Struck }[], steps?: number): Sequence {
-  const keys = new Float64Array(parts.reduce((sum, { notes }) => sum + notes.length, 0));
+  const { keys, time, pitch } = roomFor(parts.reduce((sum, { notes }) => sum + notes.length, 0));
   let count = 0;
   for (const { notes } of parts) {
-    for (let i = 0; i < notes.length; i++) {
-      const onset = steps ? Math.round(notes.onset[i]! * steps) / steps : notes.onset[i]!;
-      keys[count++] = 128 * Math.round(Math.max(onset, 0) / TICK) + notes.pitch[i]!;
+    const { length, onset: onsets, pitch: pitches } = notes;
+    for (let i = 0; i < length; i++) {
+      const onset = steps ? Math.round(onsets[i]! * steps) / steps : onsets[i]!;
+      keys[count++] = 128 * Math.round(Math.max(onset, 0) / TICK) + pitches[i]!;
     }
   }
-  if (parts.length > 1 || steps) keys.sort();
-  const [time, pitch] = [new Float32Array(count), new Uint8Array(count)];
+  // Keys are not negative, so their bits sort as they do, and whole numbers sort faster.
+  if (parts.length > 1 || steps) new BigUint64Array(keys.buffer, 0, count).sort();
   let [length, chord, chordTime] = [0, 0, -Infinity];
   for (let i = 0; i < count; i++) {
     const ticks = Math.floor(keys[i]! / 128);

@@ -5,7 +5,7 @@ import { changesIn, chordsIn, rootsApart, stepsOf } from "../music/harmony/chord
 import type { Line } from "../music/line.ts";
 import type { Quarters } from "../music/notes.ts";
 import type { Stretch } from "../music/piece.ts";
-import { type Sounding, soundingsOf } from "../music/played.ts";
+import { pitchesPlayed, type Sounding, soundingsOf } from "../music/played.ts";
 import type { Song } from "../music/song.ts";
 import type { Work } from "../sources/load.ts";
 
@@ -34,23 +34,21 @@ export interface Occurrence {
 }
 
 /** A line's pitches in one order. */
-export interface SearchedLine {
+interface SearchedLine {
   readonly line: Line;
   readonly pitch: Uint8Array;
   /** Absent for the written order. */
-  readonly soundings?: readonly Sounding[];
+  readonly played?: readonly Stretch[];
 }
 
 /** Each line as it is written and then, in a score with repeats or jumps, as it is played. */
-export function searchedLines({ melody, piece: { played } }: Song): SearchedLine[] {
+function searchedLines({ melody, piece: { played } }: Song): SearchedLine[] {
   return melody.lines.flatMap((line) => {
-    const { onset, pitch } = line.notes;
+    const { pitch } = line.notes;
     if (!played) return { line, pitch };
-    const soundings = soundingsOf(onset, played);
-    const asPlayed = Uint8Array.from(soundings, ({ index }) => pitch[index]!);
     return [
       { line, pitch },
-      { line, pitch: asPlayed, soundings },
+      { line, pitch: pitchesPlayed(line.notes, played), played },
     ];
   });
 }
@@ -113,8 +111,10 @@ function notesFinder(pitches: readonly number[], onsets?: readonly number[]) {
   return (song: Song): Occurrence | undefined => {
     let found: Omit<Occurrence, "times"> | undefined;
     let times = 0;
-    for (const { line, pitch, soundings } of searchedLines(song)) {
+    for (const { line, pitch, played } of searchedLines(song)) {
+      if (next(pitch) < 0) continue;
       const { onset, duration } = line.notes;
+      const soundings = played && soundingsOf(onset, played);
       const counted = new Set<string>();
       for (let at = next(pitch); at >= 0; at = next(pitch, at + 1)) {
         const run = soundings?.slice(at, at + pitches.length);

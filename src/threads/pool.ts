@@ -27,6 +27,8 @@ export interface PoolOptions extends Pick<RunOptions, "threads" | "onProgress" |
 const TRIAL_MS = 40;
 /** Each thread must have this much to do, to make up for starting and warming it. */
 const WORTH_A_THREAD_MS = { cold: 200, warm: 40 };
+/** The last core compiles for the others. By default a new thread takes it only if, after this trial, this much is left. */
+const LAST_CORE_MS = { trial: 2000, left: 3000 };
 const BATCH_MS = 10;
 /** Threads are fed between the caller's own jobs, so each holds this much work in reserve. */
 const RESERVE_MS = 60;
@@ -81,6 +83,8 @@ export async function runOnThreads<Job, Result>(
   let unread = 0;
   let ownJobs = 0;
   let ownMs = 0;
+  /** The threads that there is memory for. */
+  let fitting: number | undefined;
   let failure: Error | undefined;
   let paused = false;
   let wake = () => {};
@@ -153,9 +157,13 @@ export async function runOnThreads<Job, Result>(
     };
     const isTrial = ownJobs > 0 && ownMs < TRIAL_MS && !idleThreads();
     if (isTrial || worthwhile() <= workers.length) return;
-    threads ??= (await import("node:os")).availableParallelism();
-    if (threads > 1) threads = (await import("./room.ts")).threadsThatFit(threads, onNotice);
-    while (workers.length < Math.min(worthwhile(), threads - 1)) {
+    const cores = (await import("node:os")).availableParallelism();
+    const surelyLeftMs = ownMs < LAST_CORE_MS.trial ? leastMs : left * msAJob();
+    const isShort = !idleThreads() && surelyLeftMs < LAST_CORE_MS.left;
+    const wanted = threads ?? cores - +isShort;
+    if (wanted <= workers.length + 1) return;
+    fitting ??= (await import("./room.ts")).threadsThatFit(threads ?? cores, onNotice);
+    while (workers.length < Math.min(worthwhile(), wanted - 1, fitting - 1)) {
       feed(await startWorker(spec));
     }
   }

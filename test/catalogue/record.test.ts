@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ColumnWriter, readTimes } from "../../src/catalogue/columns.ts";
-import { packSong, unpackSong } from "../../src/catalogue/record.ts";
+import { lacksPlayedPitches, packSong, unpackSong } from "../../src/catalogue/record.ts";
 import { analyse } from "../../src/music/song.ts";
 import { loadWorks } from "../../src/sources/works.ts";
 import { moved, tune } from "../support/collections.ts";
@@ -52,4 +52,16 @@ test("songs of each format come back whole", async () => {
 test("a note takes a few bytes, and a line that is a whole part none", () => {
   const song = analyse(piece({ Melody: tune(1, 200) }));
   expect(packSong(song).length / song.melody.lines[0].notes.length).toBeLessThan(6);
+});
+
+test("a record with repeats, as format 2 stored it, is known to lack its pitches as played", () => {
+  const twice = [
+    [0, 4],
+    [0, 4],
+  ];
+  const record = packSong(analyse(piece({ Melody: tune(1) }, { played: twice })));
+  const earlier = Buffer.from(record);
+  earlier.write("noSuchAs", earlier.indexOf("asPlayed"));
+  const plain = packSong(analyse(piece({ Melody: tune(1) })));
+  expect([record, earlier, plain].map(lacksPlayedPitches)).toEqual([false, true, false]);
 });

@@ -1,6 +1,6 @@
 import type { Accounted } from "../../base/account.ts";
 import { InputError } from "../../base/errors.ts";
-import { hasPlayedOrder } from "../../catalogue/record.ts";
+import { lacksPlayedPitches } from "../../catalogue/record.ts";
 import { selectionIn } from "../../match/query.ts";
 import type { Note } from "../../music/notes.ts";
 import { type Figure, intervalFinder } from "../../search/figure.ts";
@@ -58,12 +58,12 @@ export async function find(given: string, asked: FindOptions): Promise<Found> {
     throw new InputError("--rhythm is for notes, and does not go with --chords");
   const readings = readingsOf(await readPattern(given, account.side("query")));
   const figures = readings.map((reading) => figureOf(reading, rhythm));
-  // A record holds each line's pitches as bytes in a row, as they are written.
+  // A record holds each line's pitches as bytes in a row, as they are written and as they are played.
   const finders = figures.flatMap((each) =>
     "pitches" in each ? intervalFinder(each.pitches) : [],
   );
   const mayPass = (record: Uint8Array) =>
-    finders.some((next) => next(record) >= 0) || hasPlayedOrder(record);
+    finders.some((next) => next(record) >= 0) || lacksPlayedPitches(record);
   const { results, turnedAway, undated } = await visitWorks(
     options.in,
     { task: findInWork, setup: figures, mayPass: finders.length ? mayPass : undefined, before },

@@ -33,12 +33,12 @@ export const shortEntry = (
   i: number,
 ): number =>
   aspect === "pitch"
-    ? (pitch[i - 2] ?? 12) * 625 + (pitch[i - 1] ?? 12) * 25 + pitch[i]!
-    : (accent[i - 1] ?? 0) * 289 + (rhythm[i - 1] ?? 8) * 17 + rhythm[i]!;
+    ? (i > 1 ? pitch[i - 2]! : 12) * 625 + (i ? pitch[i - 1]! : 12) * 25 + pitch[i]!
+    : (i ? accent[i - 1]! * 289 + rhythm[i - 1]! * 17 : 8 * 17) + rhythm[i]!;
 
 /** The hash of the `steps` symbols before note `i`, which must be more than `steps`. */
 export function contextHash(symbols: Symbols, aspect: Aspect, steps: number, i: number): number {
-  const codes = symbols[aspect];
+  const codes = aspect === "pitch" ? symbols.pitch : symbols.rhythm;
   let hash = aspect === "pitch" ? steps : 16 + 8 * symbols.accent[i - 1]! + steps;
   for (let k = i - steps; k < i; k++) hash = Math.imul(hash + 1, 0x9e3779b1) ^ codes[k]!;
   return hash;
@@ -54,7 +54,7 @@ export const checkOf = (hash: number): number => hash >>> 16 || 1;
 /** Where an n-gram stands in an open hash table, or the empty slot where it would. */
 export function slotOf(slots: Uint8Array, hash: number): number {
   const check = checkOf(hash);
-  const mask = slots.length / SLOT - 1;
+  const mask = (slots.length / SLOT - 1) | 0;
   for (let slot = Math.imul(hash, 0x9e3779b1) >>> 12; ; slot++) {
     const at = (slot & mask) * SLOT;
     const held = slots[at]! | (slots[at + 1]! << 8);
@@ -84,13 +84,16 @@ export const songsWithBassFigure = (hash: number): number =>
 /** In nats, for each note. */
 export function surprisesOf(symbols: Symbols, aspect: Aspect): number[] {
   const [ngrams, short] = [tableOf("ngrams"), tableOf(aspect)];
-  return symbols[aspect].map((symbol, i) => {
+  const [codes, contexts] = [symbols[aspect], CONTEXTS[aspect]];
+  const surprises: number[] = [];
+  for (let i = 0; i < codes.length; i++) {
     let units = short[shortEntry(symbols, aspect, i)]!;
-    for (const steps of CONTEXTS[aspect]) {
-      if (i <= steps) break;
-      const at = slotOf(ngrams, ngramHash(contextHash(symbols, aspect, steps, i), symbol));
+    for (let k = 0; k < contexts.length && i > contexts[k]!; k++) {
+      const hash = ngramHash(contextHash(symbols, aspect, contexts[k]!, i), codes[i]!);
+      const at = slotOf(ngrams, hash | 0);
       if (ngrams[at]! | ngrams[at + 1]!) units = ngrams[at + 2]!;
     }
-    return units / SURPRISE_UNIT;
-  });
+    surprises.push(units / SURPRISE_UNIT);
+  }
+  return surprises;
 }
