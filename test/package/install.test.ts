@@ -39,10 +39,13 @@ const PRINTED = [
   /^shared-pitches 3$/m,
 ];
 
-describe.skipIf(offline).each([
-  ["a tarball, without install scripts", () => `--ignore-scripts "${tarball}"`],
-  ["a git URL", () => `--allow-git=root "git+file://${source}"`],
-])("installed from %s", (_, what) => {
+function installedFrom(what) {
+  const cwd = tempFolder({ "package.json": '{ "type": "module" }' });
+  succeeds(`npm install --prefer-offline --no-audit --no-fund ${what}`, cwd);
+  return cwd;
+}
+
+describe.skipIf(offline)("installed from a tarball, without install scripts", () => {
   let cwd;
   const installed = (path) => `${cwd}/node_modules/${path}`;
   const reprise = (args) => {
@@ -55,8 +58,7 @@ describe.skipIf(offline).each([
   const foundAir = { hits: [{ level: "strong", work: expect.stringContaining(AIR) }] };
 
   beforeAll(() => {
-    cwd = tempFolder({ "package.json": '{ "type": "module" }' });
-    succeeds(`npm install --prefer-offline --no-audit --no-fund ${what()}`, cwd);
+    cwd = installedFrom(`--ignore-scripts "${tarball}"`);
     cpSync(installed("reprise/examples"), `${cwd}/examples`, { recursive: true });
   }, INSTALL_TIMEOUT);
 
@@ -71,6 +73,18 @@ describe.skipIf(offline).each([
     expect(() => reprise(`scan ${SONG} --in shard --queue ${queue}`)).toThrow(
       /npm install bullmq ioredis/,
     );
+  });
+
+  test("a git URL gives the same files, which run", { timeout: INSTALL_TIMEOUT }, () => {
+    const other = installedFrom(`--allow-git=root "git+file://${source}"`);
+    const filesIn = (folder) => readdirSync(`${folder}/node_modules/reprise`, { recursive: true });
+    // A bundle's name ends in a hash, which the packages' real paths go into.
+    const namesIn = (folder) => filesIn(folder).map((name) => name.replace(/-[\w-]{8}\./, "."));
+    expect(namesIn(other).sort()).toEqual(namesIn(cwd).sort());
+    expect(existsSync(`${other}/node_modules/lmdb/build`)).toBe(false);
+    succeeds(`npx --no reprise index ${cwd}/examples/catalogue --to saved`, other);
+    const { stdout } = succeeds(`npx --no reprise scan ${cwd}/${SONG} --in saved --json`, other);
+    expect(JSON.parse(stdout)).toMatchObject(foundAir);
   });
 
   test("its code imports every dependency, and no other package", () => {

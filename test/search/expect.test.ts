@@ -9,7 +9,7 @@ const root = tempFolder({
   "a.zip": zipSync(tunes("a", 0, 450), { level: 0 }),
   "b.zip": zipSync(tunes("b", 450, 700), { level: 0 }),
   "new.mid": midi(borrowing(5000, 7)),
-  "honest.mid": midi(tune(5001)),
+  "honest.mid": midi(tune(5002)),
   "old.mid": midi(tune(7)),
   "five.mid": midi(bars(tune(7), 1, 2).slice(0, 5)),
 });
