@@ -1,14 +1,6 @@
 // Nothing is lost: with real processes.
 import { spawnSync } from "node:child_process";
-import {
-  cpSync,
-  existsSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { zipSync } from "fflate";
@@ -34,7 +26,8 @@ function copy() {
 }
 
 const update = (to) => ["index", at("more.zip"), "--to", to, "--json", "--threads", "1"];
-const isWriting = (path) => existsSync(join(path, "writer.pid"));
+/** The file is empty for a moment, and names no writer yet. */
+const isWriting = (path) => statSync(join(path, "writer.pid"), { throwIfNoEntry: false })?.size;
 const sizeOf = (path) => statSync(join(path, "works.mdb")).size;
 
 /** The earlier works are found. Gives how many were searched. */
