@@ -15,7 +15,8 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 let source;
 let tarball;
 
-// Packing builds, so it is done in a copy: other tests are using the checkout's build meanwhile.
+// The tarball holds the checkout's build, and the git URL makes its own. Some npm versions build on
+// packing whatever they are told, so it is done in a copy: other tests are using that build.
 beforeAll(() => {
   if (offline) return;
   source = tempFolder();
@@ -23,7 +24,8 @@ beforeAll(() => {
   const git = "git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
   succeeds(`git init -q && git add -A && ${git} commit -q --no-verify -m Test`, source);
   symlinkSync(resolve("node_modules"), `${source}/node_modules`);
-  succeeds("npm pack", source);
+  cpSync("dist", `${source}/dist`, { recursive: true });
+  succeeds("npm pack --ignore-scripts", source);
   tarball = `${source}/reprise-${manifest.version}.tgz`;
 }, INSTALL_TIMEOUT);
 
